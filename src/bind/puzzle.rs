@@ -1,0 +1,47 @@
+//! One case with no unknowns: no expression in it is `Pending`, and its constant parts are folded.
+
+use std::sync::Arc;
+
+use crate::check::rules::{Rule, Rules};
+use crate::diagnostic::Span;
+use crate::expr::{CellSet, Expr, Grid};
+use crate::number::Modulus;
+
+/// A set of cells is a test of `here`: an `or` of `Op::Member` for what is listed, and the conditions of its `where`s.
+#[derive(Clone, Debug)]
+pub(crate) struct Puzzle {
+    pub grid: Arc<Grid>,
+    /// The default one has a span that is nowhere, as has the default end.
+    pub starts: Vec<Start>,
+    /// Under `closed` without an `end`, the one test `true`.
+    pub ends: Vec<Rule>,
+    pub blocks: Vec<Rule>,
+    /// The blocked edges of every `block`, with the first statement that has any.
+    pub barred: Option<(Arc<CellSet>, Span)>,
+    pub stops: Vec<Rule>,
+    pub waypoints: Vec<Waypoints>,
+    pub lengths: Vec<Length>,
+    pub modulus: Option<Modulus>,
+    pub rules: Rules,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Start {
+    pub cells: Rule,
+    pub weight: Expr,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Waypoints {
+    /// `must visit`: a test, in which `everywhere` is `not` blocked.
+    Unordered(Rule),
+    /// The points of `cells`, in order.
+    Ordered { cells: Arc<CellSet>, mandatory: bool, span: Span },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Length {
+    pub least: Option<i64>,
+    pub most: Option<i64>,
+    pub span: Span,
+}

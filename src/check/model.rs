@@ -1,0 +1,113 @@
+//! A checked spec: typed expressions with every `let` and `param` in place, waiting for the input.
+
+use super::rules::Rules;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::{Expr, Going};
+use crate::syntax::tree::{Shape, WrittenLayer};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Model {
+    pub axes: Vec<AxisModel>,
+    /// Without a `grid`: the layer that gives `row` and `col` their highest values.
+    pub sizing_layer: Option<usize>,
+    /// What `Pending::Layer` counts in.
+    pub layers: Vec<LayerModel>,
+    /// How many values `Pending::Input` counts in.
+    pub inputs: usize,
+    /// The reads above `repeat`; all of them if there is none.
+    pub header: Vec<InputStep>,
+    pub repeat: Option<Repeat>,
+    pub assumes: Vec<Expr>,
+    /// What `Pending::InCells`, and the statements below, count in.
+    pub cell_sets: Vec<Cells>,
+    /// With their weights. None means the default.
+    pub starts: Vec<(usize, Expr)>,
+    /// None means the default, or under `closed` anywhere.
+    pub ends: Vec<usize>,
+    pub blocks: Vec<usize>,
+    pub stops: Vec<usize>,
+    pub waypoints: Vec<WaypointsModel>,
+    pub lengths: Vec<Bounds>,
+    pub modulus: Option<Expr>,
+    pub rules: Rules,
+    /// The warnings that need no values, allowed or not.
+    pub warnings: Vec<Diagnostic>,
+    pub allowed: Vec<Code>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct AxisModel {
+    pub name: String,
+    pub bounds: Bounds,
+    /// Filled in on one or two axes, written or not.
+    pub going: Option<Going>,
+    pub wrapping: bool,
+}
+
+/// Constant integers; `None` is an open end.
+#[derive(Clone, Debug)]
+pub(crate) struct Bounds {
+    pub low: Option<Expr>,
+    pub high: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct LayerModel {
+    pub name: String,
+    pub span: Span,
+    /// `None` for a layer that is read.
+    pub written: Option<WrittenLayer>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Repeat {
+    pub times: Option<Expr>,
+    pub steps: Vec<InputStep>,
+    pub span: Span,
+}
+
+/// The checker has made sure that a step needs nothing, the grid included, that is read later.
+#[derive(Clone, Debug)]
+pub(crate) enum InputStep {
+    Read(Box<Read>),
+    Until(Expr),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Read {
+    pub name: String,
+    /// The layer that a `map`, `layer`, `digits` or `entries` fills; for any other shape, the input.
+    pub target: usize,
+    pub shape: Shape<Expr>,
+    pub range: Option<Bounds>,
+    pub alphabet: Option<Vec<char>>,
+    pub span: Span,
+}
+
+/// The `CELLS` of one statement or one `visited`.
+#[derive(Clone, Debug)]
+pub(crate) struct Cells {
+    pub items: Vec<CellsItem>,
+    /// The whole statement.
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum CellsItem {
+    /// Every unblocked cell.
+    Anywhere(Span),
+    /// A constant: a cell, an edge (in `block` only), or a list of these or of such lists, `where` included.
+    Listed {
+        value: Expr,
+        /// Written in the statement itself, not reached through a name.
+        direct: bool,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct WaypointsModel {
+    pub cells: usize,
+    pub mandatory: bool,
+    pub ordered: bool,
+}

@@ -1,0 +1,97 @@
+//! The stable code of every report. `docs/errors.md` lists them.
+
+/// What a report means for the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Warning,
+    Mistake,
+    Usage,
+    Limit,
+}
+
+macro_rules! codes {
+    ($($class:ident { $($variant:ident = $name:literal,)* })*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) enum Code { $($($variant,)*)* }
+
+        impl Code {
+            pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];
+
+            /// The name that follows `ways::`.
+            pub fn name(self) -> &'static str {
+                match self { $($(Self::$variant => $name,)*)* }
+            }
+
+            pub fn class(self) -> Class {
+                match self { $($(Self::$variant => Class::$class,)*)* }
+            }
+        }
+    };
+}
+
+codes! {
+    Warning {
+        NoPaths = "no_paths",
+        DefaultStart = "default_start",
+        DefaultEnd = "default_end",
+        HiddenName = "hidden_name",
+        ConstantRule = "constant_rule",
+        LateRule = "late_rule",
+        SameMove = "same_move",
+        UnknownMove = "unknown_move",
+        NoMatch = "no_match",
+        Outside = "outside",
+        Power = "power",
+        JoinedDigits = "joined_digits",
+        Bounds = "bounds",
+        Unused = "unused",
+    }
+    Mistake {
+        // The text of a spec
+        Encoding = "encoding",
+        Syntax = "syntax",
+
+        // Names, types and places
+        UnknownName = "unknown_name",
+        Type = "type",
+
+        // The input, and constants
+        OutsideGrid = "outside_grid",
+
+        // Arithmetic
+        Overflow = "overflow",
+        DivisionByZero = "division_by_zero",
+        Index = "index",
+        Domain = "domain",
+        NoInverse = "no_inverse",
+        NoBest = "no_best",
+
+        // Walking
+        StartWeights = "start_weights",
+        InfinitePaths = "infinite_paths",
+        UnboundedOptimum = "unbounded_optimum",
+
+        // Commands
+        FailedExample = "failed_example",
+    }
+    Usage {
+        Usage = "usage",
+        File = "file",
+    }
+    Limit {
+        SpecSize = "spec_size",
+        Nesting = "nesting",
+        ChainLength = "chain_length",
+        LetDepth = "let_depth",
+        ExpressionSize = "expression_size",
+        ListSize = "list_size",
+        NumberSize = "number_size",
+        InputSize = "input_size",
+        Work = "work",
+        States = "states",
+        Memory = "memory",
+        Timeout = "timeout",
+        OutputSize = "output_size",
+        Declined = "declined",
+    }
+}

@@ -1,0 +1,73 @@
+//! One error or warning, before it is tied to the text of its sources.
+
+use std::sync::Arc;
+
+use super::{Code, Source, Span};
+
+pub(crate) type Fallible<T> = Result<T, Diagnostic>;
+
+/// A message states the problem, labels show the places, and the help gives the repair.
+///
+/// Boxed, so that a `Fallible<i64>` stays in registers.
+#[derive(Clone, Debug)]
+pub(crate) struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Parts {
+    pub code: Code,
+    pub message: String,
+    pub help: Option<String>,
+    pub labels: Vec<Label>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Label {
+    pub span: Span,
+    pub text: String,
+    /// The piece of input that `span` counts in; without one, `span.source` names the text.
+    pub window: Option<Arc<Source>>,
+}
+
+impl Diagnostic {
+    #[cold]
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self(Box::new(Parts { code, message: message.into(), help: None, labels: Vec::new() }))
+    }
+
+    /// Adds a label in the spec or in a `--set`.
+    pub fn at(mut self, span: Span, text: impl Into<String>) -> Self {
+        if !span.is_nowhere() {
+            self.0.labels.push(Label { span, text: text.into(), window: None });
+        }
+        self
+    }
+
+    /// Adds a label on these bytes of a piece of input.
+    pub fn at_input(mut self, window: Arc<Source>, bytes: std::ops::Range<usize>, text: impl Into<String>) -> Self {
+        self.0.labels.push(Label { span: Span::new(0, bytes), text: text.into(), window: Some(window) });
+        self
+    }
+
+    /// Adds a line of help.
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        let help = help.into();
+        self.0.help = Some(match self.0.help.take() {
+            Some(earlier) => format!("{earlier}\n{help}"),
+            None => help,
+        });
+        self
+    }
+}
+
+impl std::ops::Deref for Diagnostic {
+    type Target = Parts;
+    fn deref(&self) -> &Parts {
+        &self.0
+    }
+}
+
+impl std::ops::DerefMut for Diagnostic {
+    fn deref_mut(&mut self) -> &mut Parts {
+        &mut self.0
+    }
+}

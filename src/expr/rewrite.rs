@@ -1,0 +1,122 @@
+//! Replacing parts of an expression, and folding what is constant.
+
+use rustc_hash::FxHashMap;
+
+use super::{Env, Expr, Op, Pending, Reads};
+use crate::diagnostic::Budget;
+
+/// What each node has become, so that shared nodes are rewritten once and stay shared.
+#[derive(Default)]
+pub(crate) struct Memo(FxHashMap<usize, (Expr, Expr)>);
+
+impl Memo {
+    pub fn get(&self, old: &Expr) -> Option<Expr> {
+        self.0.get(&old.address()).map(|(_, new)| new.clone())
+    }
+
+    /// Keeps `old` alive, or its address could be reused.
+    pub fn set(&mut self, old: &Expr, new: Expr) -> Expr {
+        self.0.insert(old.address(), (old.clone(), new.clone()));
+        new
+    }
+}
+
+impl Expr {
+    /// Replaces the outermost nodes for which `replacement` has one, looking only at those that read some of `reads`.
+    pub fn replace(&self, reads: Reads, replacement: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
+        self.replace_in(reads, replacement, &mut Memo::default())
+    }
+
+    fn replace_in(&self, reads: Reads, replacement: &mut impl FnMut(&Self) -> Option<Self>, memo: &mut Memo) -> Self {
+        if !self.reads.intersects(reads) {
+            return self.clone();
+        }
+        if let Some(known) = memo.get(self) {
+            return known;
+        }
+        let new = replacement(self).unwrap_or_else(|| match self.op {
+            // A `where` has a `here` of its own.
+            Op::Where(_) | Op::Pending(Pending::Where) => {
+                let mut inner = Memo::default();
+                let mut outer = |expr: &Self| if matches!(expr.op, Op::Here(_)) { None } else { replacement(expr) };
+                let mut outer: &mut dyn FnMut(&Self) -> Option<Self> = &mut outer;
+                self.with_args(
+                    self.args.iter().map(|arg| arg.replace_dynamically(reads, &mut outer, &mut inner)).collect(),
+                )
+            }
+            _ => self.with_args(self.args.iter().map(|arg| arg.replace_in(reads, replacement, memo)).collect()),
+        });
+        memo.set(self, new)
+    }
+
+    fn replace_dynamically(
+        &self,
+        reads: Reads,
+        mut replacement: &mut dyn FnMut(&Self) -> Option<Self>,
+        memo: &mut Memo,
+    ) -> Self {
+        self.replace_in(reads, &mut replacement, memo)
+    }
+
+    /// Its value on the cell with these coordinates, in place of `here`.
+    pub fn on_cell(&self, coordinates: &[Self]) -> Self {
+        self.replace(Reads::HERE, &mut |expr| match expr.op {
+            Op::Here(axis) => Some(coordinates[axis].clone()),
+            _ => None,
+        })
+    }
+}
+
+/// Works out the constant parts of expressions.
+///
+/// A part that fails is left as it is: it is an error only where it is really evaluated, and in a `print` it may be
+/// no error at all.
+pub(crate) struct Folder {
+    env: Env,
+    memo: Memo,
+}
+
+impl Folder {
+    pub fn new(budget: &Budget) -> Self {
+        Self { env: Env::new(budget), memo: Memo::default() }
+    }
+
+    pub fn fold(&mut self, expr: &Expr) -> Expr {
+        if expr.args.is_empty() {
+            return expr.clone();
+        }
+        if let Some(known) = self.memo.get(expr) {
+            return known;
+        }
+        let new = expr.with_args(expr.args.iter().map(|arg| self.fold(arg)).collect());
+        let new = self.fold_node(new);
+        self.memo.set(expr, new)
+    }
+
+    /// Folds a node whose arguments are folded.
+    pub fn fold_node(&mut self, expr: Expr) -> Expr {
+        let binds = matches!(expr.op, Op::Comprehension(_) | Op::Where(_));
+        let ready = expr.reads.is_empty() && (binds || expr.args.iter().all(|arg| arg.as_constant().is_some()));
+        // Residues are worked out by the `print` that knows the modulus.
+        if ready
+            && expr.ty != super::Type::Residue
+            && let Ok(value) = self.env.value(&expr)
+        {
+            return Expr::constant(value, expr.ty.clone(), expr.span);
+        }
+        match (&expr.op, expr.args.first().and_then(Expr::as_integer)) {
+            (Op::And, _) => Expr::all(expr.args.iter().cloned()),
+            (Op::Or, _) => Expr::any(expr.args.iter().cloned()),
+            (Op::If, Some(holds)) => {
+                let branch = &expr.args[if holds != 0 { 1 } else { 2 }];
+                // The type decides how a value prints and which arithmetic it gets.
+                match branch.as_constant() {
+                    _ if branch.ty == expr.ty => branch.clone(),
+                    Some(value) => Expr::constant(value.clone(), expr.ty.clone(), branch.span),
+                    None => expr.clone(),
+                }
+            }
+            _ => expr,
+        }
+    }
+}

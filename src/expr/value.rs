@@ -1,0 +1,142 @@
+//! The values of expressions.
+
+use std::cmp::Ordering;
+use std::fmt::Write;
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+
+use super::{List, Type};
+
+/// Each value has one form, so equal values hash alike. Its [`Type`] says how it prints.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    /// An integer, truth value, character or residue.
+    Int(i64),
+    /// A number that is no 64-bit integer.
+    Big(Arc<RBig>),
+    /// A tuple, or an edge as its two cells in rising order.
+    Tuple(Arc<[Value]>),
+    List(Arc<List>),
+    Text(Arc<str>),
+    /// `best` without paths.
+    None,
+}
+
+impl Value {
+    pub fn number(number: RBig) -> Self {
+        match i64::try_from(number.numerator()) {
+            Ok(integer) if number.denominator().is_one() => Self::Int(integer),
+            _ => Self::Big(Arc::new(number)),
+        }
+    }
+
+    /// The tuple of these coordinates, or the one integer.
+    pub fn cell(coordinates: &[i64]) -> Self {
+        match coordinates {
+            [only] => Self::Int(*only),
+            _ => Self::Tuple(coordinates.iter().copied().map(Self::Int).collect()),
+        }
+    }
+
+    pub fn edge(a: Self, b: Self) -> Self {
+        Self::Tuple(if a <= b { [a, b] } else { [b, a] }.into())
+    }
+
+    pub fn list(list: List) -> Self {
+        Self::List(Arc::new(list))
+    }
+
+    pub fn as_integer(&self) -> Option<i64> {
+        match self {
+            Self::Int(integer) => Some(*integer),
+            _ => None,
+        }
+    }
+
+    /// The value as a fraction; 0 if it is no number.
+    pub fn to_fraction(&self) -> RBig {
+        match self {
+            Self::Int(integer) => RBig::from(*integer),
+            Self::Big(number) => (**number).clone(),
+            _ => RBig::ZERO,
+        }
+    }
+
+    /// Appends the integers of a cell, an offset or an edge.
+    pub fn push_coordinates(&self, coordinates: &mut Vec<i64>) {
+        match self {
+            Self::Int(integer) => coordinates.push(*integer),
+            Self::Tuple(parts) => parts.iter().for_each(|part| part.push_coordinates(coordinates)),
+            _ => {}
+        }
+    }
+
+    pub fn coordinates(&self) -> Vec<i64> {
+        let mut coordinates = Vec::new();
+        self.push_coordinates(&mut coordinates);
+        coordinates
+    }
+
+    /// Appends the value as `print` writes it: one item a number, truth value, character or text.
+    pub fn push_items(&self, ty: &Type, items: &mut Vec<String>) {
+        match (self, ty) {
+            (Self::Int(holds), Type::Truth) => items.push((*holds != 0).to_string()),
+            (Self::Int(code), Type::Character) => items.push(character(*code).to_string()),
+            (Self::Int(integer), _) => items.push(integer.to_string()),
+            (Self::Big(number), _) => items.push(number.to_string()),
+            (Self::Tuple(parts), _) => parts.iter().for_each(|part| part.push_items(&Type::Integer, items)),
+            (Self::List(list), _) => {
+                let element = ty.element();
+                list.iter().for_each(|value| value.push_items(&element, items));
+            }
+            (Self::Text(text), _) => items.push(text.to_string()),
+            (Self::None, _) => items.push("none".into()),
+        }
+    }
+
+    /// The value as a spec would write it, for a report; a long list loses its end.
+    pub fn show(&self, ty: &Type) -> String {
+        match (self, ty) {
+            (Self::Int(code), Type::Character) => format!("{:?}", character(*code)),
+            (Self::Tuple(parts), _) => {
+                let parts: Vec<_> = parts.iter().map(|part| part.show(&Type::Integer)).collect();
+                format!("{}({})", if *ty == Type::Edge { "edge" } else { "" }, parts.join(", "))
+            }
+            (Self::List(list), _) => {
+                let first: Vec<_> = list.iter().take(8).map(|value| value.show(&ty.element())).collect();
+                let mut shown = format!("[{}", first.join(", "));
+                let _ = write!(shown, "{}]", if list.len() > 8 { ", …" } else { "" });
+                shown
+            }
+            _ => {
+                let mut items = Vec::new();
+                self.push_items(ty, &mut items);
+                items.concat()
+            }
+        }
+    }
+}
+
+fn character(code: i64) -> char {
+    u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+}
+
+/// Orders two values of one type.
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Self::Int(a), Self::Int(b)) => a.cmp(b),
+            (Self::Tuple(a), Self::Tuple(b)) => a.cmp(b),
+            (Self::List(a), Self::List(b)) => a.compare(b),
+            (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            _ => self.to_fraction().cmp(&other.to_fraction()),
+        }
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,175 @@
+//! What an engine is given: a walk over cells and integer registers, and what to observe at its end.
+
+use std::sync::Arc;
+
+use crate::diagnostic::Span;
+use crate::expr::{CellSet, Expr, Grid, Interval, Region, Variable};
+use crate::number::Modulus;
+
+/// Expressions here are folded, and taken apart into integers wherever they built a tuple.
+///
+/// [`Walker`](super::Walker) gives a plan its meaning.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    pub grid: Arc<Grid>,
+    /// No path that counts leaves this part of the grid. It spans the whole of a wrapping axis.
+    pub region: Region,
+    /// A test of the cell.
+    pub start: Expr,
+    /// The least known box around the starts; mostly one cell.
+    pub starts: Region,
+    /// Of the cell.
+    pub start_weight: Expr,
+    /// Of the cell; one for each cost.
+    pub start_costs: Vec<Expr>,
+    /// A test of the cell: it is never stood on, and it ends a slide. Without slides, it takes in every `keep`, and
+    /// every guard, that only says the same.
+    pub blocked: Expr,
+    /// Blocked edges.
+    pub barred: Option<Arc<CellSet>>,
+    pub moves: Vec<Move>,
+    pub registers: Vec<Register>,
+    /// Holds on every cell stood on.
+    pub keep: Expr,
+    /// A test of the cell.
+    pub end: Expr,
+    /// The least known box around the ends.
+    pub ends: Region,
+    /// Holds on the last cell; evaluated where `end` and `length` hold.
+    pub require: Expr,
+    /// With one, and only then, the state counts moves and expressions may read `Op::Steps`.
+    pub length: Option<Length>,
+    /// No path that counts has more moves than this.
+    pub longest: Option<u64>,
+    pub order: Order,
+    /// Under `no revisits` or `no retracing`.
+    pub history: Option<History>,
+    pub goal: Goal,
+    /// `None` asks for exact sums.
+    pub modulus: Option<Modulus>,
+    pub reasons: Vec<Reason>,
+}
+
+/// Tried in the order of its fields. Constant `for` lists and lists of offsets are spread out unless they are long,
+/// so nearly every move has no `loops` and a constant offset, and then reads neither `Op::Step` nor, off a wrapping
+/// axis, anything that `Op::Next` could not say.
+#[derive(Clone, Debug)]
+pub(crate) struct Move {
+    /// Each variable runs through its list; the last is the fastest.
+    pub loops: Vec<(Variable, Expr)>,
+    /// Reads the state that the move leaves; stop cells are in here.
+    pub early_guard: Expr,
+    /// One integer an axis.
+    pub offset: Vec<Expr>,
+    /// Goes any positive multiple of the offset.
+    pub slide: bool,
+    /// Evaluated once `next` is known to be in the region, and neither it nor the edge is blocked; `forbid`s are in here.
+    pub late_guard: Expr,
+    /// An integer or fraction; 0 drops the move.
+    pub weight: Expr,
+    /// The new value of each register, from the state before the move.
+    pub updates: Vec<Expr>,
+    /// What the move adds to each cost, from the state before the move.
+    pub costs: Vec<Expr>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Register {
+    /// In the author's words.
+    pub name: String,
+    /// Of the start cell.
+    pub first: Expr,
+    /// Its values on states that pass `keep`, as far as they could be proved.
+    pub range: Interval,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Length {
+    pub least: i64,
+    pub most: i64,
+    pub span: Span,
+}
+
+/// The best order known in which every move goes forward.
+#[derive(Clone, Debug)]
+pub(crate) enum Order {
+    /// Every move raises the sum of the coordinates times these factors. A wrapping axis has the factor 0.
+    Rising(Vec<i64>),
+    /// Every move raises this integer of the cell, such as a layer.
+    Ranked(Expr),
+    /// Moves may return to a cell, but there is a `length`.
+    Steps,
+    Cyclic,
+}
+
+/// Rules about everything that the path has touched, which a [`Walker`](super::Walker) does not apply.
+///
+/// [`Plan::with_history_in_registers`] gives the same plan without them.
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    pub no_revisits: bool,
+    pub no_retracing: bool,
+    /// `closed` with `no_revisits`: the path finishes by landing on its start, after three moves or more. `end` and
+    /// `require` apply there too. Any other `closed` is already in `end` or `require`.
+    pub tour: bool,
+    /// Under `no_revisits`: a test of the cells of the grid that the path must stand on, or `false`.
+    pub mandatory: Expr,
+    /// How many cells those are. Some may be blocked or outside the region, and then no path counts.
+    pub mandatory_cells: u64,
+    pub span: Span,
+}
+
+/// What is observed of each path, on its last cell.
+#[derive(Clone, Debug)]
+pub(crate) struct Goal {
+    /// Paths are grouped by this.
+    pub key: Option<Expr>,
+    /// For each, the paths' weights times it are added up; `count` is the constant 1. With none, only whether there
+    /// are paths, and their best value, are asked for, so weights matter only where they are 0.
+    pub sums: Vec<Expr>,
+    /// The parts of the objective, less what was moved into the costs; none without an objective.
+    ///
+    /// There are no costs, or one a part. Of two paths in the same state only the one with the lesser costs, compared
+    /// left to right, can be best, whether the spec minimizes or maximizes.
+    pub objective: Vec<Expr>,
+    pub maximize: bool,
+    pub objective_span: Span,
+    /// A register that only the objective reads, and whether its lowest value (or else its highest) is never worse
+    /// than another in an otherwise equal state. An engine may drop the others.
+    pub dominant: Option<(usize, bool)>,
+}
+
+/// A rewrite that was applied, as `ways explain` tells it.
+#[derive(Clone, Debug)]
+pub(crate) struct Reason {
+    pub pass: &'static str,
+    pub text: String,
+}
+
+impl Move {
+    /// Its offset, if that is a constant and it has no loops.
+    pub fn fixed_offset(&self) -> Option<Vec<i64>> {
+        self.offset.iter().map(|part| part.as_integer().filter(|_| self.loops.is_empty())).collect()
+    }
+}
+
+impl Plan {
+    pub fn axes(&self) -> usize {
+        self.grid.axes.len()
+    }
+
+    /// A state is the cell, then the moves made (0 without a `length`), then the registers.
+    pub fn state_width(&self) -> usize {
+        self.axes() + 1 + self.registers.len()
+    }
+
+    pub fn costs(&self) -> usize {
+        self.start_costs.len()
+    }
+
+    pub fn with_history_in_registers(&self) -> Self {
+        todo!()
+    }
+}

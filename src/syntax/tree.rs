@@ -1,0 +1,224 @@
+//! A spec as it was written, whichever form it came in.
+
+use crate::diagnostic::Span;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Spec {
+    pub statements: Vec<Statement>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum StatementKind {
+    Param(Name, Term),
+    Let(Name, Term),
+    Layer(Name, WrittenLayer),
+    /// `grid N by M` arrives as its two axes, `row` and `col`.
+    Grid(Vec<Axis>),
+    Start {
+        cells: Vec<Term>,
+        weight: Option<Term>,
+    },
+    End(Vec<Term>),
+    Block(Vec<Term>),
+    Stop(Vec<Term>),
+    Visit {
+        cells: Vec<Term>,
+        mandatory: bool,
+        ordered: bool,
+    },
+    Moves(Moves),
+    Forbid(Term),
+    Keep(Term),
+    Require(Term),
+    /// One number, or a [`TermKind::Range`] whose ends may be open.
+    Length(Term),
+    Avoid(Vec<Term>),
+    NoRevisits,
+    NoRetracing,
+    Closed,
+    Track {
+        name: Name,
+        first: Term,
+        then: Option<Term>,
+    },
+    Objective {
+        maximize: bool,
+        value: Term,
+    },
+    Mod(Term),
+    Print {
+        items: Vec<Term>,
+        key: Option<Term>,
+        over: Option<Term>,
+    },
+    Read(Vec<ReadItem>),
+    Assume(Term),
+    Repeat(Option<Term>),
+    /// `early` is the TOML form, which acts as soon as its names are read and not where it stands.
+    Until {
+        condition: Term,
+        early: bool,
+    },
+    Example(Example),
+    Allow(Vec<Name>),
+}
+
+/// A `map` or `layer`, top row first. Its rows are equally long and not empty.
+#[derive(Clone, Debug)]
+pub(crate) struct WrittenLayer {
+    pub characters: bool,
+    pub columns: usize,
+    /// Integers, or code points.
+    pub values: Vec<i64>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Axis {
+    pub name: Name,
+    pub low: Option<Term>,
+    pub high: Option<Term>,
+    /// `up`, `down`, `left` or `right`; the checker rejects any other word.
+    pub going: Option<Name>,
+    pub wrapping: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Moves {
+    pub slide: bool,
+    pub offsets: Vec<Term>,
+    pub loops: Vec<(Name, Term)>,
+    pub guard: Option<Term>,
+    pub weight: Option<Term>,
+    pub sets: Vec<(Name, Term)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct ReadItem {
+    pub name: Name,
+    pub shape: Shape<Term>,
+    /// What follows `in`; the ends of a [`TermKind::Range`] may be open here.
+    pub range: Option<Term>,
+    /// What follows `of`.
+    pub alphabet: Option<(String, Span)>,
+    pub span: Span,
+}
+
+/// What a `read` item takes from the input; `N` is how its counts are written.
+#[derive(Clone, Debug)]
+pub(crate) enum Shape<N> {
+    Integer,
+    Cell,
+    Cells { count: Option<N>, distinct: bool },
+    Edges { count: Option<N> },
+    Ints { count: Option<N> },
+    Table { rows: N, columns: N },
+    Word,
+    Map,
+    Layer,
+    Digits,
+    Entries { count: N },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Example {
+    pub input: Option<String>,
+    pub settings: Vec<(Name, Term)>,
+    pub output: String,
+}
+
+/// An expression. Parentheses leave no node.
+#[derive(Clone, Debug)]
+pub(crate) struct Term {
+    pub kind: TermKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum TermKind {
+    Integer(i64),
+    /// `digits` times ten to the `exponent`, where that passes 64 bits: only a result can hold it.
+    WideInteger {
+        digits: String,
+        exponent: u64,
+    },
+    Truth(bool),
+    Character(char),
+    /// `plain` has braces as written. `pieces` is how the same text reads in a `print`, or why it cannot stand there.
+    Text {
+        plain: String,
+        pieces: Result<Vec<Piece>, crate::diagnostic::Diagnostic>,
+    },
+    Name(String),
+    Tuple(Vec<Term>),
+    List(Vec<Term>),
+    /// A flat TOML array in `start`, `end`, `blocked`, `stop` and the like: a cell, or on a 1-D grid a list of them.
+    Numbers(Vec<Term>),
+    Comprehension {
+        element: Box<Term>,
+        loops: Vec<(Name, Term)>,
+        condition: Option<Box<Term>>,
+    },
+    Call(Name, Vec<Term>),
+    Index(Box<Term>, Box<Term>),
+    Negate(Box<Term>),
+    Power(Box<Term>, Box<Term>),
+    /// Operators of one level, applied from the left. It is flat, so that a long chain is not deep.
+    Chain(Box<Term>, Vec<(Operator, Span, Term)>),
+    Range(Option<Box<Term>>, Option<Box<Term>>),
+    /// `a <= b < c`.
+    Comparison(Box<Term>, Vec<(Relation, Span, Term)>),
+    Not(Box<Term>),
+    And(Vec<Term>),
+    Or(Vec<Term>),
+    If {
+        condition: Box<Term>,
+        then: Box<Term>,
+        otherwise: Box<Term>,
+    },
+    Where {
+        condition: Box<Term>,
+        sorted_by: Option<Box<Term>>,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Piece {
+    Words(String),
+    Value(Term),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    FloorDivide,
+    Remainder,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Relation {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    In,
+    NotIn,
+}
