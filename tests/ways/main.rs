@@ -1,0 +1,5 @@
+//! The integration tests: one binary, a file a feature.
+
+// Each file uses a part of the helpers.
+#[allow(dead_code)]
+mod support;
