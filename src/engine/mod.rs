@@ -3,6 +3,7 @@
 mod choose;
 mod job;
 mod parallel;
+mod power;
 mod residues;
 mod tally;
 

@@ -1,0 +1,66 @@
+//! A dense matrix with its repeated squares, which serve any number of exponents.
+
+use super::semiring::Semiring;
+use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::engine::parallel;
+
+pub(super) struct Ladder<T> {
+    size: usize,
+    /// The matrix to the powers 1, 2, 4, …; row `to` holds what each state passes to it.
+    squares: Vec<Vec<T>>,
+    memory: Reservation,
+}
+
+impl<T: Clone + Send + Sync> Ladder<T> {
+    /// `entries` are `(from, to, weight)`, with each pair of states at most once.
+    pub fn new(size: usize, entries: impl Iterator<Item = (u32, u32, T)>, zero: T, budget: &Budget) -> Fallible<Self> {
+        let memory = budget.reserve(Self::bytes(size).saturating_mul(2), "the powers of the transfer matrix")?;
+        let mut matrix = vec![zero; size * size];
+        entries.for_each(|(from, to, weight)| matrix[to as usize * size + from as usize] = weight);
+        Ok(Self { size, squares: vec![matrix], memory })
+    }
+
+    fn bytes(size: usize) -> u64 {
+        (size as u64).saturating_pow(2).saturating_mul(size_of::<T>() as u64)
+    }
+
+    pub fn apply(
+        &mut self,
+        ring: &impl Semiring<Item = T>,
+        mut vector: Vec<T>,
+        mut exponent: u64,
+        budget: &Budget,
+    ) -> Fallible<Vec<T>> {
+        let mut level = 0;
+        while exponent > 0 && self.size > 0 {
+            if level == self.squares.len() {
+                self.square(ring, budget)?;
+            }
+            // The last few squares would cost more than the products with the vector that they save.
+            let last = level + 1 == self.squares.len() && exponent <= (self.size as u64).max(3);
+            for _ in 0..if last { exponent } else { exponent & 1 } {
+                let rows = self.squares[level].chunks_exact(self.size);
+                vector = rows.map(|row| ring.dot(row, &vector)).collect::<Fallible<_>>()?;
+                if self.size > 64 {
+                    budget.check_time()?;
+                }
+            }
+            (exponent, level) = (if last { 0 } else { exponent >> 1 }, level + 1);
+        }
+        Ok(vector)
+    }
+
+    fn square(&mut self, ring: &impl Semiring<Item = T>, budget: &Budget) -> Fallible<()> {
+        let (size, matrix) = (self.size, &self.squares[self.squares.len() - 1]);
+        self.memory.grow(Self::bytes(size))?;
+        let columns: Vec<T> = (0..size * size).map(|at| matrix[at % size * size + at / size].clone()).collect();
+        let rows = parallel::map(if size < 96 { 1 } else { budget.threads }, size, |to| {
+            budget.check_time()?;
+            let row = &matrix[to * size..][..size];
+            columns.chunks_exact(size).map(|column| ring.dot(row, column)).collect::<Fallible<Vec<T>>>()
+        })?;
+        drop(columns);
+        self.squares.push(rows.into_iter().flatten().collect());
+        Ok(())
+    }
+}
