@@ -1,34 +1,33 @@
-//! Reads the input and folds constants: a [`Model`] becomes one [`Puzzle`] a case.
+//! Reads the input and folds constants: a [`Model`](crate::check::model::Model) becomes one [`Puzzle`](puzzle::Puzzle) a case.
 
+mod assemble;
+mod binder;
+mod cases;
+mod cells;
+mod decode;
+mod grid;
+mod input;
 pub(crate) mod puzzle;
+mod rules;
+mod warnings;
 
-use std::io::Read;
-
-use crate::check::model::Model;
-use crate::diagnostic::{Budget, Diagnostic, Fallible};
-use puzzle::Puzzle;
+pub(crate) use assemble::without_input;
+pub(crate) use cases::Cases;
+pub(crate) use decode::decode;
 
 /// The input of a run, which is read a piece at a time.
 pub(crate) struct Input<'a> {
     pub name: String,
-    pub bytes: Box<dyn Read + Send + 'a>,
+    pub bytes: Box<dyn std::io::Read + Send + 'a>,
     /// Known for a file.
     pub size: Option<u64>,
 }
 
-/// The cases of one input, each read when it is asked for.
-pub(crate) struct Cases<'a> {
-    _model: &'a Model,
-}
-
-impl<'a> Cases<'a> {
-    /// Without `enforce_bounds`, ranges and `assume`s only warn.
-    pub fn new(_model: &'a Model, _input: Input<'a>, _enforce_bounds: bool, _budget: &Budget) -> Self {
-        todo!()
-    }
-
-    /// The next case, or `None` after the last. Warnings, allowed or not, are added to `warnings`.
-    pub fn next_case(&mut self, _warnings: &mut Vec<Diagnostic>) -> Fallible<Option<Puzzle>> {
-        todo!()
+/// `1 cell`, `2 cells`.
+fn counted(count: impl ToString, noun: &str) -> String {
+    match (count.to_string(), noun.strip_suffix('y')) {
+        (count, _) if count == "1" => format!("1 {noun}"),
+        (count, Some(stem)) => format!("{count} {stem}ies"),
+        (count, None) => format!("{count} {noun}s"),
     }
 }

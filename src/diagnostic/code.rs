@@ -57,6 +57,21 @@ codes! {
 
         // The input, and constants
         OutsideGrid = "outside_grid",
+        MissingInput = "missing_input",
+        LeftoverInput = "leftover_input",
+        InputValue = "input_value",
+        EmptyField = "empty_field",
+        RaggedInput = "ragged_input",
+        OutOfRange = "out_of_range",
+        BrokenAssume = "broken_assume",
+        NegativeCount = "negative_count",
+        RepeatedCell = "repeated_cell",
+        EmptyRound = "empty_round",
+        EmptyGrid = "empty_grid",
+        LayerSize = "layer_size",
+        NoDefault = "no_default",
+        Modulus = "modulus",
+        CircularBlock = "circular_block",
 
         // Arithmetic
         Overflow = "overflow",

@@ -1,0 +1,138 @@
+//! Puts a puzzle together from what is known.
+
+use std::sync::Arc;
+
+use super::binder::{Binder, Bound, if_known};
+use super::cells::among;
+use super::input::Limits;
+use super::puzzle::{Length, Puzzle, Start, Waypoints};
+use super::rules::each_expr;
+use super::warnings::Watch;
+use crate::check::model::{Model, WaypointsModel};
+use crate::check::rules::Rule;
+use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Span};
+use crate::expr::{Axis, CellSet, Env, Expr, Results, Type};
+use crate::number::Modulus;
+
+/// Finds the mistakes and warnings that need no input, whether or not the spec reads any.
+pub(crate) fn without_input(model: &Model, budget: &Budget, warnings: &mut Vec<Diagnostic>) -> Fallible<()> {
+    let mut binder = Binder::new(model, budget);
+    if_known(binder.grid())?;
+    (0..model.layers.len()).try_for_each(|layer| if_known(binder.layer(layer)).map(drop))?;
+    (0..model.cell_sets.len()).try_for_each(|set| if_known(binder.cells(set)).map(drop))?;
+    model.lengths.iter().try_for_each(|length| if_known(binder.limits(length)).map(drop))?;
+    if_known(binder.modulus())?;
+    if_known(binder.puzzle())?;
+    Watch::default().look(&mut binder, warnings);
+    Ok(())
+}
+
+impl Binder<'_> {
+    pub fn puzzle(&mut self) -> Bound<Puzzle> {
+        let (model, grid) = (self.model, self.grid()?);
+        (0..model.layers.len()).try_for_each(|layer| self.layer(layer).map(drop))?;
+        let mut puzzle = Puzzle {
+            grid,
+            starts: self.starts()?,
+            ends: self.ends()?,
+            blocks: self.tests(&model.blocks)?,
+            barred: self.barred()?,
+            stops: self.tests(&model.stops)?,
+            waypoints: model.waypoints.iter().map(|waypoints| self.waypoints(waypoints)).collect::<Bound<_>>()?,
+            lengths: Vec::new(),
+            modulus: self.modulus()?,
+            rules: model.rules.clone(),
+        };
+        for length in &model.lengths {
+            let Limits { low, high } = self.limits(length)?;
+            puzzle.lengths.push(Length { least: low, most: high, span: length.span });
+        }
+        each_expr(&mut puzzle.rules, &mut |expr| self.resolve(expr).map(|resolved| *expr = resolved))?;
+        // Folding keeps quiet about a part that ran out of time.
+        self.budget.check_time()?;
+        Ok(puzzle)
+    }
+
+    fn test(&mut self, set: usize) -> Bound<Rule> {
+        Ok(Rule { condition: self.cells(set)?.test, span: self.model.cell_sets[set].span })
+    }
+
+    fn tests(&mut self, sets: &[usize]) -> Bound<Vec<Rule>> {
+        sets.iter().map(|&set| self.test(set)).collect()
+    }
+
+    fn starts(&mut self) -> Bound<Vec<Start>> {
+        if self.model.starts.is_empty() {
+            let cells = self.corner("start", "lowest", |axis| axis.low)?;
+            return Ok(vec![Start { cells, weight: Expr::integer(1) }]);
+        }
+        let starts = self.model.starts.iter();
+        starts.map(|(set, weight)| Ok(Start { cells: self.test(*set)?, weight: self.resolve(weight)? })).collect()
+    }
+
+    fn ends(&mut self) -> Bound<Vec<Rule>> {
+        match (&self.model.ends[..], self.model.rules.closed) {
+            ([], Some(_)) => Ok(vec![Rule { condition: Expr::truth(true), span: Span::default() }]),
+            ([], None) => Ok(vec![self.corner("end", "highest", |axis| axis.high)?]),
+            (sets, _) => self.tests(sets),
+        }
+    }
+
+    /// The default of `statement`: the cell with this `side` of every axis.
+    fn corner(&mut self, statement: &str, side: &str, bound: fn(&Axis) -> Option<i64>) -> Bound<Rule> {
+        let grid = self.grid()?;
+        let coordinates = grid.axes.iter().map(|axis| {
+            bound(axis).ok_or_else(|| {
+                Diagnostic::new(Code::NoDefault, format!("there is no `{statement}`, and the grid gives no default"))
+                    .at(axis.span, format!("`{}` has no {side} value", axis.name))
+                    .help(format!("add `{statement}` with a cell, or with `where` and a condition"))
+            })
+        });
+        let mut set = CellSet::new(grid.axes.len(), 1);
+        set.insert(&coordinates.collect::<Fallible<Vec<_>>>()?);
+        Ok(Rule { condition: among(Arc::new(set), grid.axes.len(), Span::default()), span: Span::default() })
+    }
+
+    fn barred(&mut self) -> Bound<Option<(Arc<CellSet>, Span)>> {
+        let mut barred: Option<(Arc<CellSet>, Span)> = None;
+        for &set in &self.model.blocks {
+            match (self.cells(set)?.edges, &mut barred) {
+                (None, _) => {}
+                (Some(edges), None) => barred = Some((edges, self.model.cell_sets[set].span)),
+                (Some(edges), Some((all, _))) => {
+                    let all = Arc::make_mut(all);
+                    for edge in edges.points() {
+                        all.insert(edge);
+                    }
+                }
+            }
+        }
+        Ok(barred)
+    }
+
+    fn waypoints(&mut self, waypoints: &WaypointsModel) -> Bound<Waypoints> {
+        let &WaypointsModel { cells, mandatory, ordered } = waypoints;
+        Ok(if ordered {
+            Waypoints::Ordered { cells: self.cells(cells)?.listed, mandatory, span: self.model.cell_sets[cells].span }
+        } else {
+            Waypoints::Unordered(self.test(cells)?)
+        })
+    }
+
+    fn modulus(&mut self) -> Bound<Option<Modulus>> {
+        let Some(written) = &self.model.modulus else { return Ok(None) };
+        let resolved = self.resolve(written)?;
+        let mut env = Env::new(&self.budget);
+        env.results = Some(Results::default());
+        let value = env.value(&resolved)?;
+        if let Some(modulus @ 1..) = value.as_integer() {
+            return Ok(Some(Modulus::new(modulus as u64)));
+        }
+        let shown = Some(value.show(&Type::Integer)).filter(|shown| shown.len() <= 40);
+        let shown = shown.unwrap_or_else(|| "a number of more than 40 digits".into());
+        Err(Diagnostic::new(Code::Modulus, format!("the modulus cannot be {shown}"))
+            .at(written.span, format!("this is {shown}"))
+            .help("`mod` takes an integer from 1 to 2^63 - 1; leave it out for the exact count")
+            .into())
+    }
+}

@@ -1,0 +1,140 @@
+//! The order of things: the header's reads, then each case's, with `until` and `assume`.
+
+use super::Input;
+use super::binder::{Binder, if_known};
+use super::input::Reader;
+use super::puzzle::Puzzle;
+use super::warnings::Watch;
+use crate::check::model::{InputStep, Model, Repeat};
+use crate::diagnostic::{Budget, Code, Diagnostic, Fallible};
+use crate::expr::Expr;
+
+/// The cases of one input, each read when it is asked for.
+pub(crate) struct Cases<'a> {
+    binder: Binder<'a>,
+    reader: Reader<'a>,
+    stage: Stage,
+    watch: Watch,
+    /// The `assume`s that are not yet known to hold for every case.
+    assumes: Vec<&'a Expr>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    Header,
+    /// With the number of cases that `repeat` asks for.
+    Repeating(Option<i64>),
+    Done,
+}
+
+impl<'a> Cases<'a> {
+    /// Without `enforce_bounds`, ranges and `assume`s only warn.
+    pub fn new(model: &'a Model, input: Input<'a>, enforce_bounds: bool, budget: &Budget) -> Self {
+        Self {
+            binder: Binder::new(model, budget),
+            reader: Reader::new(model, input, enforce_bounds, budget),
+            stage: Stage::Header,
+            watch: Watch::default(),
+            assumes: model.assumes.iter().collect(),
+        }
+    }
+
+    /// The next case, or `None` after the last. Warnings, allowed or not, are added to `warnings`.
+    pub fn next_case(&mut self, warnings: &mut Vec<Diagnostic>) -> Fallible<Option<Puzzle>> {
+        let case = self.read_case();
+        warnings.append(&mut self.reader.warnings);
+        match case {
+            Ok(Some(_)) => self.watch.look(&mut self.binder, warnings),
+            _ => self.stage = Stage::Done,
+        }
+        case
+    }
+
+    fn read_case(&mut self) -> Fallible<Option<Puzzle>> {
+        let model = self.binder.model;
+        if self.stage == Stage::Header {
+            if !self.take_steps(&model.header)? {
+                return Ok(None);
+            }
+            let Some(repeat) = &model.repeat else {
+                self.stage = Stage::Done;
+                self.reader.expect_end(None)?;
+                self.check_assumes()?;
+                return Ok(Some(self.binder.puzzle()?));
+            };
+            self.check_assumes()?;
+            self.stage = Stage::Repeating(repeat.times.as_ref().map(|times| self.times(times)).transpose()?);
+        }
+        match (self.stage, &model.repeat) {
+            (Stage::Repeating(times), Some(repeat)) => self.read_round(repeat, times),
+            _ => Ok(None),
+        }
+    }
+
+    fn times(&mut self, times: &Expr) -> Fallible<i64> {
+        match self.binder.integer(times)? {
+            count @ 0.. => Ok(count),
+            count => {
+                let mistake = Diagnostic::new(Code::NegativeCount, format!("there cannot be {count} cases"));
+                Err(self.reader.with_values(mistake.at(times.span, format!("this is {count}")), times, &self.binder))
+            }
+        }
+    }
+
+    fn read_round(&mut self, repeat: &'a Repeat, times: Option<i64>) -> Fallible<Option<Puzzle>> {
+        match times {
+            Some(times) if self.binder.case == times => {
+                return self.reader.expect_end(Some((repeat.span, times))).map(|()| None);
+            }
+            None if self.reader.is_at_end(&repeat.steps)? => return Ok(None),
+            _ => {}
+        }
+        self.binder.begin_case();
+        self.reader.begin_case();
+        let before = self.reader.last_taken();
+        if !self.take_steps(&repeat.steps)? {
+            return Ok(None);
+        }
+        if times.is_none() && self.reader.last_taken() == before {
+            let mistake = Diagnostic::new(Code::EmptyRound, "`repeat` would never end: a round reads nothing")
+                .at(repeat.span, "this runs until the input ends")
+                .help("put the `read`s of one case below `repeat`, or say how many cases there are: `repeat T`");
+            return Err(self.reader.at_next_word(mistake, "this is never read"));
+        }
+        self.check_assumes()?;
+        Ok(Some(self.binder.puzzle()?))
+    }
+
+    /// Gives `false` if an `until` ends the input.
+    fn take_steps(&mut self, steps: &'a [InputStep]) -> Fallible<bool> {
+        let last_until = steps.iter().rposition(|step| matches!(step, InputStep::Until(_)));
+        for (index, step) in steps.iter().enumerate() {
+            self.reader.forgiving = Some(index) < last_until;
+            let ends = match step {
+                InputStep::Read(read) => self.reader.take(read, &mut self.binder).map(|()| false),
+                InputStep::Until(condition) => self.binder.integer(condition).map(|holds| holds != 0),
+            };
+            match ends {
+                Ok(true) => return Ok(false),
+                Ok(false) if self.reader.forgiving => {}
+                Ok(false) => self.reader.settle()?,
+                Err(stop) => return self.reader.settle().and(Err(stop.into())),
+            }
+        }
+        Ok(true)
+    }
+
+    /// Checks those whose values are known.
+    fn check_assumes(&mut self) -> Fallible<()> {
+        let mut waiting = Vec::new();
+        for assume in std::mem::take(&mut self.assumes) {
+            match if_known(self.binder.watch(|binder| binder.integer(assume)))? {
+                Some(holds) if holds.value == 0 => self.reader.broken_assume(assume, &mut self.binder)?,
+                Some(holds) if !holds.varies => {}
+                _ => waiting.push(assume),
+            }
+        }
+        self.assumes = waiting;
+        Ok(())
+    }
+}

@@ -1,0 +1,35 @@
+//! Takes the values of each `read` from the input, which streams through a small buffer.
+
+mod complaints;
+mod layers;
+mod lists;
+mod reader;
+mod rows;
+mod scanner;
+mod store;
+mod stream;
+mod symbols;
+
+pub(super) use reader::Reader;
+pub(super) use store::Store;
+
+/// A range of integers; `None` is an open end.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Limits {
+    pub low: Option<i64>,
+    pub high: Option<i64>,
+}
+
+impl Limits {
+    #[inline]
+    pub fn contains(self, value: i64) -> bool {
+        self.low.is_none_or(|low| low <= value) && self.high.is_none_or(|high| value <= high)
+    }
+}
+
+impl std::fmt::Display for Limits {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let end = |end: Option<i64>| end.map(|end| end.to_string()).unwrap_or_default();
+        write!(out, "{}..{}", end(self.low), end(self.high))
+    }
+}

@@ -1,0 +1,80 @@
+//! Follows the rows of a layer as it is read.
+
+use super::complaints::with_thousands;
+use super::scanner::Scanner;
+use super::stream::Place;
+use crate::bind::counted;
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+
+pub(super) struct Rows {
+    /// The rows and columns of the grid, unless this layer is to give them.
+    pub wanted: Option<(u128, u128)>,
+    /// What a row is made of.
+    noun: &'static str,
+    count: u64,
+    /// The length and place of the first row.
+    first: Option<(u64, Place)>,
+    /// The same of the first line that is no row of the grid; it may explain an input that is too short or too long.
+    pub odd: Option<(u64, Place)>,
+    /// The values before the current row, and the position at which it begins.
+    start: (u64, Option<u64>),
+}
+
+impl Rows {
+    pub fn new(wanted: Option<(u128, u128)>, noun: &'static str) -> Self {
+        Self { wanted, noun, count: 0, first: None, odd: None, start: (0, None) }
+    }
+
+    /// The number of values to take; it is out of reach if the layer gives the grid its size.
+    pub fn cells(&self) -> u64 {
+        self.wanted.and_then(|(rows, columns)| rows.saturating_mul(columns).try_into().ok()).unwrap_or(u64::MAX)
+    }
+
+    /// Notes that a value or the row's opening bracket stands next.
+    #[inline]
+    pub fn begin(&mut self, scanner: &Scanner) {
+        self.start.1.get_or_insert(scanner.stream.position());
+    }
+
+    pub fn is_begun(&self) -> bool {
+        self.start.1.is_some()
+    }
+
+    /// Ends the row, if one is begun, with so many `values` in the layer.
+    pub fn end(&mut self, values: u64, scanner: &Scanner) -> Fallible<()> {
+        let (before, Some(start)) = std::mem::replace(&mut self.start, (values, None)) else { return Ok(()) };
+        let (length, place) = (values - before, start..scanner.last.end.max(start + 1));
+        self.count += 1;
+        let (first_length, first_place) = self.first.get_or_insert((length, place.clone())).clone();
+        match self.wanted {
+            Some((_, columns)) if u128::from(length) != columns => drop(self.odd.get_or_insert((length, place))),
+            None if length != first_length => {
+                let (has, first_has) = (counted(length, self.noun), counted(first_length, self.noun));
+                let message =
+                    format!("row {} of the input has {has}, but the first row has {first_length}", self.count);
+                let mistake = Diagnostic::new(Code::RaggedInput, message).help(match self.count {
+                    2 if first_length <= 3 && first_length < length => {
+                        "if the first line gives the size, read it first, as in `read N, M` and `grid N by M`"
+                    }
+                    _ => "all rows must be equally long; a blank line ends them",
+                });
+                let mistake = scanner.stream.label(scanner.stream.label(mistake, place, has), first_place, first_has);
+                return Err(with_thousands(mistake, &scanner.stream, &scanner.last));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The rows and columns that were read.
+    pub fn size(&self) -> (u64, u64) {
+        (self.count, self.first.as_ref().map_or(0, |(length, _)| *length))
+    }
+
+    /// Points at the first line that is no row of the grid.
+    pub fn with_odd_line(&self, mistake: Diagnostic, scanner: &Scanner) -> Diagnostic {
+        let (Some((length, place)), Some((_, columns))) = (&self.odd, self.wanted) else { return mistake };
+        let text = format!("this line has {}, but a row of the grid has {columns}", counted(length, self.noun));
+        scanner.stream.label(mistake, place.clone(), text)
+    }
+}

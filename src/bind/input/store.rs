@@ -1,0 +1,130 @@
+//! Collects the values of a layer in the narrowest form that holds them all.
+
+use super::Limits;
+use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::expr::Storage;
+
+pub(in crate::bind) struct Store {
+    form: Form,
+    len: usize,
+    bounds: (i64, i64),
+    /// The values that a byte is meant to hold, if the `read` says.
+    declared: Limits,
+    /// How many values are sure to fit in the input that is left, and so may have room made at once.
+    expected: usize,
+    budget: Budget,
+    memory: Reservation,
+}
+
+enum Form {
+    /// While there is one value only, both of `values` are that one. Bits past the last value are 0.
+    Bits {
+        words: Vec<u64>,
+        values: [i64; 2],
+    },
+    Bytes {
+        bytes: Vec<u8>,
+        base: i64,
+    },
+    Narrow(Vec<i32>),
+    Wide(Vec<i64>),
+}
+
+const WHAT: &str = "the values of a layer";
+
+impl Store {
+    pub fn new(budget: &Budget, declared: Limits, expected: u64) -> Self {
+        Self {
+            form: Form::Bits { words: Vec::new(), values: [0; 2] },
+            len: 0,
+            bounds: (i64::MAX, i64::MIN),
+            declared,
+            expected: expected as usize,
+            budget: budget.clone(),
+            memory: budget.empty_reservation(WHAT),
+        }
+    }
+
+    pub fn len(&self) -> u64 {
+        self.len as u64
+    }
+
+    #[inline]
+    pub fn push(&mut self, value: i64) -> Fallible<()> {
+        self.bounds = (self.bounds.0.min(value), self.bounds.1.max(value));
+        let (len, rest) = (self.len, self.expected.saturating_sub(self.len));
+        match &mut self.form {
+            Form::Bits { words, values } if values[0] == values[1] || values.contains(&value) => {
+                if len % 64 == 0 {
+                    make_room(&mut self.memory, words, 1, rest / 64 + 2)?;
+                    words.push(0);
+                }
+                if len == 0 {
+                    *values = [value; 2];
+                } else if value != values[0] {
+                    values[1] = value;
+                    words[len / 64] |= 1 << (len % 64);
+                }
+            }
+            Form::Bytes { bytes, base }
+                if let Some(byte) = value.checked_sub(*base).and_then(|it| it.try_into().ok()) =>
+            {
+                make_room(&mut self.memory, bytes, 1, rest)?;
+                bytes.push(byte);
+            }
+            Form::Narrow(values) if let Ok(value) = i32::try_from(value) => {
+                make_room(&mut self.memory, values, 1, rest)?;
+                values.push(value);
+            }
+            Form::Wide(values) => {
+                make_room(&mut self.memory, values, 1, rest)?;
+                values.push(value);
+            }
+            _ => return self.widen().and_then(|()| self.push(value)),
+        }
+        self.len += 1;
+        Ok(())
+    }
+
+    /// Moves to a form that holds everything within the bounds.
+    #[cold]
+    fn widen(&mut self) -> Fallible<()> {
+        let (low, high) = self.bounds;
+        let fits = |base: &i64| *base <= low && high.abs_diff(*base) < 256;
+        let form = match [0, self.declared.low.unwrap_or(0), -128].into_iter().find(fits) {
+            Some(base) => Form::Bytes { bytes: Vec::new(), base },
+            None if i32::try_from(low).and(i32::try_from(high)).is_ok() => Form::Narrow(Vec::new()),
+            None => Form::Wide(Vec::new()),
+        };
+        let old = std::mem::replace(&mut self.form, form);
+        let _old_memory = std::mem::replace(&mut self.memory, self.budget.empty_reservation(WHAT));
+        (0..std::mem::take(&mut self.len)).try_for_each(|place| {
+            if place % (1 << 20) == 1 << 19 {
+                self.budget.check_time()?;
+            }
+            self.push(match &old {
+                Form::Bits { words, values } => values[(words[place / 64] >> (place % 64) & 1) as usize],
+                Form::Bytes { bytes, base } => base + i64::from(bytes[place]),
+                Form::Narrow(values) => values[place].into(),
+                Form::Wide(values) => values[place],
+            })
+        })
+    }
+
+    /// The values, their least and greatest, and the memory that they take.
+    pub fn finish(self) -> (Storage, (i64, i64), Reservation) {
+        let storage = match self.form {
+            Form::Bits { words, values } => Storage::Bits { words, values },
+            Form::Bytes { bytes, base } => Storage::Bytes { bytes, base },
+            Form::Narrow(values) => Storage::Narrow(values),
+            Form::Wide(values) => Storage::Wide(values),
+        };
+        (storage, self.bounds, self.memory)
+    }
+}
+
+/// Makes room for `more` items, or at once for the `expected` ones.
+#[inline]
+pub(super) fn make_room<T>(memory: &mut Reservation, items: &mut Vec<T>, more: usize, expected: usize) -> Fallible<()> {
+    if items.capacity() - items.len() >= more { Ok(()) } else { memory.make_room(items, more.max(expected)) }
+}

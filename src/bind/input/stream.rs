@@ -1,0 +1,212 @@
+//! The input as UTF-8 bytes in a sliding buffer, which remembers enough to show a place in a report.
+
+use std::io::{Cursor, ErrorKind, Read};
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::bind::Input;
+use crate::bind::decode::{FromUtf16, Opening, with_line_feeds, wrong_encoding};
+use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Source, show_bytes};
+
+const MAX_INPUT: u64 = 1 << 30;
+/// Small enough to stay in the processor's cache between being read and being parsed.
+const CAPACITY: usize = 128 << 10;
+/// How far ahead one may peek, and how much is kept of what lies behind.
+pub(super) const REACH: usize = 2 << 10;
+/// How much of a long line is shown on either side of a place.
+const MARGIN: usize = 160;
+
+/// Bytes counted from the start of the input.
+pub(super) type Place = Range<u64>;
+
+pub(super) struct Stream<'a> {
+    input: Input<'a>,
+    buffer: Vec<u8>,
+    /// `buffer[at..end]` is yet to be taken.
+    at: usize,
+    end: usize,
+    /// The bytes that came before the buffer.
+    dropped: u64,
+    /// The line and column of the buffer's first byte.
+    corner: (usize, usize),
+    exhausted: bool,
+    budget: Budget,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(input: Input<'a>, budget: &Budget) -> Self {
+        let budget = budget.clone();
+        Self { input, buffer: Vec::new(), at: 0, end: 0, dropped: 0, corner: (1, 1), exhausted: false, budget }
+    }
+
+    /// The bytes that can be taken without reading more.
+    #[inline]
+    pub fn ready(&self) -> &[u8] {
+        &self.buffer[self.at..self.end]
+    }
+
+    /// All the bytes that are at hand, taken or not, and the position of the first.
+    pub fn at_hand(&self) -> (&[u8], u64) {
+        (&self.buffer[..self.end], self.dropped)
+    }
+
+    #[inline]
+    pub fn skip(&mut self, bytes: usize) {
+        self.at += bytes;
+    }
+
+    #[inline]
+    pub fn position(&self) -> u64 {
+        self.dropped + self.at as u64
+    }
+
+    /// The most bytes that can still come, where that is known.
+    pub fn bytes_left(&self) -> Option<u64> {
+        self.input.size.map(|size| size.saturating_sub(self.position()))
+    }
+
+    /// The byte so far ahead, which is at most [`REACH`].
+    #[inline]
+    pub fn peek(&mut self, ahead: usize) -> Fallible<Option<u8>> {
+        while self.at + ahead >= self.end {
+            if !self.fill()? {
+                return Ok(None);
+            }
+        }
+        Ok(Some(self.buffer[self.at + ahead]))
+    }
+
+    /// The character that begins so many bytes ahead.
+    #[inline]
+    pub fn peek_character(&mut self, ahead: usize) -> Fallible<Option<char>> {
+        match self.peek(ahead)? {
+            Some(first @ 128..) => self.peek_wide_character(ahead, first).map(Some),
+            ascii => Ok(ascii.map(char::from)),
+        }
+    }
+
+    fn peek_wide_character(&mut self, ahead: usize, first: u8) -> Fallible<char> {
+        let length = (first.leading_ones() as usize).min(4);
+        self.peek(ahead + length - 1)?;
+        let text = self.ready()[ahead..].get(..length).and_then(|bytes| str::from_utf8(bytes).ok());
+        text.and_then(|text| text.chars().next()).ok_or_else(|| {
+            let at = self.position() + ahead as u64;
+            self.label(wrong_encoding("the input is not UTF-8"), at..at + 1, format!("the byte 0x{first:02X}"))
+        })
+    }
+
+    /// Reads more; `false` at the end of the input.
+    #[cold]
+    fn fill(&mut self) -> Fallible<bool> {
+        if self.buffer.is_empty() {
+            self.open()?;
+            return Ok(true);
+        }
+        if self.end > CAPACITY / 2 {
+            self.slide();
+        }
+        self.read_more()
+    }
+
+    fn open(&mut self) -> Fallible<()> {
+        if let Some(size) = self.input.size.filter(|size| *size > MAX_INPUT) {
+            return Err(too_large(&format!("is {}", show_bytes(size as f64))));
+        }
+        self.buffer = vec![0; CAPACITY];
+        // A short first line, typed at a terminal, is no byte-order mark and must not wait for a second.
+        while self.end < 4 && self.buffer[..self.end].last() != Some(&b'\n') && self.read_more()? {}
+        let opening = Opening::of(self.ready()).map_err(|mut mistake| {
+            mistake.message = mistake.message.replace("the file", "the input");
+            mistake
+        });
+        match opening? {
+            Opening::Utf8 { mark } => {
+                self.buffer.copy_within(mark..self.end, 0);
+                self.end -= mark;
+            }
+            Opening::Utf16(unit) => {
+                let rest = std::mem::replace(&mut self.input.bytes, Box::new(std::io::empty()));
+                let whole = Cursor::new(self.buffer[2..self.end].to_vec()).chain(rest);
+                self.input.bytes = Box::new(FromUtf16::new(whole, unit));
+                (self.input.size, self.end, self.exhausted) = (None, 0, false);
+            }
+        }
+        Ok(())
+    }
+
+    fn read_more(&mut self) -> Fallible<bool> {
+        while !self.exhausted {
+            self.budget.check_time()?;
+            match self.input.bytes.read(&mut self.buffer[self.end..]) {
+                Ok(0) => self.exhausted = true,
+                Ok(count) if self.dropped + (self.end + count) as u64 > MAX_INPUT => return Err(too_large("goes on")),
+                Ok(count) => {
+                    self.end += count;
+                    return Ok(true);
+                }
+                Err(why) if why.kind() == ErrorKind::Interrupted => {}
+                Err(why) if why.kind() == ErrorKind::InvalidData => {
+                    return Err(wrong_encoding(why.to_string().replace("the file", "the input")));
+                }
+                Err(why) => return Err(Diagnostic::new(Code::File, format!("cannot read {}: {why}", self.input.name))),
+            }
+        }
+        Ok(false)
+    }
+
+    /// Drops what lies far behind. No more than [`REACH`] lies ahead, so this frees most of the buffer.
+    fn slide(&mut self) {
+        let cut = self.at - REACH;
+        let cut = cut - usize::from(self.buffer[cut - 1..=cut] == *b"\r\n");
+        self.corner = self.line_and_column(cut);
+        self.buffer.copy_within(cut..self.end, 0);
+        (self.at, self.end, self.dropped) = (self.at - cut, self.end - cut, self.dropped + cut as u64);
+    }
+
+    fn line_and_column(&self, index: usize) -> (usize, usize) {
+        let bytes = &self.buffer[..index];
+        let characters = |bytes: &[u8]| bytes.iter().filter(|byte| !is_continuation(**byte)).count();
+        let lines = bytes.iter().filter(|byte| is_line_end(**byte)).count()
+            - bytes.windows(2).filter(|pair| pair == b"\r\n").count();
+        match bytes.iter().rposition(|byte| is_line_end(*byte)) {
+            None => (self.corner.0, self.corner.1 + characters(bytes)),
+            Some(last) => (self.corner.0 + lines, 1 + characters(&bytes[last + 1..])),
+        }
+    }
+
+    /// Labels a place of the input, or as much of it as is still at hand.
+    #[cold]
+    pub fn label(&self, report: Diagnostic, place: Place, text: impl Into<String>) -> Diagnostic {
+        if place.end <= self.dropped && self.dropped > 0 {
+            return report;
+        }
+        let bytes = &self.buffer[..self.end];
+        let index = |position: u64| (position.saturating_sub(self.dropped) as usize).min(bytes.len());
+        let boundary = |from: usize| (from..bytes.len()).find(|&at| !is_continuation(bytes[at])).unwrap_or(bytes.len());
+        let start = index(place.start);
+        let end = index(place.end).min(boundary(start + REACH)).max(start);
+        let line_start = bytes[..start].iter().rposition(|byte| is_line_end(*byte)).map_or(0, |at| at + 1);
+        let line_end = bytes[end..].iter().position(|byte| is_line_end(*byte)).map_or(bytes.len(), |at| end + at);
+        let from = boundary(line_start.max(start.saturating_sub(MARGIN))).min(start);
+        let to = line_end.min(boundary(end + MARGIN));
+        let [before, marked, after] = [from..start, start..end, end..to]
+            .map(|part| with_line_feeds(String::from_utf8_lossy(&bytes[part]).into()));
+        let (first_line, first_column) = self.line_and_column(from);
+        let (name, marked_bytes) = (self.input.name.clone(), before.len()..before.len() + marked.len());
+        let window = Source { name, text: before + &marked + &after, first_line, first_column };
+        report.at_input(Arc::new(window), marked_bytes, text)
+    }
+}
+
+fn too_large(size: &str) -> Diagnostic {
+    Diagnostic::new(Code::InputSize, format!("the input {size}, past the limit of 1 GiB"))
+        .help("split it into smaller inputs, or describe its pattern in the spec with `where`")
+}
+
+pub(super) fn is_line_end(byte: u8) -> bool {
+    matches!(byte, b'\n' | b'\r')
+}
+
+fn is_continuation(byte: u8) -> bool {
+    byte & 0xC0 == 0x80
+}

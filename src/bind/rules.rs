@@ -1,0 +1,37 @@
+//! Rewriting every expression of the rules.
+
+use super::binder::Bound;
+use crate::check::rules::{FactKind, Rules};
+use crate::expr::Expr;
+
+/// Calls `visit` on each expression, which it may replace.
+pub(super) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> Bound<()>) -> Bound<()> {
+    for rule in &mut rules.moves {
+        rule.loops.iter_mut().try_for_each(|(_, list)| visit(list))?;
+        [&mut rule.offsets, &mut rule.early_guard, &mut rule.late_guard, &mut rule.weight]
+            .into_iter()
+            .try_for_each(&mut *visit)?;
+        rule.sets.iter_mut().try_for_each(|(_, value)| visit(value))?;
+    }
+    for fact in &mut rules.facts {
+        match &mut fact.kind {
+            FactKind::Track { first, then } => [first].into_iter().chain(then).try_for_each(&mut *visit)?,
+            FactKind::Origin | FactKind::Last | FactKind::Turns => {}
+            FactKind::Occurrences(pattern) => pattern.offsets.iter_mut().try_for_each(&mut *visit)?,
+            FactKind::Visited(term)
+            | FactKind::PathSum(term)
+            | FactKind::MoveSum(term)
+            | FactKind::PathMin(term)
+            | FactKind::PathMax(term)
+            | FactKind::PathDistinct(term) => visit(term)?,
+        }
+    }
+    let conditions = rules.forbids.iter_mut().chain(&mut rules.keeps).chain(&mut rules.requires);
+    conditions
+        .map(|rule| &mut rule.condition)
+        .chain(rules.avoids.iter_mut().flat_map(|pattern| &mut pattern.offsets))
+        .chain(rules.objective.iter_mut().map(|objective| &mut objective.value))
+        .chain(&mut rules.totals)
+        .chain(rules.prints.iter_mut().flat_map(|it| it.items.iter_mut().chain(&mut it.key).chain(&mut it.over)))
+        .try_for_each(visit)
+}
