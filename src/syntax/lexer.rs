@@ -1,0 +1,158 @@
+//! Tokens, for cutting a spec into statements and for explaining a mistake. Any text has them.
+
+use std::ops::Range;
+
+use unicode_ident::{is_xid_continue, is_xid_start};
+
+use super::words::is_reserved;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Word,
+    /// Anything that begins with a digit: `12`, but also `7.5` and `3x4`.
+    Number,
+    /// A character or a text, with its quotes.
+    Quoted,
+    /// A quote that is never closed, and all that it swallows.
+    Unclosed,
+    Open,
+    Close,
+    /// An operator or a mark, of this language or another.
+    Symbol,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    pub start: usize,
+    pub begins_a_line: bool,
+}
+
+const LONG_SYMBOLS: [&str; 31] = [
+    "...", "..=", "..<", "===", "!==", "..", "==", "!=", "<=", ">=", "//", "&&", "||", "**", "<<", ">>", "<>", "=<",
+    "=>", "->", ":=", "::", "+=", "-=", "*=", "/=", "%=", "~=", "++", "/*", "*/",
+];
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+
+    pub fn bytes(&self) -> Range<usize> {
+        self.start..self.end()
+    }
+
+    pub fn is_name(&self) -> bool {
+        self.kind == Kind::Word && !is_reserved(self.text)
+    }
+
+    /// Whether this alone is a value.
+    pub fn is_value(&self) -> bool {
+        matches!(self.kind, Kind::Number | Kind::Quoted) || self.is_name() || matches!(self.text, "true" | "false")
+    }
+
+    pub fn ends_a_value(&self) -> bool {
+        self.is_value() || self.kind == Kind::Close
+    }
+
+    /// Whether the statement goes on to the next line after this.
+    pub fn asks_for_more(&self) -> bool {
+        matches!(
+            self.text,
+            "," | "="
+                | "then"
+                | "else"
+                | "and"
+                | "or"
+                | "in"
+                | "+"
+                | "-"
+                | "*"
+                | "/"
+                | "//"
+                | "%"
+                | "^"
+                | "=="
+                | "!="
+                | "<"
+                | "<="
+                | ">"
+                | ">="
+        )
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Tokens<'a> {
+    text: &'a str,
+    position: usize,
+}
+
+pub(super) fn tokens(text: &str) -> Tokens<'_> {
+    Tokens { text, position: 0 }
+}
+
+impl<'a> Iterator for Tokens<'a> {
+    type Item = Token<'a>;
+
+    fn next(&mut self) -> Option<Token<'a>> {
+        let mut begins_a_line = self.position == 0;
+        loop {
+            let rest = &self.text[self.position..];
+            let first = rest.chars().next()?;
+            if first == '#' {
+                self.position += rest.find('\n').unwrap_or(rest.len());
+            } else if first.is_whitespace() {
+                begins_a_line |= first == '\n';
+                self.position += first.len_utf8();
+            } else {
+                let (kind, length) = measure(first, rest);
+                let token = Token { kind, text: &rest[..length], start: self.position, begins_a_line };
+                self.position += length;
+                return Some(token);
+            }
+        }
+    }
+}
+
+fn measure(first: char, rest: &str) -> (Kind, usize) {
+    match first {
+        '(' | '[' => (Kind::Open, 1),
+        ')' | ']' => (Kind::Close, 1),
+        ',' => (Kind::Symbol, 1),
+        '"' if rest.starts_with("\"\"\"") => {
+            rest[3..].find("\"\"\"").map_or((Kind::Unclosed, rest.len()), |length| (Kind::Quoted, length + 6))
+        }
+        '"' | '\'' => quoted(first, rest),
+        '0'..='9' => {
+            let whole = word_length(rest);
+            let decimals =
+                rest[whole..].strip_prefix('.').filter(|after| after.starts_with(|c: char| c.is_ascii_digit()));
+            (Kind::Number, whole + decimals.map_or(0, |decimals| 1 + word_length(decimals)))
+        }
+        _ if first == '_' || is_xid_start(first) => (Kind::Word, word_length(rest)),
+        _ => {
+            let long = LONG_SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol));
+            (Kind::Symbol, long.map_or(first.len_utf8(), |symbol| symbol.len()))
+        }
+    }
+}
+
+fn word_length(text: &str) -> usize {
+    text.find(|c| !is_xid_continue(c)).unwrap_or(text.len())
+}
+
+fn quoted(quote: char, rest: &str) -> (Kind, usize) {
+    let mut escaped = false;
+    for (offset, character) in rest.char_indices().skip(1) {
+        if character == '\n' {
+            return (Kind::Unclosed, offset);
+        }
+        if character == quote && !escaped {
+            return (Kind::Quoted, offset + 1);
+        }
+        escaped = character == '\\' && !escaped;
+    }
+    (Kind::Unclosed, rest.len())
+}

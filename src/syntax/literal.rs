@@ -1,0 +1,145 @@
+//! Numbers, characters and texts.
+
+use super::lexer::tokens;
+use super::origin::Unquoted;
+use super::parser::{Pair, Parser, Rule};
+use super::syntax_error;
+use super::tree::{Piece, TermKind};
+use crate::diagnostic::Fallible;
+
+/// The value of `12`, `1_000` or `1e9`, if `text` is such a number.
+pub(super) fn integer(text: &str) -> Option<TermKind> {
+    if !text.starts_with(|c: char| c.is_ascii_digit()) {
+        return None;
+    }
+    if let Ok(value) = text.parse() {
+        return Some(TermKind::Integer(value));
+    }
+    let figures = |part: &str| {
+        let group = |group: &str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
+        part.split('_').all(group).then(|| part.replace('_', ""))
+    };
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (digits, exponent) = (figures(digits)?, figures(exponent)?.parse().unwrap_or(u64::MAX));
+    let narrow = digits.parse::<i64>().ok().and_then(|value| match value {
+        0 => Some(0),
+        _ => value.checked_mul(10_i64.checked_pow(exponent.try_into().ok()?)?),
+    });
+    Some(narrow.map_or(TermKind::WideInteger { digits, exponent }, TermKind::Integer))
+}
+
+impl Parser<'_> {
+    pub(super) fn integer(self, pair: &Pair) -> Fallible<TermKind> {
+        let (text, start) = (pair.as_str(), pair.as_span().start());
+        // As two items, `1,000` would be a 1 and a 0, which nobody means.
+        let thousands =
+            self.text[..start].strip_suffix(',').filter(|before| before.ends_with(|c: char| c.is_ascii_digit()));
+        if thousands.is_some() && text.len() == 3 && text.starts_with('0') {
+            return Err(super::mistake::thousands(self, start - 1));
+        }
+        integer(text).ok_or_else(|| syntax_error(format!("`{text}` is not a number"), self.span_of(pair), "here"))
+    }
+
+    pub(super) fn character(self, pair: &Pair) -> Fallible<TermKind> {
+        let text = self.unquote(pair)?.text;
+        let mut characters = text.chars();
+        let mistake = |message: &str, label: &str| syntax_error(message, self.span_of(pair), label);
+        match (characters.next(), characters.next()) {
+            (Some(character), None) => Ok(TermKind::Character(character)),
+            (None, _) => Err(mistake("there is no character between these quotes", "empty")
+                .help("a blank is `' '`, and a quote is `'\\''`")),
+            _ => Err(mistake("single quotes hold one character", &format!("{} characters", text.chars().count()))
+                .help(format!("text takes double quotes: `\"{text}\"`"))),
+        }
+    }
+
+    pub(super) fn text_with_pieces(self, pair: &Pair) -> Fallible<TermKind> {
+        let string = self.unquote(pair)?;
+        let pieces = self.inside(&string).pieces();
+        Ok(TermKind::Text { plain: string.text, pieces })
+    }
+
+    /// Reads the whole text as `print` does: words, and expressions in braces.
+    fn pieces(self) -> Fallible<Vec<Piece>> {
+        let (mut pieces, mut words, mut position) = (Vec::new(), String::new(), 0);
+        while let Some(brace) = self.text[position..].find(['{', '}']).map(|length| position + length) {
+            let rest = &self.text[brace..];
+            words.push_str(&self.text[position..brace]);
+            if rest.starts_with("{{") || rest.starts_with("}}") {
+                words.push_str(&rest[..1]);
+                position = brace + 2;
+                continue;
+            }
+            let mistake = |message: &str, label: &str| {
+                syntax_error(message, self.span(brace..brace + 1), label)
+                    .help("a value goes in braces, as in `\"paths: {count}\"`; for a brace itself, write `{{` or `}}`")
+            };
+            if rest.starts_with('}') {
+                return Err(mistake("this `}` closes nothing", "no `{` comes before it"));
+            }
+            let Some((index, close)) = tokens(rest).enumerate().find(|(_, token)| token.text == "}") else {
+                return Err(mistake("this `{` is never closed", "expected a `}` after this"));
+            };
+            if index == 1 {
+                return Err(mistake("there is no value between these braces", "expected a value after this"));
+            }
+            if !words.is_empty() {
+                pieces.push(Piece::Words(std::mem::take(&mut words)));
+            }
+            pieces.push(Piece::Value(self.part(brace + 1..brace + close.start).single("")?));
+            position = brace + close.end();
+        }
+        words.push_str(&self.text[position..]);
+        pieces.extend((!words.is_empty()).then_some(Piece::Words(words)));
+        Ok(pieces)
+    }
+
+    /// What a character, a text or a raw text holds.
+    pub(super) fn unquote(self, pair: &Pair) -> Fallible<Unquoted> {
+        let quotes = if pair.as_rule() == Rule::raw_text { 3 } else { 1 };
+        let content = self.part(pair.as_span().start() + quotes..pair.as_span().end() - quotes);
+        if quotes == 3 { Ok(content.without_indentation()) } else { content.without_escapes() }
+    }
+
+    fn source_offset(self, position: usize) -> usize {
+        self.span(position..position).start as usize
+    }
+
+    fn without_escapes(self) -> Fallible<Unquoted> {
+        let mut string = Unquoted::new(self.span(0..0));
+        let mut characters = self.text.char_indices();
+        while let Some((position, mut character)) = characters.next() {
+            if character == '\\' {
+                character = match characters.next().map_or('\\', |(_, escaped)| escaped) {
+                    'n' => '\n',
+                    't' => '\t',
+                    plain @ ('"' | '\'' | '\\') => plain,
+                    other => {
+                        let span = self.span(position..position + 1 + other.len_utf8());
+                        return Err(syntax_error(format!("`\\{other}` is not an escape"), span, "unknown escape")
+                            .help("the escapes are `\\n`, `\\t`, `\\\"`, `\\'`, and `\\\\` for a backslash itself"));
+                    }
+                };
+            }
+            string.push(character, self.source_offset(position));
+        }
+        string.resume_at(self.source_offset(self.text.len()));
+        Ok(string)
+    }
+
+    fn without_indentation(self) -> Unquoted {
+        let blank = |line: &str| line.trim().is_empty();
+        let start = self.text.find('\n').filter(|end| blank(&self.text[..*end])).map_or(0, |end| end + 1);
+        let end = self.text.rfind('\n').filter(|end| blank(&self.text[*end..])).unwrap_or(self.text.len()).max(start);
+        let lines = self.text[start..end].split('\n').filter(|line| !blank(line));
+        let indentation = lines.map(|line| line.chars().take_while(|c| c.is_whitespace()).count()).min().unwrap_or(0);
+        let (mut string, mut column) = (Unquoted::new(self.span(start..start)), 0);
+        for (position, character) in self.text[start..end].char_indices() {
+            if column >= indentation || character == '\n' {
+                string.push(character, self.source_offset(start + position));
+            }
+            column = if character == '\n' { 0 } else { column + 1 };
+        }
+        string
+    }
+}

@@ -1,0 +1,66 @@
+//! The items of a `read`.
+
+use super::parser::{Pair, Parser, Parts, Rule};
+use super::syntax_error;
+use super::tree::{ReadItem, Shape, Term};
+use crate::diagnostic::Fallible;
+
+impl<'a> Parser<'a> {
+    pub(super) fn read_item(self, pair: Pair<'a>) -> Fallible<ReadItem> {
+        let span = self.extent(&pair);
+        let mut parts = Parts::of(pair);
+        let name = self.name(&parts.required());
+        let shape = if parts.optional(Rule::colon).is_some() { self.shape(&mut parts)? } else { Shape::Integer };
+        let mut item = ReadItem { name, shape, range: None, alphabet: None, span };
+        let Some(word) = parts.optional(Rule::in_).or_else(|| parts.optional(Rule::of)) else { return Ok(item) };
+        let (numbers, characters) = match item.shape {
+            Shape::Integer | Shape::Ints { .. } | Shape::Table { .. } | Shape::Layer | Shape::Digits => (true, false),
+            Shape::Word | Shape::Map => (false, true),
+            Shape::Entries { .. } => (true, true),
+            Shape::Cell | Shape::Cells { .. } | Shape::Edges { .. } => (false, false),
+        };
+        let value = parts.required();
+        match word.as_rule() {
+            Rule::in_ if numbers => item.range = Some(self.bounds(value)?),
+            Rule::of if characters => item.alphabet = Some((self.unquote(&value)?.text, self.span_of(&value))),
+            _ => {
+                let (holds, help) = match (numbers, characters) {
+                    (true, _) => (
+                        "integers",
+                        "give their range with `in`, as in `in 0..9`; characters come from a `map` or `word`",
+                    ),
+                    (_, true) => (
+                        "characters",
+                        "list them with `of`, as in `of \".#\"`; integers come from a `layer`, `digits` or `ints`",
+                    ),
+                    _ => ("cells", "remove it: cells are checked against the grid, and `assume` can promise more"),
+                };
+                let message = format!("`{}` holds {holds}, so it takes no `{}`", item.name.text, word.as_str());
+                return Err(syntax_error(message, self.span_of(&word), "not for this kind of item").help(help));
+            }
+        }
+        Ok(item)
+    }
+
+    fn shape(self, parts: &mut Parts<'a>) -> Fallible<Shape<Term>> {
+        let amount = |pair: Pair<'a>| self.primary(Parts::of(pair).required());
+        let count = parts.optional(Rule::amount).map(amount).transpose()?;
+        let distinct = parts.optional(Rule::distinct).is_some();
+        Ok(match (parts.required().as_rule(), count) {
+            (Rule::by, Some(rows)) => {
+                let columns = amount(parts.required())?;
+                parts.required();
+                Shape::Table { rows, columns }
+            }
+            (Rule::entries, Some(count)) => Shape::Entries { count },
+            (Rule::cells, count) => Shape::Cells { count, distinct },
+            (Rule::edges, count) => Shape::Edges { count },
+            (Rule::ints, count) => Shape::Ints { count },
+            (Rule::cell, _) => Shape::Cell,
+            (Rule::word, _) => Shape::Word,
+            (Rule::map, _) => Shape::Map,
+            (Rule::layer, _) => Shape::Layer,
+            _ => Shape::Digits,
+        })
+    }
+}

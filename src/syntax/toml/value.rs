@@ -1,0 +1,131 @@
+//! A TOML document as values that know their places.
+
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
+use toml::Spanned;
+
+use crate::diagnostic::Span;
+use crate::syntax::origin::Unquoted;
+
+pub(super) type Node = Spanned<Value>;
+pub(super) type Entry = (Spanned<String>, Node);
+
+pub(super) enum Value {
+    Integer(i64),
+    /// A fraction, or an integer beyond 64 bits; its text says which.
+    OtherNumber,
+    Truth(bool),
+    String(String),
+    Array(Vec<Node>),
+    /// In the order written.
+    Table(Vec<Entry>),
+}
+
+impl Value {
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Integer(_) | Self::OtherNumber)
+    }
+
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Integer(_) | Self::OtherNumber => "a number",
+            Self::Truth(_) => "a truth value",
+            Self::String(_) => "a string",
+            Self::Array(_) => "an array",
+            Self::Table(_) => "a table",
+        }
+    }
+}
+
+pub(super) fn place<T>(spanned: &Spanned<T>) -> Span {
+    Span::new(0, spanned.span())
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue)
+    }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a 64-bit number, a string, an array or a table")
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(Value::Integer(value))
+    }
+
+    fn visit_u64<E>(self, _: u64) -> Result<Value, E> {
+        Ok(Value::OtherNumber)
+    }
+
+    fn visit_i128<E>(self, _: i128) -> Result<Value, E> {
+        Ok(Value::OtherNumber)
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<Value, E> {
+        Ok(Value::OtherNumber)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(Value::Truth(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(Value::String(value.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
+        let mut elements = Vec::with_capacity(array.size_hint().unwrap_or(0));
+        while let Some(element) = array.next_element()? {
+            elements.push(element);
+        }
+        Ok(Value::Array(elements))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
+        let mut entries: Vec<Entry> = Vec::new();
+        while let Some(entry) = table.next_entry()? {
+            entries.push(entry);
+        }
+        entries.sort_by_key(|(key, _)| key.span().start);
+        Ok(Value::Table(entries))
+    }
+}
+
+/// Ties each character of `decoded` to its place in the string, with quotes and escapes, at `span` of `document`.
+pub(super) fn locate(decoded: &str, span: Span, document: &str) -> Unquoted {
+    let rest = |position: usize| document.get(position..span.end as usize).unwrap_or("");
+    let written = rest(span.start as usize);
+    let has_escapes = written.starts_with('"');
+    let mut position = span.start as usize + 1;
+    if written.starts_with("\"\"\"") || written.starts_with("'''") {
+        position += 2 + usize::from(written[3..].starts_with('\n'));
+    }
+    let mut string = Unquoted::new(Span::new(0, position..position));
+    for character in decoded.chars() {
+        // A backslash at the end of a line hides itself and the blanks that follow.
+        while has_escapes
+            && let Some(blanks) = rest(position).strip_prefix('\\').filter(|after| after.starts_with([' ', '\t', '\n']))
+        {
+            position += 1 + blanks.len() - blanks.trim_start_matches([' ', '\t', '\n']).len();
+        }
+        string.push(character, position);
+        position += match rest(position).as_bytes() {
+            [b'\\', b'U', ..] if has_escapes => 10,
+            [b'\\', b'u', ..] if has_escapes => 6,
+            [b'\\', b'x', ..] if has_escapes => 4,
+            [b'\\', ..] if has_escapes => 2,
+            _ => character.len_utf8(),
+        };
+    }
+    string.resume_at(position);
+    string
+}
