@@ -5,7 +5,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Going};
 use crate::syntax::tree::{Shape, WrittenLayer};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Model {
     pub axes: Vec<AxisModel>,
     /// Without a `grid`: the layer that gives `row` and `col` their highest values.
@@ -100,7 +100,7 @@ pub(crate) enum CellsItem {
     /// A constant: a cell, an edge (in `block` only), or a list of these or of such lists, `where` included.
     Listed {
         value: Expr,
-        /// Written in the statement itself, not reached through a name.
+        /// One cell written in the statement itself, with numbers only. A written list gives an item an element.
         direct: bool,
     },
 }

@@ -54,6 +54,15 @@ codes! {
         // Names, types and places
         UnknownName = "unknown_name",
         Type = "type",
+        DuplicateName = "duplicate_name",
+        Circular = "circular",
+        Arguments = "arguments",
+        Place = "place",
+        Residue = "residue",
+        Grid = "grid",
+        MissingStatement = "missing_statement",
+        DuplicateStatement = "duplicate_statement",
+        ReadOrder = "read_order",
 
         // The input, and constants
         OutsideGrid = "outside_grid",

@@ -1,0 +1,155 @@
+//! Calls of the built-in functions.
+
+use super::checker::{Checker, mistaken};
+use super::types::{Operand, common, counted, describe, fits, is_ordered};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::{Expr, Function, Op, Pending, Type};
+use crate::syntax::tree::{Name, Term};
+
+const MANY: usize = usize::MAX;
+
+/// A use of each function, with the fewest and the most arguments that it takes.
+const SIGNATURES: [(&str, usize, usize); 30] = [
+    ("abs(x)", 1, 1),
+    ("sign(x)", 1, 1),
+    ("gcd(a, b)", 2, MANY),
+    ("min(a, b)", 1, MANY),
+    ("max(a, b)", 1, MANY),
+    ("len(list)", 1, 1),
+    ("sum([a, b])", 1, 1),
+    ("any([a, b])", 1, 1),
+    ("all([a, b])", 1, 1),
+    ("xor(a, b)", 2, MANY),
+    ("bit_and(a, b)", 2, MANY),
+    ("bit_or(a, b)", 2, MANY),
+    ("popcount(n)", 1, 1),
+    ("isqrt(n)", 1, 1),
+    ("ord('a')", 1, 1),
+    ("digit('7')", 1, 1),
+    ("index(list, x)", 2, 2),
+    ("edge(cell, other_cell)", 2, 2),
+    ("box(corner, opposite_corner)", 2, 2),
+    ("inside(cell)", 1, 1),
+    ("blocked(cell)", 1, 1),
+    ("decimal(x, digits)", 2, 2),
+    ("visited(cells)", 1, MANY),
+    ("occurrences(right, down)", 1, MANY),
+    ("path_sum(value)", 1, 1),
+    ("path_min(value)", 1, 1),
+    ("path_max(value)", 1, 1),
+    ("path_distinct(value)", 1, 1),
+    ("move_sum(value)", 1, 1),
+    ("total(value)", 1, 1),
+];
+
+pub(super) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
+    SIGNATURES.iter().filter_map(|(usage, ..)| usage.split('(').next())
+}
+
+pub(super) fn signature(name: &str) -> Option<(&'static str, usize, usize)> {
+    function_names().position(|known| known == name).map(|place| SIGNATURES[place])
+}
+
+impl<'a> Checker<'a> {
+    pub fn call(&mut self, name: &'a Name, arguments: &'a [Term], span: Span) -> Expr {
+        let word = name.text.as_str();
+        let hidden = self.variable(word).is_some() || self.names.find(word).is_some();
+        let Some((usage, fewest, most)) = signature(word).filter(|_| !hidden) else {
+            return self.unknown_function(name);
+        };
+        if !(fewest..=most).contains(&arguments.len()) {
+            let needed = ["one argument", "two arguments"][fewest - 1];
+            let more = if most == MANY { " or more" } else { "" };
+            let mut report = Diagnostic::new(Code::Arguments, format!("`{word}` takes {needed}{more}"))
+                .at(span, format!("but is given {}", arguments.len()))
+                .help(format!("write it as `{usage}`"));
+            if ["edge", "box", "inside", "blocked"].contains(&word) && self.axes() > 1 {
+                report = report.help(format!("each cell has parentheses of its own: `{}`", self.cell_pattern()));
+            }
+            return self.reject(report);
+        }
+        let user = format!("`{word}`");
+        if let Some(fact) = self.path_function(word, &user, arguments, span) {
+            return fact;
+        }
+        let operands = arguments.iter().map(|argument| self.operand(argument)).collect();
+        self.plain_function(word, &user, operands, span)
+    }
+
+    fn plain_function(&mut self, word: &'a str, user: &str, operands: Vec<Operand<'a>>, span: Span) -> Expr {
+        use Type::{Character, Fraction, Integer, Truth};
+        let first = operands[0].ty().clone();
+        let (function, wanted, ty) = match word {
+            "min" => return self.extreme(Function::Min, user, operands, span),
+            "max" => return self.extreme(Function::Max, user, operands, span),
+            "index" => return self.position(operands, span),
+            "inside" | "blocked" | "edge" | "box" => return self.of_cells(word, user, operands, span),
+            "len" => (Function::Len, Type::list(Type::Unknown), Integer),
+            "sum" if fits(&first.element(), &Integer) => (Function::Sum, Type::list(Integer), Integer),
+            "sum" => (Function::Sum, Type::list(Fraction), Fraction),
+            "any" => (Function::Any, Type::list(Truth), Truth),
+            "all" => (Function::All, Type::list(Truth), Truth),
+            "abs" => (Function::Abs, Fraction, counted(&first)),
+            "sign" => (Function::Sign, Fraction, Integer),
+            "gcd" => (Function::Gcd, Integer, Integer),
+            "xor" => (Function::Xor, Integer, Integer),
+            "bit_and" => (Function::BitAnd, Integer, Integer),
+            "bit_or" => (Function::BitOr, Integer, Integer),
+            "popcount" => (Function::Popcount, Integer, Integer),
+            "isqrt" => (Function::Isqrt, Integer, Integer),
+            "ord" => (Function::Ord, Character, Integer),
+            "digit" => (Function::Digit, Character, Integer),
+            _ => (Function::Decimal, Fraction, Type::Text),
+        };
+        let check = |(place, operand)| match (function, place) {
+            (Function::Len, _) => self.list(operand, user),
+            (Function::Decimal, 1) => self.expect(operand, &Integer, "the number of digits"),
+            _ => self.expect(operand, &wanted, user),
+        };
+        let args: Vec<_> = operands.into_iter().enumerate().map(check).collect();
+        let ty = if args[0].ty == Type::Unknown { Type::Unknown } else { ty };
+        Expr::new(Op::Call(function), args, ty, span)
+    }
+
+    fn extreme(&mut self, function: Function, user: &str, mut operands: Vec<Operand<'a>>, span: Span) -> Expr {
+        let ty = if let [only] = &operands[..] {
+            if !matches!(only.ty(), Type::List(_) | Type::Unknown) || !is_ordered(&only.ty().element()) {
+                let word = user.trim_matches('`');
+                let help = format!("write `{word}(a, b)`; of the cells stood on so far, it is `path_{word}(…)`");
+                return self.mismatch(only, user, "a list of numbers, or two values or more", Some(help));
+            }
+            only.ty().element()
+        } else {
+            for operand in &mut operands {
+                operand.expr = self.ordered(operand.clone(), user);
+            }
+            let Some(ty) = self.one_type(&operands, user) else { return mistaken(span) };
+            ty
+        };
+        Expr::new(Op::Call(function), operands.into_iter().map(|operand| operand.expr).collect(), counted(&ty), span)
+    }
+
+    fn position(&mut self, operands: Vec<Operand<'a>>, span: Span) -> Expr {
+        let (among, value) = (&operands[0], &operands[1]);
+        let list = self.list(among.clone(), "`index`");
+        if common(&list.ty.element(), value.ty()).is_none() {
+            let message = format!("cannot look for {} in {}", describe(value.ty()), describe(&list.ty));
+            return self.clash(message, among, value, self.conversion(value, &list.ty.element()));
+        }
+        Expr::new(Op::Call(Function::Position), vec![list, value.expr.clone()], Type::Integer, span)
+    }
+
+    fn of_cells(&mut self, word: &'a str, user: &str, operands: Vec<Operand<'a>>, span: Span) -> Expr {
+        let cells: Vec<_> = operands.into_iter().map(|operand| self.one_cell(operand, user)).collect();
+        let test = match word {
+            "edge" => return Expr::new(Op::Call(Function::Edge), cells, Type::Edge, span),
+            "box" => return Expr::new(Op::Call(Function::Box), cells, Type::list(self.cell_type()), span),
+            "inside" => Pending::Inside,
+            _ => Pending::Blocked,
+        };
+        self.words.insert(span, word);
+        let coordinates =
+            if cells[0].ty == Type::Unknown { vec![cells[0].clone(); self.axes()] } else { cells[0].parts() };
+        Expr::new(Op::Pending(test), coordinates, Type::Truth, span)
+    }
+}

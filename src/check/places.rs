@@ -1,0 +1,129 @@
+//! Where an expression is evaluated, and what it may read there.
+
+use super::checker::Checker;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::{Expr, Op, Reads, Type};
+use crate::syntax::tree::Term;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    Constant,
+    /// A `where`, a start's weight or a track's first value.
+    CellAlone,
+    OnCell,
+    OnMove,
+    Result,
+}
+
+impl Place {
+    fn sees(self) -> Reads {
+        Reads::PENDING
+            | Reads::VARIABLE
+            | match self {
+                Self::Constant => Reads::empty(),
+                Self::CellAlone => Reads::HERE,
+                Self::OnCell => Reads::HERE | Reads::PATH,
+                Self::OnMove => Reads::HERE | Reads::PATH | Reads::MOVE,
+                Self::Result => Reads::OUTCOME,
+            }
+    }
+
+    fn limit(self) -> &'static str {
+        match self {
+            Self::Constant => "is worked out once, before any path begins",
+            Self::CellAlone => "sees the cell alone",
+            Self::OnCell => "is worked out on a cell",
+            Self::OnMove => "is worked out on a move",
+            Self::Result => "speaks of all paths together",
+        }
+    }
+}
+
+/// The first leaf that reads any of these. A `where` has a `here` of its own, and so hides it.
+pub(super) fn first_reading(mut expr: &Expr, reads: Reads) -> &Expr {
+    let mut reads = reads & expr.reads;
+    while let Some(inner) = expr.args.iter().find(|arg| arg.reads.intersects(reads)) {
+        reads &= inner.reads;
+        expr = inner;
+    }
+    expr
+}
+
+impl<'a> Checker<'a> {
+    /// Checks a term that `user` evaluates in this place.
+    pub fn placed(&mut self, term: &'a Term, place: Place, user: &str) -> Expr {
+        let expr = self.term(term);
+        if expr.reads_only(place.sees()) {
+            return expr;
+        }
+        let leaf = first_reading(&expr, !place.sees());
+        let word = self.word(leaf);
+        let nature = match leaf.op {
+            Op::Here(_) => "changes from cell to cell",
+            Op::Next(_) | Op::Step(_) => "is known only during a move",
+            Op::Outcome(_) => "is known only once all paths are counted",
+            _ => "depends on the path so far",
+        };
+        let mut report = Diagnostic::new(Code::Place, format!("`{word}` cannot be used in {user}"));
+        let inside = leaf.span.source == term.span.source && term.span.bytes().contains(&leaf.span.bytes().start);
+        report = if inside {
+            report.at(leaf.span, format!("this {nature}, but {user} {}", place.limit()))
+        } else {
+            report.at(term.span, format!("{user} {}", place.limit())).at(leaf.span, format!("but this {nature}"))
+        };
+        let help = repair(&leaf.op, word, place, user);
+        self.reject(report.help(help))
+    }
+
+    pub fn word(&self, leaf: &Expr) -> &'a str {
+        self.words.get(&leaf.span).copied().unwrap_or("this")
+    }
+
+    /// A leaf that `word` stands for.
+    pub fn leaf(&mut self, op: Op, ty: Type, word: &'a str, span: Span) -> Expr {
+        self.words.insert(span, word);
+        Expr::new(op, Vec::new(), ty, span)
+    }
+}
+
+fn repair(op: &Op, word: &str, place: Place, user: &str) -> String {
+    let fact = if word.starts_with("path_") || ["move_sum", "visited", "occurrences"].contains(&word) {
+        format!("{word}(…)")
+    } else {
+        word.into()
+    };
+    match (op, place) {
+        (Op::Outcome(_), _) if word == "count" => {
+            "only `print` sees `count`; the number of moves made so far is `steps`".into()
+        }
+        (Op::Outcome(_), _) if word == "total" => {
+            "only `print` sees `total`; the sum along one path is `path_sum(…)`".into()
+        }
+        (Op::Outcome(_), _) => format!("only `print` sees `{word}`"),
+        (Op::Next(_) | Op::Step(_), Place::OnCell) if user == "`path_sum`" => {
+            "to add up something of each move, write `move_sum(…)`".into()
+        }
+        (Op::Next(_) | Op::Step(_), Place::OnCell) if user == "a move's offset" || user == "`for`" => {
+            format!("`{word}` follows from the offset: test it in the move's `if`")
+        }
+        (Op::Next(_) | Op::Step(_), _) => {
+            let instead = if word == "step" { "the latest offset is `last`" } else { "the cell stood on is `here`" };
+            format!("{instead}\nfor a rule about moves, write `forbid …`, or `if …` after the offsets in `moves`")
+        }
+        (_, Place::Result) => format!(
+            "for each value its own count: `print count by {fact}`\n\
+             for the sum over all paths: `print total({fact})`\n\
+             for the highest or lowest: `maximize {fact}` or `minimize {fact}`, and `print best`"
+        ),
+        (Op::Here(_), _) if ["`start`", "`end`", "`block`", "`stop`", "`visit`", "`visited`"].contains(&user) => {
+            "to choose cells by a condition, put `where` before it".into()
+        }
+        (Op::Here(_), _) if user == "a `param`" => "name an expression of the cell with `let`".into(),
+        (Op::Here(_), _) => "use numbers, `param`s and values that are read; a rule for each cell is `keep …`".into(),
+        _ if user == "a track's first value" => {
+            "begin with a value of the start cell, and use this after `then`".into()
+        }
+        _ if user == "a `param`" => "name an expression of the path with `let`".into(),
+        _ => "a rule about the path is `keep …`, for every cell stood on, or `require …`, for the last".into(),
+    }
+}

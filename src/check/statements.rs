@@ -1,0 +1,175 @@
+//! The statements that describe the paths, and which of them a spec must have, or may have only once.
+
+use super::checker::Checker;
+use super::model::{Bounds, WaypointsModel};
+use super::places::Place;
+use super::rules::{Objective, Rule};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::{Op, Type};
+use crate::syntax::tree::{Statement, StatementKind, Term, TermKind};
+
+impl<'a> Checker<'a> {
+    /// The place of the `grid`, `mod`, `repeat` or objective.
+    pub fn find_statement(&self, wanted: impl Fn(&StatementKind) -> bool) -> Option<Span> {
+        self.singles.iter().find(|statement| wanted(&statement.kind)).map(|statement| statement.span)
+    }
+
+    pub fn modulus_span(&self) -> Option<Span> {
+        self.find_statement(|kind| matches!(kind, StatementKind::Mod(_)))
+    }
+
+    pub fn refuse_second_statements(&mut self) {
+        for statement in &self.spec.statements {
+            let (what, help) = match statement.kind {
+                StatementKind::Grid(_) => ("`grid`", "give all axes in one: `grid x in 0..3, y in 0..3`"),
+                StatementKind::Mod(_) => ("`mod`", "remove one of them"),
+                StatementKind::Repeat(_) => ("`repeat`", "for several values in one case, write `read a: K ints`"),
+                StatementKind::Objective { .. } => (
+                    "`minimize` or `maximize`",
+                    "to rank by one value and then by another, use a tuple; a minus sign turns a part round: \
+                     `minimize (a, -b)`",
+                ),
+                _ => continue,
+            };
+            let kind = std::mem::discriminant(&statement.kind);
+            match self.find_statement(|earlier| std::mem::discriminant(earlier) == kind) {
+                None => self.singles.push(statement),
+                Some(first) => self.report(
+                    Diagnostic::new(Code::DuplicateStatement, format!("a spec has at most one {what}"))
+                        .at(statement.span, "this is the second")
+                        .at(first, "this is the first")
+                        .help(help),
+                ),
+            }
+        }
+    }
+
+    pub fn require_statements(&mut self) {
+        let has = |wanted: fn(&StatementKind) -> bool| self.spec.statements.iter().any(|one| wanted(&one.kind));
+        let starts = has(|kind| matches!(kind, StatementKind::Start { .. }));
+        let ends = has(|kind| matches!(kind, StatementKind::End(_) | StatementKind::Closed));
+        if !has(|kind| matches!(kind, StatementKind::Moves(_))) {
+            let report = Diagnostic::new(Code::MissingStatement, "this spec has no `moves`")
+                .help("say how a path goes on, as in `moves right, down` or `slide orthogonal`");
+            self.report(report);
+        }
+        let axes = self.written_axes();
+        let cell = if axes.len() == 1 { "0".into() } else { format!("({})", vec!["0"; axes.len()].join(", ")) };
+        if let Some(axis) = axes.iter().find(|axis| !starts && axis.low.is_none()) {
+            let report = Diagnostic::new(Code::MissingStatement, "this spec needs a `start`")
+                .at(axis.span, format!("`{}` has no lowest value for paths to start at", axis.name.text))
+                .help(format!("name the cell, as in `start {cell}`"));
+            self.report(report);
+        }
+        if let Some(axis) = axes.iter().find(|axis| !ends && axis.high.is_none()) {
+            let mut report = Diagnostic::new(Code::MissingStatement, "this spec needs an `end`")
+                .help(format!("name the cell, as in `end {}`", cell.replace('0', "5")))
+                .help("or write `end anywhere`, or `closed` for paths that return to their start");
+            report = report.at(axis.span, format!("`{}` has no highest value for paths to end at", axis.name.text));
+            self.report(report);
+        }
+    }
+
+    pub fn check_statements(&mut self) {
+        for statement in &self.spec.statements {
+            if self.stopped() {
+                return;
+            }
+            self.check_statement(statement);
+        }
+    }
+
+    fn check_statement(&mut self, statement: &'a Statement) {
+        let span = statement.span;
+        match &statement.kind {
+            StatementKind::Start { cells, weight } => {
+                let cells = self.cell_set(cells, "`start`", span);
+                let weight = self.weight(weight.as_ref(), Place::CellAlone, "a start's `weight`");
+                self.model.starts.push((cells, weight));
+            }
+            StatementKind::End(cells) => {
+                let cells = self.cell_set(cells, "`end`", span);
+                self.model.ends.push(cells);
+            }
+            StatementKind::Block(cells) => {
+                let cells = self.cell_set(cells, "`block`", span);
+                self.model.blocks.push(cells);
+            }
+            StatementKind::Stop(cells) => {
+                let cells = self.cell_set(cells, "`stop`", span);
+                self.model.stops.push(cells);
+            }
+            &StatementKind::Visit { ref cells, mandatory, ordered } => {
+                let cells = self.cell_set(cells, "`visit`", span);
+                self.model.waypoints.push(WaypointsModel { cells, mandatory, ordered });
+            }
+            StatementKind::Moves(moves) => self.check_moves(moves, span),
+            StatementKind::Forbid(condition) => {
+                let rule = self.rule(condition, Place::OnMove, "`forbid`", span);
+                self.model.rules.forbids.push(rule);
+            }
+            StatementKind::Keep(condition) => {
+                let rule = self.rule(condition, Place::OnCell, "`keep`", span);
+                self.model.rules.keeps.push(rule);
+            }
+            StatementKind::Require(condition) => {
+                let rule = self.rule(condition, Place::OnCell, "`require`", span);
+                self.model.rules.requires.push(rule);
+            }
+            StatementKind::Length(length) => {
+                let bounds = self.bounds(length, "`length`", true);
+                self.model.lengths.push(Bounds { span, ..bounds });
+            }
+            StatementKind::Avoid(offsets) => {
+                let pattern = self.pattern(offsets, "`avoid`", span);
+                self.model.rules.avoids.push(pattern);
+            }
+            StatementKind::NoRevisits => self.model.rules.no_revisits = Some(span),
+            StatementKind::NoRetracing => self.model.rules.no_retracing = Some(span),
+            StatementKind::Closed => self.model.rules.closed = Some(span),
+            StatementKind::Track { name, then, .. } => self.check_track(name, then.as_ref()),
+            &StatementKind::Objective { maximize, ref value } => {
+                let user = if maximize { "`maximize`" } else { "`minimize`" };
+                let operand = self.placed_operand(value, Place::OnCell, user);
+                let value = self.ordered(operand, user);
+                self.model.rules.objective.get_or_insert(Objective { maximize, value, span });
+            }
+            StatementKind::Mod(modulus) => self.model.modulus = Some(self.constant_integer(modulus, "`mod`")),
+            StatementKind::Assume(promise) => {
+                let promise = self.typed_in(promise, Place::Constant, &Type::Truth, "`assume`");
+                self.model.assumes.push(promise);
+            }
+            StatementKind::Example(example) => self.check_example(example),
+            StatementKind::Allow(codes) => codes.iter().for_each(|code| self.allow(code)),
+            _ => {}
+        }
+    }
+
+    fn rule(&mut self, condition: &'a Term, place: Place, user: &str, span: Span) -> Rule {
+        Rule { condition: self.typed_in(condition, place, &Type::Truth, user), span }
+    }
+
+    /// A range whose ends may be open, the name of a range, or if `single` one integer.
+    pub fn bounds(&mut self, term: &'a Term, user: &str, single: bool) -> Bounds {
+        let [low, high] = if let TermKind::Range(low, high) = &term.kind {
+            [low, high].map(|end| end.as_ref().map(|end| self.constant_integer(end, user)))
+        } else {
+            let operand = self.placed_operand(term, Place::Constant, user);
+            match operand.ty() {
+                _ if operand.expr.op == Op::Range => [0, 1].map(|end| Some(operand.expr.args[end].clone())),
+                Type::Unknown => [None, None],
+                Type::Integer | Type::Fraction if single => {
+                    let only = self.expect(operand, &Type::Integer, user);
+                    [Some(only.clone()), Some(only)]
+                }
+                _ => {
+                    let needed = if single { "a number or a range" } else { "a range" };
+                    let help = "a range is written `1..9`, and may lack an end: `1..` or `..9`";
+                    self.mismatch(&operand, user, needed, Some(help.into()));
+                    [None, None]
+                }
+            }
+        };
+        Bounds { low, high, span: term.span }
+    }
+}

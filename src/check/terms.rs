@@ -1,0 +1,172 @@
+//! A written term becomes a typed expression.
+
+use dashu_int::IBig;
+
+use super::checker::{Checker, mistaken};
+use super::declarations::Meaning;
+use super::types::{common, describe, is_number};
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::{Arithmetic, Expr, Op, Pending, Type, Value};
+use crate::syntax::tree::{Piece, ReadItem, Shape, Term, TermKind};
+
+const MAX_SIZE: u32 = 1_000_000;
+const MAX_DEPTH: u32 = 50_000;
+
+pub(super) fn integer(value: i64, span: Span) -> Expr {
+    Expr::constant(Value::Int(value), Type::Integer, span)
+}
+
+fn text(words: &str, span: Span) -> Expr {
+    Expr::constant(Value::Text(words.into()), Type::Text, span)
+}
+
+impl<'a> Checker<'a> {
+    pub fn term(&mut self, term: &'a Term) -> Expr {
+        let expr = if self.past_a_limit() { mistaken(term.span) } else { self.unmeasured(term) };
+        if expr.size <= MAX_SIZE && expr.depth <= MAX_DEPTH {
+            return expr;
+        }
+        let owner = self.scope.owner.map(|owner| self.names.all[owner].name);
+        let subject = owner.map_or("this expression".into(), |name| format!("`{}`", name.text));
+        let (code, excess) = if expr.size > MAX_SIZE {
+            (Code::ExpressionSize, "has more than 1,000,000 parts")
+        } else {
+            (Code::Nesting, "is nested more than 50,000 deep")
+        };
+        let report = Diagnostic::new(code, format!("{subject} {excess} once its `let`s are written out"))
+            .at(term.span, "each name here stands for its whole definition")
+            .help("name each `let` fewer times, or carry the value along the path in a `track`");
+        self.reject(report)
+    }
+
+    fn unmeasured(&mut self, term: &'a Term) -> Expr {
+        let span = term.span;
+        match &term.kind {
+            TermKind::Integer(value) => integer(*value, span),
+            TermKind::WideInteger { digits, exponent } => wide_integer(digits, *exponent, span),
+            TermKind::Truth(holds) => Expr::constant(Value::Int((*holds).into()), Type::Truth, span),
+            TermKind::Character(one) => Expr::constant(Value::Int(u32::from(*one).into()), Type::Character, span),
+            TermKind::Text { pieces, .. } if self.scope.printing => self.formatted(pieces, span),
+            TermKind::Text { plain, .. } => text(plain, span),
+            TermKind::Name(name) => self.name(name, span),
+            TermKind::Tuple(parts) => self.tuple(parts, span),
+            TermKind::Numbers(parts) if self.axes() > 1 && parts.len() > 1 => self.tuple(parts, span),
+            TermKind::List(elements) | TermKind::Numbers(elements) => self.written_list(elements, span),
+            TermKind::Comprehension { element, loops, condition } => {
+                self.comprehension(element, loops, condition.as_deref(), span)
+            }
+            TermKind::Call(name, arguments) => self.call(name, arguments, span),
+            TermKind::Index(base, index) => self.index(base, index, span),
+            TermKind::Negate(operand) => self.negate(operand, span),
+            TermKind::Power(base, exponent) => self.power(base, exponent, span),
+            TermKind::Chain(first, rest) => self.chain(first, rest),
+            TermKind::Range(low, high) => self.range(low.as_deref(), high.as_deref(), span),
+            TermKind::Comparison(first, rest) => self.comparison(first, rest, span),
+            TermKind::Not(operand) => self.logic(Op::Not, "`not`", std::slice::from_ref(operand), span),
+            TermKind::And(operands) => self.logic(Op::And, "`and`", operands, span),
+            TermKind::Or(operands) => self.logic(Op::Or, "`or`", operands, span),
+            TermKind::If { condition, then, otherwise } => self.choice(condition, then, otherwise, span),
+            TermKind::Where { condition, sorted_by } => self.cells_where(condition, sorted_by.as_deref(), span),
+        }
+    }
+
+    pub fn variable(&self, name: &str) -> Option<&Expr> {
+        self.scope.variables.iter().rev().find(|(known, _)| *known == name).map(|(_, value)| value)
+    }
+
+    fn name(&mut self, name: &'a str, span: Span) -> Expr {
+        if let Some(value) = self.variable(name).cloned() {
+            return match value.op {
+                Op::Variable(_) => self.leaf(value.op.clone(), value.ty.clone(), name, span),
+                _ => value,
+            };
+        }
+        let Some(found) = self.names.find(name) else {
+            return self.built_in(name, span).unwrap_or_else(|| self.unknown_name(name, span));
+        };
+        self.names.all[found].used |= self.scope.owner != Some(found);
+        match self.names.all[found].meaning {
+            Meaning::Param(_) | Meaning::Let(_) => self.definition(found),
+            Meaning::Track { fact, .. } => {
+                let ty = self.definition(found).ty.clone();
+                self.leaf(Op::Fact(fact), ty, name, span)
+            }
+            Meaning::Axis(axis) => self.leaf(Op::Here(axis), Type::Integer, name, span),
+            Meaning::Layer { layer, characters } => {
+                let here = self.coordinates(Op::Here, name, span);
+                let ty = if characters { Type::Character } else { Type::Integer };
+                Expr::new(Op::Pending(Pending::Layer(layer)), here, ty, span)
+            }
+            Meaning::Input { input, item } => {
+                self.leaf(Op::Pending(Pending::Input(input)), self.input_type(item), name, span)
+            }
+        }
+    }
+
+    fn input_type(&self, item: &ReadItem) -> Type {
+        match item.shape {
+            Shape::Cell => self.cell_type(),
+            Shape::Cells { .. } => Type::list(self.cell_type()),
+            Shape::Edges { .. } => Type::list(Type::Edge),
+            Shape::Ints { .. } => Type::list(Type::Integer),
+            Shape::Table { .. } => Type::list(Type::list(Type::Integer)),
+            Shape::Word => Type::list(Type::Character),
+            _ => Type::Integer,
+        }
+    }
+
+    fn formatted(&mut self, pieces: &'a Result<Vec<Piece>, Diagnostic>, span: Span) -> Expr {
+        let pieces = match pieces {
+            Ok(pieces) => pieces,
+            Err(report) => return self.reject(report.clone()),
+        };
+        if let [Piece::Words(words)] = &pieces[..] {
+            return text(words, span);
+        }
+        let piece = |piece: &'a Piece| match piece {
+            Piece::Words(words) => text(words, span),
+            Piece::Value(term) => self.term(term),
+        };
+        Expr::new(Op::Text, pieces.iter().map(piece).collect(), Type::Text, span)
+    }
+
+    fn logic(&mut self, op: Op, user: &str, operands: &'a [Term], span: Span) -> Expr {
+        let args = operands.iter().map(|operand| self.typed(operand, &Type::Truth, user)).collect();
+        Expr::new(op, args, Type::Truth, span)
+    }
+
+    fn choice(&mut self, condition: &'a Term, then: &'a Term, otherwise: &'a Term, span: Span) -> Expr {
+        let condition = self.typed(condition, &Type::Truth, "`if`");
+        let (then, otherwise) = (self.operand(then), self.operand(otherwise));
+        let ty = match (then.ty(), otherwise.ty()) {
+            (Type::Text, _) | (_, Type::Text) => Some(Type::Text),
+            (Type::Residue, other) | (other, Type::Residue) if is_number(other) => Some(Type::Residue),
+            (a, b) => common(a, b),
+        };
+        let Some(ty) = ty else {
+            let message = format!("this `if` gives either {} or {}", describe(then.ty()), describe(otherwise.ty()));
+            let help = if self.scope.printing {
+                "both branches need one type; to print either, put one in text: `\"{…}\"`"
+            } else {
+                "both branches need one type"
+            };
+            return self.clash(message, &then, &otherwise, Some(help.into()));
+        };
+        let [then, otherwise] = [then, otherwise].map(|branch| match (&ty, branch.ty()) {
+            (Type::Text, other) if *other != Type::Text => Expr::new(Op::Text, vec![branch.expr], Type::Text, span),
+            _ => branch.expr,
+        });
+        Expr::new(Op::If, vec![condition, then, otherwise], ty, span)
+    }
+}
+
+/// A huge power of ten is left to the evaluator, which knows when it may be built.
+fn wide_integer(digits: &str, exponent: u64, span: Span) -> Expr {
+    let constant = |value: IBig| Expr::constant(Value::number(value.into()), Type::Integer, span);
+    let leading: IBig = digits.parse().unwrap_or_default();
+    if exponent <= 1_000 {
+        return constant(leading * IBig::from(10).pow(exponent as usize));
+    }
+    let power = Expr::arithmetic(Arithmetic::Power, integer(10, span), constant(exponent.into()), span);
+    Expr::arithmetic(Arithmetic::Multiply, constant(leading), power, span)
+}
