@@ -12,7 +12,7 @@ use crate::syntax::tree::{Term, TermKind};
 fn is_numbers(term: &Term) -> bool {
     match &term.kind {
         TermKind::Integer(_) => true,
-        TermKind::Negate(inner) => is_numbers(inner),
+        TermKind::Call(name, ends) => name.text == "edge" && ends.iter().all(is_numbers),
         TermKind::Tuple(parts) | TermKind::Numbers(parts) => parts.iter().all(is_numbers),
         _ => false,
     }

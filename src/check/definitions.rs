@@ -5,7 +5,7 @@ use super::declarations::{Meaning, Progress};
 use super::places::Place;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::Expr;
-use crate::syntax::tree::{Term, TermKind};
+use crate::syntax::tree::{Piece, Term, TermKind};
 
 const MAX_CHAIN: usize = 1_000;
 
@@ -136,13 +136,14 @@ impl<'a> Checker<'a> {
                 condition.iter().chain([element]).for_each(|part| self.find_needs(part, hidden, needs));
                 hidden.truncate(outer);
             }
+            TermKind::Text { .. } => {}
             _ => parts(term).into_iter().for_each(|part| self.find_needs(part, hidden, needs)),
         }
     }
 }
 
-/// The terms directly inside one that is no comprehension.
-fn parts(term: &Term) -> Vec<&Term> {
+/// The terms directly inside one.
+pub(super) fn parts(term: &Term) -> Vec<&Term> {
     use TermKind::*;
     match &term.kind {
         Tuple(parts) | List(parts) | Numbers(parts) | Call(_, parts) | And(parts) | Or(parts) => parts.iter().collect(),
@@ -153,6 +154,12 @@ fn parts(term: &Term) -> Vec<&Term> {
         Range(low, high) => low.iter().chain(high).map(|end| &**end).collect(),
         If { condition, then, otherwise } => vec![condition, then, otherwise],
         Where { condition, sorted_by } => [condition].into_iter().chain(sorted_by).map(|part| &**part).collect(),
+        Comprehension { element, loops, condition } => {
+            loops.iter().map(|(_, list)| list).chain(condition.as_deref()).chain([&**element]).collect()
+        }
+        Text { pieces: Ok(pieces), .. } => {
+            pieces.iter().filter_map(|piece| if let Piece::Value(term) = piece { Some(term) } else { None }).collect()
+        }
         _ => Vec::new(),
     }
 }

@@ -10,6 +10,9 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Op, Outcome, Pending, Reads, Type};
 use crate::syntax::tree::{Name, Term};
 
+pub(super) const PATH_FUNCTIONS: [&str; 8] =
+    ["visited", "occurrences", "total", "path_sum", "move_sum", "path_min", "path_max", "path_distinct"];
+
 impl<'a> Checker<'a> {
     /// The fact that `word` makes of these arguments; it is carried once however often it is written.
     pub fn fact(&mut self, word: &'a str, arguments: Vec<Expr>, kind: FactKind, ty: Type, span: Span) -> Expr {

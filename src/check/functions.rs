@@ -85,6 +85,7 @@ impl<'a> Checker<'a> {
             "index" => return self.position(operands, span),
             "inside" | "blocked" | "edge" | "box" => return self.of_cells(word, user, operands, span),
             "len" => (Function::Len, Type::list(Type::Unknown), Integer),
+            "sum" if matches!(first.element(), Type::Tuple(_)) => (Function::Sum, first.clone(), first.element()),
             "sum" if fits(&first.element(), &Integer) => (Function::Sum, Type::list(Integer), Integer),
             "sum" => (Function::Sum, Type::list(Fraction), Fraction),
             "any" => (Function::Any, Type::list(Truth), Truth),

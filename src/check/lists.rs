@@ -112,6 +112,9 @@ impl<'a> Checker<'a> {
         condition: Option<&'a Term>,
         span: Span,
     ) -> Expr {
+        if let Some(written_out) = self.unrolled(element, loops, condition, span) {
+            return written_out;
+        }
         let outer = self.scope.variables.len();
         let (variables, mut args): (Vec<_>, Vec<_>) = loops
             .iter()

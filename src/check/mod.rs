@@ -24,6 +24,7 @@ mod settings;
 mod statements;
 mod terms;
 mod types;
+mod unrolling;
 mod warnings;
 
 use crate::diagnostic::{Budget, Diagnostic};

@@ -100,7 +100,7 @@ pub(crate) enum CellsItem {
     /// A constant: a cell, an edge (in `block` only), or a list of these or of such lists, `where` included.
     Listed {
         value: Expr,
-        /// One cell written in the statement itself, with numbers only. A written list gives an item an element.
+        /// One cell or edge written in the statement itself, with numbers only. A written list gives an item an element.
         direct: bool,
     },
 }

@@ -5,7 +5,7 @@ use super::declarations::Meaning;
 use super::places::Place;
 use super::rules::MoveRule;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
-use crate::expr::{Expr, Op, Reads, Type};
+use crate::expr::{Expr, Op, Reads, Type, Value};
 use crate::syntax::tree::{Moves, Name, Term};
 
 /// The `and`-parts of a condition, however they are grouped or named.
@@ -32,11 +32,16 @@ impl<'a> Checker<'a> {
             moves.guard.as_ref().map(|guard| self.typed_in(guard, Place::OnMove, &Type::Truth, "a move's `if`"));
         let mut early = guard.map(and_parts).unwrap_or_default();
         let late = early.split_off(early.iter().take_while(|part| !part.reads.intersects(Reads::MOVE)).count());
+        let early_guard = match (Expr::all(early), &moves.guard) {
+            // An `if` that always holds keeps its place, so that it can be told from none.
+            (always, Some(written)) if always.is_true() => Expr::constant(Value::Int(1), Type::Truth, written.span),
+            (guard, _) => guard,
+        };
         let rule = MoveRule {
             slide: moves.slide,
             offsets: Expr::integer(0),
             loops,
-            early_guard: Expr::all(early),
+            early_guard,
             late_guard: Expr::all(late),
             weight: self.weight(moves.weight.as_ref(), Place::OnMove, "a move's `weight`"),
             sets: self.sets(&moves.sets),

@@ -1,0 +1,83 @@
+//! A comprehension whose path facts use its variable, as in `[total(steps ^ k) for k in 1..3]`.
+//!
+//! Each value of the variable makes a fact of its own, so the comprehension is written out.
+
+use super::checker::Checker;
+use super::definitions::parts;
+use super::facts::PATH_FUNCTIONS;
+use super::types::common;
+use crate::diagnostic::Span;
+use crate::expr::{Arithmetic, Env, Expr, Op, Type, Value};
+use crate::syntax::tree::{Name, Term, TermKind};
+
+/// The most elements that are written out.
+const MAX_UNROLLED: u128 = 1_000;
+
+/// Whether a path fact in the term names one of the variables.
+fn feeds_a_fact(term: &Term, loops: &[(Name, Term)], in_fact: bool) -> bool {
+    let in_fact = match &term.kind {
+        TermKind::Name(name) => return in_fact && loops.iter().any(|(variable, _)| variable.text == *name),
+        TermKind::Call(name, _) => in_fact || PATH_FUNCTIONS.contains(&name.text.as_str()),
+        _ => in_fact,
+    };
+    parts(term).into_iter().any(|part| feeds_a_fact(part, loops, in_fact))
+}
+
+impl<'a> Checker<'a> {
+    /// `None` if there is no need to, or if the lists are too long or wait for the input.
+    pub fn unrolled(
+        &mut self,
+        element: &'a Term,
+        loops: &'a [(Name, Term)],
+        condition: Option<&'a Term>,
+        span: Span,
+    ) -> Option<Expr> {
+        if !condition.into_iter().chain([element]).any(|part| feeds_a_fact(part, loops, false)) {
+            return None;
+        }
+        let outer = self.scope.variables.len();
+        let rounds = self.rounds(loops);
+        let (mut pieces, mut ty) = (Vec::new(), Type::list(Type::Unknown));
+        for values in rounds? {
+            self.scope.variables.extend(values);
+            let condition = condition.map(|condition| self.typed(condition, &Type::Truth, "`if`"));
+            let kept = self.written_list(std::slice::from_ref(element), span);
+            self.scope.variables.truncate(outer);
+            ty = common(&ty, &kept.ty)?;
+            let nothing = Expr::new(Op::List, Vec::new(), ty.clone(), span);
+            pieces.push(match condition {
+                Some(condition) => Expr::new(Op::If, vec![condition, kept, nothing], ty.clone(), span),
+                None => kept,
+            });
+        }
+        Some(match pieces.len() {
+            0 => Expr::new(Op::List, pieces, ty, span),
+            1 => pieces.remove(0),
+            count => Expr::new(Op::Chain(vec![Arithmetic::Add; count - 1].into()), pieces, ty, span),
+        })
+    }
+
+    /// The values of the variables in each round.
+    fn rounds(&mut self, loops: &'a [(Name, Term)]) -> Option<Vec<Vec<(&'a str, Expr)>>> {
+        let (outer, mut env) = (self.scope.variables.len(), Env::new(self.budget));
+        let mut rounds = vec![Vec::new()];
+        for (name, term) in loops {
+            self.warn_if_hiding(name);
+            for earlier in std::mem::take(&mut rounds) {
+                self.scope.variables.extend(earlier.iter().cloned());
+                let list = self.term(term);
+                self.scope.variables.truncate(outer);
+                let known = list.reads.is_empty() && !self.stopped();
+                let Some(Ok(Value::List(values))) = known.then(|| env.value(&list)) else { return None };
+                if values.len().saturating_add(rounds.len() as u128) > MAX_UNROLLED {
+                    return None;
+                }
+                rounds.extend(values.iter().map(|value| {
+                    let value = (name.text.as_str(), Expr::constant(value, list.ty.element(), name.span));
+                    earlier.iter().cloned().chain([value]).collect()
+                }));
+            }
+        }
+        Some(rounds)
+    }
+}
