@@ -2,12 +2,19 @@
 
 mod budget;
 mod code;
+mod excerpt;
+mod machine;
 mod message;
+mod printable;
+mod report;
 mod source;
 mod spelling;
 
 pub(crate) use budget::{Budget, Reservation, show_bytes};
 pub(crate) use code::{Class, Code};
+pub(crate) use machine::default_memory;
 pub(crate) use message::{Diagnostic, Fallible, Label};
+pub(crate) use printable::{is_invisible, printable};
+pub use report::Report;
 pub(crate) use source::{Source, Span};
 pub(crate) use spelling::nearest;

@@ -1,0 +1,192 @@
+//! An error or a warning together with the texts that it points into.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
+use serde_json::json;
+
+use super::excerpt::{Excerpt, Place};
+use super::printable::printable;
+use super::{Class, Diagnostic, Source};
+
+const MOST_LABELS: usize = 6;
+/// In characters.
+const LONGEST_MESSAGE: usize = 600;
+const LONGEST_HELP: usize = 1200;
+const LONGEST_LABEL: usize = 200;
+
+/// An error or a warning: what is wrong, where, and what to write instead.
+///
+/// It displays as its message. [`render`](Self::render) also quotes the places, as does any handler of
+/// [`miette::Diagnostic`]s.
+#[derive(Clone)]
+pub struct Report(Arc<Contents>);
+
+struct Contents {
+    /// Its texts are printable, and each label has its source as its window.
+    diagnostic: Diagnostic,
+    code: String,
+    /// Finding a line takes a pass over the source, and most of a long list of reports is never shown.
+    excerpt: OnceLock<Excerpt>,
+}
+
+impl Report {
+    /// `sources` is indexed by `Span::source`.
+    pub(crate) fn new(mut diagnostic: Diagnostic, sources: &[Arc<Source>]) -> Self {
+        diagnostic.message = printable(&diagnostic.message, LONGEST_MESSAGE);
+        diagnostic.help = diagnostic.help.as_deref().map(|help| printable(help, LONGEST_HELP));
+        diagnostic.labels.truncate(MOST_LABELS);
+        for label in &mut diagnostic.labels {
+            label.text = printable(&label.text, LONGEST_LABEL);
+            label.window = label.window.take().or_else(|| sources.get(label.span.source as usize).cloned());
+        }
+        let code = format!("ways::{}", diagnostic.code.name());
+        Self(Arc::new(Contents { diagnostic, code, excerpt: OnceLock::new() }))
+    }
+
+    /// The stable code of this kind of report, such as `ways::unknown_name`.
+    pub fn code(&self) -> &str {
+        &self.0.code
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.0.diagnostic.message
+    }
+
+    /// How to repair it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.diagnostic.help.as_deref()
+    }
+
+    /// Whether this is only a warning, which changes no answer.
+    pub fn is_warning(&self) -> bool {
+        self.class() == Class::Warning
+    }
+
+    /// The report as the `ways` command shows it, with or without a terminal's colours.
+    pub fn render(&self, color: bool) -> String {
+        let theme = if color { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+        let mut text = String::new();
+        match handler.render_report(&mut text, self) {
+            Ok(()) => text,
+            Err(fmt::Error) => format!("{}: {self}\n", self.code()),
+        }
+    }
+
+    pub(crate) fn class(&self) -> Class {
+        self.0.diagnostic.code.class()
+    }
+
+    pub(crate) fn to_json(&self) -> serde_json::Value {
+        let label = |Place { source, bytes, line, column, text }| {
+            let length = source.text[bytes].chars().count();
+            json!({"file": source.name, "line": line, "column": column, "length": length, "text": text})
+        };
+        json!({
+            "severity": if self.is_warning() { "warning" } else { "error" },
+            "code": self.code(),
+            "message": self.message(),
+            "help": self.help(),
+            "labels": self.places().map(label).collect::<Vec<_>>(),
+        })
+    }
+
+    fn places(&self) -> impl Iterator<Item = Place<'_>> {
+        let labels = self.0.diagnostic.labels.iter();
+        labels.filter_map(|label| Some(Place::new(label.window.as_ref()?, label.span.bytes(), label.text.clone())))
+    }
+
+    fn excerpt(&self) -> &Excerpt {
+        self.0.excerpt.get_or_init(|| Excerpt::new(&self.places().collect::<Vec<_>>()))
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.message())
+    }
+}
+
+/// The whole report, since this is what `unwrap` and a failing `main` print.
+impl fmt::Debug for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.render(false))
+    }
+}
+
+impl std::error::Error for Report {}
+
+impl miette::Diagnostic for Report {
+    fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        Some(Box::new(&self.0.code))
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        Some(if self.is_warning() { Severity::Warning } else { Severity::Error })
+    }
+
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        Some(Box::new(self.0.diagnostic.help.as_ref()?))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self.excerpt())
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.excerpt().labels()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::{Code, Span};
+
+    fn report(text: &str, places: &[std::ops::Range<usize>]) -> Report {
+        let label = |report: Diagnostic, bytes: &std::ops::Range<usize>| report.at(Span::new(0, bytes.clone()), "here");
+        let diagnostic = places.iter().fold(Diagnostic::new(Code::Syntax, "wrong"), label);
+        Report::new(diagnostic, &[Arc::new(Source::new("a.ways", text))])
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_each_label() {
+        let text = format!("first {} last\n", "길 ".repeat(100_000));
+        let rendered = report(&text, &[text.len() - 5..text.len() - 1, 0..5]).render(false);
+        assert!(rendered.len() < 900, "{rendered}");
+        assert!(
+            rendered.contains("[a.ways:1:200008]") && rendered.contains("first") && rendered.contains("last"),
+            "{rendered}"
+        );
+    }
+
+    #[test]
+    fn labels_in_the_input_and_the_spec_keep_their_own_lines() {
+        let window = Source { first_line: 70, first_column: 9, ..Source::new("in.txt", "1 \u{1b}x\n") };
+        let diagnostic = Diagnostic::new(Code::Syntax, "bad \u{7}").at_input(Arc::new(window), 2..4, "found");
+        let spec = Arc::new(Source::new("a.ways", "grid 3 by 3\nread N\n"));
+        let report = Report::new(diagnostic.at(Span::new(0, 17..18), "expected"), &[spec]);
+        let rendered = report.render(false);
+        assert!(rendered.contains("[in.txt:70:11]") && rendered.contains("[a.ways:2:6]"), "{rendered}");
+        assert!(rendered.contains("70 │ …1 \\u{1b}x") && rendered.contains("bad \\u{7}"), "{rendered}");
+        assert_eq!(
+            report.to_json()["labels"][1],
+            json!({"file": "a.ways", "line": 2, "column": 6, "length": 1, "text": "expected"})
+        );
+    }
+
+    #[test]
+    fn every_span_of_a_text_gets_its_label() {
+        for text in ["", "\n", "a\n\nb", "é\t길\r\n\n\n\n\n\nx\u{200b}\n"] {
+            for start in 0..text.len() + 2 {
+                for end in start.max(1)..text.len() + 3 {
+                    let rendered = report(text, &[start..end, 1..1]).render(false);
+                    assert_eq!(rendered.matches("here").count(), 2, "{text:?} {start}..{end}\n{rendered}");
+                }
+            }
+        }
+    }
+}
