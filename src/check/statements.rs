@@ -56,13 +56,13 @@ impl<'a> Checker<'a> {
         let axes = self.written_axes();
         let cell = if axes.len() == 1 { "0".into() } else { format!("({})", vec!["0"; axes.len()].join(", ")) };
         if let Some(axis) = axes.iter().find(|axis| !starts && axis.low.is_none()) {
-            let report = Diagnostic::new(Code::MissingStatement, "this spec needs a `start`")
+            let report = Diagnostic::new(Code::NoDefault, "this spec needs a `start`")
                 .at(axis.span, format!("`{}` has no lowest value for paths to start at", axis.name.text))
                 .help(format!("name the cell, as in `start {cell}`"));
             self.report(report);
         }
         if let Some(axis) = axes.iter().find(|axis| !ends && axis.high.is_none()) {
-            let mut report = Diagnostic::new(Code::MissingStatement, "this spec needs an `end`")
+            let mut report = Diagnostic::new(Code::NoDefault, "this spec needs an `end`")
                 .help(format!("name the cell, as in `end {}`", cell.replace('0', "5")))
                 .help("or write `end anywhere`, or `closed` for paths that return to their start");
             report = report.at(axis.span, format!("`{}` has no highest value for paths to end at", axis.name.text));

@@ -119,3 +119,18 @@ codes! {
         Declined = "declined",
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Code;
+
+    #[test]
+    fn the_manual_lists_each_code_once() {
+        let rows = include_str!("../../docs/errors.md").lines().filter_map(|line| line.strip_prefix("| `"));
+        let mut listed: Vec<_> = rows.filter_map(|row| row.split('`').next()).collect();
+        let mut known: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
+        listed.sort_unstable();
+        known.sort_unstable();
+        assert_eq!(listed, known);
+    }
+}
