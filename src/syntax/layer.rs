@@ -2,6 +2,7 @@
 
 use super::parser::Parser;
 use super::tree::{TermKind, WrittenLayer};
+use super::words::opens_a_statement;
 use super::{literal, syntax_error};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 
@@ -9,20 +10,46 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 pub(super) struct Rows {
     layer: WrittenLayer,
     first_row: Span,
+    /// A row that reads like a statement, which tells of a missing closing quote.
+    statement: Option<Span>,
 }
 
 impl Rows {
     pub fn new(characters: bool, span: Span) -> Self {
-        Self { layer: WrittenLayer { characters, columns: 0, values: Vec::new(), span }, first_row: span }
+        Self {
+            layer: WrittenLayer { characters, columns: 0, values: Vec::new(), span },
+            first_row: span,
+            statement: None,
+        }
     }
 
     /// Adds a row for each line of the text that is not blank.
     pub fn add_lines(&mut self, parser: Parser) -> Fallible<()> {
+        self.add_each_line(parser).map_err(|mistake| match self.statement {
+            Some(row) if mistake.code == Code::Syntax => syntax_error(
+                format!("this {} is not closed after its last row", self.noun()),
+                self.layer.span,
+                "opened here",
+            )
+            .at(row, "this is still inside it")
+            .help("put `\"\"\"` on a line of its own after the last row"),
+            _ => mistake,
+        })
+    }
+
+    fn add_each_line(&mut self, parser: Parser) -> Fallible<()> {
         let mut start = 0;
         for line in parser.text.split('\n') {
             let indentation = line.len() - line.trim_start().len();
             let row = parser.part(start + indentation..start + indentation + line.trim().len());
             start += line.len() + 1;
+            if row
+                .text
+                .split_once(' ')
+                .is_some_and(|(word, rest)| word.len() > 2 && opens_a_statement(word) && rest.len() > 1)
+            {
+                self.statement.get_or_insert(row.span(0..row.text.len()));
+            }
             let most = if self.layer.characters { row.text.len() } else { row.text.len().div_ceil(2) };
             parser.session.keep((most * size_of::<i64>()) as u64)?;
             let values = if self.layer.characters { code_points(row.text) } else { integers(row)? };

@@ -14,6 +14,8 @@ mod parser;
 mod read;
 mod split;
 mod statement;
+#[cfg(test)]
+mod tests;
 mod toml;
 pub(crate) mod tree;
 mod words;
@@ -27,16 +29,26 @@ use tree::{Name, Spec, Term};
 /// The longest spec, in bytes.
 pub(crate) const MAX_SPEC_SIZE: usize = 32 << 20;
 
+/// A text with more mistakes than this is no spec at all, and their reports would outgrow it.
+const MOST_MISTAKES: usize = 10_000;
+
 /// Parses source 0 as the DSL, with every mistake that it can tell apart.
 pub(crate) fn parse_dsl(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagnostic>> {
     check_size(text.len() as u64).map_err(|mistake| vec![mistake])?;
     let (session, origin) = (Session::new(budget), Origin::whole(0));
     let whole = Parser::new(text, &origin, &session);
     let mut found = Findings::default();
+    let mut after_a_mistake = false;
     for piece in split::statements(text) {
+        // Such as the rows of a map without its quotes: what is left of the mistake above.
+        if after_a_mistake && !piece.begins_with_a_word {
+            continue;
+        }
         let parser = whole.part(piece.bytes).followed_by(piece.interrupted_by.map(|word| whole.span(word)));
-        found.add(parser.statement());
-        if found.has_reached_a_limit() {
+        let statement = budget.check_time().and_then(|()| parser.statement());
+        after_a_mistake = statement.is_err();
+        found.add(statement);
+        if found.has_reached_a_limit() || found.mistakes.len() == MOST_MISTAKES {
             break;
         }
     }
@@ -79,7 +91,10 @@ impl Findings {
         match statement {
             Ok(statement) => self.spec.statements.push(statement),
             Err(_) if self.has_reached_a_limit() => {}
-            Err(mistake) => self.mistakes.push(mistake),
+            Err(mistake) if self.mistakes.len() < MOST_MISTAKES || mistake.code.class() == Class::Limit => {
+                self.mistakes.push(mistake)
+            }
+            Err(_) => {}
         }
     }
 
@@ -91,6 +106,7 @@ impl Findings {
         if self.has_reached_a_limit() {
             return Err(self.mistakes.split_off(self.mistakes.len() - 1));
         }
+        read::settle_distinct(&mut self.spec);
         self.mistakes.sort_by_key(|mistake| mistake.labels.first().map(|label| label.span));
         if self.mistakes.is_empty() { Ok(self.spec) } else { Err(self.mistakes) }
     }

@@ -2,8 +2,27 @@
 
 use super::parser::{Pair, Parser, Parts, Rule};
 use super::syntax_error;
-use super::tree::{ReadItem, Shape, Term};
+use super::tree::{ReadItem, Shape, Spec, StatementKind, Term, TermKind};
 use crate::diagnostic::Fallible;
+
+/// `distinct cells` has no count, unless the spec declares the name `distinct`: then that is its count.
+pub(super) fn settle_distinct(spec: &mut Spec) {
+    let declares = |kind: &StatementKind| match kind {
+        StatementKind::Param(name, _) | StatementKind::Let(name, _) => name.text == "distinct",
+        StatementKind::Read(items) => items.iter().any(|item| item.name.text == "distinct"),
+        _ => false,
+    };
+    if !spec.statements.iter().any(|statement| declares(&statement.kind)) {
+        return;
+    }
+    for statement in &mut spec.statements {
+        let StatementKind::Read(items) = &mut statement.kind else { continue };
+        for item in items.iter_mut().filter(|item| matches!(item.shape, Shape::Cells { count: None, distinct: true })) {
+            let count = Term { kind: TermKind::Name("distinct".to_owned()), span: item.span };
+            item.shape = Shape::Cells { count: Some(count), distinct: false };
+        }
+    }
+}
 
 impl<'a> Parser<'a> {
     pub(super) fn read_item(self, pair: Pair<'a>) -> Fallible<ReadItem> {

@@ -7,6 +7,7 @@ use super::words::{CONTINUING, opens_a_statement};
 
 pub(super) struct Piece {
     pub bytes: Range<usize>,
+    pub begins_with_a_word: bool,
     /// The first word of the next statement, if this one was not finished when that began.
     pub interrupted_by: Option<Range<usize>>,
 }
@@ -36,7 +37,7 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Piece> {
             }
             last = token;
         }
-        Some(Piece { bytes: first.start..last.end(), interrupted_by })
+        Some(Piece { bytes: first.start..last.end(), begins_with_a_word: first.kind == Kind::Word, interrupted_by })
     })
 }
 

@@ -1,24 +1,46 @@
 //! Words the report for a statement that does not parse.
+//!
+//! pest gives only a position and the rules that it tried there. Each file here knows one family of mistakes, and
+//! the first that recognises the [`Scene`] reports it.
 
-use super::lexer::tokens;
+mod characters;
+mod clauses;
+mod expected;
+mod habits;
+mod numbers;
+mod opening;
+mod read_item;
+mod scene;
+mod unfinished;
+
 use super::parser::{Parser, Rule};
-use super::syntax_error;
 use crate::diagnostic::Diagnostic;
+pub(super) use characters::in_ascii;
+pub(super) use numbers::thousands;
+pub(super) use opening::unknown_statement;
+use scene::Scene;
 
-pub(super) fn explain(parser: Parser, _opening: &str, position: usize, _expected: &[Rule]) -> Diagnostic {
-    let found =
-        tokens(parser.text).find(|token| token.end() > position).map_or(position..position, |token| token.bytes());
-    syntax_error("the statement cannot go on like this", parser.span(found), "unexpected")
-}
+/// From the most telling sign to the least.
+const FAMILIES: [fn(&Scene) -> Option<Diagnostic>; 14] = [
+    habits::comment,
+    characters::pasted,
+    unfinished::quote,
+    numbers::malformed,
+    clauses::after_the_opening,
+    clauses::reserved_name,
+    read_item::shape,
+    unfinished::bracket,
+    clauses::one_too_many,
+    habits::form,
+    habits::operator,
+    clauses::misplaced,
+    unfinished::statement,
+    expected::slip,
+];
 
-pub(super) fn unknown_statement(parser: Parser) -> Diagnostic {
-    explain(parser, "", 0, &[])
-}
-
-pub(super) fn thousands(parser: Parser, comma: usize) -> Diagnostic {
-    explain(parser, "", comma, &[])
-}
-
-pub(super) fn in_ascii(_text: &str) -> Option<String> {
-    None
+/// The report for the rest of a statement with this `opening`, which pest could read only up to `position`.
+pub(super) fn explain(parser: Parser, opening: &str, position: usize, expected: &[Rule]) -> Diagnostic {
+    let scene = Scene::new(parser, opening, position, expected);
+    let report = FAMILIES.iter().find_map(|family| family(&scene)).unwrap_or_else(|| expected::in_general(&scene));
+    clauses::note_continuation(&scene, report)
 }

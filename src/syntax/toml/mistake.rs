@@ -8,6 +8,8 @@ use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::syntax::syntax_error;
 use crate::syntax::words::opens_a_statement;
 
+const MOST_ERRORS: usize = 100;
+
 /// Words that people write for a key, most of them the DSL's.
 const OTHER_WORDS: [(&str, &str); 22] = [
     ("mod", "modulus"),
@@ -64,6 +66,19 @@ pub(super) fn missing_key(table: &Node, title: &str, key: &str, sample: &str) ->
         .help(format!("add a line such as `{key} = {sample}`"))
 }
 
+/// The first error, and those on later lines that cannot be its echo.
+pub(super) fn all_invalid(mut errors: Vec<toml::de::Error>, document: &str) -> Vec<Diagnostic> {
+    let start = |error: &toml::de::Error| error.span().map_or(0, |bytes| document.floor_char_boundary(bytes.start));
+    let stands_alone =
+        |error: &toml::de::Error| ["must be quoted", "duplicate key"].iter().any(|sign| error.message().contains(sign));
+    errors.sort_by_key(start);
+    errors.truncate(MOST_ERRORS);
+    errors.dedup_by(|later, earlier| {
+        !document[start(earlier)..start(later)].contains('\n') || !stands_alone(later) || !stands_alone(earlier)
+    });
+    errors.iter().map(|error| invalid(error, document)).collect()
+}
+
 /// Rewords what the TOML reader says.
 pub(super) fn invalid(error: &toml::de::Error, document: &str) -> Diagnostic {
     let bytes = error.span().unwrap_or(0..0);
@@ -85,7 +100,16 @@ pub(super) fn invalid(error: &toml::de::Error, document: &str) -> Diagnostic {
         };
         return syntax_error(format!("the key `{key}` appears twice"), span, "the second").help(help);
     }
-    let report = syntax_error("this is not valid TOML", span, message);
+    let label = match message {
+        _ if message.contains("must be quoted") || message.contains("datetime") => {
+            "expected a number, a string in quotes or an array"
+        }
+        _ if message.starts_with("invalid") && message.contains(" string, expected") => "expected the closing quote",
+        _ if message.starts_with("unexpected key or value") => "expected the end of the line",
+        _ if message.starts_with("invalid type") || message.contains("overflow") => "too large",
+        _ => message,
+    };
+    let report = syntax_error("this is not valid TOML", span, label);
     match repair(line) {
         Some(help) => report.help(help),
         None => report,
@@ -114,7 +138,10 @@ fn repair(line: &str) -> Option<String> {
         None => format!("give `{key}` a value, on the same line"),
         _ if value.ends_with([';', ',']) && !value.starts_with('[') || value.ends_with(';') => "a line ends without `;` or `,`".to_owned(),
         _ if matches!(value, "True" | "False" | "TRUE" | "FALSE") => format!("write `{key} = {}`", value.to_lowercase()),
-        Some('"' | '\'') => "close the string on its line, and put single quotes around one that holds double quotes; several strings go in `[…]`".to_owned(),
+        _ if value.contains(',') && value.bytes().all(|byte| byte.is_ascii_digit() || byte == b',') => {
+format!("one number is `{}`, and several go in an array: `[{value}]`", value.replace(',', "_"))
+}
+Some('"' | '\'') => "close the string on its line, and put single quotes around one that holds double quotes; several strings go in `[…]`".to_owned(),
         Some('[') if value.contains('(') => "in an array, a cell is an array too: `[[1, 2], [3, 4]]`".to_owned(),
         Some('[') => "an array has commas between its values, quotes around each expression, and a `]` at its end".to_owned(),
         _ => format!("an expression goes in quotes: `{key} = \"{value}\"`"),

@@ -5,6 +5,8 @@ mod tables;
 mod terms;
 mod value;
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 use toml::de::{DeTable, Deserializer};
 
@@ -80,11 +82,46 @@ pub(crate) fn parse_toml(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagno
 }
 
 fn read_document(text: &str) -> Result<Vec<Entry>, Vec<Diagnostic>> {
-    let invalid = |error: toml::de::Error| vec![mistake::invalid(&error, text)];
-    match Value::deserialize(Deserializer::from(DeTable::parse(text).map_err(invalid)?)).map_err(invalid)? {
+    let plain = with_plain_blanks(text);
+    let table = DeTable::parse(&plain).map_err(|first| {
+        // Each error takes far more memory than its text, so only a short document is searched for more.
+        let errors = if text.len() < 1 << 16 { DeTable::parse_recoverable(&plain).1 } else { vec![first] };
+        mistake::all_invalid(errors, text)
+    })?;
+    match Value::deserialize(Deserializer::from(table)).map_err(|error| vec![mistake::invalid(&error, text)])? {
         Value::Table(entries) => Ok(entries),
         _ => Ok(Vec::new()),
     }
+}
+
+/// TOML knows only the space and the tab. Any other blank outside a string becomes spaces, as many as it has bytes.
+fn with_plain_blanks(text: &str) -> Cow<'_, str> {
+    let is_foreign = |c: char| c.is_whitespace() && !matches!(c, ' ' | '\t' | '\n' | '\r');
+    if !text.contains(is_foreign) {
+        return Cow::Borrowed(text);
+    }
+    let mut plain = String::with_capacity(text.len());
+    let mut quote: Option<&str> = None;
+    while let Some(character) = text[plain.len()..].chars().next() {
+        let rest = &text[plain.len()..];
+        let mut length = character.len_utf8();
+        match quote {
+            None if is_foreign(character) => {
+                plain.extend(std::iter::repeat_n(' ', length));
+                continue;
+            }
+            None if character == '#' => length = rest.find('\n').unwrap_or(rest.len()),
+            None => {
+                quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| rest.starts_with(quote));
+                length = quote.map_or(length, str::len);
+            }
+            Some(closing) if rest.starts_with(closing) => (quote, length) = (None, closing.len()),
+            Some(closing) if character == '\\' && closing.starts_with('"') => length = rest.ceil_char_boundary(2),
+            Some(_) => {}
+        }
+        plain.push_str(&rest[..length]);
+    }
+    Cow::Owned(plain)
 }
 
 struct Reader<'a> {

@@ -1,0 +1,199 @@
+//! Parts of a statement that are in the wrong place, doubled, or another statement's.
+
+use super::Scene;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::lexer::Kind;
+use crate::syntax::parser::Rule;
+use crate::syntax::syntax_error;
+use crate::syntax::words::{CONTINUING, is_reserved, opens_a_statement};
+
+/// The clauses of each statement that has any, in their order.
+const CLAUSES: [(&str, &[&str]); 7] = [
+    ("moves", &["for", "if", "weight", "set"]),
+    ("slide", &["if", "weight", "set"]),
+    ("start", &["weight"]),
+    ("print", &["by", "over"]),
+    ("example", &["with", "gives"]),
+    ("track", &["then"]),
+    ("grid", &["going", "wrapping"]),
+];
+
+/// A mark, or nothing, directly after the statement's opening words.
+pub(super) fn after_the_opening(scene: &Scene) -> Option<Diagnostic> {
+    let (opening, found) = (scene.opening, scene.text());
+    if let [word] = scene.earlier[..]
+        && word.text == opening
+        && scene.found.is_some_and(|token| token.is_value())
+    {
+        let report = syntax_error(format!("`{opening}` is written twice"), scene.span_of(word), "the second");
+        return Some(report.help("remove it; in TOML, the string holds only what follows the statement's word"));
+    }
+    if !scene.earlier.is_empty() || opening.is_empty() {
+        return None;
+    }
+    let limit = if scene.next.is_some_and(|next| next.is_value()) { scene.next_text() } else { "10" };
+    Some(match (opening, found) {
+        ("length", "<=" | "<" | ">=" | ">") => {
+            let range = match found {
+                "<=" => format!("..{limit}"),
+                "<" => format!("..{limit} - 1"),
+                ">=" => format!("{limit}.."),
+                _ => format!("{limit} + 1.."),
+            };
+            scene
+                .report("`length` takes a number or a range, not a comparison", "expected a range")
+                .help(format!("write `length {range}`"))
+        }
+        (_, "=" | ":" | "==" | ":=" | "is") if !scene.expects(Rule::name) || opening == "grid" => {
+            let report = scene.report(format!("`{opening}` is not followed by `{found}`"), "remove this");
+            let toml = found == "=" && scene.next.is_some_and(|next| next.text == "[" || next.kind == Kind::Quoted);
+            let report = scene.with_sample(report);
+            if toml { report.help("if this spec is TOML, its file's name must end in `.toml`") } else { report }
+        }
+        ("end" | "block" | "stop" | "start" | "must visit" | "may visit", "for") => {
+            scene.with_sample(scene.report(format!("`{opening}` needs its cells first"), "expected cells"))
+        }
+        _ => return None,
+    })
+}
+
+pub(super) fn reserved_name(scene: &Scene) -> Option<Diagnostic> {
+    let word = scene.text();
+    let only_a_name = [Rule::name, Rule::item].into_iter().any(|rule| scene.expects(rule)) && !scene.expects_a_value();
+    let as_a_name = matches!(scene.next_text(), "" | "," | "=" | ":" | "in" | ")" | "]")
+        || scene
+            .next
+            .is_some_and(|next| next.asks_for_more() && next.text != "-" || next.kind == Kind::Quoted && only_a_name);
+    (is_reserved(word) && as_a_name && (only_a_name || scene.expects_a_value() && !scene.follows_a_value())).then(
+        || {
+            let other = if word == "weight" { "cost".to_owned() } else { format!("my_{word}") };
+            scene
+                .report(format!("`{word}` is a word of the language, so it cannot be a name"), "expected a name")
+                .help(format!("choose another name, such as `{other}`"))
+        },
+    )
+}
+
+/// A comma where the statement takes one value.
+pub(super) fn one_too_many(scene: &Scene) -> Option<Diagnostic> {
+    if scene.text() != "," || scene.bracket.is_some() || !scene.follows_a_value() {
+        return None;
+    }
+    let opening = scene.opening;
+    let help = match opening {
+        _ if scene.next.is_none() => "remove the comma".to_owned(),
+        "keep" | "require" | "forbid" | "assume" | "until" => "join conditions with `and` or `or`".to_owned(),
+        "minimize" | "maximize" => format!("to rank by several values, write a tuple: `{opening} (steps, turns)`"),
+        "print" => {
+            "to group by several values, write a tuple: `print count by (steps, turns)`; the items come before `by`"
+                .to_owned()
+        }
+        "let" | "param" | "track" if scene.expects(Rule::equals) || is_followed_by_equals(scene) => {
+            format!("write a `{opening}` for each name, one a line")
+        }
+        "let" | "param" | "" => {
+            "a list goes in square brackets, as in `[(1, 2), (3, 4)]`, and a cell in parentheses".to_owned()
+        }
+        "length" => "for a range of lengths, write `length 2..10`; for others, `require steps in [2, 5]`".to_owned(),
+        "moves" | "slide" | "start" if !scene.expects(Rule::in_) && !scene.expects(Rule::equals) => {
+            format!(
+                "a clause applies to all that comes before it; write another `{opening}` for the rest, and no comma between clauses"
+            )
+        }
+        _ => return None,
+    };
+
+    Some(scene.report("a comma follows, but only one value can stand here", "unexpected comma").help(help))
+}
+
+fn is_followed_by_equals(scene: &Scene) -> bool {
+    scene.next.is_some_and(|next| scene.parser.text[next.end()..].trim_start().starts_with('='))
+}
+
+pub(super) fn misplaced(scene: &Scene) -> Option<Diagnostic> {
+    let opening = scene.opening;
+    // After a comma, a move's `if` reads as the start of a choice, which then lacks its `then`.
+    let guard = scene.earlier.windows(2).find(|pair| pair[0].text == "if").filter(|pair| pair[1].text == ",");
+    if let Some(pair) = guard.filter(|_| matches!(opening, "moves" | "slide") && scene.expects(Rule::then)) {
+        return Some(
+            syntax_error("no comma comes before `if`", scene.span_of(pair[1]), "unexpected").help("remove the comma"),
+        );
+    }
+    let word = scene.found?.text;
+    let own = CLAUSES.iter().find(|(statement, _)| *statement == opening).map_or(&[][..], |(_, clauses)| clauses);
+    if scene.back(1) == "," && own.contains(&word) {
+        return Some(
+            scene.report(format!("no comma comes before `{word}`"), "a clause, not an item").help("remove the comma"),
+        );
+    }
+    if scene.bracket.is_some() || !(scene.expects(Rule::EOI) || opening == "print" && word == "over") {
+        return None;
+    }
+    let takes_cells = matches!(opening, "start" | "end" | "block" | "stop" | "must visit" | "may visit");
+    let help = match (opening, word) {
+        ("grid", "wrapping" | "going")
+            if scene.back(2) == "by" || !scene.earlier.iter().any(|token| token.text == "in") =>
+        {
+            format!("`{word}` follows a named axis, as in `grid row in 1..3 going up, col in 1..4 wrapping`")
+        }
+        ("grid", "by") => "for any number of axes, name them: `grid x in 1..3, y in 1..3, z in 1..3`".to_owned(),
+        ("print", "over") if !scene.earlier.iter().any(|token| token.text == "by") => {
+            "`over` lists the keys of a `by`, as in `print count by turns over 0..4`".to_owned()
+        }
+        _ if own.contains(&word) => {
+            let order = own.iter().map(|clause| format!("`{clause}`")).collect::<Vec<_>>().join(", ");
+            let report =
+                scene.report(format!("this `{word}` is out of order, or the second of its kind"), "too late here");
+            let several = match word {
+                "if" => "; join conditions with `and`",
+                "for" | "set" | "with" => "; one takes several names, with commas between",
+                _ => "",
+            };
+            return Some(scene.with_sample(
+                report.help(format!("the clauses of `{opening}` come once each, in the order {order}{several}")),
+            ));
+        }
+        ("moves" | "slide", "where" | "when" | "while" | "unless") => {
+            "a move's condition follows `if`, as in `moves right if row > 1`".to_owned()
+        }
+        ("slide", "for") => format!("list the offsets with a comprehension: `{opening} [(1, k) for k in 1..3]`"),
+        (_, "for") if takes_cells => {
+            format!("put a comprehension in square brackets: `{opening} [(k, k) for k in 1..3]`")
+        }
+        (_, "if" | "where") if takes_cells => {
+            format!("choose cells by one condition, as in `{opening} where row == col and row > 1`")
+        }
+        ("keep" | "require", "if") => format!("for \"a if c\", write `{opening} not c or a`"),
+        ("forbid", "if") => "join conditions with `and`".to_owned(),
+        ("print", "if" | "where") => {
+            "choose the paths with `require`, or the item with `if c then a else b`".to_owned()
+        }
+        ("let" | "param", "then") => "a value that changes along the path is a `track`".to_owned(),
+        (_, "weight" | "set" | "for" | "if" | "by" | "over" | "with" | "gives") if !opening.is_empty() => {
+            let owners =
+                CLAUSES.iter().filter(|(_, clauses)| clauses.contains(&word)).map(|(owner, _)| format!("`{owner}`"));
+            format!("`{word}` is a clause of {}", owners.collect::<Vec<_>>().join(", "))
+        }
+        _ if opens_a_statement(word)
+            && scene.next.is_some_and(|next| next.is_value() || matches!(next.text, "(" | "where")) =>
+        {
+            let report = scene.report(format!("`{word}` begins another statement"), "expected the end of the line");
+            return Some(report.help("write one statement a line"));
+        }
+        _ => return None,
+    };
+    Some(scene.report(format!("`{opening}` takes no `{word}` here"), "unexpected").help(help))
+}
+
+/// Says so if the mistake is on a line that its author may have meant as a statement.
+pub(super) fn note_continuation(scene: &Scene, report: Diagnostic) -> Diagnostic {
+    match scene
+        .found
+        .filter(|token| token.begins_a_line && !scene.earlier.is_empty() && CONTINUING.contains(&token.text))
+    {
+        Some(token) => {
+            report.help(format!("a line that begins with `{}` goes on with the statement above it", token.text))
+        }
+        None => report,
+    }
+}

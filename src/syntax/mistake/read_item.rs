@@ -1,0 +1,87 @@
+//! Mistakes in what follows the name in a `read`.
+
+use super::Scene;
+use crate::diagnostic::{Diagnostic, nearest};
+use crate::syntax::lexer::Kind;
+use crate::syntax::parser::Rule;
+use crate::syntax::syntax_error;
+
+const KINDS: [&str; 10] = ["cells", "edges", "ints", "entries", "distinct", "cell", "word", "map", "layer", "digits"];
+const ALL_KINDS: &str = "the kinds are `cell`, `K cells`, `K edges`, `K ints`, `N by M ints`, `K entries`, `word`, `map`, `layer` and `digits`";
+
+pub(super) fn shape(scene: &Scene) -> Option<Diagnostic> {
+    if scene.opening != "read" {
+        return None;
+    }
+    let found = scene.text();
+    if scene.expects(Rule::colon) {
+        let (message, help) = match found {
+            "[" => {
+                ("a list's length follows a colon", format!("write `{}: N ints`, or `{0}: N by M ints`", scene.back(1)))
+            }
+            "<" | "<=" | ">" | ">=" => (
+                "an item's limits are a range",
+                format!("write `{} in 1..100`; either end may be left out", scene.back(1)),
+            ),
+            _ if KINDS.contains(&found) || KINDS.contains(&scene.next_text()) || matches!(found, "=" | "as") => (
+                "a colon comes between an item's name and its kind",
+                "write it like `read board: map, walls: K cells`".to_owned(),
+            ),
+            _ => return None,
+        };
+        return Some(scene.report(message, "unexpected").help(help));
+    }
+    if ![Rule::cells, Rule::ints].into_iter().any(|rule| scene.expects(rule)) {
+        return None;
+    }
+    // A word that is no kind was taken for a count, unless a word follows it.
+    let named = scene.found.filter(|token| token.is_name());
+    let Some(word) = named.or(scene.earlier.first().copied().filter(|last| last.is_name() && scene.back(2) == ":"))
+    else {
+        return Some(scene.report("expected the kind of this item", "expected a kind").help(counts_or_kinds(scene)));
+    };
+    let counted = named.is_some();
+    let help = match word.text.to_lowercase().as_str() {
+        "int" | "integer" | "number" | "long" | "i32" | "i64" | "u64" | "usize" if !counted => {
+            "one integer needs no kind: write the name alone, as in `read N` or `read N in 1..100`".to_owned()
+        }
+        "int" | "integers" | "numbers" | "values" | "list" | "array" => "a list of integers is `K ints`".to_owned(),
+        "str" | "string" | "text" | "line" | "chars" | "characters" | "char" => {
+            "one word is `word`, and a grid of characters is `map`".to_owned()
+        }
+        "grid" | "matrix" | "board" | "table" | "lines" | "rows" | "strings" | "words" => {
+            "a value for each cell is `layer` (integers), `digits` or `map` (characters), with no count".to_owned()
+        }
+        "point" | "points" | "pair" | "pairs" | "position" | "positions" | "coordinates" => {
+            "one is `cell`, and several are `K cells`".to_owned()
+        }
+        "map" | "layer" | "digits" | "word" => {
+            format!("`{}` takes no count: its size comes from the grid or the input", word.text)
+        }
+        "entries" => "`entries` needs a count, as in `K entries`".to_owned(),
+        _ if !counted
+            && scene.found.is_some_and(|token| token.asks_for_more() && !matches!(token.text, "," | "in")) =>
+        {
+            return Some(
+                scene
+                    .report("a count is a name, a number or an expression in parentheses", "unexpected")
+                    .help(counts_or_kinds(scene)),
+            );
+        }
+        _ => match nearest(word.text, KINDS[..if counted { 5 } else { KINDS.len() }].iter().copied()) {
+            Some(kind) => format!("did you mean `{kind}`?"),
+            None => ALL_KINDS.to_owned(),
+        },
+    };
+    let message = format!("`read` has no kind of item `{}`{}", word.text, if counted { " after a count" } else { "" });
+    Some(syntax_error(message, scene.span_of(word), "expected a kind").help(help))
+}
+
+fn counts_or_kinds(scene: &Scene) -> &'static str {
+    match scene.found {
+        Some(token) if token.kind == Kind::Symbol && token.text != "," && scene.follows_a_value() => {
+            "write it like `(N - 1) cells`, or `N by M ints`"
+        }
+        _ => ALL_KINDS,
+    }
+}
