@@ -145,6 +145,20 @@ impl Expr {
         }))
     }
 
+    /// The operators between the arguments of arithmetic or of a chain.
+    pub fn operators(&self) -> &[Arithmetic] {
+        match &self.op {
+            Op::Arithmetic(operator) => std::slice::from_ref(operator),
+            Op::Chain(operators) => operators,
+            _ => &[],
+        }
+    }
+
+    /// Whether its arguments are just the coordinates of `cell`, which is `Op::Here`, `Op::Next` or `Op::Step`.
+    pub fn is_of(&self, cell: fn(usize) -> Op) -> bool {
+        self.args.iter().enumerate().all(|(axis, arg)| arg.op == cell(axis))
+    }
+
     pub fn as_constant(&self) -> Option<&Value> {
         match &self.op {
             Op::Constant(value) => Some(value),

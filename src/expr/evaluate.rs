@@ -1,7 +1,9 @@
-//! The evaluator.
+//! The evaluator: a quick path for 64-bit integers, and a general one for every value.
 
-use super::{Expr, MAX_AXES, Outcome, Value, Variable};
-use crate::diagnostic::{Budget, Fallible};
+use super::arithmetic::{self, overflow};
+use super::sets::SetTable;
+use super::{Expr, List, MAX_AXES, Op, Outcome, Type, Value, Variable, show_cell};
+use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
 use crate::number::Modulus;
 
 /// Where an expression is evaluated. Set the fields that it reads.
@@ -15,6 +17,12 @@ pub(crate) struct Env {
     pub variables: Vec<(Variable, Value)>,
     /// Set for a `print` or a `mod`, whose arithmetic is exact at any size; only `value` heeds it.
     pub results: Option<Results>,
+    pub(super) budget: Budget,
+    pub(super) sets: SetTable,
+    /// The bytes of the lists being built.
+    pub(super) built: u64,
+    pub(super) built_memory: Reservation,
+    work: u32,
 }
 
 #[derive(Default)]
@@ -24,17 +32,281 @@ pub(crate) struct Results {
 }
 
 impl Env {
-    pub fn new(_budget: &Budget) -> Self {
-        todo!()
+    pub fn new(budget: &Budget) -> Self {
+        Self {
+            here: [0; MAX_AXES],
+            next: [0; MAX_AXES],
+            step: [0; MAX_AXES],
+            steps: 0,
+            registers: Vec::new(),
+            variables: Vec::new(),
+            results: None,
+            budget: budget.clone(),
+            sets: SetTable::new(budget),
+            built: 0,
+            built_memory: budget.empty_reservation("the lists being built"),
+            work: 0,
+        }
     }
+
+    /// Counts work in nodes evaluated, and looks at the clock now and then.
+    #[inline]
+    pub fn tick(&mut self, nodes: u32) -> Fallible<()> {
+        self.work = self.work.saturating_add(nodes);
+        if self.work < 1 << 16 {
+            return Ok(());
+        }
+        self.work = 0;
+        self.budget.check_time()
+    }
+
+    #[inline]
+    pub fn holds(&mut self, expr: &Expr) -> Fallible<bool> {
+        Ok(self.integer(expr)? != 0)
+    }
+
     /// An expression of a scalar type.
-    pub fn integer(&mut self, _expr: &Expr) -> Fallible<i64> {
-        todo!()
+    #[inline]
+    pub fn integer(&mut self, expr: &Expr) -> Fallible<i64> {
+        match expr.op {
+            Op::Constant(Value::Int(integer)) => Ok(integer),
+            Op::Register(register) => Ok(self.registers[register]),
+            Op::Here(axis) => Ok(self.here[axis]),
+            Op::Next(axis) => Ok(self.next[axis]),
+            _ => self.compound_integer(expr),
+        }
     }
-    pub fn holds(&mut self, _expr: &Expr) -> Fallible<bool> {
-        todo!()
+
+    fn compound_integer(&mut self, expr: &Expr) -> Fallible<i64> {
+        let args = &expr.args[..];
+        let scalars = || args.iter().all(|arg| arg.ty.is_scalar());
+        Ok(match &expr.op {
+            Op::Step(axis) => self.step[*axis],
+            Op::Steps => self.steps,
+            Op::Variable(variable) if let Some(Value::Int(integer)) = self.variable(*variable) => *integer,
+            Op::Arithmetic(operator) if scalars() => {
+                let (left, right) = (self.integer(&args[0])?, self.integer(&args[1])?);
+                match arithmetic::of_integers(*operator, left, right) {
+                    Some(result) => result,
+                    None => {
+                        return Err(arithmetic::failure(*operator, &Value::Int(left), &Value::Int(right), expr.span));
+                    }
+                }
+            }
+            Op::Compare(comparison) if scalars() => {
+                comparison.holds(self.integer(&args[0])?.cmp(&self.integer(&args[1])?)).into()
+            }
+            Op::Not => 1 - self.integer(&args[0])?,
+            Op::And | Op::Or => {
+                let deciding = matches!(expr.op, Op::Or);
+                for arg in args {
+                    if self.holds(arg)? == deciding {
+                        return Ok(deciding.into());
+                    }
+                }
+                (!deciding).into()
+            }
+            Op::If => {
+                let branch = if self.holds(&args[0])? { 1 } else { 2 };
+                self.integer(&args[branch])?
+            }
+            Op::Layer(_) | Op::Member(_) | Op::Rank(_) => {
+                let mut cell = [0; MAX_AXES];
+                for (at, arg) in cell.iter_mut().zip(args) {
+                    *at = self.integer(arg)?;
+                }
+                look_up(expr, &cell[..args.len()])?
+            }
+            Op::Call(function) if scalars() && function.is_scalar() => {
+                let mut result = self.integer(&args[0])?;
+                if args.len() == 1 {
+                    return function.of_integer(result, expr);
+                }
+                for arg in &args[1..] {
+                    result = function.of_integers(result, self.integer(arg)?, expr)?;
+                }
+                result
+            }
+            Op::Index if let Some(Value::List(list)) = args[0].as_constant() => {
+                let place = place_in(list.len(), &Value::Int(self.integer(&args[1])?), expr)?;
+                narrow(list.get(place), expr)?
+            }
+            _ => narrow(self.general(expr)?, expr)?,
+        })
     }
-    pub fn value(&mut self, _expr: &Expr) -> Fallible<Value> {
-        todo!()
+
+    pub fn value(&mut self, expr: &Expr) -> Fallible<Value> {
+        if self.results.is_none() && expr.ty.is_scalar() {
+            self.integer(expr).map(Value::Int)
+        } else {
+            self.general(expr)
+        }
     }
+
+    /// The value of an operand, which may not be `none`.
+    pub(super) fn operand(&mut self, expr: &Expr) -> Fallible<Value> {
+        match self.value(expr)? {
+            Value::None => Err(Diagnostic::new(Code::NoBest, "there is no path, so `best` has no value to work with")
+                .at(expr.span, "this is `none`")
+                .help("test for a path first: `if exists then best + 1 else -1`")),
+            value => Ok(value),
+        }
+    }
+
+    pub(super) fn condition(&mut self, expr: &Expr) -> Fallible<bool> {
+        if self.results.is_none() { self.holds(expr) } else { Ok(self.operand(expr)? != Value::Int(0)) }
+    }
+
+    /// An operand that must fit 64 bits even in a result.
+    pub(super) fn narrow_operand(&mut self, expr: &Expr) -> Fallible<i64> {
+        narrow(self.operand(expr)?, expr)
+    }
+
+    pub(super) fn operands(&mut self, args: &[Expr]) -> Fallible<Vec<Value>> {
+        args.iter().map(|arg| self.operand(arg)).collect()
+    }
+
+    fn variable(&self, wanted: Variable) -> Option<&Value> {
+        self.variables.iter().rev().find(|(variable, _)| *variable == wanted).map(|(_, value)| value)
+    }
+
+    fn general(&mut self, expr: &Expr) -> Fallible<Value> {
+        let args = &expr.args[..];
+        let truth = |holds: bool| Value::Int(holds.into());
+        Ok(match &expr.op {
+            Op::Constant(value) if self.results.is_none() => arithmetic::within_64_bits(value.clone(), expr.span)?,
+            Op::Constant(value) => value.clone(),
+            Op::Here(_) | Op::Next(_) | Op::Step(_) | Op::Steps | Op::Register(_) => Value::Int(self.integer(expr)?),
+            Op::Variable(variable) => self.variable(*variable).cloned().ok_or_else(|| unavailable(expr))?,
+            Op::Outcome(wanted) => {
+                let mut outcomes = self.results.iter().flat_map(|results| &results.outcomes);
+                outcomes.find(|(outcome, _)| outcome == wanted).ok_or_else(|| unavailable(expr))?.1.clone()
+            }
+            Op::Pending(_) | Op::Fact(_) => return Err(unavailable(expr)),
+            Op::Layer(_) | Op::Member(_) | Op::Rank(_) => {
+                let cell: Vec<_> = args.iter().map(|arg| self.narrow_operand(arg)).collect::<Fallible<_>>()?;
+                Value::Int(look_up(expr, &cell)?)
+            }
+            Op::Negate | Op::Arithmetic(_) | Op::Chain(_) if expr.ty == Type::Residue => {
+                Value::Int(self.residue(expr)? as i64)
+            }
+            Op::Negate => {
+                let operand = self.operand(&args[0])?;
+                self.negate(&operand, expr.span)?
+            }
+            Op::Arithmetic(_) | Op::Chain(_) => {
+                let mut result = self.operand(&args[0])?;
+                for (operator, arg) in expr.operators().iter().zip(&args[1..]) {
+                    let operand = self.operand(arg)?;
+                    result = self.arithmetic(*operator, &result, &operand, expr.span)?;
+                }
+                result
+            }
+            Op::Compare(comparison) => truth(comparison.holds(self.operand(&args[0])?.cmp(&self.operand(&args[1])?))),
+            Op::In => {
+                let value = self.operand(&args[0])?;
+                let list = self.list(&args[1])?;
+                truth(self.position(&list, &value)?.is_some())
+            }
+            Op::Not => truth(!self.condition(&args[0])?),
+            Op::And | Op::Or => {
+                let deciding = matches!(expr.op, Op::Or);
+                for arg in args {
+                    if self.condition(arg)? == deciding {
+                        return Ok(truth(deciding));
+                    }
+                }
+                truth(!deciding)
+            }
+            Op::If => {
+                let branch = if self.condition(&args[0])? { 1 } else { 2 };
+                self.value(&args[branch])?
+            }
+            Op::Tuple => Value::Tuple(self.operands(args)?.into()),
+            Op::Part(part) => match self.operand(&args[0])? {
+                Value::Tuple(parts) => parts[*part].clone(),
+                other => other,
+            },
+            Op::List => {
+                Value::list(List::from_values(args.iter().map(|arg| self.value(arg)).collect::<Fallible<Vec<_>>>()?))
+            }
+            Op::Range => Value::list(List::range(self.narrow_operand(&args[0])?, self.narrow_operand(&args[1])?)),
+            Op::Index => match (self.operand(&args[0])?, self.operand(&args[1])?) {
+                (Value::Tuple(parts), index) => parts[place_in(parts.len() as u128, &index, expr)? as usize].clone(),
+                (Value::List(list), index) => list.get(place_in(list.len(), &index, expr)?),
+                _ => return Err(unavailable(expr)),
+            },
+            Op::Comprehension(variables) => self.comprehension(variables, expr)?,
+            Op::Where(grid) => self.cells_where(grid, expr)?,
+            Op::Call(function) => self.call(*function, expr)?,
+            Op::Text => {
+                let mut text = String::new();
+                for arg in args {
+                    text += &self.items(arg)?.join(" ");
+                }
+                Value::Text(text.into())
+            }
+            Op::SetWith | Op::SetHas => {
+                let (set, value) = (self.integer(&args[0])?, self.value(&args[1])?);
+                if expr.op == Op::SetHas {
+                    truth(self.sets.has(set, &value))
+                } else {
+                    Value::Int(self.sets.with(set, value)?)
+                }
+            }
+            Op::SetSize => {
+                let set = self.integer(&args[0])?;
+                Value::Int(self.sets.size(set))
+            }
+        })
+    }
+}
+
+#[inline]
+fn look_up(expr: &Expr, cell: &[i64]) -> Fallible<i64> {
+    match &expr.op {
+        Op::Layer(layer) => layer.get(cell).ok_or_else(|| {
+            let (name, region) = (&layer.name, &layer.region);
+            let (first, last) = (show_cell(&region.low), show_cell(&region.high));
+            Diagnostic::new(
+                Code::Index,
+                format!("`{name}` has no value at {}, which is outside the grid", show_cell(cell)),
+            )
+            .at(expr.span, format!("the cells run from {first} to {last}"))
+            .help(format!("test `inside(…)` first; a look-up never wraps, but `{name}[next]` is the cell landed on"))
+        }),
+        Op::Member(set) => Ok(set.contains(cell).into()),
+        Op::Rank(set) => Ok(set.place(cell).map_or(0, |place| place as i64 + 1)),
+        _ => Err(unavailable(expr)),
+    }
+}
+
+fn narrow(value: Value, expr: &Expr) -> Fallible<i64> {
+    value.as_integer().ok_or_else(|| overflow(&value.show(&expr.ty), expr.span))
+}
+
+/// The place, from 0, of the element with this index, from 1.
+fn place_in(length: u128, index: &Value, expr: &Expr) -> Fallible<u128> {
+    match index {
+        Value::Int(index) if *index >= 1 && *index as u128 <= length => Ok(*index as u128 - 1),
+        _ => {
+            let kind = if matches!(expr.args[0].ty, Type::Tuple(_)) { "tuple" } else { "list" };
+            let shown = index.show(&Type::Integer);
+            let has = if length == 0 { "is empty".into() } else { format!("has elements 1 to {length}") };
+            let help = match index {
+                Value::Int(0) => format!("a {kind} counts from 1: add 1 to the index"),
+                _ => {
+                    "test the index first, or bound the path with `length`, which is tried before any other rule".into()
+                }
+            };
+            Err(Diagnostic::new(Code::Index, format!("there is no element {shown}: the {kind} {has}"))
+                .at(expr.span, format!("the index is {shown} here"))
+                .help(help))
+        }
+    }
+}
+
+/// For what an earlier stage should have replaced or supplied.
+pub(super) fn unavailable(expr: &Expr) -> Diagnostic {
+    Diagnostic::new(Code::Domain, "this has no value here").at(expr.span, "not known at this point")
 }

@@ -29,10 +29,34 @@ impl List {
         Self::Box(Region { low: vec![low], high: vec![high] })
     }
 
+    pub fn from_values(values: impl IntoIterator<Item = Value>) -> Self {
+        let mut list = Self::Items(Vec::new());
+        values.into_iter().for_each(|value| list.push(value));
+        list
+    }
+
+    /// Adds an element, keeping the list packed while it can be.
+    pub fn push(&mut self, value: Value) {
+        let width = match &value {
+            Value::Int(_) => 1,
+            Value::Tuple(parts) if parts.iter().all(|part| matches!(part, Value::Int(_))) => parts.len(),
+            _ => 0,
+        };
+        if width > 0 && self.len() == 0 {
+            *self = Self::Packed { width, data: Vec::new() };
+        }
+        match self {
+            Self::Packed { width: packed, data } if *packed == width => value.push_coordinates(data),
+            Self::Items(items) => items.push(value),
+            _ => *self = Self::Items(self.iter().chain([value]).collect()),
+        }
+    }
+
     /// Saturates, for a huge box.
     pub fn len(&self) -> u128 {
         match self {
             Self::Box(region) => region.cells(),
+            Self::Packed { width: 1, data } => data.len() as u128,
             Self::Packed { width, data } => (data.len() / width) as u128,
             Self::Items(items) => items.len() as u128,
         }

@@ -1,26 +1,40 @@
 //! The one typed expression form, its values, its evaluator, and what can be proved about it.
 
+mod arithmetic;
 mod build;
+mod building;
 mod cell_set;
+mod each_cell;
 mod evaluate;
+mod functions;
 mod grid;
 mod interval;
 mod layer;
+mod linear;
 mod list;
 mod node;
 mod op;
+mod range_rules;
+mod ranges;
+mod residue;
 mod rewrite;
+mod sets;
+mod simplify;
 mod types;
 mod value;
 
+pub(crate) use arithmetic::of_integers;
+pub(crate) use building::list_too_long;
 pub(crate) use cell_set::CellSet;
 pub(crate) use evaluate::{Env, Results};
 pub(crate) use grid::{Axis, Cell, Going, Grid, MAX_AXES, Region, show_cell};
 pub(crate) use interval::Interval;
 pub(crate) use layer::{Layer, Storage};
+pub(crate) use linear::Linear;
 pub(crate) use list::{List, MAX_LIST};
 pub(crate) use node::{Expr, Reads};
 pub(crate) use op::{Arithmetic, Comparison, Function, Op, Outcome, Pending, Variable};
+pub(crate) use ranges::Ranges;
 pub(crate) use rewrite::{Folder, Memo};
 pub(crate) use types::Type;
 pub(crate) use value::Value;

@@ -1,9 +1,14 @@
 //! Replacing parts of an expression, and folding what is constant.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::{Env, Expr, Op, Pending, Reads};
-use crate::diagnostic::Budget;
+use super::building::words;
+use super::{CellSet, Env, Expr, List, Op, Pending, Reads, Value};
+use crate::diagnostic::{Budget, Reservation};
+
+type Replacement<'a> = dyn FnMut(&Expr) -> Option<Expr> + 'a;
 
 /// What each node has become, so that shared nodes are rewritten once and stay shared.
 #[derive(Default)]
@@ -23,11 +28,11 @@ impl Memo {
 
 impl Expr {
     /// Replaces the outermost nodes for which `replacement` has one, looking only at those that read some of `reads`.
-    pub fn replace(&self, reads: Reads, replacement: &mut impl FnMut(&Self) -> Option<Self>) -> Self {
+    pub fn replace(&self, reads: Reads, replacement: &mut Replacement<'_>) -> Self {
         self.replace_in(reads, replacement, &mut Memo::default())
     }
 
-    fn replace_in(&self, reads: Reads, replacement: &mut impl FnMut(&Self) -> Option<Self>, memo: &mut Memo) -> Self {
+    fn replace_in(&self, reads: Reads, replacement: &mut Replacement<'_>, memo: &mut Memo) -> Self {
         if !self.reads.intersects(reads) {
             return self.clone();
         }
@@ -37,25 +42,12 @@ impl Expr {
         let new = replacement(self).unwrap_or_else(|| match self.op {
             // A `where` has a `here` of its own.
             Op::Where(_) | Op::Pending(Pending::Where) => {
-                let mut inner = Memo::default();
                 let mut outer = |expr: &Self| if matches!(expr.op, Op::Here(_)) { None } else { replacement(expr) };
-                let mut outer: &mut dyn FnMut(&Self) -> Option<Self> = &mut outer;
-                self.with_args(
-                    self.args.iter().map(|arg| arg.replace_dynamically(reads, &mut outer, &mut inner)).collect(),
-                )
+                self.with_args(self.args.iter().map(|arg| arg.replace(reads, &mut outer)).collect())
             }
             _ => self.with_args(self.args.iter().map(|arg| arg.replace_in(reads, replacement, memo)).collect()),
         });
         memo.set(self, new)
-    }
-
-    fn replace_dynamically(
-        &self,
-        reads: Reads,
-        mut replacement: &mut dyn FnMut(&Self) -> Option<Self>,
-        memo: &mut Memo,
-    ) -> Self {
-        self.replace_in(reads, &mut replacement, memo)
     }
 
     /// Its value on the cell with these coordinates, in place of `here`.
@@ -74,11 +66,16 @@ impl Expr {
 pub(crate) struct Folder {
     env: Env,
     memo: Memo,
+    /// Lists that are searched, as sets.
+    pub(super) sets: FxHashMap<Arc<List>, Arc<CellSet>>,
+    /// Counts the lists that it has built, which live on in expressions.
+    memory: Reservation,
 }
 
 impl Folder {
     pub fn new(budget: &Budget) -> Self {
-        Self { env: Env::new(budget), memo: Memo::default() }
+        let memory = budget.empty_reservation("the constant lists");
+        Self { env: Env::new(budget), memo: Memo::default(), sets: FxHashMap::default(), memory }
     }
 
     pub fn fold(&mut self, expr: &Expr) -> Expr {
@@ -101,6 +98,7 @@ impl Folder {
         if ready
             && expr.ty != super::Type::Residue
             && let Ok(value) = self.env.value(&expr)
+            && (!matches!(value, Value::List(_)) || self.memory.grow(8 * words(&value)).is_ok())
         {
             return Expr::constant(value, expr.ty.clone(), expr.span);
         }

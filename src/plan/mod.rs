@@ -1,7 +1,86 @@
 //! Proves facts about a puzzle and shrinks its state: one [`Plan`] a question.
 
+mod additive;
+mod bounds;
+mod history;
+mod draft;
+mod lower;
+mod order;
+mod passes;
 mod shape;
 mod walker;
 
+use dashu_ratio::RBig;
+
+use crate::bind::puzzle::Puzzle;
+use crate::diagnostic::{Budget, Fallible};
+use crate::expr::{Expr, Interval};
+use draft::Draft;
+pub(crate) use additive::increment;
+pub(crate) use order::level_of;
+pub(crate) use passes::REWRITES;
 pub(crate) use shape::{Goal, History, Length, Move, Order, Plan, Reason, Register};
 pub(crate) use walker::{Arrival, Walker};
+
+/// What is to be found out about a puzzle's paths.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Question {
+    pub key: Option<Expr>,
+    /// Integer keys outside this range need not be told apart.
+    pub keys_wanted: Option<Interval>,
+    /// What to add up, times each path's weight; `count` is the constant 1.
+    pub sums: Vec<Expr>,
+    /// Whether the objective applies.
+    pub ranked: bool,
+    pub needs_reach: bool,
+}
+
+impl Question {
+    /// The weighted number of paths that count.
+    pub fn count() -> Self {
+        Self { sums: vec![Expr::integer(1)], ranked: true, ..Self::exists() }
+    }
+
+    pub fn exists() -> Self {
+        Self { needs_reach: true, ..Self::default() }
+    }
+}
+
+/// How a question is answered: the tally of the last plan, its sums times the count of each plan before it.
+pub(crate) struct Planned {
+    pub legs: Vec<Plan>,
+    /// What each sum is then multiplied by.
+    pub sum_scales: Vec<RBig>,
+    /// What each part of the best value is then divided by.
+    pub best_divisors: Vec<i64>,
+}
+
+/// Plans with every rewrite but those `skipped`.
+pub(crate) fn plan(puzzle: &Puzzle, question: &Question, skipped: &[String], budget: &Budget) -> Fallible<Planned> {
+    if lower::may_have_stations(puzzle) && !skipped.iter().any(|name| name == passes::BOXES) {
+        let draft = rewritten(puzzle, question, skipped, true, budget)?;
+        if draft.stations.is_empty() {
+            return Ok(draft.into_planned());
+        }
+        if let Some(planned) = passes::cut_into_legs(draft) {
+            return Ok(planned);
+        }
+    }
+    rewritten(puzzle, question, skipped, false, budget).map(Draft::into_planned)
+}
+
+/// One plan whose paths, weights and order of moves are the puzzle's own, for following paths one by one.
+///
+/// An objective with fractions may be scaled.
+pub(crate) fn faithful(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Plan> {
+    let skipped = passes::UNFAITHFUL.map(String::from);
+    Ok(rewritten(puzzle, question, &skipped, false, budget)?.plan)
+}
+
+/// With `stations`, mandatory cells on loop-free moves are left out of the plan, and listed beside it.
+fn rewritten<'a>(puzzle: &Puzzle, question: &Question, skipped: &'a [String], stations: bool, budget: &'a Budget) -> Fallible<Draft<'a>> {
+    budget.begin("planning", 0);
+    let mut draft = lower::lower(puzzle, question, skipped, stations, budget)?;
+    passes::run(&mut draft)?;
+    Ok(draft)
+}

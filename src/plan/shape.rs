@@ -51,8 +51,7 @@ pub(crate) struct Plan {
 }
 
 /// Tried in the order of its fields. Constant `for` lists and lists of offsets are spread out unless they are long,
-/// so nearly every move has no `loops` and a constant offset, and then reads neither `Op::Step` nor, off a wrapping
-/// axis, anything that `Op::Next` could not say.
+/// so nearly every move has no `loops` and a constant offset, and then does not read `Op::Step`.
 #[derive(Clone, Debug)]
 pub(crate) struct Move {
     /// Each variable runs through its list; the last is the fastest.
@@ -80,7 +79,8 @@ pub(crate) struct Register {
     pub name: String,
     /// Of the start cell.
     pub first: Expr,
-    /// Its values on states that pass `keep`, as far as they could be proved.
+    /// Its values on states that a path reaches and that pass `keep`, as far as they could be proved. An engine that
+    /// lists states ahead of the walk drops those outside it.
     pub range: Interval,
     pub span: Span,
 }
@@ -139,6 +139,8 @@ pub(crate) struct Goal {
     /// A register that only the objective reads, and whether its lowest value (or else its highest) is never worse
     /// than another in an otherwise equal state. An engine may drop the others.
     pub dominant: Option<(usize, bool)>,
+    /// Whether it matters which groups have paths. If not, a group without paths may be given with sums of 0.
+    pub needs_reach: bool,
 }
 
 /// A rewrite that was applied, as `ways explain` tells it.
@@ -149,6 +151,12 @@ pub(crate) struct Reason {
 }
 
 impl Move {
+    pub(super) fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let lists = self.loops.iter_mut().map(|(_, list)| list);
+        let rules = lists.chain([&mut self.early_guard, &mut self.late_guard, &mut self.weight]).chain(&mut self.offset);
+        rules.chain(&mut self.updates).chain(&mut self.costs)
+    }
+
     /// Its offset, if that is a constant and it has no loops.
     pub fn fixed_offset(&self) -> Option<Vec<i64>> {
         self.offset.iter().map(|part| part.as_integer().filter(|_| self.loops.is_empty())).collect()
@@ -169,7 +177,31 @@ impl Plan {
         self.start_costs.len()
     }
 
-    pub fn with_history_in_registers(&self) -> Self {
-        todo!()
+    /// Every expression that a move or a start evaluates, or that decides whether a path counts, but for the updates.
+    pub fn rules(&self) -> impl Iterator<Item = &Expr> {
+        let of_moves = self.moves.iter().flat_map(|rule| {
+            let lists = rule.loops.iter().map(|(_, list)| list);
+            lists.chain([&rule.early_guard, &rule.late_guard, &rule.weight]).chain(&rule.offset).chain(&rule.costs)
+        });
+        of_moves.chain([&self.blocked, &self.keep, &self.end, &self.require])
+    }
+
+    pub fn updates(&self) -> impl Iterator<Item = &Expr> {
+        self.moves.iter().flat_map(|rule| &rule.updates)
+    }
+
+    /// Replaces every expression that can read the path.
+    pub(super) fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
+        let of_moves = self.moves.iter_mut().flat_map(Move::exprs_mut);
+        let Goal { key, sums, objective, .. } = &mut self.goal;
+        for expr in of_moves.chain([&mut self.keep, &mut self.require]).chain(key).chain(sums).chain(objective) {
+            *expr = rewrite(expr);
+        }
+    }
+}
+
+impl Goal {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.key.iter().chain(&self.sums).chain(&self.objective)
     }
 }

@@ -1,8 +1,8 @@
 //! Follows a plan one move at a time. Every engine's result is defined by this.
 
-use super::Plan;
-use crate::diagnostic::{Budget, Fallible};
-use crate::expr::Value;
+use super::{Move, Plan};
+use crate::diagnostic::{Budget, Code, Diagnostic, Fallible};
+use crate::expr::{Env, Interval, MAX_AXES, MAX_LIST, Reads, Value, show_cell};
 
 /// A state that a start or a move leads to, and that passes `keep`.
 pub(crate) struct Arrival<'a> {
@@ -15,23 +15,209 @@ pub(crate) struct Arrival<'a> {
 }
 
 pub(crate) struct Walker<'a> {
-    _plan: &'a Plan,
+    plan: &'a Plan,
+    env: Env,
+    /// For each slide, the offsets that its guard can allow.
+    reaches: Vec<Vec<Interval>>,
+    arrived: Vec<i64>,
+    costs: Vec<i64>,
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(_plan: &'a Plan, _budget: &Budget) -> Self {
-        todo!()
+    pub fn new(plan: &'a Plan, budget: &Budget) -> Self {
+        let mut env = Env::new(budget);
+        env.registers = vec![0; plan.registers.len()];
+        let reach = |slide: &Move| match slide.slide.then(|| plan.ranges_on(slide)).flatten() {
+            Some(ranges) => ranges.step.to_vec(),
+            None => vec![Interval::point(0); if slide.slide { MAX_AXES } else { 0 }],
+        };
+        let reaches = plan.moves.iter().map(reach).collect();
+        Self { plan, env, reaches, arrived: vec![0; plan.state_width()], costs: vec![0; plan.costs()] }
     }
+
+    /// The evaluator, standing in `state`. Sets in a state mean something to this evaluator only.
+    #[inline]
+    pub fn env_at(&mut self, state: &[i64]) -> &mut Env {
+        load(&mut self.env, state, self.plan.axes());
+        &mut self.env
+    }
+
     /// Each start, in rising order.
-    pub fn starts(&mut self, _arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
-        todo!()
+    pub fn starts(&mut self, mut arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+        let Self { plan, env, arrived, costs, .. } = self;
+        let axes = plan.axes();
+        env.each_cell(&plan.start, &plan.starts.intersection(&plan.region), plan.start.span, &mut |env, cell| {
+            let mut begin = || {
+                let weight = if env.holds(&plan.blocked)? { Value::Int(0) } else { env.value(&plan.start_weight)? };
+                if weight == Value::Int(0) {
+                    return Ok(None);
+                }
+                arrived[..axes].copy_from_slice(cell);
+                arrived[axes] = 0;
+                for (value, register) in arrived[axes + 1..].iter_mut().zip(&plan.registers) {
+                    *value = env.integer(&register.first)?;
+                }
+                for (cost, first) in costs.iter_mut().zip(&plan.start_costs) {
+                    *cost = env.integer(first)?;
+                }
+                load(env, arrived, axes);
+                Ok(env.holds(&plan.keep)?.then_some(weight))
+            };
+            match begin().map_err(|error: Diagnostic| error.help(format!("this happens on the start, {}", show_cell(cell))))? {
+                Some(weight) => arrive(Arrival { state: arrived, weight: &weight, costs, by: 0 }),
+                None => Ok(()),
+            }
+        })
     }
+
     /// Each move from `state`, in the order of paths.
-    pub fn moves(&mut self, _state: &[i64], _arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
-        todo!()
+    pub fn moves(&mut self, state: &[i64], mut arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+        let plan = self.plan;
+        if plan.length.is_some_and(|length| state[plan.axes()] >= length.most) {
+            return Ok(());
+        }
+        self.env_at(state).variables.clear();
+        (0..plan.moves.len()).try_for_each(|by| self.each_value(by, 0, state, &mut arrive))
     }
+
     /// Whether a path that is in `state` counts: `end`, `length` and `require`.
-    pub fn accepts(&mut self, _state: &[i64]) -> Fallible<bool> {
-        todo!()
+    #[inline]
+    pub fn accepts(&mut self, state: &[i64]) -> Fallible<bool> {
+        let (plan, axes) = (self.plan, self.plan.axes());
+        if !plan.ends.contains(&state[..axes]) || plan.length.is_some_and(|length| state[axes] < length.least) {
+            return Ok(false);
+        }
+        let env = self.env_at(state);
+        Ok(env.holds(&plan.end)? && env.holds(&plan.require)?)
     }
+
+    /// Whether the move that failed had got as far as a cell, and which.
+    pub fn last_landing(&self) -> &[i64] {
+        &self.env.next[..self.plan.axes()]
+    }
+
+    fn each_value(&mut self, by: usize, depth: usize, state: &[i64], arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+        let rule = &self.plan.moves[by];
+        let Some((variable, list)) = rule.loops.get(depth) else { return self.attempt(by, state, arrive) };
+        if depth == 0 {
+            for guard in rule.early_guard.conjuncts().iter().take_while(|guard| !guard.reads.contains(Reads::VARIABLE)) {
+                if !self.env.holds(guard)? {
+                    return Ok(());
+                }
+            }
+        }
+        let values = self.env.list(list)?;
+        self.env.run_through(values.len(), list.span)?;
+        for value in values.iter() {
+            self.env.variables.push((*variable, value));
+            self.each_value(by, depth + 1, state, arrive)?;
+            self.env.variables.pop();
+        }
+        Ok(())
+    }
+
+    fn attempt(&mut self, by: usize, state: &[i64], arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+        let (rule, axes) = (&self.plan.moves[by], self.plan.axes());
+        self.env.tick(rule.late_guard.size.saturating_add(rule.early_guard.size).saturating_add(self.plan.keep.size))?;
+        if !self.env.holds(&rule.early_guard)? {
+            return Ok(());
+        }
+        let mut offset = [0; MAX_AXES];
+        for (part, expr) in offset.iter_mut().zip(&rule.offset) {
+            *part = self.env.integer(expr)?;
+        }
+        self.env.step = offset;
+        self.env.next = self.env.here;
+        if !rule.slide {
+            return if self.advance(&offset, rule)? { self.land(by, state, arrive) } else { Ok(()) };
+        }
+        let within_reach = |walker: &Self| (0..axes).all(|axis| walker.reaches[by][axis].hull(Interval::point(0)).contains(walker.env.step[axis]));
+        let mut distance = 0;
+        while within_reach(self) && self.advance(&offset, rule)? && self.env.next[..axes] != state[..axes] {
+            self.land(by, state, arrive)?;
+            self.env.tick(rule.late_guard.size)?;
+            distance += 1;
+            if distance == MAX_LIST && !self.plan.region.is_bounded() {
+                return Err(Diagnostic::new(Code::Work, "this slide has passed 10,000,000 cells, and nothing stops it")
+                    .at(rule.span, "it slides along an open axis")
+                    .help("give the axis a border, or the slide a guard such as `if abs(step) <= 9`"));
+            }
+            for (step, part) in self.env.step.iter_mut().zip(offset) {
+                let Some(further) = step.checked_add(part) else { return Ok(()) };
+                *step = further;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves `next` on by `offset`, and returns whether the border, the cell and the edge allow that.
+    #[inline]
+    fn advance(&mut self, offset: &[i64], rule: &Move) -> Fallible<bool> {
+        let (plan, env) = (self.plan, &mut self.env);
+        let (from, axes) = (env.next, plan.axes());
+        for (index, axis) in plan.grid.axes.iter().enumerate() {
+            let (low, high) = (plan.region.low[index], plan.region.high[index]);
+            env.next[index] = match from[index].checked_add(offset[index]) {
+                Some(at) if low <= at && at <= high => at,
+                _ if axis.wrapping => {
+                    let beyond = i128::from(from[index]) + i128::from(offset[index]) - i128::from(low);
+                    low.wrapping_add(beyond.rem_euclid(plan.region.side(index) as i128) as i64)
+                }
+                None if if offset[index] > 0 { axis.high.is_none() && high == i64::MAX } else { axis.low.is_none() && low == i64::MIN } => {
+                    let shown = format!("{} + {}", from[index], offset[index]);
+                    return Err(Diagnostic::new(Code::Overflow, format!("overflow: `{}` would be {shown}, past 64 bits", axis.name))
+                        .at(rule.span, "this move goes too far")
+                        .help("give the axis a border"));
+                }
+                _ => return Ok(false),
+            };
+        }
+        if plan.barred.as_ref().is_some_and(|edges| edges.joins(&from[..axes], &env.next[..axes])) {
+            return Ok(false);
+        }
+        if plan.blocked.is_false() {
+            return Ok(true);
+        }
+        let here = std::mem::replace(&mut env.here, env.next);
+        let blocked = env.holds(&plan.blocked);
+        env.here = here;
+        Ok(!blocked?)
+    }
+
+    #[inline]
+    fn land(&mut self, by: usize, state: &[i64], arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+        let Self { plan, env, arrived, costs, .. } = self;
+        let (rule, axes) = (&plan.moves[by], plan.axes());
+        if !env.holds(&rule.late_guard)? {
+            return Ok(());
+        }
+        let weight = env.value(&rule.weight)?;
+        if matches!(weight, Value::Int(0)) {
+            return Ok(());
+        }
+        arrived.iter_mut().zip(&env.next[..axes]).for_each(|(to, from)| *to = *from);
+        arrived[axes] = if plan.length.is_some() { state[axes] + 1 } else { 0 };
+        for (value, expr) in arrived[axes + 1..].iter_mut().zip(&rule.updates).chain(costs.iter_mut().zip(&rule.costs)) {
+            *value = env.integer(expr)?;
+        }
+        if !plan.keep.is_true() {
+            load(env, arrived, axes);
+            let kept = env.holds(&plan.keep)?;
+            load(env, state, axes);
+            if !kept {
+                return Ok(());
+            }
+        }
+        arrive(Arrival { state: arrived, weight: &weight, costs, by })
+    }
+}
+
+/// Loops, because calls to `memcpy` would cost more than these few words.
+#[inline]
+fn load(env: &mut Env, state: &[i64], axes: usize) {
+    for axis in 0..MAX_AXES {
+        env.here[axis] = if axis < axes { state[axis] } else { 0 };
+    }
+    env.steps = state[axes];
+    env.registers.iter_mut().zip(&state[axes + 1..]).for_each(|(to, from)| *to = *from);
 }

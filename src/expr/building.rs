@@ -1,0 +1,164 @@
+//! Expressions that build or run through lists, within the limits on their size.
+
+use std::sync::Arc;
+
+use super::evaluate::unavailable;
+use super::{Env, Expr, Grid, List, MAX_LIST, Value, Variable};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+
+/// Counts the bytes of a growing list twice, since its buffer doubles.
+const BYTES_PER_WORD: u64 = 16;
+
+#[cold]
+pub(crate) fn list_too_long(length: Option<u128>, span: Span) -> Diagnostic {
+    let size = length.map_or("more".into(), |length| length.to_string());
+    Diagnostic::new(
+        Code::ListSize,
+        format!("a list that is built holds at most 10,000,000 elements, and this one has {size}"),
+    )
+    .at(span, "too long to build")
+    .help("a range, `box` or `where` is free as a test: after `in`, or in `block`, `end`, `stop` and `visited`")
+}
+
+impl Env {
+    pub fn list(&mut self, expr: &Expr) -> Fallible<Arc<List>> {
+        match self.operand(expr)? {
+            Value::List(list) => Ok(list),
+            _ => Err(unavailable(expr)),
+        }
+    }
+
+    /// Makes sure that a list of this length may be run through.
+    pub fn run_through(&mut self, length: u128, span: Span) -> Fallible<()> {
+        if length > MAX_LIST { Err(list_too_long(Some(length), span)) } else { self.tick(length as u32) }
+    }
+
+    /// The value as `print` writes it.
+    pub fn items(&mut self, expr: &Expr) -> Fallible<Vec<String>> {
+        let value = self.value(expr)?;
+        let count = printed_count(&value);
+        self.run_through(count, expr.span)?;
+        let _memory = self.budget.reserve(count as u64 * 80, "the printed list")?;
+        let mut items = Vec::new();
+        value.push_items(&expr.ty, &mut items);
+        Ok(items)
+    }
+
+    pub(super) fn position(&mut self, list: &List, value: &Value) -> Fallible<Option<u128>> {
+        if !matches!(list, List::Box(_)) {
+            self.tick(list.len() as u32)?;
+        }
+        Ok(list.position(value))
+    }
+
+    /// Counts what `build` adds to lists, and stops counting it afterwards unless it stays part of a list.
+    fn building(&mut self, build: impl FnOnce(&mut Self, &mut List) -> Fallible<()>) -> Fallible<Value> {
+        let (before, mut list) = (self.built, List::Items(Vec::new()));
+        let outcome = build(self, &mut list);
+        if std::mem::replace(&mut self.built, before) >> 20 != before >> 20 {
+            self.built_memory.resize(before)?;
+        }
+        outcome.map(|()| Value::list(list))
+    }
+
+    fn append(&mut self, list: &mut List, value: Value, span: Span) -> Fallible<()> {
+        if list.len() >= MAX_LIST {
+            return Err(list_too_long(None, span));
+        }
+        let before = self.built;
+        self.built = before.saturating_add(words(&value).saturating_mul(BYTES_PER_WORD));
+        if self.built >> 20 != before >> 20 {
+            self.built_memory.resize(self.built)?;
+        }
+        list.push(value);
+        Ok(())
+    }
+
+    pub(super) fn join(&mut self, a: &List, b: &List, span: Span) -> Fallible<Value> {
+        self.run_through(a.len().saturating_add(b.len()), span)?;
+        self.building(|env, list| a.iter().chain(b.iter()).try_for_each(|value| env.append(list, value, span)))
+    }
+
+    pub(super) fn comprehension(&mut self, variables: &[Variable], expr: &Expr) -> Fallible<Value> {
+        let scope = self.variables.len();
+        let list = self.building(|env, list| env.comprehend(variables, &expr.args, expr.span, list));
+        self.variables.truncate(scope);
+        list
+    }
+
+    fn comprehend(&mut self, variables: &[Variable], args: &[Expr], span: Span, list: &mut List) -> Fallible<()> {
+        let Some((variable, inner)) = variables.split_first() else {
+            if self.condition(&args[0])? {
+                let element = self.value(&args[1])?;
+                self.append(list, element, span)?;
+            }
+            return Ok(());
+        };
+        let values = self.list(&args[0])?;
+        self.run_through(values.len(), args[0].span)?;
+        let (slot, size) = (self.variables.len(), args[1].size.saturating_add(args[2].size));
+        self.variables.push((*variable, Value::None));
+        for value in values.iter() {
+            self.tick(size)?;
+            self.variables[slot].1 = value;
+            self.comprehend(inner, &args[1..], span, list)?;
+        }
+        self.variables.truncate(slot);
+        Ok(())
+    }
+
+    pub(super) fn cells_where(&mut self, grid: &Grid, expr: &Expr) -> Fallible<Value> {
+        // A `where` is on a cell, not in a result, wherever it is written.
+        let (here, results) = (self.here, self.results.take());
+        let cells = self.building(|env, list| {
+            let mut keys = Vec::new();
+            env.each_cell(&expr.args[0], &grid.region(), expr.span, &mut |env, cell| {
+                if let Some(key) = expr.args.get(1) {
+                    env.built += 96;
+                    keys.push((env.value(key)?, keys.len()));
+                }
+                env.append(list, Value::cell(cell), expr.span)
+            })?;
+            if !keys.is_empty() {
+                keys.sort_unstable();
+                *list = List::from_values(keys.into_iter().map(|(_, place)| list.get(place as u128)));
+            }
+            Ok(())
+        });
+        (self.here, self.results) = (here, results);
+        cells
+    }
+}
+
+/// About how many words a value adds to the list that holds it.
+pub(super) fn words(value: &Value) -> u64 {
+    match value {
+        Value::Int(_) | Value::None => 1,
+        Value::Tuple(parts) => parts.iter().map(words).sum(),
+        Value::Big(number) => {
+            6 + (number.numerator().as_sign_words().1.len() + number.denominator().as_words().len()) as u64
+        }
+        Value::Text(text) => 4 + text.len() as u64 / 8,
+        // A list that something else holds too is already counted.
+        Value::List(list) if Arc::strong_count(list) > 1 => 2,
+        Value::List(list) => match &**list {
+            List::Box(_) => 12,
+            List::Packed { data, .. } => 8 + data.len() as u64,
+            List::Items(items) => 8 + items.iter().map(|item| 3 + words(item)).sum::<u64>(),
+        },
+    }
+}
+
+/// How many elements it prints, counted no further than just past the limit.
+fn printed_count(value: &Value) -> u128 {
+    let Value::List(list) = value else { return 1 };
+    let List::Items(items) = &**list else { return list.len() };
+    let mut count = 0_u128;
+    for item in items {
+        count = count.saturating_add(printed_count(item).max(1));
+        if count > MAX_LIST {
+            break;
+        }
+    }
+    count
+}

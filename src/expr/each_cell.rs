@@ -1,0 +1,137 @@
+//! Finds the cells that pass a test, without looking at those that plainly cannot.
+
+use super::{Env, Expr, Op, Ranges, Region};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+
+/// The most cells that are tested one by one.
+const MAX_TESTED: u128 = 4_000_000_000;
+
+/// A box of so few cells is not split further.
+const SMALL_BOX: u128 = 1024;
+
+type Visit<'a> = dyn FnMut(&mut Env, &[i64]) -> Fallible<()> + 'a;
+
+impl Env {
+    /// Visits, in rising order and with `here` set to it, each cell of `region` for which `test` holds.
+    pub fn each_cell(&mut self, test: &Expr, region: &Region, span: Span, visit: &mut Visit<'_>) -> Fallible<()> {
+        if let Some(mut cells) = listed_cells(test) {
+            cells.retain(|cell| region.contains(cell));
+            cells.sort_unstable();
+            cells.dedup();
+            return cells.into_iter().try_for_each(|cell| self.test_cells(test, &Region::point(cell), visit));
+        }
+        let narrowed = Ranges::on(region).cells_passing(test);
+        let spread = |axis| narrowed.side(axis) > 1 << 62;
+        if !narrowed.is_empty() && (0..region.low.len()).any(spread) {
+            return Err(Diagnostic::new(
+                Code::ListSize,
+                "these cells cannot be listed, because they lie along an open axis",
+            )
+            .at(span, "nothing here bounds every axis")
+            .help("bound each open axis in the condition, as in `where x in 0..9 and y == 0`"));
+        }
+        // Where the test can fail, every cell must get its chance to.
+        let fails = region.cells() <= 1 << 24 && Ranges::on(region).can_fail(test);
+        if fails { self.test_cells(test, region, visit) } else { self.bisect(test, &narrowed, span, &mut 0, visit) }
+    }
+
+    /// How many cells of `region` pass `test`, whole boxes of them at a time. It saturates.
+    pub fn count_cells(&mut self, test: &Expr, region: &Region, span: Span) -> Fallible<u128> {
+        let mut count = 0_u128;
+        if listed_cells(test).is_some() {
+            self.each_cell(test, region, span, &mut |_, _| {
+                count += 1;
+                Ok(())
+            })?;
+            return Ok(count);
+        }
+        if listed_cells(&test.negated()).is_some() {
+            return Ok(region.cells() - self.count_cells(&test.negated(), region, span)?);
+        }
+        let (mut waiting, mut tested) = (vec![Ranges::on(region).cells_passing(test)], 0);
+        // Along an open axis, a test that the ranges cannot decide would never be done.
+        let most = if waiting[0].is_bounded() { MAX_TESTED } else { 1 << 24 };
+        while let Some(part) = waiting.pop() {
+            tested += part.cells().min(SMALL_BOX);
+            if tested > most {
+                return Err(too_many_to_test(span));
+            }
+            if part.cells() <= SMALL_BOX {
+                self.test_cells(test, &part, &mut |_, _| {
+                    count = count.saturating_add(1);
+                    Ok(())
+                })?;
+            } else if Ranges::on(&part).certain(test) == Some(1) {
+                count = count.saturating_add(part.cells());
+            } else {
+                let longest = (0..part.low.len()).max_by_key(|&axis| part.side(axis)).unwrap_or(0);
+                waiting.extend(self.halves(test, &part, longest)?);
+            }
+        }
+        Ok(count)
+    }
+
+    /// What can pass the test in each half of the region.
+    fn halves(&mut self, test: &Expr, region: &Region, axis: usize) -> Fallible<[Region; 2]> {
+        self.tick(test.size.saturating_mul(64))?;
+        let middle = region.low[axis].wrapping_add(((region.side(axis) - 1) / 2) as i64);
+        let (mut lower, mut upper) = (region.clone(), region.clone());
+        (lower.high[axis], upper.low[axis]) = (middle, middle + 1);
+        Ok([lower, upper].map(|half| Ranges::on(&half).cells_passing(test)))
+    }
+
+    fn bisect(
+        &mut self,
+        test: &Expr,
+        region: &Region,
+        span: Span,
+        tested: &mut u128,
+        visit: &mut Visit<'_>,
+    ) -> Fallible<()> {
+        if region.is_empty() {
+            return Ok(());
+        }
+        let axis = (0..region.low.len()).find(|&axis| region.side(axis) > 1).unwrap_or(0);
+        *tested += region.cells().min(SMALL_BOX);
+        if *tested > MAX_TESTED {
+            return Err(too_many_to_test(span));
+        }
+        if region.cells() <= SMALL_BOX {
+            return self.test_cells(test, region, visit);
+        }
+        self.halves(test, region, axis)?.iter().try_for_each(|half| self.bisect(test, half, span, tested, visit))
+    }
+
+    fn test_cells(&mut self, test: &Expr, region: &Region, visit: &mut Visit<'_>) -> Fallible<()> {
+        let mut cell = region.low.clone();
+        let mut more = !region.is_empty();
+        while more {
+            self.here[..cell.len()].copy_from_slice(&cell);
+            self.tick(test.size)?;
+            if self
+                .holds(test)
+                .map_err(|error| error.help(format!("this happens on the cell {}", super::show_cell(&cell))))?
+            {
+                visit(self, &cell)?;
+            }
+            more = region.advance(&mut cell);
+        }
+        Ok(())
+    }
+}
+
+/// Cells among which are all that pass the test, if it names them one by one.
+fn listed_cells(test: &Expr) -> Option<Vec<&[i64]>> {
+    match &test.op {
+        Op::Member(set) if set.boxes.is_empty() && test.is_of(Op::Here) => Some(set.points().collect()),
+        Op::Or => Some(test.args.iter().map(listed_cells).collect::<Option<Vec<_>>>()?.concat()),
+        Op::And => listed_cells(&test.args[0]),
+        _ => None,
+    }
+}
+
+fn too_many_to_test(span: Span) -> Diagnostic {
+    Diagnostic::new(Code::Work, "there are too many cells to test one by one")
+        .at(span, "these must be listed or counted")
+        .help("bound the axes in the condition, or list the cells with a comprehension")
+}

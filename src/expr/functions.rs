@@ -1,0 +1,179 @@
+//! The built-in functions.
+
+use dashu_base::{Abs, Gcd, Sign, SquareRoot, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::arithmetic::{MAX_DIGITS, overflow, too_many_digits};
+use super::evaluate::unavailable;
+use super::{Arithmetic, Env, Expr, Function, List, Region, Type, Value};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::number::gcd;
+
+impl Function {
+    /// Whether it takes integers to an integer.
+    pub fn is_scalar(self) -> bool {
+        !matches!(
+            self,
+            Self::Len | Self::Sum | Self::Any | Self::All | Self::Position | Self::Edge | Self::Box | Self::Decimal
+        )
+    }
+
+    /// A scalar function of one argument; `call` is where an error points.
+    #[inline]
+    pub fn of_integer(self, value: i64, call: &Expr) -> Fallible<i64> {
+        Ok(match self {
+            Self::Abs | Self::Gcd => {
+                value.checked_abs().ok_or_else(|| overflow(&format!("abs({value})"), call.span))?
+            }
+            Self::Sign => value.signum(),
+            Self::Popcount => value.count_ones().into(),
+            Self::Isqrt if value < 0 => return Err(negative_root(&Value::Int(value), call)),
+            // A double's root is exact for so small a number.
+            Self::Isqrt if value < 1 << 52 => (value as f64).sqrt() as i64,
+            Self::Isqrt => value.isqrt(),
+            Self::Digit if (48..58).contains(&value) => value - 48,
+            Self::Digit => {
+                let shown = Value::Int(value).show(&Type::Character);
+                return Err(Diagnostic::new(Code::Domain, format!("{shown} is not a digit"))
+                    .at(call.span, "`digit` takes '0' to '9'")
+                    .help(format!("block such cells, or test first: `if c == {shown} then 0 else digit(c)`")));
+            }
+            Self::Denominator => 1,
+            _ => value,
+        })
+    }
+
+    /// A scalar function of several arguments, two at a time.
+    #[inline]
+    pub fn of_integers(self, a: i64, b: i64, call: &Expr) -> Fallible<i64> {
+        Ok(match self {
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Xor => a ^ b,
+            Self::BitAnd => a & b,
+            Self::BitOr => a | b,
+            _ => i64::try_from(gcd(a.unsigned_abs(), b.unsigned_abs()))
+                .map_err(|_| overflow(&format!("gcd({a}, {b})"), call.span))?,
+        })
+    }
+}
+
+#[cold]
+fn negative_root(value: &Value, call: &Expr) -> Diagnostic {
+    Diagnostic::new(Code::Domain, "a negative number has no square root")
+        .at(call.span, format!("this is isqrt({})", value.show(&Type::Integer)))
+        .help("test the sign first, or take `abs`")
+}
+
+impl Env {
+    pub(super) fn call(&mut self, function: Function, call: &Expr) -> Fallible<Value> {
+        let args = self.operands(&call.args)?;
+        let whole = |value: &Value| value.to_fraction().numerator().clone();
+        let number = |integer: IBig| Value::number(integer.into());
+        Ok(match (function, &args[..]) {
+            (_, [Value::List(list)]) => self.of_list(function, list, call)?,
+            (Function::Position, [Value::List(list), value]) => {
+                let place = self.position(list, value)?.map_or(0, |place| place.saturating_add(1));
+                self.checked(number(place.into()), call)?
+            }
+            (Function::Min, _) => args.into_iter().min().unwrap_or(Value::None),
+            (Function::Max, _) => args.into_iter().max().unwrap_or(Value::None),
+            (Function::Edge, [a, b]) => Value::edge(a.clone(), b.clone()),
+            (Function::Box, [a, b]) => {
+                let corners = [a, b].map(|corner| Region::point(&corner.coordinates()));
+                let axes = if let Type::Tuple(axes) = call.args[0].ty { axes } else { 1 };
+                if corners.iter().any(|corner| corner.low.len() != axes) {
+                    return Err(overflow("a corner", call.span));
+                }
+                Value::list(List::Box(corners[0].hull(&corners[1])))
+            }
+            (Function::Decimal, [value, places]) => decimal(&value.to_fraction(), places, call)?,
+            (Function::Abs, [Value::Tuple(parts)]) => {
+                let parts = parts.iter().map(|part| self.checked(Value::number(part.to_fraction().abs()), call));
+                Value::Tuple(parts.collect::<Fallible<_>>()?)
+            }
+            (Function::Abs, [value]) => self.checked(Value::number(value.to_fraction().abs()), call)?,
+            (_, [Value::Int(value)]) => Value::Int(function.of_integer(*value, call)?),
+            (Function::Sign, [value]) => Value::Int(value.cmp(&Value::Int(0)) as i64),
+            (Function::Numerator, [value]) => number(whole(value)),
+            (Function::Denominator, [value]) => number(value.to_fraction().denominator().clone().into()),
+            (Function::Isqrt, [value]) if *value < Value::Int(0) => return Err(negative_root(value, call)),
+            (Function::Isqrt, [value]) => number(whole(value).unsigned_abs().sqrt().into()),
+            (Function::Popcount, [value]) => match UBig::try_from(whole(value)) {
+                Ok(bits) => Value::Int(bits.count_ones() as i64),
+                Err(_) => return Err(overflow(&value.show(&Type::Integer), call.span)),
+            },
+            (Function::Gcd | Function::Xor | Function::BitAnd | Function::BitOr, _) => {
+                let combined = args.iter().map(whole).reduce(|a, b| match function {
+                    Function::Xor => a ^ b,
+                    Function::BitAnd => a & b,
+                    Function::BitOr => a | b,
+                    _ if a.is_zero() && b.is_zero() => a,
+                    _ => a.gcd(b).into(),
+                });
+                self.checked(number(combined.unwrap_or_default()), call)?
+            }
+            _ => return Err(unavailable(call)),
+        })
+    }
+
+    fn checked(&self, value: Value, call: &Expr) -> Fallible<Value> {
+        if self.results.is_some() { Ok(value) } else { super::arithmetic::within_64_bits(value, call.span) }
+    }
+
+    fn of_list(&mut self, function: Function, list: &List, call: &Expr) -> Fallible<Value> {
+        let length = list.len();
+        match (function, list) {
+            (Function::Len, _) => return self.checked(Value::number(UBig::from(length).into()), call),
+            (Function::Min | Function::Max, _) if length == 0 => {
+                return Err(Diagnostic::new(Code::Domain, "an empty list has no least or greatest element")
+                    .at(call.args[0].span, "this list is empty")
+                    .help("test `len(…) > 0` first, or join a default to it: `max([0] + list)`"));
+            }
+            (Function::Min, List::Box(region)) => return Ok(Value::cell(&region.low)),
+            (Function::Max, List::Box(region)) => return Ok(Value::cell(&region.high)),
+            (Function::Sum, List::Box(Region { low, high })) if low.len() == 1 => {
+                let sum = (IBig::from(low[0]) + high[0]) * length / 2_u8;
+                return self.checked(Value::number(sum.into()), call);
+            }
+            _ => self.run_through(length, call.args[0].span)?,
+        }
+        let mut values = list.iter();
+        Ok(match function {
+            Function::Min => values.min().unwrap_or(Value::None),
+            Function::Max => values.max().unwrap_or(Value::None),
+            Function::Any => Value::Int(values.any(|value| value != Value::Int(0)).into()),
+            Function::All => Value::Int(values.all(|value| value != Value::Int(0)).into()),
+            _ => {
+                let zero = Value::cell(&vec![0; if let Type::Tuple(width) = call.ty { width } else { 1 }]);
+                values.try_fold(zero, |sum, value| self.arithmetic(Arithmetic::Add, &sum, &value, call.span))?
+            }
+        })
+    }
+}
+
+/// Rounds halves away from zero.
+fn decimal(number: &RBig, places: &Value, call: &Expr) -> Fallible<Value> {
+    let wanted = places.to_fraction().to_f64_fast();
+    if wanted < 0.0 {
+        return Err(Diagnostic::new(Code::Domain, "the number of digits cannot be negative")
+            .at(call.args[1].span, format!("this is {}", places.show(&Type::Integer)))
+            .help("`decimal(x, 0)` rounds to a whole number"));
+    }
+    if wanted > MAX_DIGITS {
+        return Err(too_many_digits(wanted, call.span));
+    }
+    let places = wanted as usize;
+    let scaled = number.numerator().unsigned_abs() * UBig::from(10_u8).pow(places);
+    let rounded = (scaled * 2_u8 + number.denominator()) / (number.denominator() * 2_u8);
+    let digits = rounded.to_string();
+    let mut text = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
+    if places > 0 {
+        text.insert(text.len() - places, '.');
+    }
+    if number.sign() == Sign::Negative && !rounded.is_zero() {
+        text.insert(0, '-');
+    }
+    Ok(Value::Text(text.into()))
+}

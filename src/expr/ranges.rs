@@ -1,0 +1,272 @@
+//! What values an expression can take, and whether it can fail, given ranges for what it reads.
+
+use super::{
+    Arithmetic, Comparison, Expr, Function, Interval, Linear, List, MAX_AXES, Op, Region, Type, Value, Variable,
+};
+
+/// Conditions with more nodes than this narrow nothing, which keeps the analysis linear.
+const MAX_NARROWING: u32 = 400;
+
+/// Every answer errs on the safe side: too wide a range, or a failure that cannot happen.
+#[derive(Clone, Debug)]
+pub(crate) struct Ranges {
+    pub here: [Interval; MAX_AXES],
+    pub next: [Interval; MAX_AXES],
+    pub step: [Interval; MAX_AXES],
+    pub steps: Interval,
+    pub registers: Vec<Interval>,
+    pub variables: Vec<(Variable, Interval)>,
+    axes: usize,
+    /// What assumed conditions say of other expressions.
+    known: Vec<(Expr, Interval)>,
+}
+
+impl Ranges {
+    /// `here` and `next` are anywhere in `region`, and nothing else is known.
+    pub fn on(region: &Region) -> Self {
+        let (all, steps) = ([Interval::ALL; MAX_AXES], Interval::new(0, i64::MAX));
+        let (registers, variables, known) = (Vec::new(), Vec::new(), Vec::new());
+        let anywhere =
+            Self { here: all, next: all, step: all, steps, registers, variables, axes: region.low.len(), known };
+        let ranges = anywhere.at(region);
+        Self { next: ranges.here, ..ranges }
+    }
+
+    /// The same, with `here` anywhere in `region`.
+    pub fn at(mut self, region: &Region) -> Self {
+        for axis in 0..self.axes {
+            self.here[axis] = Interval::new(region.low[axis], region.high[axis]);
+        }
+        self
+    }
+
+    /// Bounds on the value where it has one: on every part of a tuple or list, and around a fraction.
+    pub fn of(&self, expr: &Expr) -> Interval {
+        self.bounds(expr, true, &mut false)
+    }
+
+    pub fn can_fail(&self, expr: &Expr) -> bool {
+        let mut fails = false;
+        self.bounds(expr, true, &mut fails);
+        fails
+    }
+
+    /// The value, if it is always the same one and never an error.
+    pub fn certain(&self, expr: &Expr) -> Option<i64> {
+        let mut fails = false;
+        self.bounds(expr, true, &mut fails).single().filter(|_| !fails && expr.ty.is_scalar())
+    }
+
+    /// A box around the values of `here` for which the test can hold.
+    pub fn cells_passing(&self, test: &Expr) -> Region {
+        self.assuming(test).map_or(Region::empty(self.axes), |ranges| ranges.region())
+    }
+
+    fn region(&self) -> Region {
+        let (low, high) = self.here[..self.axes].iter().map(|range| (range.low, range.high)).unzip();
+        Region { low, high }
+    }
+
+    /// The ranges where `condition` holds; `None` if it cannot.
+    pub fn assuming(&self, condition: &Expr) -> Option<Self> {
+        let mut narrowed = self.clone();
+        // A second round carries a later part's bounds into an earlier one, as in `x <= y and y <= 5`.
+        let rounds = if condition.op == Op::And { 2 } else { 1 };
+        (0..rounds).all(|_| narrowed.assume(condition)).then_some(narrowed)
+    }
+
+    /// Returns whether the condition can hold.
+    fn assume(&mut self, condition: &Expr) -> bool {
+        match &condition.op {
+            Op::And => condition.args.iter().all(|part| self.assume(part)),
+            Op::Or => {
+                let mut cases = condition.args.iter().filter_map(|part| {
+                    let mut case = self.clone();
+                    case.assume(part).then_some(case)
+                });
+                let Some(first) = cases.next() else { return false };
+                *self = cases.fold(first, Self::hull);
+                true
+            }
+            Op::Member(set) => {
+                let (low, high) =
+                    condition.args.iter().map(|arg| self.plainly(arg)).map(|range| (range.low, range.high)).unzip();
+                let hull = set.hull_within(&Region { low, high });
+                let mut coordinates = condition.args.iter().enumerate();
+                coordinates.all(|(axis, arg)| self.narrow(arg, Interval::new(hull.low[axis], hull.high[axis])))
+            }
+            _ if !self.plainly(condition).contains(1) => false,
+            _ if condition.size > MAX_NARROWING => true,
+            _ if let Some((linear, comparison)) = Linear::of_comparison(condition) => {
+                self.assume_linear(&linear, comparison)
+            }
+            Op::Not => self.narrow(&condition.args[0], Interval::point(0)),
+            _ => self.narrow(condition, Interval::point(1)),
+        }
+    }
+
+    fn assume_linear(&mut self, linear: &Linear, comparison: Comparison) -> bool {
+        let scaled = |range: Interval, factor: i64| {
+            let [a, b] = range.wide().map(|bound| bound * i128::from(factor));
+            [a.min(b), a.max(b)]
+        };
+        let ranges: Vec<_> = linear.terms.iter().map(|(term, _)| self.plainly(term)).collect();
+        // Small factors keep every sum below far within 128 bits.
+        if linear.terms.iter().any(|(_, factor)| factor.unsigned_abs() > 1 << 48) {
+            return true;
+        }
+        let parts: Vec<_> =
+            ranges.iter().zip(&linear.terms).map(|(range, (_, factor))| scaled(*range, *factor)).collect();
+        let total = [0, 1].map(|end| i128::from(linear.constant) + parts.iter().map(|part| part[end]).sum::<i128>());
+        let allowed = match comparison {
+            Comparison::Equal => [0, 0],
+            Comparison::NotEqual => [total[0] + i128::from(total[0] == 0), total[1] - i128::from(total[1] == 0)],
+            Comparison::Less => [total[0], -1],
+            Comparison::LessOrEqual => [total[0], 0],
+            Comparison::Greater => [1, total[1]],
+            Comparison::GreaterOrEqual => [0, total[1]],
+        };
+        allowed[0].max(total[0]) <= allowed[1].min(total[1])
+            && linear.terms.iter().zip(parts).all(|((term, factor), part)| {
+                let (least, most) = (allowed[0] - (total[1] - part[1]), allowed[1] - (total[0] - part[0]));
+                let (least, most) = if *factor > 0 { (least, most) } else { (-most, -least) };
+                let factor = i128::from(*factor).abs();
+                self.narrow(term, Interval::clamped(-(-least).div_euclid(factor), most.div_euclid(factor)))
+            })
+    }
+
+    /// Returns whether the expression can lie in `allowed`.
+    fn narrow(&mut self, expr: &Expr, allowed: Interval) -> bool {
+        let before = self.plainly(expr);
+        let range = before.intersection(allowed);
+        match expr.op {
+            _ if range == before || range.is_empty() => {}
+            Op::Here(axis) => self.here[axis] = range,
+            Op::Next(axis) => self.next[axis] = range,
+            Op::Step(axis) => self.step[axis] = range,
+            Op::Steps => self.steps = range,
+            Op::Register(register) if register < self.registers.len() => self.registers[register] = range,
+            Op::Call(Function::Abs) if expr.args[0].ty.is_scalar() && range.high < i64::MAX => {
+                let side = |comparison, bound| expr.args[0].clone().compare(comparison, Expr::integer(bound));
+                return self.assume(&side(Comparison::LessOrEqual, range.high))
+                    && self.assume(&side(Comparison::GreaterOrEqual, -range.high));
+            }
+            Op::Call(Function::Max) if expr.args.iter().all(|arg| arg.ty.is_scalar()) => {
+                return expr.args.iter().all(|arg| self.narrow(arg, Interval::new(i64::MIN, range.high)));
+            }
+            Op::Arithmetic(Arithmetic::Multiply | Arithmetic::Power) if let Some(base) = squared(expr) => {
+                let root = range.high.max(0).isqrt();
+                return self.narrow(base, Interval::new(-root, root));
+            }
+            _ if self.known.len() < 32 => self.known.push((expr.clone(), range)),
+            _ => {}
+        }
+        !range.is_empty()
+    }
+
+    /// Ranges that hold in either case.
+    fn hull(mut self, other: Self) -> Self {
+        let join =
+            |ours: &mut [Interval], theirs: &[Interval]| ours.iter_mut().zip(theirs).for_each(|(a, b)| *a = a.hull(*b));
+        join(&mut self.here, &other.here);
+        join(&mut self.next, &other.next);
+        join(&mut self.step, &other.step);
+        join(&mut self.registers, &other.registers);
+        self.steps = self.steps.hull(other.steps);
+        self.known.retain(|entry| other.known.contains(entry));
+        self
+    }
+
+    /// Bounds that do not follow the conditions inside the expression.
+    fn plainly(&self, expr: &Expr) -> Interval {
+        self.bounds(expr, false, &mut false)
+    }
+
+    pub(super) fn bounds(&self, expr: &Expr, narrowing: bool, fails: &mut bool) -> Interval {
+        let narrowing_here = narrowing && expr.size <= MAX_NARROWING;
+        let args = &expr.args[..];
+        let range = match &expr.op {
+            Op::Constant(value) => {
+                *fails |= matches!(value, Value::Big(_)) && expr.ty.is_scalar();
+                bounds_of_value(value)
+            }
+            Op::Here(axis) => self.here[*axis],
+            Op::Next(axis) => self.next[*axis],
+            Op::Step(axis) => self.step[*axis],
+            Op::Steps => self.steps,
+            Op::Register(register) => self.registers.get(*register).copied().unwrap_or(Interval::ALL),
+            Op::Variable(wanted) => self
+                .variables
+                .iter()
+                .rev()
+                .find(|(variable, _)| variable == wanted)
+                .map_or(Interval::ALL, |entry| entry.1),
+            Op::And | Op::Or => {
+                let deciding = i64::from(expr.op == Op::Or);
+                let (mut ranges, mut results) = (std::borrow::Cow::Borrowed(self), Interval::EMPTY);
+                let undecided = args.iter().all(|arg| {
+                    let range = ranges.bounds(arg, narrowing, fails);
+                    results = if range.contains(deciding) { Interval::point(deciding) } else { results };
+                    let onward = || if deciding == 0 { arg.clone() } else { arg.negated() };
+                    range.contains(1 - deciding) && (!narrowing_here || ranges.to_mut().assume(&onward()))
+                });
+                if undecided { results.hull(Interval::point(1 - deciding)) } else { Interval::point(deciding) }
+            }
+            Op::If => {
+                let condition = self.bounds(&args[0], narrowing, fails);
+                [(1, &args[1]), (0, &args[2])].into_iter().filter(|(holds, _)| condition.contains(*holds)).fold(
+                    Interval::EMPTY,
+                    |hull, (holds, branch)| {
+                        if !narrowing_here {
+                            return hull.hull(self.bounds(branch, narrowing, fails));
+                        }
+                        let case = self.assuming(&if holds == 1 { args[0].clone() } else { args[0].negated() });
+                        case.map_or(hull, |case| hull.hull(case.bounds(branch, narrowing, fails)))
+                    },
+                )
+            }
+            Op::Comprehension(_) | Op::Where(_) | Op::Pending(_) => {
+                *fails = true;
+                Interval::ALL
+            }
+            _ => {
+                let operands: Vec<_> = args.iter().map(|arg| self.bounds(arg, narrowing, fails)).collect();
+                super::range_rules::of_operation(expr, &operands, fails)
+            }
+        };
+        let range = if expr.ty == Type::Truth { range.intersection(Interval::TRUTH) } else { range };
+        self.known.iter().filter(|(known, _)| known == expr).fold(range, |range, (_, known)| range.intersection(*known))
+    }
+}
+
+/// The `x` of `x * x` or `x ^ 2`.
+pub(super) fn squared(expr: &Expr) -> Option<&Expr> {
+    let square = match expr.op {
+        Op::Arithmetic(Arithmetic::Multiply) => expr.args[0] == expr.args[1],
+        Op::Arithmetic(Arithmetic::Power) => expr.args[1].as_integer() == Some(2),
+        _ => false,
+    };
+    (square && expr.ty.is_scalar()).then(|| &expr.args[0])
+}
+
+fn bounds_of_value(value: &Value) -> Interval {
+    let hull = |values: &[Value]| values.iter().fold(Interval::EMPTY, |hull, value| hull.hull(bounds_of_value(value)));
+    let span = |integers: &mut dyn Iterator<Item = &i64>| {
+        integers.fold(Interval::EMPTY, |hull, at| hull.hull(Interval::point(*at)))
+    };
+    match value {
+        Value::Int(integer) => Interval::point(*integer),
+        Value::Big(number) => match (i64::try_from(number.floor()), i64::try_from(number.ceil())) {
+            (Ok(low), Ok(high)) => Interval::new(low, high),
+            _ => Interval::ALL,
+        },
+        Value::Tuple(parts) => hull(parts),
+        Value::List(list) => match &**list {
+            List::Box(region) => span(&mut region.low.iter().chain(&region.high)),
+            List::Packed { data, .. } if data.len() <= 1 << 20 => span(&mut data.iter()),
+            List::Items(items) if items.len() <= 1 << 12 => hull(items),
+            _ => Interval::ALL,
+        },
+        _ => Interval::ALL,
+    }
+}

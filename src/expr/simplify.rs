@@ -1,0 +1,219 @@
+//! Takes tuples apart and drops what the ranges decide, keeping every value and every error.
+
+use std::sync::Arc;
+
+use super::{Arithmetic, CellSet, Comparison, Expr, Folder, Function, Linear, List, Memo, Op, Ranges, Type, Value};
+use crate::number::gcd;
+
+/// Larger nodes are not asked about their range, which keeps the work linear.
+const MAX_JUDGED: u32 = 200;
+
+impl Folder {
+    /// An expression that gives the same wherever `ranges` hold.
+    pub fn simplify(&mut self, expr: &Expr, ranges: &Ranges) -> Expr {
+        Simplifier { folder: self, ranges, memo: Memo::default() }.simplify(expr)
+    }
+}
+
+struct Simplifier<'a> {
+    folder: &'a mut Folder,
+    ranges: &'a Ranges,
+    memo: Memo,
+}
+
+impl Simplifier<'_> {
+    fn simplify(&mut self, expr: &Expr) -> Expr {
+        if expr.args.is_empty() {
+            return self.judge(expr.clone());
+        }
+        if let Some(known) = self.memo.get(expr) {
+            return known;
+        }
+        let new = match expr.op {
+            // Inside, `here` is another cell.
+            Op::Where(_) => self.folder.fold(expr),
+            // Engines know a table's plain look-up by its arguments, even along an axis of one cell.
+            Op::Layer(_) | Op::Member(_) | Op::Rank(_) if expr.is_of(Op::Here) || expr.is_of(Op::Next) => self.judge(expr.clone()),
+            _ => {
+                let rebuilt = expr.with_args(expr.args.iter().map(|arg| self.simplify(arg)).collect());
+                let folded = self.folder.fold_node(rebuilt);
+                match self.reshape(&folded) {
+                    Some(reshaped) => self.simplify(&reshaped),
+                    None => self.judge(folded),
+                }
+            }
+        };
+        self.memo.set(&new, new.clone());
+        self.memo.set(expr, new)
+    }
+
+    fn judge(&self, expr: Expr) -> Expr {
+        let worth_asking = expr.ty.is_scalar() && expr.size <= MAX_JUDGED && expr.as_constant().is_none();
+        match worth_asking.then(|| self.ranges.certain(&expr)).flatten() {
+            Some(value) => Expr::constant(Value::Int(value), expr.ty.clone(), expr.span),
+            None => expr,
+        }
+    }
+
+    fn is_safe(&self, expr: &Expr) -> bool {
+        expr.size <= MAX_JUDGED && !self.ranges.can_fail(expr)
+    }
+
+    /// Whether it need not be evaluated: it cannot fail, or only by a sum of coordinates and registers overflowing.
+    fn is_harmless(&self, expr: &Expr) -> bool {
+        let plain = |part: &Expr| {
+            let small = |(term, factor): &(Expr, i64)| term.args.is_empty() && term.as_constant().is_none() && factor.unsigned_abs() == 1;
+            let linear = Linear::of(part);
+            part.size <= 8 && linear.constant.unsigned_abs() < 1 << 32 && linear.terms.iter().all(small)
+        };
+        self.is_safe(expr) || (expr.size <= MAX_JUDGED && expr.parts().iter().all(plain))
+    }
+
+    /// A plainer way to say a node whose arguments are simplified.
+    fn reshape(&mut self, expr: &Expr) -> Option<Expr> {
+        let args = &expr.args[..];
+        if let Type::Tuple(width) = expr.ty {
+            return self.tuple_by_parts(expr, width);
+        }
+        let is = |side: usize, value: i64| args[side].as_integer() == Some(value) && args[1 - side].ty.is_scalar();
+        match &expr.op {
+            Op::Part(part) if args[0].op == Op::Tuple => {
+                let parts = &args[0].args;
+                parts
+                    .iter()
+                    .enumerate()
+                    .all(|(other, arg)| other == *part || self.is_harmless(arg))
+                    .then(|| parts[*part].clone())
+            }
+            Op::Index if let Type::Tuple(width) = args[0].ty => {
+                let part = usize::try_from(args[1].as_integer()?).ok()?.checked_sub(1).filter(|part| *part < width)?;
+                Some(Expr::new(Op::Part(part), vec![args[0].clone()], Type::Integer, expr.span))
+            }
+            Op::Not if matches!(args[0].op, Op::Not | Op::Compare(_) | Op::And | Op::Or) => Some(args[0].negated()),
+            Op::If if let Some(holds) = args[0].as_integer() => Some(args[if holds != 0 { 1 } else { 2 }].clone()),
+            Op::If if args[1] == args[2] && self.is_safe(&args[0]) => Some(args[1].clone()),
+            Op::If if args[0].ty == Type::Truth && args[1].is_true() && args[2].is_false() => Some(args[0].clone()),
+            Op::Compare(comparison) => self.comparison(*comparison, &args[0], &args[1]),
+            Op::In => self.membership(&args[0], &args[1]),
+            Op::Arithmetic(Arithmetic::Add) if is(0, 0) => Some(args[1].clone()),
+            Op::Arithmetic(Arithmetic::Multiply) if is(0, 1) => Some(args[1].clone()),
+            Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) if is(1, 0) => Some(args[0].clone()),
+            Op::Arithmetic(Arithmetic::Multiply | Arithmetic::Divide | Arithmetic::FloorDivide) if is(1, 1) => {
+                Some(args[0].clone())
+            }
+            Op::Call(Function::Ord) => Some(args[0].clone()),
+            Op::Call(function @ (Function::Min | Function::Max))
+                if args.len() == 2 && expr.ty.is_scalar() && self.is_safe(expr) =>
+            {
+                let [a, b] = [0, 1].map(|side| self.ranges.of(&args[side]));
+                let lower = if a.high <= b.low { 0 } else { (b.high <= a.low).then_some(1)? };
+                Some(args[if *function == Function::Min { lower } else { 1 - lower }].clone())
+            }
+            _ => None,
+        }
+    }
+
+    fn tuple_by_parts(&self, expr: &Expr, width: usize) -> Option<Expr> {
+        if !matches!(expr.op, Op::Negate | Op::Arithmetic(_) | Op::If) || expr.size > 10 * MAX_JUDGED {
+            return None;
+        }
+        let part = |part: usize| {
+            let of = |arg: &Expr| if arg.ty == expr.ty { arg.parts().swap_remove(part) } else { arg.clone() };
+            Expr::new(expr.op.clone(), expr.args.iter().map(of).collect(), Type::Integer, expr.span)
+        };
+        Some(Expr::cell((0..width).map(part).collect(), expr.span))
+    }
+
+    fn comparison(&self, comparison: Comparison, left: &Expr, right: &Expr) -> Option<Expr> {
+        if left.ty == Type::Fraction || right.ty == Type::Fraction {
+            let ((a, over_a), (b, over_b)) = (left.over_constant()?, right.over_constant()?);
+            let crossed = a.times(Expr::integer(over_b)).compare(comparison, b.times(Expr::integer(over_a)));
+            return self.is_safe(&crossed).then_some(crossed);
+        }
+        // Later parts are then evaluated only on a tie, so they must not be able to fail.
+        if !matches!(left.ty, Type::Tuple(_)) || !self.is_harmless(left) || !self.is_harmless(right) {
+            return None;
+        }
+        let pairs = left.parts().into_iter().zip(right.parts());
+        let strict = match comparison {
+            Comparison::Equal => return Some(Expr::all(pairs.map(|(a, b)| a.compare(comparison, b)))),
+            Comparison::NotEqual => return Some(Expr::any(pairs.map(|(a, b)| a.compare(comparison, b)))),
+            Comparison::Less | Comparison::LessOrEqual => Comparison::Less,
+            Comparison::Greater | Comparison::GreaterOrEqual => Comparison::Greater,
+        };
+        pairs.rev().fold(None, |later, (a, b)| {
+            let Some(later) = later else { return Some(a.compare(comparison, b)) };
+            Some(Expr::any([a.clone().compare(strict, b.clone()), Expr::all([a.compare(Comparison::Equal, b), later])]))
+        })
+    }
+
+    fn membership(&mut self, value: &Expr, list: &Expr) -> Option<Expr> {
+        let equals = |options: &mut dyn Iterator<Item = Expr>| {
+            Expr::any(options.map(|option| value.clone().compare(Comparison::Equal, option)))
+        };
+        let is_cell = |ty: &Type| ty.is_scalar() || matches!(ty, Type::Tuple(width) if *width <= super::MAX_AXES);
+        if !is_cell(&value.ty) || !is_cell(&list.ty.element()) || !self.is_harmless(value) {
+            return None;
+        }
+        match &list.op {
+            Op::List if self.is_safe(list) => Some(equals(&mut list.args.iter().cloned())),
+            Op::Range if self.is_safe(list) => Some(Expr::all([
+                value.clone().compare(Comparison::GreaterOrEqual, list.args[0].clone()),
+                value.clone().compare(Comparison::LessOrEqual, list.args[1].clone()),
+            ])),
+            Op::Constant(Value::List(cells)) => Some(match &**cells {
+                List::Box(region) => Expr::within(&value.parts(), region),
+                _ if cells.len() <= 4 => {
+                    equals(&mut cells.iter().map(|option| Expr::constant(option, value.ty.clone(), list.span)))
+                }
+                _ => {
+                    let set = self.folder.sets.entry(cells.clone()).or_insert_with(|| {
+                        let mut set = CellSet::new(value.parts().len(), cells.len() as usize);
+                        cells.iter().for_each(|cell| _ = set.insert(&cell.coordinates()));
+                        Arc::new(set)
+                    });
+                    Expr::new(Op::Member(set.clone()), value.parts(), Type::Truth, value.span)
+                }
+            }),
+            _ => None,
+        }
+    }
+}
+
+impl Expr {
+    /// A number as an integer expression over a positive constant, if its denominators are all constants.
+    pub fn over_constant(&self) -> Option<(Self, i64)> {
+        if self.ty.is_scalar() {
+            return Some((self.clone(), 1));
+        }
+        let scaled = |expr: Self, factor: i64| if factor == 1 { expr } else { expr.times(Self::integer(factor)) };
+        let alike = |a: &Self, b: &Self| {
+            let ((a, over_a), (b, over_b)) = (a.over_constant()?, b.over_constant()?);
+            let common = (over_a / gcd(over_a as u64, over_b as u64) as i64).checked_mul(over_b)?;
+            Some((scaled(a, common / over_a), scaled(b, common / over_b), common))
+        };
+        let args = &self.args[..];
+        match &self.op {
+            _ if self.ty != Type::Fraction || self.size > 10 * MAX_JUDGED => None,
+            Op::Constant(value) => {
+                let (numerator, denominator) = value.to_fraction().into_parts();
+                Some((Self::integer(numerator.try_into().ok()?), denominator.try_into().ok()?))
+            }
+            Op::Negate => args[0].over_constant().map(|(value, over)| (scaled(value, -1), over)),
+            Op::If => alike(&args[1], &args[2]).map(|(a, b, over)| (Self::if_else(args[0].clone(), a, b), over)),
+            Op::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Subtract)) => {
+                alike(&args[0], &args[1]).map(|(a, b, over)| (Self::arithmetic(*operator, a, b, self.span), over))
+            }
+            Op::Arithmetic(Arithmetic::Multiply) => {
+                let ((a, over_a), (b, over_b)) = (args[0].over_constant()?, args[1].over_constant()?);
+                Some((a.times(b), over_a.checked_mul(over_b)?))
+            }
+            Op::Arithmetic(Arithmetic::Divide) => {
+                let ((a, over_a), divisor) =
+                    (args[0].over_constant()?, args[1].as_integer().filter(|divisor| *divisor != 0)?);
+                Some((scaled(a, divisor.signum()), over_a.checked_mul(divisor.checked_abs()?)?))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Tracks and path facts as integer registers, each with its update on every move.
+
+use super::moves::Sets;
+use super::patterns;
+use super::seen::{Members, Seen};
+use crate::check::rules::{Fact, FactKind};
+use crate::diagnostic::{Fallible, Span};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type};
+use crate::number::gcd;
+use crate::plan::Plan;
+use crate::plan::draft::Draft;
+
+/// A fact on the start, in a state, and after each of the plan's moves. These may still read other facts.
+#[derive(Clone)]
+struct Lowered {
+    first: Expr,
+    now: Expr,
+    after: Vec<Expr>,
+}
+
+/// Registers that together hold one value, whose parts are known only once every fact in it is replaced.
+struct Stored {
+    register: usize,
+    first: Expr,
+    after: Vec<Expr>,
+}
+
+struct Lowering<'a, 'b> {
+    draft: &'a mut Draft<'b>,
+    facts: Vec<Option<Lowered>>,
+    stored: Vec<Stored>,
+}
+
+pub(super) fn lower(draft: &mut Draft<'_>, facts: &[Fact], sets: &[Sets], seen: &mut Seen) -> Fallible<()> {
+    let mut lowering = Lowering { draft, facts: vec![None; facts.len()], stored: Vec::new() };
+    let is_track = |index: &usize| matches!(facts[*index].kind, FactKind::Track { .. });
+    for index in (0..facts.len()).filter(is_track).chain((0..facts.len()).filter(|index| !is_track(index))) {
+        lowering.draft.budget.check_time()?;
+        lowering.facts[index] = Some(lowering.fact(index, &facts[index], sets, seen)?);
+    }
+    let Lowering { draft, facts, stored } = lowering;
+    let mut now = |leaf: &Expr| match leaf.op {
+        Op::Fact(fact) => facts[fact].as_ref().map(|fact| fact.now.clone()),
+        _ => None,
+    };
+    let anywhere = draft.plan.ranges();
+    for Stored { register, first, after } in stored {
+        let mut parts = |value: &Expr| draft.folder.simplify(&value.replace(Reads::PATH, &mut now), &anywhere).parts();
+        draft.plan.registers[register..].iter_mut().zip(parts(&first)).for_each(|(register, first)| register.first = first);
+        for (rule, value) in draft.plan.moves.iter_mut().zip(&after) {
+            rule.updates[register..].iter_mut().zip(parts(value)).for_each(|(update, part)| *update = part);
+        }
+    }
+    draft.plan.substitute(now);
+    Ok(())
+}
+
+impl Lowering<'_, '_> {
+    fn fact(&mut self, index: usize, fact: &Fact, sets: &[Sets], seen: &mut Seen) -> Fallible<Lowered> {
+        let (axes, span, name) = (self.draft.plan.axes(), fact.span, format!("`{}`", fact.name));
+        let moves = self.draft.plan.moves.len();
+        let cell = |op| Expr::cell(Expr::coordinates_of(op, axes), span);
+        let add = |sum: Expr, term: Expr| {
+            let ty = if term.ty.is_scalar() && sum.ty.is_scalar() { Type::Integer } else { sum.ty.clone() };
+            Expr::new(Op::Arithmetic(Arithmetic::Add), vec![sum, term], ty, span)
+        };
+        let zero_like = |value: &Expr| match value.ty {
+            Type::Fraction => Expr::constant(crate::expr::Value::Int(0), Type::Fraction, span),
+            _ => Expr::cell(value.parts().iter().map(|_| Expr::integer(0)).collect(), span),
+        };
+        Ok(match &fact.kind {
+            FactKind::Track { first, then } => self.store(&name, first.clone(), span, |_, now, by| {
+                let set = sets[by].iter().find(|(track, _)| *track == index).map(|(_, value)| value);
+                set.or(then.as_ref()).unwrap_or(now).clone()
+            }),
+            FactKind::Origin => {
+                let origin = Expr::cell(seen.origin.clone(), span);
+                Lowered { first: cell(Op::Here), now: origin.clone(), after: vec![origin; moves] }
+            }
+            FactKind::Last => self.store(&name, zero_like(&cell(Op::Step)), span, |_, _, _| cell(Op::Step)),
+            FactKind::Turns => {
+                let (none, directions) = directions(&self.draft.plan, span);
+                let heading = self.store("the direction", none.clone(), span, |_, _, by| directions[by].clone()).now;
+                let differs = |direction: &Expr| heading.clone().compare(Comparison::NotEqual, direction.clone());
+                self.store(&name, Expr::integer(0), span, |_, now, by| add(now.clone(), Expr::all([differs(&none), differs(&directions[by])])))
+            }
+            FactKind::Visited(test) => {
+                let carried = seen.visited(self.draft, test, &name, span);
+                Lowered { first: carried.first, now: carried.now, after: vec![carried.after; moves] }
+            }
+            FactKind::Occurrences(pattern) => {
+                let completed = patterns::completed(self.draft, pattern)?;
+                self.store(&name, Expr::integer(0), span, |_, now, _| add(now.clone(), completed.clone()))
+            }
+            FactKind::PathSum(term) | FactKind::MoveSum(term) => {
+                // Fractions with constant denominators are summed as integers, so that every pass knows the sum.
+                let (term, over) = term.over_constant().unwrap_or((term.clone(), 1));
+                let sum = match fact.kind {
+                    FactKind::PathSum(_) => self.store(&name, self.on_start(&term), span, |this, now, by| add(now.clone(), this.on_landing(&term, by))),
+                    _ => self.store(&name, zero_like(&term), span, |_, now, _| add(now.clone(), term.clone())),
+                };
+                sum.map(|sum| if over == 1 { sum } else { Expr::arithmetic(Arithmetic::Divide, sum, Expr::integer(over), span) })
+            }
+            FactKind::PathMin(term) | FactKind::PathMax(term) => {
+                let pick = Op::Call(if matches!(fact.kind, FactKind::PathMin(_)) { Function::Min } else { Function::Max });
+                self.store(&name, self.on_start(term), span, |this, now, by| {
+                    Expr::new(pick.clone(), vec![now.clone(), this.on_landing(term, by)], term.ty.clone(), span)
+                })
+            }
+            FactKind::PathDistinct(term) => {
+                let range = self.draft.plan.ranges().of(term);
+                let members = if term.ty.is_scalar() { Members::of_at_most(range.size(), self.draft) } else { Members::Numbered };
+                let with = |set: Expr, value: Expr| members.with(set, members.numbering(value, range));
+                let set = self.store(&name, with(Expr::integer(0), self.on_start(term)), span, |this, now, by| with(now.clone(), this.on_landing(term, by)));
+                set.map(|set| members.size(set))
+            }
+        })
+    }
+
+    /// Puts a value in new registers. `update` gets the value now, and the number of a move.
+    fn store(&mut self, name: &str, first: Expr, span: Span, update: impl Fn(&Self, &Expr, usize) -> Expr) -> Lowered {
+        let (register, fraction) = (self.draft.plan.registers.len(), first.ty == Type::Fraction);
+        let as_integers = |value: &Expr| match fraction {
+            true => Expr::cell([Function::Numerator, Function::Denominator].map(|part| Expr::call(part, vec![value.clone()])).into(), span),
+            false => value.clone(),
+        };
+        let add = |_| Expr::new(Op::Register(self.draft.plan.add_register(name, Expr::integer(0), Interval::ALL, span)), Vec::new(), Type::Integer, span);
+        let parts: Vec<_> = as_integers(&first).parts().into_iter().map(add).collect();
+        let now = match fraction {
+            true => Expr::arithmetic(Arithmetic::Divide, parts[0].clone(), parts[1].clone(), span),
+            false => Expr::cell(parts, span),
+        };
+        let after: Vec<_> = (0..self.draft.plan.moves.len()).map(|by| update(self, &now, by)).collect();
+        self.stored.push(Stored { register, first: as_integers(&first), after: after.iter().map(as_integers).collect() });
+        Lowered { first, now, after }
+    }
+
+    /// A term on the start cell.
+    fn on_start(&self, term: &Expr) -> Expr {
+        term.replace(Reads::PATH, &mut |leaf| match leaf.op {
+            Op::Steps => Some(Expr::integer(0)),
+            Op::Fact(fact) => self.facts[fact].as_ref().map(|fact| fact.first.clone()),
+            _ => None,
+        })
+    }
+
+    /// A term on the cell where a move lands, from the state before the move.
+    fn on_landing(&self, term: &Expr, by: usize) -> Expr {
+        term.replace(Reads::PATH | Reads::HERE, &mut |leaf| match leaf.op {
+            Op::Here(axis) => Some(Expr::leaf(Op::Next(axis))),
+            Op::Steps => Some(leaf.clone().plus(Expr::integer(1))),
+            Op::Fact(fact) => self.facts[fact].as_ref().map(|fact| fact.after[by].clone()),
+            _ => None,
+        })
+    }
+}
+
+impl Lowered {
+    fn map(self, change: impl Fn(Expr) -> Expr) -> Self {
+        Self { first: change(self.first), now: change(self.now), after: self.after.into_iter().map(change).collect() }
+    }
+}
+
+/// A value that is no direction, and each move's direction: a small number if all are known, else the shortest offset.
+fn directions(plan: &Plan, span: Span) -> (Expr, Vec<Expr>) {
+    let mut known: Vec<Vec<i64>> = Vec::new();
+    let numbered = plan.moves.iter().map(|rule| {
+        let offset = rule.fixed_offset().or_else(|| {
+            // Along one axis, the sign is the direction.
+            let step = plan.ranges_on(rule)?.step;
+            let signs: Option<Vec<_>> = step[..plan.axes()].iter().map(|part| (part.low.signum() == part.high.signum()).then_some(part.low.signum())).collect();
+            signs.filter(|signs| signs.iter().filter(|sign| **sign != 0).count() <= 1)
+        })?;
+        let divisor = i128::from(offset.iter().fold(0, |divisor, part| gcd(divisor, part.unsigned_abs())).max(1));
+        let direction: Vec<_> = offset.iter().map(|part| (i128::from(*part) / divisor) as i64).collect();
+        let place = known.iter().position(|other| *other == direction).unwrap_or_else(|| {
+            known.push(direction);
+            known.len() - 1
+        });
+        Some(Expr::integer(place as i64 + 1))
+    });
+    if let Some(numbers) = numbered.collect() {
+        return (Expr::integer(0), numbers);
+    }
+    let step = Expr::coordinates_of(Op::Step, plan.axes());
+    let divisor = Expr::call(Function::Max, vec![Expr::call(Function::Gcd, step.clone()), Expr::integer(1)]);
+    let shortest = step.into_iter().map(|part| Expr::arithmetic(Arithmetic::FloorDivide, part, divisor.clone(), span));
+    (Expr::cell(vec![Expr::integer(2); plan.axes()], span), vec![Expr::cell(shortest.collect(), span); plan.moves.len()])
+}

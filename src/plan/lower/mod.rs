@@ -1,0 +1,131 @@
+//! A puzzle's statements as a first plan: plain moves, integer registers and a few conditions.
+
+mod facts;
+mod moves;
+mod patterns;
+mod seen;
+mod starts;
+mod waypoints;
+
+use dashu_ratio::RBig;
+
+use super::draft::{Draft, NO_BOUND};
+use super::passes::LOOP_FREE;
+use super::{Goal, History, Length, Order, Plan, Question, order};
+use crate::bind::puzzle::Puzzle;
+use crate::check::rules::Rule;
+use crate::diagnostic::{Budget, Fallible, Span};
+use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
+pub(super) use starts::only_cell;
+pub(super) use waypoints::may_have_stations;
+
+pub(super) fn lower<'a>(puzzle: &Puzzle, question: &Question, skipped: &'a [String], stations: bool, budget: &'a Budget) -> Fallible<Draft<'a>> {
+    let (rules, region, mut folder) = (&puzzle.rules, puzzle.grid.region(), Folder::new(budget));
+    let conditions = |rules: &[Rule]| rules.iter().map(|rule| rule.condition.clone()).collect::<Vec<_>>();
+    let anywhere = Ranges::on(&region);
+    let (start, start_weight) = starts::merged(puzzle, budget)?;
+    let [start, end, blocked] = [start, Expr::any(conditions(&puzzle.ends)), Expr::any(conditions(&puzzle.blocks))].map(|test| folder.simplify(&test, &anywhere));
+    let (moves, sets): (Vec<_>, Vec<_>) = moves::spread(puzzle, &mut folder, budget)?.into_iter().unzip();
+    let objective = rules.objective.as_ref().filter(|_| question.ranked);
+    let plan = Plan {
+        grid: puzzle.grid.clone(),
+        starts: anywhere.cells_passing(&start),
+        ends: anywhere.cells_passing(&end),
+        region,
+        start,
+        start_weight,
+        start_costs: Vec::new(),
+        blocked,
+        barred: puzzle.barred.as_ref().map(|(edges, _)| edges.clone()),
+        moves,
+        registers: Vec::new(),
+        keep: Expr::all(conditions(&rules.keeps)),
+        end,
+        require: Expr::all(conditions(&rules.requires)),
+        length: Some(length(puzzle)),
+        longest: None,
+        order: Order::Cyclic,
+        history: None,
+        goal: Goal {
+            key: question.key.clone(),
+            sums: question.sums.clone(),
+            objective: objective.iter().map(|objective| objective.value.clone()).collect(),
+            maximize: objective.is_some_and(|objective| objective.maximize),
+            objective_span: objective.map(|objective| objective.span).unwrap_or_default(),
+            dominant: None,
+            needs_reach: question.needs_reach || objective.is_some(),
+        },
+        modulus: puzzle.modulus,
+        reasons: Vec::new(),
+    };
+    let sum_scales = vec![RBig::ONE; question.sums.len()];
+    let (stations_found, best_divisors, keys_wanted) = (Vec::new(), Vec::new(), question.keys_wanted);
+    let mut draft = Draft { plan, folder, budget, skipped, stations: stations_found, keys_wanted, sum_scales, best_divisors };
+
+    if draft.applies(LOOP_FREE) {
+        draft.plan.order = order::of_cells(&draft.plan).unwrap_or(Order::Cyclic);
+    }
+    let origin = origin(&mut draft.plan, rules.closed.unwrap_or_default());
+    history(&mut draft, puzzle, &origin);
+    let mut seen = seen::Seen::new(&draft.plan, origin);
+    waypoints::lower(&mut draft, puzzle, &mut seen, stations)?;
+    for pattern in &rules.avoids {
+        patterns::avoid(&mut draft, pattern)?;
+    }
+    facts::lower(&mut draft, &rules.facts, &sets, &mut seen)?;
+    draft.drop_unused_registers();
+
+    let Draft { plan, folder, .. } = &mut draft;
+    let anywhere = plan.ranges();
+    plan.goal.objective = plan.goal.objective.iter().flat_map(|value| folder.simplify(value, &anywhere).parts()).collect();
+    draft.best_divisors = vec![1; draft.plan.goal.objective.len()];
+    Ok(draft)
+}
+
+fn length(puzzle: &Puzzle) -> Length {
+    let free = Length { least: 0, most: NO_BOUND, span: Span::default() };
+    puzzle.lengths.iter().fold(free, |length, written| Length {
+        least: length.least.max(written.least.unwrap_or(0)),
+        most: length.most.min(written.most.unwrap_or(NO_BOUND)),
+        span: written.span,
+    })
+}
+
+/// The coordinates of the start cell, in registers if there can be several.
+fn origin(plan: &mut Plan, span: Span) -> Vec<Expr> {
+    let sides = order::sides(&plan.starts).into_iter().enumerate();
+    let coordinate = |(axis, side): (usize, Interval)| match side.single() {
+        Some(at) => Expr::integer(at),
+        None => Expr::leaf(Op::Register(plan.add_register("origin", Expr::leaf(Op::Here(axis)), side, span))),
+    };
+    sides.map(coordinate).collect()
+}
+
+/// `closed`, `no revisits` and `no retracing`.
+fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) {
+    let rules = &puzzle.rules;
+    let tour = rules.closed.is_some() && rules.no_revisits.is_some();
+    let plan = &mut draft.plan;
+    if rules.closed.is_some() {
+        plan.ends = plan.ends.intersection(&plan.starts);
+        let here = Expr::coordinates_of(Op::Here, plan.axes());
+        if let Some(cell) = plan.starts.single() {
+            plan.end = Expr::all([only_cell(cell), plan.end.clone()]);
+        } else if !tour {
+            let home = here.into_iter().zip(origin).map(|(at, origin)| at.compare(Comparison::Equal, origin.clone()));
+            plan.require = Expr::all(home.chain([plan.require.clone()]));
+        }
+    }
+    let Some(span) = rules.no_revisits.or(rules.no_retracing) else { return };
+    if matches!(plan.order, Order::Cyclic) {
+        let (no_revisits, no_retracing) = (rules.no_revisits.is_some(), rules.no_retracing.is_some());
+        // A path or a tour that stands on no cell twice cannot use an edge twice.
+        let no_retracing = no_retracing && !no_revisits;
+        plan.history = Some(History { no_revisits, no_retracing, tour, mandatory: Expr::truth(false), mandatory_cells: 0, span });
+    } else {
+        if tour {
+            plan.require = Expr::truth(false);
+        }
+        draft.note(LOOP_FREE, "no path can come back to a cell, so it need not remember where it has been".into());
+    }
+}

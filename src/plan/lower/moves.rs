@@ -1,0 +1,99 @@
+//! Spreads lists of offsets and constant `for`s into moves of their own.
+
+use crate::bind::puzzle::Puzzle;
+use crate::check::rules::MoveRule;
+use crate::diagnostic::{Budget, Fallible};
+use crate::expr::{Expr, Folder, List, Op, Ranges, Reads, Type, Value, Variable};
+use crate::plan::Move;
+
+/// A statement is spread into no more moves than this.
+const MAX_SPREAD: u128 = 8192;
+/// A longer range stays a loop, which an engine can take as a running sum.
+const MAX_SPREAD_RANGE: u128 = 32;
+/// Runs through a list of offsets that is not spread; no spec's variable has this number.
+const OFFSET: Variable = Variable::MAX;
+
+/// A track's place among the facts, and its new value.
+pub(super) type Sets = Vec<(usize, Expr)>;
+
+/// The moves in the order of paths, as yet without updates.
+pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> Fallible<Vec<(Move, Sets)>> {
+    let anywhere = Ranges::on(&puzzle.grid.region());
+    let not_stopped = Expr::all(puzzle.stops.iter().map(|stop| stop.condition.negated()));
+    let not_forbidden = Expr::all(puzzle.rules.forbids.iter().map(|forbid| forbid.condition.negated()));
+    let mut moves = Vec::new();
+    let mut memory = budget.empty_reservation("the moves");
+    for rule in &puzzle.rules.moves {
+        let (positions, mut rules) = (positions(&rule.offsets), Vec::new());
+        for offsets in &positions {
+            spread_loops(MoveRule { offsets: offsets.clone(), ..rule.clone() }, MAX_SPREAD / positions.len() as u128, folder, &mut rules);
+        }
+        budget.check_time()?;
+        memory.grow(rules.len() as u64 * 2048)?;
+        for MoveRule { slide, mut offsets, mut loops, early_guard, late_guard, weight, sets, span } in rules {
+            let early_guard = folder.simplify(&Expr::all([not_stopped.clone(), early_guard]), &anywhere);
+            if let Type::List(element) = offsets.ty.clone() {
+                let none = Expr::constant(Value::list(List::Items(Vec::new())), offsets.ty.clone(), span);
+                loops.push((OFFSET, folder.fold(&Expr::if_else(early_guard.clone(), offsets.clone(), none))));
+                let ty = if *element == Type::Unknown { Type::cell(puzzle.grid.axes.len()) } else { (*element).clone() };
+                offsets = Expr::new(Op::Variable(OFFSET), Vec::new(), ty, offsets.span);
+            }
+            let offset = folder.simplify(&offsets, &anywhere).parts();
+            let late_guard = Expr::all([late_guard, not_forbidden.clone()]);
+            let mut rule = Move { loops, early_guard, offset, slide, late_guard, weight, updates: Vec::new(), costs: Vec::new(), span };
+            if let Some(landing) = fixed_landing(&rule, &anywhere) {
+                rule.late_guard = folder.simplify(&rule.late_guard, &landing);
+            }
+            let stays = slide && rule.fixed_offset().is_some_and(|offset| offset.iter().all(|part| *part == 0));
+            if !stays && !rule.late_guard.is_false() | anywhere.can_fail(&rule.early_guard) | rule.fixed_offset().is_none() {
+                moves.push((rule, sets));
+            }
+        }
+    }
+    Ok(moves)
+}
+
+fn fixed_landing(rule: &Move, anywhere: &Ranges) -> Option<Ranges> {
+    let offset = rule.fixed_offset().filter(|_| !rule.slide)?;
+    let mut landing = anywhere.clone();
+    landing.step.iter_mut().zip(offset).for_each(|(range, part)| *range = crate::expr::Interval::point(part));
+    Some(landing)
+}
+
+/// Each offset of a list whose length is known; otherwise the offset or the list itself.
+fn positions(offsets: &Expr) -> Vec<Expr> {
+    match &offsets.op {
+        Op::List => offsets.args.iter().flat_map(positions).collect(),
+        Op::Constant(Value::List(list)) if is_short(list, MAX_SPREAD) => {
+            list.iter().flat_map(|value| positions(&Expr::constant(value, offsets.ty.element(), offsets.span))).collect()
+        }
+        _ => vec![offsets.clone()],
+    }
+}
+
+fn is_short(list: &List, room: u128) -> bool {
+    list.len() <= if matches!(list, List::Box(region) if region.low.len() == 1) { room.min(MAX_SPREAD_RANGE) } else { room }
+}
+
+fn spread_loops(mut rule: MoveRule, room: u128, folder: &mut Folder, spread: &mut Vec<MoveRule>) {
+    let first = rule.loops.first().and_then(|(variable, list)| Some((*variable, list.as_constant()?.clone())));
+    let values = match first {
+        Some((variable, Value::List(values))) if is_short(&values, room) => (variable, values),
+        _ if rule.loops.is_empty() => {
+            return spread.extend(positions(&rule.offsets).into_iter().map(|offsets| MoveRule { offsets, ..rule.clone() }));
+        }
+        _ => return spread.push(rule),
+    };
+    let (variable, values) = values;
+    rule.loops.remove(0);
+    for value in values.iter() {
+        let mut rule = rule.clone();
+        let MoveRule { offsets, loops, early_guard, late_guard, weight, sets, .. } = &mut rule;
+        let lists = loops.iter_mut().map(|(_, list)| list).chain(sets.iter_mut().map(|(_, value)| value));
+        for expr in lists.chain([offsets, early_guard, late_guard, weight]) {
+            let mut known = |part: &Expr| (part.op == Op::Variable(variable)).then(|| Expr::constant(value.clone(), part.ty.clone(), part.span));
+            *expr = folder.fold(&expr.replace(Reads::VARIABLE, &mut known));
+        }
+        spread_loops(rule, room / values.len(), folder, spread);
+    }
+}

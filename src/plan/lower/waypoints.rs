@@ -1,0 +1,125 @@
+//! `must visit` and `may visit`, and the `require` that says the same through `visited`.
+
+use std::sync::Arc;
+
+use super::seen::{Members, Seen};
+use crate::bind::puzzle::{Puzzle, Waypoints};
+use crate::check::rules::FactKind;
+use crate::diagnostic::{Fallible, Span};
+use crate::expr::{CellSet, Comparison, Env, Expr, Function, Interval, Linear, Op, Ranges, Type};
+use crate::plan::draft::Draft;
+use crate::plan::passes::{BOXES, COUNTERS, MANDATORY};
+use crate::plan::{Order, level_of};
+
+/// With more mandatory cells than this, the walk is not cut at them.
+const MAX_STATIONS: u128 = 100_000;
+
+pub(in crate::plan) fn may_have_stations(puzzle: &Puzzle) -> bool {
+    let mandatory = |waypoints: &Waypoints| !matches!(waypoints, Waypoints::Ordered { mandatory: false, .. });
+    let counted = puzzle.rules.facts.iter().any(|fact| matches!(fact.kind, FactKind::Visited(_)));
+    puzzle.waypoints.iter().any(mandatory) || (counted && !puzzle.rules.requires.is_empty())
+}
+
+pub(super) fn lower(draft: &mut Draft<'_>, puzzle: &Puzzle, seen: &mut Seen, stations: bool) -> Fallible<()> {
+    let factors = match &draft.plan.order {
+        Order::Rising(factors) if stations => Some(factors.clone()),
+        _ => None,
+    };
+    let mut mandatory = required_visits(draft, puzzle);
+    for waypoints in &puzzle.waypoints {
+        match (waypoints, &factors) {
+            (Waypoints::Unordered(rule), _) => mandatory.push((rule.condition.clone(), rule.span)),
+            (Waypoints::Ordered { cells, mandatory: true, span }, Some(factors)) => {
+                if !cells.points().is_sorted_by(|a, b| level_of(factors, a) < level_of(factors, b)) {
+                    draft.plan.require = Expr::truth(false);
+                }
+                let here = Expr::coordinates_of(Op::Here, factors.len());
+                mandatory.push((Expr::new(Op::Member(cells.clone()), here, Type::Truth, *span), *span));
+            }
+            (Waypoints::Ordered { cells, mandatory, span }, _) => in_order(draft, cells, *mandatory, *span, seen),
+        }
+    }
+    let Some(&(_, span)) = mandatory.first() else { return Ok(()) };
+    let (region, mut env) = (draft.plan.region.clone(), Env::new(draft.budget));
+    let test = draft.folder.simplify(&Expr::any(mandatory.into_iter().map(|(test, _)| test)), &Ranges::on(&region));
+    let count = env.count_cells(&test, &region, span)?;
+    if count > draft.length().most.max(0) as u128 + 1 || count > 1 << 62 {
+        draft.plan.require = Expr::truth(false);
+    } else if let Some(history) = draft.plan.history.as_mut().filter(|history| history.no_revisits) {
+        (history.mandatory, history.mandatory_cells) = (test, count as u64);
+    } else if let Some(factors) = factors.filter(|_| count <= MAX_STATIONS) {
+        env.each_cell(&test, &region, span, &mut |_, cell| {
+            draft.stations.push(cell.to_vec());
+            Ok(())
+        })?;
+        draft.stations.sort_by_key(|cell| level_of(&factors, cell));
+        draft.note(BOXES, format!("every path passes the {count} mandatory cells in one order, so it is counted box by box"));
+    } else {
+        let visited = seen.visited(draft, &test, "the mandatory cells visited", span).now;
+        let all = visited.compare(Comparison::Equal, Expr::integer(count as i64));
+        draft.plan.require = Expr::all([all, draft.plan.require.clone()]);
+    }
+    Ok(())
+}
+
+/// Takes each `visited(CELLS) == all of them` out of the `require`s.
+fn required_visits(draft: &mut Draft<'_>, puzzle: &Puzzle) -> Vec<(Expr, Span)> {
+    let plan = &draft.plan;
+    let asks_for_all = |condition: &Expr| {
+        let (linear, _) = Linear::of_comparison(condition)?;
+        let [(term, _)] = &linear.terms[..] else { return None };
+        let Op::Fact(fact) = term.op else { return None };
+        let FactKind::Visited(test) = &puzzle.rules.facts[fact].kind else { return None };
+        let quick = matches!(test.op, Op::Member(_)) || plan.region.cells() <= 1 << 26;
+        let count = quick.then(|| Env::new(draft.budget).count_cells(test, &plan.region, test.span).ok()).flatten()?;
+        let count = i64::try_from(count).ok()?;
+        let on = |low, high| {
+            let mut ranges = plan.ranges();
+            ranges.registers = vec![Interval::new(low, high)];
+            ranges.certain(&condition.replace(crate::expr::Reads::PATH, &mut |part| (part == term).then(|| Expr::leaf(Op::Register(0)))))
+        };
+        (count > 0 && on(0, count - 1) == Some(0) && on(count, count) == Some(1)).then(|| (test.clone(), condition.span))
+    };
+    let (mut tests, mut others) = (Vec::new(), Vec::new());
+    for condition in plan.require.conjuncts() {
+        match draft.applies(MANDATORY).then(|| asks_for_all(condition)).flatten() {
+            Some(test) => tests.push(test),
+            None => others.push(condition.clone()),
+        }
+    }
+    draft.plan.require = Expr::all(others);
+    if !tests.is_empty() {
+        draft.note(MANDATORY, "a `require` asks for every cell of a `visited`, so they are mandatory waypoints".into());
+    }
+    tests
+}
+
+/// A register holds the place in the list of the latest first visit, and -1 once the order is broken.
+fn in_order(draft: &mut Draft<'_>, cells: &Arc<CellSet>, mandatory: bool, span: Span, seen: &Seen) {
+    let count = cells.points().len() as i64;
+    let [here, next] = [Op::Here, Op::Next].map(|cell| Expr::new(Op::Rank(cells.clone()), Expr::coordinates_of(cell, draft.plan.axes()), Type::Integer, span));
+    let latest = Expr::leaf(Op::Register(draft.plan.registers.len()));
+    let register = draft.plan.add_register("the latest waypoint", here.clone(), Interval::new(0, count), span);
+    let is = |a: &Expr, comparison, b: &Expr| a.clone().compare(comparison, b.clone());
+    let (zero, one) = (Expr::integer(0), Expr::integer(1));
+    let allowed = if mandatory {
+        draft.plan.registers[register].first = Expr::if_else(is(&here, Comparison::LessOrEqual, &one), here, Expr::integer(-1));
+        let all = is(&latest, Comparison::Equal, &Expr::integer(count));
+        draft.plan.require = Expr::all([all, draft.plan.require.clone()]);
+        is(&next, Comparison::LessOrEqual, &latest.clone().plus(one))
+    } else {
+        let again = match seen.lands_afresh.as_ref().filter(|_| draft.applies(COUNTERS)) {
+            Some(afresh) => afresh.negated(),
+            None => {
+                let (members, set) = (Members::of_at_most(count as u128, draft), Expr::leaf(Op::Register(register + 1)));
+                let visited = draft.plan.add_register("the waypoints visited", members.with(zero.clone(), here), members.range(), span);
+                draft.plan.set_update(visited, &members.with(set.clone(), next.clone()));
+                members.has(set, next.clone())
+            }
+        };
+        Expr::any([is(&next, Comparison::Equal, &zero), is(&next, Comparison::Greater, &latest), again])
+    };
+    let advanced = Expr::call(Function::Max, vec![latest.clone(), next]);
+    draft.plan.set_update(register, &Expr::if_else(allowed, advanced, Expr::integer(-1)));
+    draft.plan.keep = Expr::all([is(&latest, Comparison::GreaterOrEqual, &zero), draft.plan.keep.clone()]);
+}

@@ -1,0 +1,102 @@
+//! Finds an order in which every move goes forward.
+
+use super::{Order, Plan};
+use crate::expr::{Comparison, Expr, Interval, Linear, Op, Reads, Region};
+
+/// Factors stay below this, so that a level fits 128 bits with room to spare.
+const MAX_FACTOR: i64 = 1 << 40;
+
+/// The sum of the coordinates times the factors of a rising order.
+pub(crate) fn level_of(factors: &[i64], cell: &[i64]) -> i128 {
+    factors.iter().zip(cell).map(|(factor, at)| i128::from(*factor) * i128::from(*at)).sum()
+}
+
+/// The lowest and highest level of a box.
+pub(super) fn levels(factors: &[i64], sides: &[Interval]) -> [i128; 2] {
+    [false, true].map(|highest| {
+        let corner: Vec<_> = factors.iter().zip(sides).map(|(factor, side)| if (*factor > 0) == highest { side.high } else { side.low }).collect();
+        level_of(factors, &corner)
+    })
+}
+
+pub(super) fn sides(region: &Region) -> Vec<Interval> {
+    region.low.iter().zip(&region.high).map(|(low, high)| Interval::new(*low, *high)).collect()
+}
+
+/// The least that any of these offsets adds to the level.
+pub(super) fn least_gain(factors: &[i64], offsets: &[Vec<Interval>]) -> i128 {
+    offsets.iter().map(|offset| levels(factors, offset)[0]).min().unwrap_or(1)
+}
+
+/// Directions whose factors are -1, 0 or 1, the fullest first; on many axes, only along one.
+pub(super) fn simple_directions(plan: &Plan) -> Vec<Vec<i64>> {
+    let axes = plan.axes();
+    let all = (1..3_usize.pow(axes as u32)).map(|code| (0..axes).map(|axis| [0, 1, -1][code / 3_usize.pow(axis as u32) % 3]).collect::<Vec<i64>>());
+    let used = |factors: &Vec<i64>| factors.iter().filter(|factor| **factor != 0).count();
+    let mut directions: Vec<_> = all.filter(|factors| axes <= 4 || used(factors) == 1).collect();
+    directions.retain(|factors| factors.iter().zip(&plan.grid.axes).all(|(factor, axis)| *factor == 0 || !axis.wrapping));
+    directions.sort_by_key(|factors| std::cmp::Reverse(used(factors)));
+    directions
+}
+
+/// The best order of the cells alone; a `length` is not looked at.
+pub(super) fn of_cells(plan: &Plan) -> Option<Order> {
+    rising(plan, &plan.offset_ranges()).map(Order::Rising).or_else(|| ranked(plan).map(Order::Ranked))
+}
+
+fn rising(plan: &Plan, offsets: &[Vec<Interval>]) -> Option<Vec<i64>> {
+    let straight = |axis: usize| !plan.grid.axes[axis].wrapping;
+    let sign = |axis: usize| {
+        let range = offsets.iter().fold(Interval::point(0), |range, offset| range.hull(offset[axis]));
+        i64::from(straight(axis)) * (i64::from(range.low >= 0) - i64::from(range.high <= 0 && range.low < 0))
+    };
+    let mut factors: Vec<_> = (0..plan.axes()).map(sign).collect();
+    if least_gain(&factors, offsets) > 0 {
+        return Some(factors);
+    }
+    if let Some(simple) = simple_directions(plan).into_iter().find(|factors| least_gain(factors, offsets) > 0) {
+        return Some(simple);
+    }
+    // The perceptron: lean toward the worst corner of an offset that does not gain, until all do.
+    let mut tried = Vec::new();
+    for _ in 0..2_000 {
+        let Some(offset) = offsets.iter().find(|offset| levels(&factors, offset)[0] <= 0) else { return Some(factors) };
+        if tried.contains(&factors) {
+            return None;
+        }
+        tried.push(factors.clone());
+        for (axis, factor) in factors.iter_mut().enumerate().filter(|(axis, _)| straight(*axis)) {
+            let Interval { low, high } = offset[axis];
+            let worst = match factor.signum() {
+                1 => low,
+                -1 => high,
+                _ => 0.clamp(low, high),
+            };
+            *factor = factor.checked_add(worst).filter(|factor| factor.unsigned_abs() < MAX_FACTOR as u64)?;
+        }
+    }
+    None
+}
+
+/// An integer of the cell that each move's guard says is higher where the move lands.
+fn ranked(plan: &Plan) -> Option<Expr> {
+    let next = Expr::coordinates_of(Op::Next, plan.axes());
+    let raised = |condition: &Expr| {
+        let (linear, comparison) = Linear::of_comparison(condition)?;
+        let [first, second] = &linear.terms[..] else { return None };
+        let ((here, _), (there, factor)) = if first.0.reads == Reads::HERE { (first, second) } else { (second, first) };
+        (here.reads == Reads::HERE && here.on_cell(&next) == *there && first.1.checked_neg() == Some(second.1)).then_some(())?;
+        // The condition compares `factor * change + constant` with 0.
+        let direction = match comparison {
+            Comparison::Greater if linear.constant <= 0 => 1,
+            Comparison::GreaterOrEqual | Comparison::Equal if linear.constant < 0 => 1,
+            Comparison::Less if linear.constant >= 0 => -1,
+            Comparison::LessOrEqual | Comparison::Equal if linear.constant > 0 => -1,
+            _ => return None,
+        };
+        let negated = || Expr::integer(-1).times(here.clone());
+        if direction * factor.signum() > 0 { Some(here.clone()) } else { (plan.ranges().of(here).low > i64::MIN).then(negated) }
+    };
+    let mut candidates = plan.moves.first()?.late_guard.conjuncts().iter().filter_map(raised);
+    candidates.find(|rank| plan.moves.iter().all(|rule| rule.late_guard.conjuncts().iter().filter_map(raised).any(|other| other == *rank)))
+}

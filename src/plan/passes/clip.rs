@@ -1,0 +1,130 @@
+//! Shrinks the region to the cells that a path which counts can stand on, and bounds the number of moves.
+
+use super::{CLIP, LOOP_FREE};
+use crate::expr::{Comparison, Expr, Interval, Linear, Op, Ranges, Reads, Region};
+use crate::plan::draft::{Draft, NO_BOUND};
+use crate::plan::order::{self, least_gain, levels, sides};
+use crate::plan::{Order, Plan};
+
+/// A span of levels beyond this comes from an open axis.
+const OPEN: i128 = 1 << 62;
+
+pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
+    if draft.plan.is_hopeless() {
+        return;
+    }
+    let (bounded, clip) = (draft.length().most != NO_BOUND, draft.applies(CLIP));
+    if matches!(draft.plan.order, Order::Cyclic | Order::Steps) {
+        let of_cells = draft.applies(LOOP_FREE).then(|| order::of_cells(&draft.plan)).flatten();
+        draft.plan.order = of_cells.unwrap_or(if bounded { Order::Steps } else { Order::Cyclic });
+    }
+    let before = draft.plan.region.clone();
+    for _ in 0..3 {
+        let known = draft.plan.region.clone();
+        let offsets = draft.plan.offset_ranges();
+        bound_moves(&mut draft.plan, &offsets);
+        if !clip {
+            return;
+        }
+        shrink(&mut draft.plan, &offsets);
+        if draft.plan.region == known || draft.plan.is_hopeless() {
+            break;
+        }
+    }
+    if !draft.plan.region.is_bounded() && draft.plan.longest.is_none() && !draft.plan.is_hopeless() {
+        keep_short_of_the_ends(&mut draft.plan);
+    }
+    if draft.plan.region != before && !draft.plan.region.is_empty() {
+        let Plan { grid, region, reasons, .. } = &mut draft.plan;
+        reasons.retain(|reason| reason.pass != CLIP);
+        let end = |bound: i64| if bound == i64::MIN || bound == i64::MAX { String::new() } else { bound.to_string() };
+        let axes = grid.axes.iter().enumerate().map(|(index, axis)| format!("{} in {}..{}", axis.name, end(region.low[index]), end(region.high[index])));
+        let text = format!("a path that counts stays within {}", axes.collect::<Vec<_>>().join(", "));
+        draft.note(CLIP, text);
+    }
+}
+
+/// The directions in which every move gains, with the least gain and the most that a whole path can gain.
+fn rising_spans(plan: &Plan, offsets: &[Vec<Interval>]) -> Vec<(Vec<i64>, i128, i128)> {
+    let Order::Rising(chosen) = &plan.order else { return Vec::new() };
+    let open = |factors: &[i64], region: &Region, highest: bool| {
+        let side = |axis: usize| if (factors[axis] > 0) == highest { region.high[axis] == i64::MAX } else { region.low[axis] == i64::MIN };
+        (0..factors.len()).any(|axis| factors[axis] != 0 && side(axis) && region.side(axis) > OPEN as u128)
+    };
+    let others = if plan.region.is_bounded() { Vec::new() } else { order::simple_directions(plan) };
+    let span = |factors: Vec<i64>| {
+        let (gain, span) = (least_gain(&factors, offsets), levels(&factors, &sides(&plan.ends))[1] - levels(&factors, &sides(&plan.starts))[0]);
+        (gain > 0 && !open(&factors, &plan.ends, true) && !open(&factors, &plan.starts, false)).then_some((factors, gain, span.max(0)))
+    };
+    others.into_iter().chain([chosen.clone()]).filter_map(span).collect()
+}
+
+fn bound_moves(plan: &mut Plan, offsets: &[Vec<Interval>]) {
+    let cells = plan.region.cells();
+    let by_order = match &plan.order {
+        Order::Rising(_) => rising_spans(plan, offsets).iter().map(|(_, gain, span)| (span / gain) as u128).min(),
+        Order::Ranked(rank) => Some(plan.ranges().of(rank).size().min(cells)),
+        Order::Steps | Order::Cyclic => None,
+    };
+    let by_history = plan.history.as_ref().map(|history| if history.no_revisits { cells } else { cells.saturating_mul(cells) });
+    let by_length = plan.length.map(|length| length.most.max(0) as u128);
+    let bounds = [by_order, by_history, by_length, plan.longest.map(u128::from)];
+    plan.longest = bounds.into_iter().flatten().min().filter(|most| *most < NO_BOUND as u128).map(|most| most as u64);
+}
+
+fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
+    let anywhere = Ranges::on(&plan.region);
+    // Only comparisons can bound an axis, and a rule that can fail must still be tried.
+    let rules = plan.keep.conjuncts().iter().cloned().chain(plan.blocked.disjuncts().iter().map(Expr::negated));
+    let bounds = rules.filter(|rule| rule.reads == Reads::HERE && rule.op != Op::Not && !(plan.region.is_bounded() && anywhere.can_fail(rule)));
+    let mut region = anywhere.cells_passing(&Expr::all(bounds));
+    let spans = rising_spans(plan, offsets);
+    for axis in 0..plan.axes() {
+        if plan.grid.axes[axis].wrapping {
+            (region.low[axis], region.high[axis]) = (plan.region.low[axis], plan.region.high[axis]);
+            continue;
+        }
+        let step = offsets.iter().fold(Interval::point(0), |range, offset| range.hull(offset[axis]));
+        // How far a whole path can go down the axis, and up it, counting only the moves that way.
+        let [down, up] = [-1, 1].map(|sign: i128| {
+            let most = |range: Interval| range.wide().map(|end| end * sign).into_iter().fold(0, i128::max);
+            let by_moves = plan.longest.map(|longest| most(step).saturating_mul(longest.into()));
+            let by_slope = spans.iter().map(|(factors, _, span)| {
+                let slope = |rule: &crate::plan::Move| {
+                    let fixed = rule.fixed_offset().map(|offset| offset.into_iter().map(Interval::point).collect::<Vec<_>>());
+                    let offset = fixed.or_else(|| Some(plan.ranges_on(rule)?.step[..plan.axes()].to_vec()))?;
+                    Some(most(offset[axis]).checked_mul(*span).map_or(i128::MAX, |reach| reach / levels(factors, &offset)[0].max(1)))
+                };
+                plan.moves.iter().filter_map(slope).max().unwrap_or(0)
+            });
+            by_moves.into_iter().chain(by_slope).chain((most(step) == 0).then_some(0)).fold(OPEN << 3, i128::min)
+        });
+        let ([start_low, start_high], [end_low, end_high]) = (sides(&plan.starts)[axis].wide(), sides(&plan.ends)[axis].wide());
+        let (mut low, mut high) = ((start_low - down).max(end_low - up), (start_high + up).min(end_high + down));
+        // Going out and coming back share the moves.
+        if (1..OPEN >> 2).contains(&down) && (1..OPEN >> 2).contains(&up) {
+            low = low.max((start_low * up + end_low * down - up * down).div_euclid(up + down));
+            high = high.min((start_high * down + end_high * up + up * down).div_euclid(up + down));
+        }
+        let reach = Interval::clamped(low, high);
+        (region.low[axis], region.high[axis]) = (region.low[axis].max(reach.low), region.high[axis].min(reach.high));
+    }
+    plan.starts = plan.starts.intersection(&region);
+    plan.ends = plan.ends.intersection(&region);
+    plan.region = region;
+}
+
+/// On a region that stays open: where no move loses level, a cell above every end is of no use.
+fn keep_short_of_the_ends(plan: &mut Plan) {
+    let (offsets, here) = (plan.offset_ranges(), Expr::coordinates_of(Op::Here, plan.axes()));
+    for factors in order::simple_directions(plan) {
+        let highest = levels(&factors, &sides(&plan.ends))[1];
+        let terms: Vec<_> = here.iter().cloned().zip(factors.iter().copied()).filter(|(_, factor)| *factor != 0).collect();
+        if terms.len() > 1 && plan.ends.is_bounded() && highest.abs() < OPEN && least_gain(&factors, &offsets) >= 0 {
+            let short = Linear { constant: 0, terms }.to_expr().compare(Comparison::LessOrEqual, Expr::integer(highest as i64));
+            if !plan.keep.conjuncts().contains(&short) {
+                plan.keep = Expr::all([short, plan.keep.clone()]);
+            }
+        }
+    }
+}

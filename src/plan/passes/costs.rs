@@ -1,0 +1,59 @@
+//! Moves the sums in the objective from the state into the value: a state then keeps only its best paths.
+
+use super::COSTS;
+use crate::expr::{Expr, Linear, Op};
+use crate::plan::draft::Draft;
+use crate::plan::Plan;
+
+/// A linear expression as its sums, which moves add to, and the rest.
+pub(super) struct Split {
+    /// What the sums come to on the start.
+    pub first: Linear,
+    /// What each move adds to them.
+    pub increments: Vec<Linear>,
+    pub rest: Linear,
+}
+
+impl Split {
+    /// Takes the terms that `wanted` accepts and that every move only adds to; `None` if there are none.
+    pub fn of(plan: &Plan, value: &Expr, sign: i64, wanted: impl Fn(&Op) -> bool) -> Option<Self> {
+        let linear = value.ty.is_scalar().then(|| Linear::of(value))?;
+        let mut split = Self { first: Linear::default(), increments: vec![Linear::default(); plan.moves.len()], rest: Linear { constant: linear.constant, terms: Vec::new() } };
+        for (term, factor) in &linear.terms {
+            let Some(increments) = plan.increments(&term.op).filter(|_| wanted(&term.op)) else {
+                split.rest.terms.push((term.clone(), *factor));
+                continue;
+            };
+            // Terms stay whole, so that each is evaluated, and can fail, just as before.
+            let add = |sum: &mut Linear, term: &Expr| match term.as_integer() {
+                Some(_) => sum.add(term, factor.checked_mul(sign)?),
+                None => factor.checked_mul(sign).map(|factor| sum.terms.push((term.clone(), factor))),
+            };
+            if let Op::Register(register) = term.op {
+                add(&mut split.first, &plan.registers[register].first)?;
+            }
+            split.increments.iter_mut().zip(&increments).try_for_each(|(sum, increment)| add(sum, increment))?;
+        }
+        (split.rest.terms.len() < linear.terms.len()).then_some(split)
+    }
+}
+
+pub(super) fn costs(draft: &mut Draft<'_>) -> bool {
+    let plan = &mut draft.plan;
+    // Under a `length` the state has the number of moves anyway, but as a cost it lets a search stop early.
+    let splits: Vec<_> = plan.goal.objective.iter().map(|part| Split::of(plan, part, if plan.goal.maximize { -1 } else { 1 }, |_| true)).collect();
+    if splits.iter().all(Option::is_none) {
+        return false;
+    }
+    for (part, split) in splits.into_iter().enumerate() {
+        plan.start_costs.push(split.as_ref().map_or(Expr::integer(0), |split| split.first.to_expr()));
+        for (by, rule) in plan.moves.iter_mut().enumerate() {
+            rule.costs.push(split.as_ref().map_or(Expr::integer(0), |split| split.increments[by].to_expr()));
+        }
+        if let Some(split) = split {
+            plan.goal.objective[part] = split.rest.to_expr();
+        }
+    }
+    draft.note(COSTS, "the objective is a sum, so each state keeps only its best value and the paths that have it".into());
+    true
+}

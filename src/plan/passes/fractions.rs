@@ -1,0 +1,55 @@
+//! Takes constant denominators out of the objective, the sums and the weights, so that the walk is in integers.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use super::FRACTIONS;
+use super::clock::StepLevels;
+use crate::expr::{Expr, Ranges, Type};
+use crate::number::gcd;
+use crate::plan::Plan;
+use crate::plan::draft::Draft;
+
+pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
+    let plan = &mut draft.plan;
+    let (at_start, at_end, mut changed) = (plan.ranges().at(&plan.starts), plan.ranges_at_end(), false);
+    let mut take_out = |number: &mut Expr, ranges: &Ranges| {
+        let whole = (number.ty == Type::Fraction).then(|| number.over_constant()).flatten();
+        // An integer that was only divided is no more likely to overflow than before.
+        let whole = whole.filter(|(whole, _)| number.args.first() == Some(whole) || !ranges.can_fail(whole));
+        whole.map_or(1, |(whole, over)| {
+            (*number, changed) = (whole, true);
+            over
+        })
+    };
+    draft.best_divisors = plan.goal.objective.iter_mut().map(|part| take_out(part, &at_end)).collect();
+    if plan.modulus.is_none() && !plan.goal.sums.is_empty() {
+        let of_starts = take_out(&mut plan.start_weight, &at_start);
+        for (sum, scale) in plan.goal.sums.iter_mut().zip(&mut draft.sum_scales) {
+            *scale /= RBig::from(take_out(sum, &at_end)) * RBig::from(of_starts);
+        }
+        if let Some(divisor) = take_out_of_moves(plan) {
+            draft.sum_scales.iter_mut().for_each(|scale| *scale /= RBig::from(divisor.clone()));
+            changed = true;
+        }
+    }
+    if changed {
+        draft.note(FRACTIONS, "fractions have a common denominator, so the walk is in integers and divides at the end".into());
+    }
+    changed
+}
+
+/// Where all paths have the same number of moves: scales the weights, and gives what that multiplies each path by.
+fn take_out_of_moves(plan: &mut Plan) -> Option<UBig> {
+    plan.moves.iter().any(|rule| rule.weight.ty == Type::Fraction).then_some(())?;
+    let exact = plan.length.filter(|length| length.least == length.most).map(|length| i128::from(length.most));
+    let moves = usize::try_from(exact.or_else(|| StepLevels::of(plan)?.moves_to(&plan.ends))?).ok().filter(|moves| *moves <= 1 << 20)?;
+    let weights: Vec<_> = plan.moves.iter().map(|rule| rule.weight.over_constant()).collect::<Option<_>>()?;
+    let common = weights.iter().try_fold(1_i64, |common, (_, over)| (common / gcd(common as u64, *over as u64) as i64).checked_mul(*over))?;
+    let weights: Vec<_> = weights.into_iter().map(|(whole, over)| whole.times(Expr::integer(common / over))).collect();
+    if plan.moves.iter().zip(&weights).any(|(rule, weight)| plan.ranges_on(rule).is_some_and(|ranges| ranges.can_fail(weight))) {
+        return None;
+    }
+    plan.moves.iter_mut().zip(weights).for_each(|(rule, weight)| rule.weight = weight);
+    Some(UBig::from(common as u64).pow(moves))
+}

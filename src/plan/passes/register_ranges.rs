@@ -1,0 +1,57 @@
+//! Bounds each register by running the updates on ranges until they settle.
+
+use crate::expr::{Interval, Op};
+use crate::plan::Plan;
+
+/// After so many rounds, an end that still moves goes straight to the bound known before.
+const PLAIN_ROUNDS: usize = 3;
+
+pub(super) fn narrow(plan: &mut Plan) {
+    if plan.registers.is_empty() || plan.is_hopeless() {
+        return;
+    }
+    let mut known: Vec<_> = plan.registers.iter().map(|register| register.range).collect();
+    let at_start = plan.ranges().at(&plan.starts);
+    let mut ranges: Vec<_> = plan.registers.iter().map(|register| at_start.of(&register.first).intersection(register.range)).collect();
+    if ranges.iter().any(|range| range.is_empty()) {
+        return;
+    }
+    let firsts = ranges.clone();
+    for round in 0.. {
+        let next = after_a_move(plan, &ranges, &known);
+        if ranges.iter().zip(&next).all(|(range, next)| range.covers(*next)) {
+            break;
+        }
+        for ((range, next), known) in ranges.iter_mut().zip(next).zip(&known) {
+            let low = if next.low < range.low && round >= PLAIN_ROUNDS { known.low } else { next.low };
+            let high = if next.high > range.high && round >= PLAIN_ROUNDS { known.high } else { next.high };
+            *range = range.hull(Interval::new(low, high));
+        }
+    }
+    for _ in 0..2 {
+        known = ranges;
+        ranges = after_a_move(plan, &known, &known).into_iter().zip(&firsts).map(|(next, first)| next.hull(*first)).collect();
+        for register in 0..ranges.len() {
+            let sum = sum_range(plan, register, firsts[register]).unwrap_or(Interval::ALL);
+            ranges[register] = ranges[register].intersection(sum);
+        }
+    }
+    plan.registers.iter_mut().zip(ranges).for_each(|(register, range)| register.range = range);
+}
+
+/// The ranges on a start, or one move on from `ranges`, once `keep` has held.
+fn after_a_move(plan: &mut Plan, ranges: &[Interval], known: &[Interval]) -> Vec<Interval> {
+    plan.registers.iter_mut().zip(ranges).for_each(|(register, range)| register.range = *range);
+    let mut arriving = plan.ranges();
+    arriving.registers = plan.arriving_registers();
+    let kept = arriving.assuming(&plan.keep).unwrap_or(arriving);
+    kept.registers.iter().zip(known).map(|(range, known)| range.intersection(*known)).collect()
+}
+
+/// A sum gets no further than its first value and its largest term on every move.
+fn sum_range(plan: &Plan, register: usize, first: Interval) -> Option<Interval> {
+    let (longest, increments) = (i128::from(plan.longest?), plan.increments(&Op::Register(register))?);
+    let terms = plan.moves.iter().zip(&increments).filter_map(|(rule, term)| Some(plan.ranges_on(rule)?.of(term)));
+    let [least, most] = terms.fold(Interval::point(0), Interval::hull).wide();
+    Some(Interval::clamped(i128::from(first.low) + least * longest, i128::from(first.high) + most * longest))
+}

@@ -1,0 +1,136 @@
+//! A register that only ever goes one way is cut off where it can no longer count, or no longer matters.
+
+use super::{PRUNE, SATURATE};
+use crate::expr::{Comparison, Expr, Function, Interval, Op, Ranges, Type};
+use crate::plan::draft::Draft;
+use crate::plan::{Plan, increment};
+
+/// A register that never falls, or never rises.
+#[derive(Clone, Copy)]
+struct OneWay {
+    register: usize,
+    rising: bool,
+    range: Interval,
+}
+
+impl OneWay {
+    fn all(plan: &Plan) -> Vec<Self> {
+        let ways = plan.registers.iter().enumerate().flat_map(|(register, known)| [true, false].map(|rising| Self { register, rising, range: known.range }));
+        ways.filter(|way| way.range.size() > 1 && plan.moves.iter().all(|rule| plan.ranges_on(rule).is_none_or(|ranges| way.is_kept_by(&rule.updates[way.register], &ranges)))).collect()
+    }
+
+    /// Whether the update goes the register's way, and in a form that treats every value beyond a cap alike.
+    fn is_kept_by(self, update: &Expr, ranges: &Ranges) -> bool {
+        let own = Op::Register(self.register);
+        match (&update.op, increment(update, self.register)) {
+            (_, Some(term)) => if self.rising { ranges.of(&term).low >= 0 } else { ranges.of(&term).high <= 0 },
+            (Op::Call(function), _) if *function == self.further() => {
+                update.args.iter().any(|arg| arg.op == own) && update.args.iter().all(|arg| arg.op == own || !arg.uses(&own))
+            }
+            (Op::If, _) if !update.args[0].uses(&own) => update.args[1..].iter().all(|branch| self.is_kept_by(branch, ranges)),
+            _ => false,
+        }
+    }
+
+    fn further(self) -> Function {
+        if self.rising { Function::Max } else { Function::Min }
+    }
+
+    /// The first value from which on `settled` holds, given the register's values from there on.
+    fn threshold(self, ranges: &Ranges, settled: impl Fn(&Ranges) -> bool) -> Option<i64> {
+        let mut ranges = ranges.clone();
+        let whole = ranges.registers[self.register].hull(self.range);
+        let mut holds_from = |value: i64| {
+            ranges.registers[self.register] = if self.rising { Interval::new(value, whole.high) } else { Interval::new(whole.low, value) };
+            settled(&ranges)
+        };
+        // Far enough from the ends of 64 bits that a sum of two such values is not taken for settled.
+        let [low, high] = self.range.intersection(Interval::new(-1 << 61, 1 << 61)).wide().map(|end| end as i64);
+        let (mut near, mut far) = if self.rising { (low, high) } else { (high, low) };
+        (low <= high && holds_from(far)).then_some(())?;
+        while near != far {
+            let middle = near + (far - near) / 2;
+            if holds_from(middle) { far = middle } else { near = middle + (far - near).signum() }
+        }
+        Some(far)
+    }
+
+    /// The first value from which on `expr` is the same for every value.
+    fn indifference(self, expr: &Expr, ranges: &Ranges) -> Option<i64> {
+        let own = Op::Register(self.register);
+        if !expr.uses(&own) {
+            return Some(if self.rising { self.range.low } else { self.range.high });
+        }
+        (expr.op != own && expr.size <= 2_000 && !matches!(expr.op, Op::Where(_))).then_some(())?;
+        let of_parts = expr.args.iter().map(|arg| self.indifference(arg, ranges)).collect::<Option<Vec<_>>>();
+        of_parts.and_then(|values| self.furthest(values)).or_else(|| {
+            let mut plain = true;
+            expr.walk(|part| {
+                let steady = matches!(part.op, Op::Register(_) | Op::Negate | Op::Compare(_) | Op::If | Op::Call(Function::Min | Function::Max | Function::Abs | Function::Sign))
+                    || matches!(part.op, Op::Arithmetic(operator) if part.args[1].as_constant().is_some() || !matches!(operator.symbol(), "/" | "//" | "%" | "^"));
+                plain &= steady || !part.uses(&own);
+                plain
+            });
+            // Anything else might fail for large values, which a cap would hide.
+            (plain && expr.ty.is_scalar()).then(|| self.threshold(ranges, |ranges| ranges.of(expr).single().is_some()))?
+        })
+    }
+
+    fn furthest(self, values: Vec<i64>) -> Option<i64> {
+        if self.rising { values.into_iter().max() } else { values.into_iter().min() }
+    }
+}
+
+/// Once `require` can never hold again, the path is dropped.
+pub(super) fn prune(draft: &mut Draft<'_>) -> bool {
+    let mut changed = false;
+    for way in OneWay::all(&draft.plan) {
+        let plan = &mut draft.plan;
+        let Some(from) = way.threshold(&plan.ranges_at_end(), |ranges| ranges.of(&plan.require) == Interval::point(0)) else { continue };
+        let short = Expr::leaf(Op::Register(way.register)).compare(if way.rising { Comparison::Less } else { Comparison::Greater }, Expr::integer(from));
+        plan.keep = Expr::all([short, plan.keep.clone()]);
+        let text = format!("{} never comes back from {from}, where no path counts, so paths are dropped there", plan.registers[way.register].name);
+        draft.note(PRUNE, text);
+        changed = true;
+    }
+    changed
+}
+
+/// Once nothing can tell the register's values apart, it stays where it is.
+pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
+    let mut changed = merge_unwanted_keys(draft);
+    for way in OneWay::all(&draft.plan) {
+        let plan = &mut draft.plan;
+        let mut ranges = plan.ranges();
+        ranges.registers.iter_mut().zip(plan.arriving_registers()).for_each(|(range, arriving)| *range = range.hull(arriving));
+        let uses = plan.walk_exprs_beside(way.register).chain(plan.goal.exprs());
+        let caps = uses.map(|expr| way.indifference(expr, &ranges)).collect::<Option<Vec<_>>>();
+        let Some(cap) = caps.and_then(|caps| way.furthest(caps)) else { continue };
+        // A sum that may really overflow is left to do so.
+        let overflows = plan.longest.is_some() && !way.range.is_bounded();
+        if cap == if way.rising { way.range.high } else { way.range.low } || overflows || plan.registers[way.register].range != way.range {
+            continue;
+        }
+        let capped = |value: &Expr| Expr::call(if way.rising { Function::Min } else { Function::Max }, vec![value.clone(), Expr::integer(cap)]);
+        plan.moves.iter_mut().for_each(|rule| rule.updates[way.register] = capped(&rule.updates[way.register]));
+        let register = &mut plan.registers[way.register];
+        register.first = capped(&register.first);
+        *if way.rising { &mut register.range.high } else { &mut register.range.low } = cap;
+        let text = format!("nothing tells {} apart from {cap} on, so it stops there", register.name);
+        draft.note(SATURATE, text);
+        changed = true;
+    }
+    changed
+}
+
+/// All keys above those that `over` lists become one, and so do all below.
+fn merge_unwanted_keys(draft: &mut Draft<'_>) -> bool {
+    let (Some(wanted), Some(key)) = (draft.keys_wanted, draft.plan.goal.key.clone()) else { return false };
+    let kept = Interval::new(wanted.low.saturating_sub(1), wanted.high.saturating_add(1));
+    if key.ty != Type::Integer || kept.covers(draft.plan.ranges_at_end().of(&key)) || !key.reads.intersects(crate::expr::Reads::REGISTERS) {
+        return false;
+    }
+    let below = Expr::call(Function::Min, vec![key, Expr::integer(kept.high)]);
+    draft.plan.goal.key = Some(Expr::call(Function::Max, vec![below, Expr::integer(kept.low)]));
+    true
+}
