@@ -33,7 +33,9 @@ impl Simplifier<'_> {
             // Inside, `here` is another cell.
             Op::Where(_) => self.folder.fold(expr),
             // Engines know a table's plain look-up by its arguments, even along an axis of one cell.
-            Op::Layer(_) | Op::Member(_) | Op::Rank(_) if expr.is_of(Op::Here) || expr.is_of(Op::Next) => self.judge(expr.clone()),
+            Op::Layer(_) | Op::Member(_) | Op::Rank(_) if expr.is_of(Op::Here) || expr.is_of(Op::Next) => {
+                self.judge(expr.clone())
+            }
             _ => {
                 let rebuilt = expr.with_args(expr.args.iter().map(|arg| self.simplify(arg)).collect());
                 let folded = self.folder.fold_node(rebuilt);
@@ -62,7 +64,9 @@ impl Simplifier<'_> {
     /// Whether it need not be evaluated: it cannot fail, or only by a sum of coordinates and registers overflowing.
     fn is_harmless(&self, expr: &Expr) -> bool {
         let plain = |part: &Expr| {
-            let small = |(term, factor): &(Expr, i64)| term.args.is_empty() && term.as_constant().is_none() && factor.unsigned_abs() == 1;
+            let small = |(term, factor): &(Expr, i64)| {
+                term.args.is_empty() && term.as_constant().is_none() && factor.unsigned_abs() == 1
+            };
             let linear = Linear::of(part);
             part.size <= 8 && linear.constant.unsigned_abs() < 1 << 32 && linear.terms.iter().all(small)
         };

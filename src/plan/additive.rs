@@ -19,7 +19,9 @@ pub(crate) fn increment(update: &Expr, register: usize) -> Option<Expr> {
             match inner.as_integer() {
                 _ if reads(&other) => None,
                 Some(0) if operator == Arithmetic::Add => Some(other),
-                Some(inner) if let Some(other) = other.as_integer() => crate::expr::of_integers(operator, inner, other).map(Expr::integer),
+                Some(inner) if let Some(other) = other.as_integer() => {
+                    crate::expr::of_integers(operator, inner, other).map(Expr::integer)
+                }
                 _ => Some(Expr::arithmetic(operator, inner, other, update.span)),
             }
         }

@@ -74,11 +74,17 @@ impl Plan {
             let mut before = rule.loops.iter().map(|(_, list)| list).chain([&rule.early_guard]);
             let ranges = self.ranges_before(rule);
             before.any(|expr| ranges.can_fail(expr))
-                || ranges.assuming(&rule.early_guard).is_some_and(|ranges| rule.offset.iter().any(|part| ranges.can_fail(part)))
+                || ranges
+                    .assuming(&rule.early_guard)
+                    .is_some_and(|ranges| rule.offset.iter().any(|part| ranges.can_fail(part)))
                 || self.ranges_on_landing(rule).is_some_and(|ranges| ranges.can_fail(&rule.late_guard))
-                || self.ranges_on(rule).is_some_and(|ranges| rule.updates.iter().chain(&rule.costs).chain([&rule.weight]).any(|expr| ranges.can_fail(expr)))
+                || self.ranges_on(rule).is_some_and(|ranges| {
+                    rule.updates.iter().chain(&rule.costs).chain([&rule.weight]).any(|expr| ranges.can_fail(expr))
+                })
         };
-        self.moves.iter().any(failing) || self.ranges().can_fail(&self.blocked) || self.ranges_on_arrival().can_fail(&self.keep)
+        self.moves.iter().any(failing)
+            || self.ranges().can_fail(&self.blocked)
+            || self.ranges_on_arrival().can_fail(&self.keep)
     }
 
     /// Whether it is plain that no path counts.

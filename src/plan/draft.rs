@@ -49,15 +49,20 @@ impl Draft<'_> {
         let mut moves = std::mem::take(&mut plan.moves);
         moves.retain_mut(|rule| {
             let before = plan.ranges_before(rule);
-            for expr in rule.loops.iter_mut().map(|(_, list)| list).chain([&mut rule.early_guard]).chain(&mut rule.offset) {
+            for expr in
+                rule.loops.iter_mut().map(|(_, list)| list).chain([&mut rule.early_guard]).chain(&mut rule.offset)
+            {
                 *expr = folder.simplify(expr, &before);
             }
             let Some(landing) = plan.ranges_on_landing(rule) else {
                 // A move that is never made stays only for the errors that it can meet.
-                let mut evaluated = rule.loops.iter().map(|(_, list)| list).chain([&rule.early_guard]).chain(&rule.offset);
+                let mut evaluated =
+                    rule.loops.iter().map(|(_, list)| list).chain([&rule.early_guard]).chain(&rule.offset);
                 return evaluated.any(|expr| before.can_fail(expr));
             };
-            for expr in [&mut rule.late_guard, &mut rule.weight].into_iter().chain(&mut rule.updates).chain(&mut rule.costs) {
+            for expr in
+                [&mut rule.late_guard, &mut rule.weight].into_iter().chain(&mut rule.updates).chain(&mut rule.costs)
+            {
                 *expr = folder.simplify(expr, &landing);
             }
             let refused = rule.late_guard.is_false() || (rule.late_guard.is_true() && rule.weight.is_false());
@@ -75,7 +80,9 @@ impl Draft<'_> {
             *expr = folder.simplify(expr, &at_start);
         }
         let goal = &mut plan.goal;
-        for expr in [&mut plan.require].into_iter().chain(&mut goal.key).chain(&mut goal.sums).chain(&mut goal.objective) {
+        for expr in
+            [&mut plan.require].into_iter().chain(&mut goal.key).chain(&mut goal.sums).chain(&mut goal.objective)
+        {
             *expr = folder.simplify(expr, &at_end);
         }
     }
@@ -98,7 +105,8 @@ impl Draft<'_> {
         if !live.contains(&false) {
             return;
         }
-        let renumbered: Vec<usize> = live.iter().scan(0, |next, kept| Some(std::mem::replace(next, *next + usize::from(*kept)))).collect();
+        let renumbered: Vec<usize> =
+            live.iter().scan(0, |next, kept| Some(std::mem::replace(next, *next + usize::from(*kept)))).collect();
         keep_only(&mut plan.registers, &live);
         plan.moves.iter_mut().for_each(|rule| keep_only(&mut rule.updates, &live));
         plan.substitute(|leaf| match leaf.op {
@@ -152,7 +160,8 @@ impl Plan {
 
     /// The conditions that are among the guards of every move.
     pub(super) fn common_guards(&self) -> Vec<Expr> {
-        let mut guards = self.moves.iter().map(|rule| [rule.early_guard.conjuncts(), rule.late_guard.conjuncts()].concat());
+        let mut guards =
+            self.moves.iter().map(|rule| [rule.early_guard.conjuncts(), rule.late_guard.conjuncts()].concat());
         let mut common = guards.next().unwrap_or_default();
         guards.for_each(|own| common.retain(|guard| own.contains(guard)));
         common

@@ -31,15 +31,19 @@ impl Plan {
         let mut closes = Expr::truth(false);
 
         if history.no_revisits {
-            let seen = plan.add_register("the cells stood on", set_with(Expr::integer(0), this_cell.clone()), any, span);
+            let seen =
+                plan.add_register("the cells stood on", set_with(Expr::integer(0), this_cell.clone()), any, span);
             plan.set_update(seen, &set_with(read(seen), next_cell.clone()));
             if history.tour {
-                let origin: Vec<_> = here.iter().map(|at| read(plan.add_register("origin", at.clone(), Interval::ALL, span))).collect();
+                let origin: Vec<_> =
+                    here.iter().map(|at| read(plan.add_register("origin", at.clone(), Interval::ALL, span))).collect();
                 let long_enough = set_size(read(seen)).compare(Comparison::GreaterOrEqual, Expr::integer(3));
                 let at_origin = |cell: &Expr| cell.clone().compare(Comparison::Equal, Expr::cell(origin.clone(), span));
                 closes = Expr::all([at_origin(&next_cell), long_enough.clone()]);
                 let finished = Expr::all([at_origin(&this_cell), long_enough]);
-                plan.moves.iter_mut().for_each(|rule| rule.early_guard = Expr::all([finished.negated(), rule.early_guard.clone()]));
+                plan.moves
+                    .iter_mut()
+                    .for_each(|rule| rule.early_guard = Expr::all([finished.negated(), rule.early_guard.clone()]));
                 requires.push(finished);
             }
             guards.push(Expr::any([set_has(read(seen), next_cell.clone()).negated(), closes.clone()]));
@@ -55,7 +59,9 @@ impl Plan {
             plan.set_update(used, &set_with(read(used), edge.clone()));
             guards.push(set_has(read(used), edge).negated());
         }
-        plan.moves.iter_mut().for_each(|rule| rule.late_guard = Expr::all(guards.iter().cloned().chain([rule.late_guard.clone()])));
+        plan.moves
+            .iter_mut()
+            .for_each(|rule| rule.late_guard = Expr::all(guards.iter().cloned().chain([rule.late_guard.clone()])));
         plan.require = Expr::all(requires.into_iter().chain([plan.require.clone()]));
         plan
     }

@@ -2,8 +2,8 @@
 
 mod additive;
 mod bounds;
-mod history;
 mod draft;
+mod history;
 mod lower;
 mod order;
 mod passes;
@@ -15,8 +15,8 @@ use dashu_ratio::RBig;
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Budget, Fallible};
 use crate::expr::{Expr, Interval};
-use draft::Draft;
 pub(crate) use additive::increment;
+use draft::Draft;
 pub(crate) use order::level_of;
 pub(crate) use passes::REWRITES;
 pub(crate) use shape::{Goal, History, Length, Move, Order, Plan, Reason, Register};
@@ -78,7 +78,13 @@ pub(crate) fn faithful(puzzle: &Puzzle, question: &Question, budget: &Budget) ->
 }
 
 /// With `stations`, mandatory cells on loop-free moves are left out of the plan, and listed beside it.
-fn rewritten<'a>(puzzle: &Puzzle, question: &Question, skipped: &'a [String], stations: bool, budget: &'a Budget) -> Fallible<Draft<'a>> {
+fn rewritten<'a>(
+    puzzle: &Puzzle,
+    question: &Question,
+    skipped: &'a [String],
+    stations: bool,
+    budget: &'a Budget,
+) -> Fallible<Draft<'a>> {
     budget.begin("planning", 0);
     let mut draft = lower::lower(puzzle, question, skipped, stations, budget)?;
     passes::run(&mut draft)?;

@@ -14,7 +14,11 @@ pub(crate) fn level_of(factors: &[i64], cell: &[i64]) -> i128 {
 /// The lowest and highest level of a box.
 pub(super) fn levels(factors: &[i64], sides: &[Interval]) -> [i128; 2] {
     [false, true].map(|highest| {
-        let corner: Vec<_> = factors.iter().zip(sides).map(|(factor, side)| if (*factor > 0) == highest { side.high } else { side.low }).collect();
+        let corner: Vec<_> = factors
+            .iter()
+            .zip(sides)
+            .map(|(factor, side)| if (*factor > 0) == highest { side.high } else { side.low })
+            .collect();
         level_of(factors, &corner)
     })
 }
@@ -31,10 +35,12 @@ pub(super) fn least_gain(factors: &[i64], offsets: &[Vec<Interval>]) -> i128 {
 /// Directions whose factors are -1, 0 or 1, the fullest first; on many axes, only along one.
 pub(super) fn simple_directions(plan: &Plan) -> Vec<Vec<i64>> {
     let axes = plan.axes();
-    let all = (1..3_usize.pow(axes as u32)).map(|code| (0..axes).map(|axis| [0, 1, -1][code / 3_usize.pow(axis as u32) % 3]).collect::<Vec<i64>>());
+    let all = (1..3_usize.pow(axes as u32))
+        .map(|code| (0..axes).map(|axis| [0, 1, -1][code / 3_usize.pow(axis as u32) % 3]).collect::<Vec<i64>>());
     let used = |factors: &Vec<i64>| factors.iter().filter(|factor| **factor != 0).count();
     let mut directions: Vec<_> = all.filter(|factors| axes <= 4 || used(factors) == 1).collect();
-    directions.retain(|factors| factors.iter().zip(&plan.grid.axes).all(|(factor, axis)| *factor == 0 || !axis.wrapping));
+    directions
+        .retain(|factors| factors.iter().zip(&plan.grid.axes).all(|(factor, axis)| *factor == 0 || !axis.wrapping));
     directions.sort_by_key(|factors| std::cmp::Reverse(used(factors)));
     directions
 }
@@ -85,7 +91,8 @@ fn ranked(plan: &Plan) -> Option<Expr> {
         let (linear, comparison) = Linear::of_comparison(condition)?;
         let [first, second] = &linear.terms[..] else { return None };
         let ((here, _), (there, factor)) = if first.0.reads == Reads::HERE { (first, second) } else { (second, first) };
-        (here.reads == Reads::HERE && here.on_cell(&next) == *there && first.1.checked_neg() == Some(second.1)).then_some(())?;
+        (here.reads == Reads::HERE && here.on_cell(&next) == *there && first.1.checked_neg() == Some(second.1))
+            .then_some(())?;
         // The condition compares `factor * change + constant` with 0.
         let direction = match comparison {
             Comparison::Greater if linear.constant <= 0 => 1,
@@ -95,8 +102,14 @@ fn ranked(plan: &Plan) -> Option<Expr> {
             _ => return None,
         };
         let negated = || Expr::integer(-1).times(here.clone());
-        if direction * factor.signum() > 0 { Some(here.clone()) } else { (plan.ranges().of(here).low > i64::MIN).then(negated) }
+        if direction * factor.signum() > 0 {
+            Some(here.clone())
+        } else {
+            (plan.ranges().of(here).low > i64::MIN).then(negated)
+        }
     };
     let mut candidates = plan.moves.first()?.late_guard.conjuncts().iter().filter_map(raised);
-    candidates.find(|rank| plan.moves.iter().all(|rule| rule.late_guard.conjuncts().iter().filter_map(raised).any(|other| other == *rank)))
+    candidates.find(|rank| {
+        plan.moves.iter().all(|rule| rule.late_guard.conjuncts().iter().filter_map(raised).any(|other| other == *rank))
+    })
 }

@@ -153,7 +153,8 @@ pub(crate) struct Reason {
 impl Move {
     pub(super) fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
         let lists = self.loops.iter_mut().map(|(_, list)| list);
-        let rules = lists.chain([&mut self.early_guard, &mut self.late_guard, &mut self.weight]).chain(&mut self.offset);
+        let rules =
+            lists.chain([&mut self.early_guard, &mut self.late_guard, &mut self.weight]).chain(&mut self.offset);
         rules.chain(&mut self.updates).chain(&mut self.costs)
     }
 

@@ -63,7 +63,9 @@ impl<'a> Walker<'a> {
                 load(env, arrived, axes);
                 Ok(env.holds(&plan.keep)?.then_some(weight))
             };
-            match begin().map_err(|error: Diagnostic| error.help(format!("this happens on the start, {}", show_cell(cell))))? {
+            match begin()
+                .map_err(|error: Diagnostic| error.help(format!("this happens on the start, {}", show_cell(cell))))?
+            {
                 Some(weight) => arrive(Arrival { state: arrived, weight: &weight, costs, by: 0 }),
                 None => Ok(()),
             }
@@ -96,11 +98,18 @@ impl<'a> Walker<'a> {
         &self.env.next[..self.plan.axes()]
     }
 
-    fn each_value(&mut self, by: usize, depth: usize, state: &[i64], arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+    fn each_value(
+        &mut self,
+        by: usize,
+        depth: usize,
+        state: &[i64],
+        arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>,
+    ) -> Fallible<()> {
         let rule = &self.plan.moves[by];
         let Some((variable, list)) = rule.loops.get(depth) else { return self.attempt(by, state, arrive) };
         if depth == 0 {
-            for guard in rule.early_guard.conjuncts().iter().take_while(|guard| !guard.reads.contains(Reads::VARIABLE)) {
+            for guard in rule.early_guard.conjuncts().iter().take_while(|guard| !guard.reads.contains(Reads::VARIABLE))
+            {
                 if !self.env.holds(guard)? {
                     return Ok(());
                 }
@@ -116,9 +125,15 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
-    fn attempt(&mut self, by: usize, state: &[i64], arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+    fn attempt(
+        &mut self,
+        by: usize,
+        state: &[i64],
+        arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>,
+    ) -> Fallible<()> {
         let (rule, axes) = (&self.plan.moves[by], self.plan.axes());
-        self.env.tick(rule.late_guard.size.saturating_add(rule.early_guard.size).saturating_add(self.plan.keep.size))?;
+        self.env
+            .tick(rule.late_guard.size.saturating_add(rule.early_guard.size).saturating_add(self.plan.keep.size))?;
         if !self.env.holds(&rule.early_guard)? {
             return Ok(());
         }
@@ -131,16 +146,21 @@ impl<'a> Walker<'a> {
         if !rule.slide {
             return if self.advance(&offset, rule)? { self.land(by, state, arrive) } else { Ok(()) };
         }
-        let within_reach = |walker: &Self| (0..axes).all(|axis| walker.reaches[by][axis].hull(Interval::point(0)).contains(walker.env.step[axis]));
+        let within_reach = |walker: &Self| {
+            (0..axes).all(|axis| walker.reaches[by][axis].hull(Interval::point(0)).contains(walker.env.step[axis]))
+        };
         let mut distance = 0;
         while within_reach(self) && self.advance(&offset, rule)? && self.env.next[..axes] != state[..axes] {
             self.land(by, state, arrive)?;
             self.env.tick(rule.late_guard.size)?;
             distance += 1;
             if distance == MAX_LIST && !self.plan.region.is_bounded() {
-                return Err(Diagnostic::new(Code::Work, "this slide has passed 10,000,000 cells, and nothing stops it")
-                    .at(rule.span, "it slides along an open axis")
-                    .help("give the axis a border, or the slide a guard such as `if abs(step) <= 9`"));
+                return Err(Diagnostic::new(
+                    Code::Work,
+                    "this slide has passed 10,000,000 cells, and nothing stops it",
+                )
+                .at(rule.span, "it slides along an open axis")
+                .help("give the axis a border, or the slide a guard such as `if abs(step) <= 9`"));
             }
             for (step, part) in self.env.step.iter_mut().zip(offset) {
                 let Some(further) = step.checked_add(part) else { return Ok(()) };
@@ -163,11 +183,19 @@ impl<'a> Walker<'a> {
                     let beyond = i128::from(from[index]) + i128::from(offset[index]) - i128::from(low);
                     low.wrapping_add(beyond.rem_euclid(plan.region.side(index) as i128) as i64)
                 }
-                None if if offset[index] > 0 { axis.high.is_none() && high == i64::MAX } else { axis.low.is_none() && low == i64::MIN } => {
+                None if if offset[index] > 0 {
+                    axis.high.is_none() && high == i64::MAX
+                } else {
+                    axis.low.is_none() && low == i64::MIN
+                } =>
+                {
                     let shown = format!("{} + {}", from[index], offset[index]);
-                    return Err(Diagnostic::new(Code::Overflow, format!("overflow: `{}` would be {shown}, past 64 bits", axis.name))
-                        .at(rule.span, "this move goes too far")
-                        .help("give the axis a border"));
+                    return Err(Diagnostic::new(
+                        Code::Overflow,
+                        format!("overflow: `{}` would be {shown}, past 64 bits", axis.name),
+                    )
+                    .at(rule.span, "this move goes too far")
+                    .help("give the axis a border"));
                 }
                 _ => return Ok(false),
             };
@@ -197,7 +225,8 @@ impl<'a> Walker<'a> {
         }
         arrived.iter_mut().zip(&env.next[..axes]).for_each(|(to, from)| *to = *from);
         arrived[axes] = if plan.length.is_some() { state[axes] + 1 } else { 0 };
-        for (value, expr) in arrived[axes + 1..].iter_mut().zip(&rule.updates).chain(costs.iter_mut().zip(&rule.costs)) {
+        for (value, expr) in arrived[axes + 1..].iter_mut().zip(&rule.updates).chain(costs.iter_mut().zip(&rule.costs))
+        {
             *value = env.integer(expr)?;
         }
         if !plan.keep.is_true() {

@@ -46,7 +46,10 @@ pub(super) fn lower(draft: &mut Draft<'_>, facts: &[Fact], sets: &[Sets], seen: 
     let anywhere = draft.plan.ranges();
     for Stored { register, first, after } in stored {
         let mut parts = |value: &Expr| draft.folder.simplify(&value.replace(Reads::PATH, &mut now), &anywhere).parts();
-        draft.plan.registers[register..].iter_mut().zip(parts(&first)).for_each(|(register, first)| register.first = first);
+        draft.plan.registers[register..]
+            .iter_mut()
+            .zip(parts(&first))
+            .for_each(|(register, first)| register.first = first);
         for (rule, value) in draft.plan.moves.iter_mut().zip(&after) {
             rule.updates[register..].iter_mut().zip(parts(value)).for_each(|(update, part)| *update = part);
         }
@@ -82,7 +85,9 @@ impl Lowering<'_, '_> {
                 let (none, directions) = directions(&self.draft.plan, span);
                 let heading = self.store("the direction", none.clone(), span, |_, _, by| directions[by].clone()).now;
                 let differs = |direction: &Expr| heading.clone().compare(Comparison::NotEqual, direction.clone());
-                self.store(&name, Expr::integer(0), span, |_, now, by| add(now.clone(), Expr::all([differs(&none), differs(&directions[by])])))
+                self.store(&name, Expr::integer(0), span, |_, now, by| {
+                    add(now.clone(), Expr::all([differs(&none), differs(&directions[by])]))
+                })
             }
             FactKind::Visited(test) => {
                 let carried = seen.visited(self.draft, test, &name, span);
@@ -96,22 +101,30 @@ impl Lowering<'_, '_> {
                 // Fractions with constant denominators are summed as integers, so that every pass knows the sum.
                 let (term, over) = term.over_constant().unwrap_or((term.clone(), 1));
                 let sum = match fact.kind {
-                    FactKind::PathSum(_) => self.store(&name, self.on_start(&term), span, |this, now, by| add(now.clone(), this.on_landing(&term, by))),
+                    FactKind::PathSum(_) => self.store(&name, self.on_start(&term), span, |this, now, by| {
+                        add(now.clone(), this.on_landing(&term, by))
+                    }),
                     _ => self.store(&name, zero_like(&term), span, |_, now, _| add(now.clone(), term.clone())),
                 };
-                sum.map(|sum| if over == 1 { sum } else { Expr::arithmetic(Arithmetic::Divide, sum, Expr::integer(over), span) })
+                sum.map(|sum| {
+                    if over == 1 { sum } else { Expr::arithmetic(Arithmetic::Divide, sum, Expr::integer(over), span) }
+                })
             }
             FactKind::PathMin(term) | FactKind::PathMax(term) => {
-                let pick = Op::Call(if matches!(fact.kind, FactKind::PathMin(_)) { Function::Min } else { Function::Max });
+                let pick =
+                    Op::Call(if matches!(fact.kind, FactKind::PathMin(_)) { Function::Min } else { Function::Max });
                 self.store(&name, self.on_start(term), span, |this, now, by| {
                     Expr::new(pick.clone(), vec![now.clone(), this.on_landing(term, by)], term.ty.clone(), span)
                 })
             }
             FactKind::PathDistinct(term) => {
                 let range = self.draft.plan.ranges().of(term);
-                let members = if term.ty.is_scalar() { Members::of_at_most(range.size(), self.draft) } else { Members::Numbered };
+                let members =
+                    if term.ty.is_scalar() { Members::of_at_most(range.size(), self.draft) } else { Members::Numbered };
                 let with = |set: Expr, value: Expr| members.with(set, members.numbering(value, range));
-                let set = self.store(&name, with(Expr::integer(0), self.on_start(term)), span, |this, now, by| with(now.clone(), this.on_landing(term, by)));
+                let set = self.store(&name, with(Expr::integer(0), self.on_start(term)), span, |this, now, by| {
+                    with(now.clone(), this.on_landing(term, by))
+                });
                 set.map(|set| members.size(set))
             }
         })
@@ -121,17 +134,31 @@ impl Lowering<'_, '_> {
     fn store(&mut self, name: &str, first: Expr, span: Span, update: impl Fn(&Self, &Expr, usize) -> Expr) -> Lowered {
         let (register, fraction) = (self.draft.plan.registers.len(), first.ty == Type::Fraction);
         let as_integers = |value: &Expr| match fraction {
-            true => Expr::cell([Function::Numerator, Function::Denominator].map(|part| Expr::call(part, vec![value.clone()])).into(), span),
+            true => Expr::cell(
+                [Function::Numerator, Function::Denominator].map(|part| Expr::call(part, vec![value.clone()])).into(),
+                span,
+            ),
             false => value.clone(),
         };
-        let add = |_| Expr::new(Op::Register(self.draft.plan.add_register(name, Expr::integer(0), Interval::ALL, span)), Vec::new(), Type::Integer, span);
+        let add = |_| {
+            Expr::new(
+                Op::Register(self.draft.plan.add_register(name, Expr::integer(0), Interval::ALL, span)),
+                Vec::new(),
+                Type::Integer,
+                span,
+            )
+        };
         let parts: Vec<_> = as_integers(&first).parts().into_iter().map(add).collect();
         let now = match fraction {
             true => Expr::arithmetic(Arithmetic::Divide, parts[0].clone(), parts[1].clone(), span),
             false => Expr::cell(parts, span),
         };
         let after: Vec<_> = (0..self.draft.plan.moves.len()).map(|by| update(self, &now, by)).collect();
-        self.stored.push(Stored { register, first: as_integers(&first), after: after.iter().map(as_integers).collect() });
+        self.stored.push(Stored {
+            register,
+            first: as_integers(&first),
+            after: after.iter().map(as_integers).collect(),
+        });
         Lowered { first, now, after }
     }
 
@@ -168,7 +195,10 @@ fn directions(plan: &Plan, span: Span) -> (Expr, Vec<Expr>) {
         let offset = rule.fixed_offset().or_else(|| {
             // Along one axis, the sign is the direction.
             let step = plan.ranges_on(rule)?.step;
-            let signs: Option<Vec<_>> = step[..plan.axes()].iter().map(|part| (part.low.signum() == part.high.signum()).then_some(part.low.signum())).collect();
+            let signs: Option<Vec<_>> = step[..plan.axes()]
+                .iter()
+                .map(|part| (part.low.signum() == part.high.signum()).then_some(part.low.signum()))
+                .collect();
             signs.filter(|signs| signs.iter().filter(|sign| **sign != 0).count() <= 1)
         })?;
         let divisor = i128::from(offset.iter().fold(0, |divisor, part| gcd(divisor, part.unsigned_abs())).max(1));
@@ -185,5 +215,8 @@ fn directions(plan: &Plan, span: Span) -> (Expr, Vec<Expr>) {
     let step = Expr::coordinates_of(Op::Step, plan.axes());
     let divisor = Expr::call(Function::Max, vec![Expr::call(Function::Gcd, step.clone()), Expr::integer(1)]);
     let shortest = step.into_iter().map(|part| Expr::arithmetic(Arithmetic::FloorDivide, part, divisor.clone(), span));
-    (Expr::cell(vec![Expr::integer(2); plan.axes()], span), vec![Expr::cell(shortest.collect(), span); plan.moves.len()])
+    (
+        Expr::cell(vec![Expr::integer(2); plan.axes()], span),
+        vec![Expr::cell(shortest.collect(), span); plan.moves.len()],
+    )
 }

@@ -19,12 +19,19 @@ use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
 pub(super) use starts::only_cell;
 pub(super) use waypoints::may_have_stations;
 
-pub(super) fn lower<'a>(puzzle: &Puzzle, question: &Question, skipped: &'a [String], stations: bool, budget: &'a Budget) -> Fallible<Draft<'a>> {
+pub(super) fn lower<'a>(
+    puzzle: &Puzzle,
+    question: &Question,
+    skipped: &'a [String],
+    stations: bool,
+    budget: &'a Budget,
+) -> Fallible<Draft<'a>> {
     let (rules, region, mut folder) = (&puzzle.rules, puzzle.grid.region(), Folder::new(budget));
     let conditions = |rules: &[Rule]| rules.iter().map(|rule| rule.condition.clone()).collect::<Vec<_>>();
     let anywhere = Ranges::on(&region);
     let (start, start_weight) = starts::merged(puzzle, budget)?;
-    let [start, end, blocked] = [start, Expr::any(conditions(&puzzle.ends)), Expr::any(conditions(&puzzle.blocks))].map(|test| folder.simplify(&test, &anywhere));
+    let [start, end, blocked] = [start, Expr::any(conditions(&puzzle.ends)), Expr::any(conditions(&puzzle.blocks))]
+        .map(|test| folder.simplify(&test, &anywhere));
     let (moves, sets): (Vec<_>, Vec<_>) = moves::spread(puzzle, &mut folder, budget)?.into_iter().unzip();
     let objective = rules.objective.as_ref().filter(|_| question.ranked);
     let plan = Plan {
@@ -60,7 +67,8 @@ pub(super) fn lower<'a>(puzzle: &Puzzle, question: &Question, skipped: &'a [Stri
     };
     let sum_scales = vec![RBig::ONE; question.sums.len()];
     let (stations_found, best_divisors, keys_wanted) = (Vec::new(), Vec::new(), question.keys_wanted);
-    let mut draft = Draft { plan, folder, budget, skipped, stations: stations_found, keys_wanted, sum_scales, best_divisors };
+    let mut draft =
+        Draft { plan, folder, budget, skipped, stations: stations_found, keys_wanted, sum_scales, best_divisors };
 
     if draft.applies(LOOP_FREE) {
         draft.plan.order = order::of_cells(&draft.plan).unwrap_or(Order::Cyclic);
@@ -77,7 +85,8 @@ pub(super) fn lower<'a>(puzzle: &Puzzle, question: &Question, skipped: &'a [Stri
 
     let Draft { plan, folder, .. } = &mut draft;
     let anywhere = plan.ranges();
-    plan.goal.objective = plan.goal.objective.iter().flat_map(|value| folder.simplify(value, &anywhere).parts()).collect();
+    plan.goal.objective =
+        plan.goal.objective.iter().flat_map(|value| folder.simplify(value, &anywhere).parts()).collect();
     draft.best_divisors = vec![1; draft.plan.goal.objective.len()];
     Ok(draft)
 }
@@ -121,7 +130,8 @@ fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) {
         let (no_revisits, no_retracing) = (rules.no_revisits.is_some(), rules.no_retracing.is_some());
         // A path or a tour that stands on no cell twice cannot use an edge twice.
         let no_retracing = no_retracing && !no_revisits;
-        plan.history = Some(History { no_revisits, no_retracing, tour, mandatory: Expr::truth(false), mandatory_cells: 0, span });
+        plan.history =
+            Some(History { no_revisits, no_retracing, tour, mandatory: Expr::truth(false), mandatory_cells: 0, span });
     } else {
         if tour {
             plan.require = Expr::truth(false);

@@ -26,7 +26,12 @@ pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> F
     for rule in &puzzle.rules.moves {
         let (positions, mut rules) = (positions(&rule.offsets), Vec::new());
         for offsets in &positions {
-            spread_loops(MoveRule { offsets: offsets.clone(), ..rule.clone() }, MAX_SPREAD / positions.len() as u128, folder, &mut rules);
+            spread_loops(
+                MoveRule { offsets: offsets.clone(), ..rule.clone() },
+                MAX_SPREAD / positions.len() as u128,
+                folder,
+                &mut rules,
+            );
         }
         budget.check_time()?;
         memory.grow(rules.len() as u64 * 2048)?;
@@ -35,17 +40,30 @@ pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> F
             if let Type::List(element) = offsets.ty.clone() {
                 let none = Expr::constant(Value::list(List::Items(Vec::new())), offsets.ty.clone(), span);
                 loops.push((OFFSET, folder.fold(&Expr::if_else(early_guard.clone(), offsets.clone(), none))));
-                let ty = if *element == Type::Unknown { Type::cell(puzzle.grid.axes.len()) } else { (*element).clone() };
+                let ty =
+                    if *element == Type::Unknown { Type::cell(puzzle.grid.axes.len()) } else { (*element).clone() };
                 offsets = Expr::new(Op::Variable(OFFSET), Vec::new(), ty, offsets.span);
             }
             let offset = folder.simplify(&offsets, &anywhere).parts();
             let late_guard = Expr::all([late_guard, not_forbidden.clone()]);
-            let mut rule = Move { loops, early_guard, offset, slide, late_guard, weight, updates: Vec::new(), costs: Vec::new(), span };
+            let mut rule = Move {
+                loops,
+                early_guard,
+                offset,
+                slide,
+                late_guard,
+                weight,
+                updates: Vec::new(),
+                costs: Vec::new(),
+                span,
+            };
             if let Some(landing) = fixed_landing(&rule, &anywhere) {
                 rule.late_guard = folder.simplify(&rule.late_guard, &landing);
             }
             let stays = slide && rule.fixed_offset().is_some_and(|offset| offset.iter().all(|part| *part == 0));
-            if !stays && !rule.late_guard.is_false() | anywhere.can_fail(&rule.early_guard) | rule.fixed_offset().is_none() {
+            if !stays
+                && !rule.late_guard.is_false() | anywhere.can_fail(&rule.early_guard) | rule.fixed_offset().is_none()
+            {
                 moves.push((rule, sets));
             }
         }
@@ -64,15 +82,17 @@ fn fixed_landing(rule: &Move, anywhere: &Ranges) -> Option<Ranges> {
 fn positions(offsets: &Expr) -> Vec<Expr> {
     match &offsets.op {
         Op::List => offsets.args.iter().flat_map(positions).collect(),
-        Op::Constant(Value::List(list)) if is_short(list, MAX_SPREAD) => {
-            list.iter().flat_map(|value| positions(&Expr::constant(value, offsets.ty.element(), offsets.span))).collect()
-        }
+        Op::Constant(Value::List(list)) if is_short(list, MAX_SPREAD) => list
+            .iter()
+            .flat_map(|value| positions(&Expr::constant(value, offsets.ty.element(), offsets.span)))
+            .collect(),
         _ => vec![offsets.clone()],
     }
 }
 
 fn is_short(list: &List, room: u128) -> bool {
-    list.len() <= if matches!(list, List::Box(region) if region.low.len() == 1) { room.min(MAX_SPREAD_RANGE) } else { room }
+    list.len()
+        <= if matches!(list, List::Box(region) if region.low.len() == 1) { room.min(MAX_SPREAD_RANGE) } else { room }
 }
 
 fn spread_loops(mut rule: MoveRule, room: u128, folder: &mut Folder, spread: &mut Vec<MoveRule>) {
@@ -80,7 +100,8 @@ fn spread_loops(mut rule: MoveRule, room: u128, folder: &mut Folder, spread: &mu
     let values = match first {
         Some((variable, Value::List(values))) if is_short(&values, room) => (variable, values),
         _ if rule.loops.is_empty() => {
-            return spread.extend(positions(&rule.offsets).into_iter().map(|offsets| MoveRule { offsets, ..rule.clone() }));
+            return spread
+                .extend(positions(&rule.offsets).into_iter().map(|offsets| MoveRule { offsets, ..rule.clone() }));
         }
         _ => return spread.push(rule),
     };
@@ -91,7 +112,9 @@ fn spread_loops(mut rule: MoveRule, room: u128, folder: &mut Folder, spread: &mu
         let MoveRule { offsets, loops, early_guard, late_guard, weight, sets, .. } = &mut rule;
         let lists = loops.iter_mut().map(|(_, list)| list).chain(sets.iter_mut().map(|(_, value)| value));
         for expr in lists.chain([offsets, early_guard, late_guard, weight]) {
-            let mut known = |part: &Expr| (part.op == Op::Variable(variable)).then(|| Expr::constant(value.clone(), part.ty.clone(), part.span));
+            let mut known = |part: &Expr| {
+                (part.op == Op::Variable(variable)).then(|| Expr::constant(value.clone(), part.ty.clone(), part.span))
+            };
             *expr = folder.fold(&expr.replace(Reads::VARIABLE, &mut known));
         }
         spread_loops(rule, room / values.len(), folder, spread);

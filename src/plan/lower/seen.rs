@@ -44,7 +44,8 @@ impl Members {
 
     pub fn has(self, set: Expr, member: Expr) -> Expr {
         match self {
-            Self::Bits(count) => Expr::call(Function::BitAnd, vec![set, Self::bit(count, member)]).compare(Comparison::NotEqual, Expr::integer(0)),
+            Self::Bits(count) => Expr::call(Function::BitAnd, vec![set, Self::bit(count, member)])
+                .compare(Comparison::NotEqual, Expr::integer(0)),
             Self::Numbered => set_has(set, member),
         }
     }
@@ -59,7 +60,8 @@ impl Members {
     /// How integers in `range` become members, counted from 1.
     pub fn numbering(self, value: Expr, range: Interval) -> Expr {
         match self {
-            Self::Bits(_) => Expr::arithmetic(Arithmetic::Subtract, value, Expr::integer(range.low), Span::default()).plus(Expr::integer(1)),
+            Self::Bits(_) => Expr::arithmetic(Arithmetic::Subtract, value, Expr::integer(range.low), Span::default())
+                .plus(Expr::integer(1)),
             Self::Numbered => value,
         }
     }
@@ -86,7 +88,9 @@ impl Seen {
     pub fn new(plan: &Plan, origin: Vec<Expr>) -> Self {
         let next = Expr::coordinates_of(Op::Next, plan.axes());
         let lands_afresh = match &plan.history {
-            Some(history) if history.tour => Some(Expr::any(next.into_iter().zip(&origin).map(|(at, origin)| at.compare(Comparison::NotEqual, origin.clone())))),
+            Some(history) if history.tour => Some(Expr::any(
+                next.into_iter().zip(&origin).map(|(at, origin)| at.compare(Comparison::NotEqual, origin.clone())),
+            )),
             Some(history) if history.no_revisits => Some(Expr::truth(true)),
             _ => (!matches!(plan.order, Order::Cyclic)).then(|| Expr::truth(true)),
         };
@@ -114,16 +118,29 @@ impl Seen {
                 draft.note(MASKS, format!("{name} is kept as one bit a cell"));
                 let members = Members::Bits(cells.points().len() as i64);
                 let rank = |cell: &[Expr]| Expr::new(Op::Rank(cells.clone()), cell.to_vec(), Type::Integer, span);
-                (members.with(Expr::integer(0), rank(&here)), members.with(now.clone(), rank(&next)), members.range(), Some(members))
+                (
+                    members.with(Expr::integer(0), rank(&here)),
+                    members.with(now.clone(), rank(&next)),
+                    members.range(),
+                    Some(members),
+                )
             }
             None => {
-                let added = |set: Expr, cell: &[Expr]| Expr::if_else(test.on_cell(cell), set_with(set.clone(), Expr::cell(cell.to_vec(), span)), set);
-                (added(Expr::integer(0), &here), added(now.clone(), &next), Members::Numbered.range(), Some(Members::Numbered))
+                let added = |set: Expr, cell: &[Expr]| {
+                    Expr::if_else(test.on_cell(cell), set_with(set.clone(), Expr::cell(cell.to_vec(), span)), set)
+                };
+                (
+                    added(Expr::integer(0), &here),
+                    added(now.clone(), &next),
+                    Members::Numbered.range(),
+                    Some(Members::Numbered),
+                )
             }
         };
         let register = draft.plan.add_register(name, first.clone(), range, span);
         draft.plan.set_update(register, &after);
-        let [first, now, after] = [first, now, after].map(|set| members.map_or(set.clone(), |members| members.size(set)));
+        let [first, now, after] =
+            [first, now, after].map(|set| members.map_or(set.clone(), |members| members.size(set)));
         self.counted.push((test, Carried { first: first.clone(), now: now.clone(), after: after.clone() }));
         Carried { first, now, after }
     }
@@ -132,7 +149,10 @@ impl Seen {
 /// The cells that pass the test, if they are quickly found and fit the bits of a register.
 fn few_cells(draft: &Draft<'_>, test: &Expr) -> Option<Arc<CellSet>> {
     let region = &draft.plan.region;
-    let listed = test.disjuncts().iter().all(|part| matches!(&part.op, Op::Member(set) if set.boxes.is_empty() && part.is_of(Op::Here)));
+    let listed = test
+        .disjuncts()
+        .iter()
+        .all(|part| matches!(&part.op, Op::Member(set) if set.boxes.is_empty() && part.is_of(Op::Here)));
     if !draft.applies(MASKS) || !(listed || Ranges::on(region).cells_passing(test).cells() <= 1 << 20) {
         return None;
     }

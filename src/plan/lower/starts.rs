@@ -23,14 +23,19 @@ pub(super) fn merged(puzzle: &Puzzle, budget: &Budget) -> Fallible<(Expr, Expr)>
         let mut first: Option<(&Start, Value)> = None;
         for start in &puzzle.starts {
             // A weight that fails is an error only if the cell turns out to be a start that is not blocked.
-            if env.holds(&start.cells.condition)? && let Ok(weight) = env.value(&start.weight) {
+            if env.holds(&start.cells.condition)?
+                && let Ok(weight) = env.value(&start.weight)
+            {
                 let (other, known) = first.get_or_insert_with(|| (start, weight.clone()));
                 if *known != weight {
                     let label = |weight: &Value| format!("this gives it the weight {}", weight.show(&Type::Integer));
-                    return Err(Diagnostic::new(Code::StartWeights, format!("the start {} has two different weights", show_cell(cell)))
-                        .at(other.cells.span, label(known))
-                        .at(start.cells.span, label(&weight))
-                        .help("leave the cell out of one `start`, or write one with `weight if … then … else …`"));
+                    return Err(Diagnostic::new(
+                        Code::StartWeights,
+                        format!("the start {} has two different weights", show_cell(cell)),
+                    )
+                    .at(other.cells.span, label(known))
+                    .at(start.cells.span, label(&weight))
+                    .help("leave the cell out of one `start`, or write one with `weight if … then … else …`"));
                 }
             }
         }

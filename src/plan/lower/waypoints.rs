@@ -53,7 +53,10 @@ pub(super) fn lower(draft: &mut Draft<'_>, puzzle: &Puzzle, seen: &mut Seen, sta
             Ok(())
         })?;
         draft.stations.sort_by_key(|cell| level_of(&factors, cell));
-        draft.note(BOXES, format!("every path passes the {count} mandatory cells in one order, so it is counted box by box"));
+        draft.note(
+            BOXES,
+            format!("every path passes the {count} mandatory cells in one order, so it is counted box by box"),
+        );
     } else {
         let visited = seen.visited(draft, &test, "the mandatory cells visited", span).now;
         let all = visited.compare(Comparison::Equal, Expr::integer(count as i64));
@@ -76,9 +79,13 @@ fn required_visits(draft: &mut Draft<'_>, puzzle: &Puzzle) -> Vec<(Expr, Span)> 
         let on = |low, high| {
             let mut ranges = plan.ranges();
             ranges.registers = vec![Interval::new(low, high)];
-            ranges.certain(&condition.replace(crate::expr::Reads::PATH, &mut |part| (part == term).then(|| Expr::leaf(Op::Register(0)))))
+            ranges.certain(
+                &condition
+                    .replace(crate::expr::Reads::PATH, &mut |part| (part == term).then(|| Expr::leaf(Op::Register(0)))),
+            )
         };
-        (count > 0 && on(0, count - 1) == Some(0) && on(count, count) == Some(1)).then(|| (test.clone(), condition.span))
+        (count > 0 && on(0, count - 1) == Some(0) && on(count, count) == Some(1))
+            .then(|| (test.clone(), condition.span))
     };
     let (mut tests, mut others) = (Vec::new(), Vec::new());
     for condition in plan.require.conjuncts() {
@@ -97,13 +104,16 @@ fn required_visits(draft: &mut Draft<'_>, puzzle: &Puzzle) -> Vec<(Expr, Span)> 
 /// A register holds the place in the list of the latest first visit, and -1 once the order is broken.
 fn in_order(draft: &mut Draft<'_>, cells: &Arc<CellSet>, mandatory: bool, span: Span, seen: &Seen) {
     let count = cells.points().len() as i64;
-    let [here, next] = [Op::Here, Op::Next].map(|cell| Expr::new(Op::Rank(cells.clone()), Expr::coordinates_of(cell, draft.plan.axes()), Type::Integer, span));
+    let [here, next] = [Op::Here, Op::Next].map(|cell| {
+        Expr::new(Op::Rank(cells.clone()), Expr::coordinates_of(cell, draft.plan.axes()), Type::Integer, span)
+    });
     let latest = Expr::leaf(Op::Register(draft.plan.registers.len()));
     let register = draft.plan.add_register("the latest waypoint", here.clone(), Interval::new(0, count), span);
     let is = |a: &Expr, comparison, b: &Expr| a.clone().compare(comparison, b.clone());
     let (zero, one) = (Expr::integer(0), Expr::integer(1));
     let allowed = if mandatory {
-        draft.plan.registers[register].first = Expr::if_else(is(&here, Comparison::LessOrEqual, &one), here, Expr::integer(-1));
+        draft.plan.registers[register].first =
+            Expr::if_else(is(&here, Comparison::LessOrEqual, &one), here, Expr::integer(-1));
         let all = is(&latest, Comparison::Equal, &Expr::integer(count));
         draft.plan.require = Expr::all([all, draft.plan.require.clone()]);
         is(&next, Comparison::LessOrEqual, &latest.clone().plus(one))
@@ -111,8 +121,14 @@ fn in_order(draft: &mut Draft<'_>, cells: &Arc<CellSet>, mandatory: bool, span: 
         let again = match seen.lands_afresh.as_ref().filter(|_| draft.applies(COUNTERS)) {
             Some(afresh) => afresh.negated(),
             None => {
-                let (members, set) = (Members::of_at_most(count as u128, draft), Expr::leaf(Op::Register(register + 1)));
-                let visited = draft.plan.add_register("the waypoints visited", members.with(zero.clone(), here), members.range(), span);
+                let (members, set) =
+                    (Members::of_at_most(count as u128, draft), Expr::leaf(Op::Register(register + 1)));
+                let visited = draft.plan.add_register(
+                    "the waypoints visited",
+                    members.with(zero.clone(), here),
+                    members.range(),
+                    span,
+                );
                 draft.plan.set_update(visited, &members.with(set.clone(), next.clone()));
                 members.has(set, next.clone())
             }

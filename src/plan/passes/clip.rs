@@ -38,7 +38,10 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
         let Plan { grid, region, reasons, .. } = &mut draft.plan;
         reasons.retain(|reason| reason.pass != CLIP);
         let end = |bound: i64| if bound == i64::MIN || bound == i64::MAX { String::new() } else { bound.to_string() };
-        let axes = grid.axes.iter().enumerate().map(|(index, axis)| format!("{} in {}..{}", axis.name, end(region.low[index]), end(region.high[index])));
+        let axes =
+            grid.axes.iter().enumerate().map(|(index, axis)| {
+                format!("{} in {}..{}", axis.name, end(region.low[index]), end(region.high[index]))
+            });
         let text = format!("a path that counts stays within {}", axes.collect::<Vec<_>>().join(", "));
         draft.note(CLIP, text);
     }
@@ -48,13 +51,22 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
 fn rising_spans(plan: &Plan, offsets: &[Vec<Interval>]) -> Vec<(Vec<i64>, i128, i128)> {
     let Order::Rising(chosen) = &plan.order else { return Vec::new() };
     let open = |factors: &[i64], region: &Region, highest: bool| {
-        let side = |axis: usize| if (factors[axis] > 0) == highest { region.high[axis] == i64::MAX } else { region.low[axis] == i64::MIN };
+        let side = |axis: usize| {
+            if (factors[axis] > 0) == highest { region.high[axis] == i64::MAX } else { region.low[axis] == i64::MIN }
+        };
         (0..factors.len()).any(|axis| factors[axis] != 0 && side(axis) && region.side(axis) > OPEN as u128)
     };
     let others = if plan.region.is_bounded() { Vec::new() } else { order::simple_directions(plan) };
     let span = |factors: Vec<i64>| {
-        let (gain, span) = (least_gain(&factors, offsets), levels(&factors, &sides(&plan.ends))[1] - levels(&factors, &sides(&plan.starts))[0]);
-        (gain > 0 && !open(&factors, &plan.ends, true) && !open(&factors, &plan.starts, false)).then_some((factors, gain, span.max(0)))
+        let (gain, span) = (
+            least_gain(&factors, offsets),
+            levels(&factors, &sides(&plan.ends))[1] - levels(&factors, &sides(&plan.starts))[0],
+        );
+        (gain > 0 && !open(&factors, &plan.ends, true) && !open(&factors, &plan.starts, false)).then_some((
+            factors,
+            gain,
+            span.max(0),
+        ))
     };
     others.into_iter().chain([chosen.clone()]).filter_map(span).collect()
 }
@@ -66,7 +78,8 @@ fn bound_moves(plan: &mut Plan, offsets: &[Vec<Interval>]) {
         Order::Ranked(rank) => Some(plan.ranges().of(rank).size().min(cells)),
         Order::Steps | Order::Cyclic => None,
     };
-    let by_history = plan.history.as_ref().map(|history| if history.no_revisits { cells } else { cells.saturating_mul(cells) });
+    let by_history =
+        plan.history.as_ref().map(|history| if history.no_revisits { cells } else { cells.saturating_mul(cells) });
     let by_length = plan.length.map(|length| length.most.max(0) as u128);
     let bounds = [by_order, by_history, by_length, plan.longest.map(u128::from)];
     plan.longest = bounds.into_iter().flatten().min().filter(|most| *most < NO_BOUND as u128).map(|most| most as u64);
@@ -76,7 +89,9 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     let anywhere = Ranges::on(&plan.region);
     // Only comparisons can bound an axis, and a rule that can fail must still be tried.
     let rules = plan.keep.conjuncts().iter().cloned().chain(plan.blocked.disjuncts().iter().map(Expr::negated));
-    let bounds = rules.filter(|rule| rule.reads == Reads::HERE && rule.op != Op::Not && !(plan.region.is_bounded() && anywhere.can_fail(rule)));
+    let bounds = rules.filter(|rule| {
+        rule.reads == Reads::HERE && rule.op != Op::Not && !(plan.region.is_bounded() && anywhere.can_fail(rule))
+    });
     let mut region = anywhere.cells_passing(&Expr::all(bounds));
     let spans = rising_spans(plan, offsets);
     for axis in 0..plan.axes() {
@@ -91,15 +106,21 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
             let by_moves = plan.longest.map(|longest| most(step).saturating_mul(longest.into()));
             let by_slope = spans.iter().map(|(factors, _, span)| {
                 let slope = |rule: &crate::plan::Move| {
-                    let fixed = rule.fixed_offset().map(|offset| offset.into_iter().map(Interval::point).collect::<Vec<_>>());
+                    let fixed =
+                        rule.fixed_offset().map(|offset| offset.into_iter().map(Interval::point).collect::<Vec<_>>());
                     let offset = fixed.or_else(|| Some(plan.ranges_on(rule)?.step[..plan.axes()].to_vec()))?;
-                    Some(most(offset[axis]).checked_mul(*span).map_or(i128::MAX, |reach| reach / levels(factors, &offset)[0].max(1)))
+                    Some(
+                        most(offset[axis])
+                            .checked_mul(*span)
+                            .map_or(i128::MAX, |reach| reach / levels(factors, &offset)[0].max(1)),
+                    )
                 };
                 plan.moves.iter().filter_map(slope).max().unwrap_or(0)
             });
             by_moves.into_iter().chain(by_slope).chain((most(step) == 0).then_some(0)).fold(OPEN << 3, i128::min)
         });
-        let ([start_low, start_high], [end_low, end_high]) = (sides(&plan.starts)[axis].wide(), sides(&plan.ends)[axis].wide());
+        let ([start_low, start_high], [end_low, end_high]) =
+            (sides(&plan.starts)[axis].wide(), sides(&plan.ends)[axis].wide());
         let (mut low, mut high) = ((start_low - down).max(end_low - up), (start_high + up).min(end_high + down));
         // Going out and coming back share the moves.
         if (1..OPEN >> 2).contains(&down) && (1..OPEN >> 2).contains(&up) {
@@ -119,9 +140,11 @@ fn keep_short_of_the_ends(plan: &mut Plan) {
     let (offsets, here) = (plan.offset_ranges(), Expr::coordinates_of(Op::Here, plan.axes()));
     for factors in order::simple_directions(plan) {
         let highest = levels(&factors, &sides(&plan.ends))[1];
-        let terms: Vec<_> = here.iter().cloned().zip(factors.iter().copied()).filter(|(_, factor)| *factor != 0).collect();
+        let terms: Vec<_> =
+            here.iter().cloned().zip(factors.iter().copied()).filter(|(_, factor)| *factor != 0).collect();
         if terms.len() > 1 && plan.ends.is_bounded() && highest.abs() < OPEN && least_gain(&factors, &offsets) >= 0 {
-            let short = Linear { constant: 0, terms }.to_expr().compare(Comparison::LessOrEqual, Expr::integer(highest as i64));
+            let short =
+                Linear { constant: 0, terms }.to_expr().compare(Comparison::LessOrEqual, Expr::integer(highest as i64));
             if !plan.keep.conjuncts().contains(&short) {
                 plan.keep = Expr::all([short, plan.keep.clone()]);
             }

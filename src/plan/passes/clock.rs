@@ -16,11 +16,19 @@ pub(super) fn step_tracks(draft: &mut Draft<'_>) -> bool {
     for register in 0..draft.plan.registers.len() {
         let plan = &draft.plan;
         let Some(increments) = plan.increments(&Op::Register(register)) else { continue };
-        let rate = increments.first().and_then(Expr::as_integer).filter(|rate| increments.iter().all(|other| other.as_integer() == Some(*rate)));
+        let rate = increments
+            .first()
+            .and_then(Expr::as_integer)
+            .filter(|rate| increments.iter().all(|other| other.as_integer() == Some(*rate)));
         let (Some(first), Some(rate)) = (plan.registers[register].first.as_integer(), rate) else { continue };
         if first.unsigned_abs() < 1 << 60 && rate.unsigned_abs() < 1 << 20 {
-            let value = Linear { constant: first, terms: (rate != 0).then(|| (Expr::leaf(Op::Steps), rate)).into_iter().collect() }.to_expr();
-            draft.note(STEP_TRACKS, format!("{} follows from the number of moves", draft.plan.registers[register].name));
+            let value = Linear {
+                constant: first,
+                terms: (rate != 0).then(|| (Expr::leaf(Op::Steps), rate)).into_iter().collect(),
+            }
+            .to_expr();
+            draft
+                .note(STEP_TRACKS, format!("{} follows from the number of moves", draft.plan.registers[register].name));
             draft.plan.substitute(|leaf| (leaf.op == Op::Register(register)).then(|| value.clone()));
             changed = true;
         }
@@ -31,7 +39,8 @@ pub(super) fn step_tracks(draft: &mut Draft<'_>) -> bool {
 /// The numbers of moves for which a condition holds, if it says no more than that they lie in a range.
 fn steps_allowed(condition: &Expr, plan: &Plan) -> Option<Interval> {
     let (linear, comparison) = Linear::of_comparison(condition)?;
-    let on_steps_alone = matches!(&linear.terms[..], [(term, factor)] if term.op == Op::Steps && factor.unsigned_abs() < 1 << 20);
+    let on_steps_alone =
+        matches!(&linear.terms[..], [(term, factor)] if term.op == Op::Steps && factor.unsigned_abs() < 1 << 20);
     (on_steps_alone && comparison != Comparison::NotEqual && condition.reads == Reads::STEPS)
         .then(|| Ranges::on(&plan.region).assuming(condition).map_or(Interval::EMPTY, |ranges| ranges.steps))
 }
@@ -42,7 +51,9 @@ pub(super) fn length_rules(draft: &mut Draft<'_>) -> bool {
     let mut changed = false;
     // `room` is how many moves may follow the last state on which the condition holds.
     let mut take = |condition: &Expr, room: Option<i64>| {
-        let Some(allowed) = steps_allowed(condition, plan).filter(|allowed| room.is_none() || allowed.low == 0) else { return false };
+        let Some(allowed) = steps_allowed(condition, plan).filter(|allowed| room.is_none() || allowed.low == 0) else {
+            return false;
+        };
         length.least = length.least.max(allowed.low);
         length.most = length.most.min(allowed.high.saturating_add(room.unwrap_or(0)));
         length.span = if length.span.is_nowhere() { condition.span } else { length.span };
@@ -68,18 +79,31 @@ pub(super) struct StepLevels {
 
 impl StepLevels {
     pub fn of(plan: &Plan) -> Option<Self> {
-        let offsets: Vec<_> = plan.moves.iter().map(|rule| rule.fixed_offset().filter(|_| !rule.slide)).collect::<Option<_>>()?;
+        let offsets: Vec<_> =
+            plan.moves.iter().map(|rule| rule.fixed_offset().filter(|_| !rule.slide)).collect::<Option<_>>()?;
         if !matches!(plan.order, Order::Rising(_)) || offsets.is_empty() {
             return None;
         }
         // Every offset gains 1, and an axis that wraps, or along which the starts differ, has no part in it.
         let free = |axis: usize| plan.grid.axes[axis].wrapping || plan.starts.side(axis) > 1;
-        let row = |offset: &Vec<i64>| offset.iter().enumerate().map(|(axis, part)| RBig::from(if free(axis) { 0 } else { *part })).chain([RBig::ONE]).collect();
+        let row = |offset: &Vec<i64>| {
+            offset
+                .iter()
+                .enumerate()
+                .map(|(axis, part)| RBig::from(if free(axis) { 0 } else { *part }))
+                .chain([RBig::ONE])
+                .collect()
+        };
         let solution = solve(offsets.iter().map(row).collect(), plan.axes())?;
-        let gain = solution.iter().fold(UBig::ONE, |gain, factor| &gain / (&gain).gcd(factor.denominator()) * factor.denominator());
-        let small = |number: RBig| i64::try_from(number.numerator()).ok().filter(|number| number.unsigned_abs() < 1 << 20);
+        let gain = solution
+            .iter()
+            .fold(UBig::ONE, |gain, factor| &gain / (&gain).gcd(factor.denominator()) * factor.denominator());
+        let small =
+            |number: RBig| i64::try_from(number.numerator()).ok().filter(|number| number.unsigned_abs() < 1 << 20);
         let factors: Vec<_> = solution.into_iter().map(|factor| small(factor * &gain)).collect::<Option<_>>()?;
-        let start = i64::try_from(levels(&factors, &sides(&plan.starts))[0]).ok().filter(|start| start.unsigned_abs() < 1 << 61)?;
+        let start = i64::try_from(levels(&factors, &sides(&plan.starts))[0])
+            .ok()
+            .filter(|start| start.unsigned_abs() < 1 << 61)?;
         let this = Self { factors, gain: small(gain.into())?, start };
         (!plan.region.is_bounded() || !plan.ranges().can_fail(&this.expr())).then_some(this)
     }
@@ -127,7 +151,8 @@ pub(super) fn steps_by_cell(draft: &mut Draft<'_>) -> bool {
     let Some(clock) = StepLevels::of(&draft.plan) else { return false };
     let (level, plan) = (clock.expr(), &mut draft.plan);
     let steps = Expr::arithmetic(Arithmetic::FloorDivide, level.clone(), Expr::integer(clock.gain), level.span);
-    let reached = |comparison, moves: i64| level.clone().compare(comparison, Expr::integer(moves.saturating_mul(clock.gain)));
+    let reached =
+        |comparison, moves: i64| level.clone().compare(comparison, Expr::integer(moves.saturating_mul(clock.gain)));
     if most != NO_BOUND && clock.moves_to(&plan.ends).is_none_or(|moves| moves > most.into()) {
         plan.end = Expr::all([reached(Comparison::LessOrEqual, most), plan.end.clone()]);
     }
@@ -138,7 +163,9 @@ pub(super) fn steps_by_cell(draft: &mut Draft<'_>) -> bool {
     // Beyond the length nothing may be evaluated, and the ranges that it gave must still hold.
     let plain = plan.registers.is_empty() && !reads_steps(plan) && plan.region.is_bounded() && !plan.can_fail();
     if most != NO_BOUND && !plain {
-        plan.moves.iter_mut().for_each(|rule| rule.early_guard = Expr::all([reached(Comparison::Less, most), rule.early_guard.clone()]));
+        plan.moves
+            .iter_mut()
+            .for_each(|rule| rule.early_guard = Expr::all([reached(Comparison::Less, most), rule.early_guard.clone()]));
     }
     plan.substitute(|leaf| (leaf.op == Op::Steps).then(|| steps.clone()));
     plan.length = Some(Length { least: 0, most: NO_BOUND, span });
@@ -151,7 +178,8 @@ pub(super) fn settle_clock(draft: &mut Draft<'_>) -> bool {
     let length = draft.length();
     let plan = &mut draft.plan;
     let needed = length.least > 0 || reads_steps(plan);
-    let idle = length.most == NO_BOUND || (plan.longest.is_some_and(|longest| longest < length.most as u64) && plan.history.is_none());
+    let idle = length.most == NO_BOUND
+        || (plan.longest.is_some_and(|longest| longest < length.most as u64) && plan.history.is_none());
     if !idle || plan.is_hopeless() {
         return false;
     }
@@ -166,7 +194,8 @@ pub(super) fn settle_clock(draft: &mut Draft<'_>) -> bool {
         let register = plan.add_register("`steps`", Expr::integer(0), Interval::new(0, i64::MAX), length.span);
         plan.substitute(|leaf| (leaf.op == Op::Steps).then(|| steps.clone()));
         plan.set_update(register, &steps.clone().plus(Expr::integer(1)));
-        plan.require = Expr::all([steps.compare(Comparison::GreaterOrEqual, Expr::integer(length.least)), plan.require.clone()]);
+        plan.require =
+            Expr::all([steps.compare(Comparison::GreaterOrEqual, Expr::integer(length.least)), plan.require.clone()]);
     }
     needed
 }

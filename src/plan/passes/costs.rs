@@ -2,8 +2,8 @@
 
 use super::COSTS;
 use crate::expr::{Expr, Linear, Op};
-use crate::plan::draft::Draft;
 use crate::plan::Plan;
+use crate::plan::draft::Draft;
 
 /// A linear expression as its sums, which moves add to, and the rest.
 pub(super) struct Split {
@@ -18,7 +18,11 @@ impl Split {
     /// Takes the terms that `wanted` accepts and that every move only adds to; `None` if there are none.
     pub fn of(plan: &Plan, value: &Expr, sign: i64, wanted: impl Fn(&Op) -> bool) -> Option<Self> {
         let linear = value.ty.is_scalar().then(|| Linear::of(value))?;
-        let mut split = Self { first: Linear::default(), increments: vec![Linear::default(); plan.moves.len()], rest: Linear { constant: linear.constant, terms: Vec::new() } };
+        let mut split = Self {
+            first: Linear::default(),
+            increments: vec![Linear::default(); plan.moves.len()],
+            rest: Linear { constant: linear.constant, terms: Vec::new() },
+        };
         for (term, factor) in &linear.terms {
             let Some(increments) = plan.increments(&term.op).filter(|_| wanted(&term.op)) else {
                 split.rest.terms.push((term.clone(), *factor));
@@ -41,7 +45,12 @@ impl Split {
 pub(super) fn costs(draft: &mut Draft<'_>) -> bool {
     let plan = &mut draft.plan;
     // Under a `length` the state has the number of moves anyway, but as a cost it lets a search stop early.
-    let splits: Vec<_> = plan.goal.objective.iter().map(|part| Split::of(plan, part, if plan.goal.maximize { -1 } else { 1 }, |_| true)).collect();
+    let splits: Vec<_> = plan
+        .goal
+        .objective
+        .iter()
+        .map(|part| Split::of(plan, part, if plan.goal.maximize { -1 } else { 1 }, |_| true))
+        .collect();
     if splits.iter().all(Option::is_none) {
         return false;
     }
@@ -54,6 +63,9 @@ pub(super) fn costs(draft: &mut Draft<'_>) -> bool {
             plan.goal.objective[part] = split.rest.to_expr();
         }
     }
-    draft.note(COSTS, "the objective is a sum, so each state keeps only its best value and the paths that have it".into());
+    draft.note(
+        COSTS,
+        "the objective is a sum, so each state keeps only its best value and the paths that have it".into(),
+    );
     true
 }

@@ -6,16 +6,26 @@ use crate::plan::draft::Draft;
 
 pub(super) fn dominance(draft: &mut Draft<'_>) {
     let plan = &draft.plan;
-    let ([objective], true) = (&plan.goal.objective[..], plan.goal.sums.is_empty() && plan.costs() == 0) else { return };
+    let ([objective], true) = (&plan.goal.objective[..], plan.goal.sums.is_empty() && plan.costs() == 0) else {
+        return;
+    };
     let dominant = (0..plan.registers.len()).filter_map(|register| {
         let own = Op::Register(register);
-        let keeps_order = |rule: &crate::plan::Move| plan.ranges_on(rule).is_none_or(|ranges| trend(&rule.updates[register], &own, &ranges).is_some_and(|trend| trend >= 0));
+        let keeps_order = |rule: &crate::plan::Move| {
+            plan.ranges_on(rule)
+                .is_none_or(|ranges| trend(&rule.updates[register], &own, &ranges).is_some_and(|trend| trend >= 0))
+        };
         let alone = !plan.walk_reads(register) && !plan.goal.key.iter().any(|key| key.uses(&own));
-        let trend = trend(objective, &own, &plan.ranges_at_end()).filter(|_| alone && plan.moves.iter().all(keeps_order))?;
+        let trend =
+            trend(objective, &own, &plan.ranges_at_end()).filter(|_| alone && plan.moves.iter().all(keeps_order))?;
         Some((register, (trend >= 0) != plan.goal.maximize))
     });
     if let Some((register, lowest)) = dominant.max_by_key(|(register, _)| plan.registers[*register].range.size()) {
-        let text = format!("the {} value of {} is never worse, so a state keeps only that", if lowest { "lowest" } else { "highest" }, plan.registers[register].name);
+        let text = format!(
+            "the {} value of {} is never worse, so a state keeps only that",
+            if lowest { "lowest" } else { "highest" },
+            plan.registers[register].name
+        );
         draft.plan.goal.dominant = Some((register, lowest));
         draft.note(DOMINANCE, text);
     }
@@ -38,7 +48,9 @@ fn trend(expr: &Expr, own: &Op, ranges: &Ranges) -> Option<i64> {
         op if op == own => Some(1),
         Op::Negate => Some(-of(&args[0])?),
         Op::Arithmetic(Arithmetic::Subtract) => agree(of(&args[0])?, -of(&args[1])?),
-        Op::Arithmetic(Arithmetic::Add) | Op::Call(Function::Min | Function::Max) => args.iter().try_fold(0, |known, arg| agree(known, of(arg)?)),
+        Op::Arithmetic(Arithmetic::Add) | Op::Call(Function::Min | Function::Max) => {
+            args.iter().try_fold(0, |known, arg| agree(known, of(arg)?))
+        }
         Op::Arithmetic(Arithmetic::Multiply) if let Some(sign) = sign(&args[0]) => Some(sign * of(&args[1])?),
         Op::Arithmetic(Arithmetic::Multiply | Arithmetic::FloorDivide) => Some(of(&args[0])? * sign(&args[1])?),
         Op::If if !args[0].uses(own) => agree(of(&args[1])?, of(&args[2])?),

@@ -34,7 +34,10 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
         }
     }
     if changed {
-        draft.note(FRACTIONS, "fractions have a common denominator, so the walk is in integers and divides at the end".into());
+        draft.note(
+            FRACTIONS,
+            "fractions have a common denominator, so the walk is in integers and divides at the end".into(),
+        );
     }
     changed
 }
@@ -43,11 +46,20 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
 fn take_out_of_moves(plan: &mut Plan) -> Option<UBig> {
     plan.moves.iter().any(|rule| rule.weight.ty == Type::Fraction).then_some(())?;
     let exact = plan.length.filter(|length| length.least == length.most).map(|length| i128::from(length.most));
-    let moves = usize::try_from(exact.or_else(|| StepLevels::of(plan)?.moves_to(&plan.ends))?).ok().filter(|moves| *moves <= 1 << 20)?;
+    let moves = usize::try_from(exact.or_else(|| StepLevels::of(plan)?.moves_to(&plan.ends))?)
+        .ok()
+        .filter(|moves| *moves <= 1 << 20)?;
     let weights: Vec<_> = plan.moves.iter().map(|rule| rule.weight.over_constant()).collect::<Option<_>>()?;
-    let common = weights.iter().try_fold(1_i64, |common, (_, over)| (common / gcd(common as u64, *over as u64) as i64).checked_mul(*over))?;
+    let common = weights
+        .iter()
+        .try_fold(1_i64, |common, (_, over)| (common / gcd(common as u64, *over as u64) as i64).checked_mul(*over))?;
     let weights: Vec<_> = weights.into_iter().map(|(whole, over)| whole.times(Expr::integer(common / over))).collect();
-    if plan.moves.iter().zip(&weights).any(|(rule, weight)| plan.ranges_on(rule).is_some_and(|ranges| ranges.can_fail(weight))) {
+    if plan
+        .moves
+        .iter()
+        .zip(&weights)
+        .any(|(rule, weight)| plan.ranges_on(rule).is_some_and(|ranges| ranges.can_fail(weight)))
+    {
         return None;
     }
     plan.moves.iter_mut().zip(weights).for_each(|(rule, weight)| rule.weight = weight);

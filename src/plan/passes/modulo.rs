@@ -14,9 +14,13 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
         if plan.increments(&own).is_none() || (plan.longest.is_some() && !range.is_bounded()) {
             continue;
         }
-        let period = plan.walk_exprs_beside(register).chain(plan.goal.exprs()).try_fold(1, |known, expr| multiple(known, period(expr, &own)?));
+        let period = plan
+            .walk_exprs_beside(register)
+            .chain(plan.goal.exprs())
+            .try_fold(1, |known, expr| multiple(known, period(expr, &own)?));
         let Some(period) = period.filter(|period| (*period as u128) < range.size()) else { continue };
-        let reduced = |value: &Expr| Expr::arithmetic(Arithmetic::Remainder, value.clone(), Expr::integer(period), value.span);
+        let reduced =
+            |value: &Expr| Expr::arithmetic(Arithmetic::Remainder, value.clone(), Expr::integer(period), value.span);
         plan.moves.iter_mut().for_each(|rule| rule.updates[register] = reduced(&rule.updates[register]));
         let register = &mut plan.registers[register];
         (register.first, register.range) = (reduced(&register.first), Interval::new(0, period - 1));
@@ -37,7 +41,10 @@ fn period(expr: &Expr, own: &Op) -> Option<i64> {
     match &expr.op {
         _ if !expr.uses(own) => Some(1),
         op if op == own || expr.size > 2_000 => None,
-        Op::Arithmetic(Arithmetic::Remainder) if let Some(divisor) = expr.args[1].as_integer().and_then(i64::checked_abs).filter(|divisor| *divisor > 0) => {
+        Op::Arithmetic(Arithmetic::Remainder)
+            if let Some(divisor) =
+                expr.args[1].as_integer().and_then(i64::checked_abs).filter(|divisor| *divisor > 0) =>
+        {
             multiple(divisor, inner_period(&expr.args[0], own)?)
         }
         _ => expr.args.iter().try_fold(1, |known, arg| multiple(known, period(arg, own)?)),
@@ -46,10 +53,13 @@ fn period(expr: &Expr, own: &Op) -> Option<i64> {
 
 /// The same for the parts of an integer polynomial in the register, whose own remainder follows the register's.
 fn inner_period(expr: &Expr, own: &Op) -> Option<i64> {
-    let in_ring = |operator: &Arithmetic| matches!(operator, Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply);
+    let in_ring =
+        |operator: &Arithmetic| matches!(operator, Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply);
     match &expr.op {
         op if op == own => Some(1),
-        Op::Negate | Op::Arithmetic(_) | Op::Chain(_) if expr.ty.is_scalar() && expr.operators().iter().all(in_ring) => {
+        Op::Negate | Op::Arithmetic(_) | Op::Chain(_)
+            if expr.ty.is_scalar() && expr.operators().iter().all(in_ring) =>
+        {
             expr.args.iter().try_fold(1, |known, arg| multiple(known, inner_period(arg, own)?))
         }
         _ => period(expr, own),

@@ -12,7 +12,8 @@ pub(super) fn narrow(plan: &mut Plan) {
     }
     let mut known: Vec<_> = plan.registers.iter().map(|register| register.range).collect();
     let at_start = plan.ranges().at(&plan.starts);
-    let mut ranges: Vec<_> = plan.registers.iter().map(|register| at_start.of(&register.first).intersection(register.range)).collect();
+    let mut ranges: Vec<_> =
+        plan.registers.iter().map(|register| at_start.of(&register.first).intersection(register.range)).collect();
     if ranges.iter().any(|range| range.is_empty()) {
         return;
     }
@@ -30,7 +31,11 @@ pub(super) fn narrow(plan: &mut Plan) {
     }
     for _ in 0..2 {
         known = ranges;
-        ranges = after_a_move(plan, &known, &known).into_iter().zip(&firsts).map(|(next, first)| next.hull(*first)).collect();
+        ranges = after_a_move(plan, &known, &known)
+            .into_iter()
+            .zip(&firsts)
+            .map(|(next, first)| next.hull(*first))
+            .collect();
         for register in 0..ranges.len() {
             let sum = sum_range(plan, register, firsts[register]).unwrap_or(Interval::ALL);
             ranges[register] = ranges[register].intersection(sum);

@@ -15,19 +15,37 @@ struct OneWay {
 
 impl OneWay {
     fn all(plan: &Plan) -> Vec<Self> {
-        let ways = plan.registers.iter().enumerate().flat_map(|(register, known)| [true, false].map(|rising| Self { register, rising, range: known.range }));
-        ways.filter(|way| way.range.size() > 1 && plan.moves.iter().all(|rule| plan.ranges_on(rule).is_none_or(|ranges| way.is_kept_by(&rule.updates[way.register], &ranges)))).collect()
+        let ways =
+            plan.registers.iter().enumerate().flat_map(|(register, known)| {
+                [true, false].map(|rising| Self { register, rising, range: known.range })
+            });
+        ways.filter(|way| {
+            way.range.size() > 1
+                && plan.moves.iter().all(|rule| {
+                    plan.ranges_on(rule).is_none_or(|ranges| way.is_kept_by(&rule.updates[way.register], &ranges))
+                })
+        })
+        .collect()
     }
 
     /// Whether the update goes the register's way, and in a form that treats every value beyond a cap alike.
     fn is_kept_by(self, update: &Expr, ranges: &Ranges) -> bool {
         let own = Op::Register(self.register);
         match (&update.op, increment(update, self.register)) {
-            (_, Some(term)) => if self.rising { ranges.of(&term).low >= 0 } else { ranges.of(&term).high <= 0 },
-            (Op::Call(function), _) if *function == self.further() => {
-                update.args.iter().any(|arg| arg.op == own) && update.args.iter().all(|arg| arg.op == own || !arg.uses(&own))
+            (_, Some(term)) => {
+                if self.rising {
+                    ranges.of(&term).low >= 0
+                } else {
+                    ranges.of(&term).high <= 0
+                }
             }
-            (Op::If, _) if !update.args[0].uses(&own) => update.args[1..].iter().all(|branch| self.is_kept_by(branch, ranges)),
+            (Op::Call(function), _) if *function == self.further() => {
+                update.args.iter().any(|arg| arg.op == own)
+                    && update.args.iter().all(|arg| arg.op == own || !arg.uses(&own))
+            }
+            (Op::If, _) if !update.args[0].uses(&own) => {
+                update.args[1..].iter().all(|branch| self.is_kept_by(branch, ranges))
+            }
             _ => false,
         }
     }
@@ -41,7 +59,8 @@ impl OneWay {
         let mut ranges = ranges.clone();
         let whole = ranges.registers[self.register].hull(self.range);
         let mut holds_from = |value: i64| {
-            ranges.registers[self.register] = if self.rising { Interval::new(value, whole.high) } else { Interval::new(whole.low, value) };
+            ranges.registers[self.register] =
+                if self.rising { Interval::new(value, whole.high) } else { Interval::new(whole.low, value) };
             settled(&ranges)
         };
         // Far enough from the ends of 64 bits that a sum of two such values is not taken for settled.
@@ -86,10 +105,17 @@ pub(super) fn prune(draft: &mut Draft<'_>) -> bool {
     let mut changed = false;
     for way in OneWay::all(&draft.plan) {
         let plan = &mut draft.plan;
-        let Some(from) = way.threshold(&plan.ranges_at_end(), |ranges| ranges.of(&plan.require) == Interval::point(0)) else { continue };
-        let short = Expr::leaf(Op::Register(way.register)).compare(if way.rising { Comparison::Less } else { Comparison::Greater }, Expr::integer(from));
+        let Some(from) = way.threshold(&plan.ranges_at_end(), |ranges| ranges.of(&plan.require) == Interval::point(0))
+        else {
+            continue;
+        };
+        let short = Expr::leaf(Op::Register(way.register))
+            .compare(if way.rising { Comparison::Less } else { Comparison::Greater }, Expr::integer(from));
         plan.keep = Expr::all([short, plan.keep.clone()]);
-        let text = format!("{} never comes back from {from}, where no path counts, so paths are dropped there", plan.registers[way.register].name);
+        let text = format!(
+            "{} never comes back from {from}, where no path counts, so paths are dropped there",
+            plan.registers[way.register].name
+        );
         draft.note(PRUNE, text);
         changed = true;
     }
@@ -102,16 +128,25 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
     for way in OneWay::all(&draft.plan) {
         let plan = &mut draft.plan;
         let mut ranges = plan.ranges();
-        ranges.registers.iter_mut().zip(plan.arriving_registers()).for_each(|(range, arriving)| *range = range.hull(arriving));
+        ranges
+            .registers
+            .iter_mut()
+            .zip(plan.arriving_registers())
+            .for_each(|(range, arriving)| *range = range.hull(arriving));
         let uses = plan.walk_exprs_beside(way.register).chain(plan.goal.exprs());
         let caps = uses.map(|expr| way.indifference(expr, &ranges)).collect::<Option<Vec<_>>>();
         let Some(cap) = caps.and_then(|caps| way.furthest(caps)) else { continue };
         // A sum that may really overflow is left to do so.
         let overflows = plan.longest.is_some() && !way.range.is_bounded();
-        if cap == if way.rising { way.range.high } else { way.range.low } || overflows || plan.registers[way.register].range != way.range {
+        if cap == if way.rising { way.range.high } else { way.range.low }
+            || overflows
+            || plan.registers[way.register].range != way.range
+        {
             continue;
         }
-        let capped = |value: &Expr| Expr::call(if way.rising { Function::Min } else { Function::Max }, vec![value.clone(), Expr::integer(cap)]);
+        let capped = |value: &Expr| {
+            Expr::call(if way.rising { Function::Min } else { Function::Max }, vec![value.clone(), Expr::integer(cap)])
+        };
         plan.moves.iter_mut().for_each(|rule| rule.updates[way.register] = capped(&rule.updates[way.register]));
         let register = &mut plan.registers[way.register];
         register.first = capped(&register.first);
@@ -127,7 +162,10 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
 fn merge_unwanted_keys(draft: &mut Draft<'_>) -> bool {
     let (Some(wanted), Some(key)) = (draft.keys_wanted, draft.plan.goal.key.clone()) else { return false };
     let kept = Interval::new(wanted.low.saturating_sub(1), wanted.high.saturating_add(1));
-    if key.ty != Type::Integer || kept.covers(draft.plan.ranges_at_end().of(&key)) || !key.reads.intersects(crate::expr::Reads::REGISTERS) {
+    if key.ty != Type::Integer
+        || kept.covers(draft.plan.ranges_at_end().of(&key))
+        || !key.reads.intersects(crate::expr::Reads::REGISTERS)
+    {
         return false;
     }
     let below = Expr::call(Function::Min, vec![key, Expr::integer(kept.high)]);

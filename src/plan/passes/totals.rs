@@ -18,7 +18,12 @@ pub(super) fn totals(draft: &mut Draft<'_>) -> bool {
     if count == 0 {
         return false;
     }
-    let register = plan.add_register("whether a move is marked for `total`", Expr::integer(0), Interval::new(0, count), Default::default());
+    let register = plan.add_register(
+        "whether a move is marked for `total`",
+        Expr::integer(0),
+        Interval::new(0, count),
+        Default::default(),
+    );
     let marker_is = |mark: i64| Expr::leaf(Op::Register(register)).compare(Comparison::Equal, Expr::integer(mark));
     let (plain, mut mark) = (plan.moves.clone(), 0);
     for (sum, marked) in plan.goal.sums.iter_mut().zip(marked) {
@@ -29,7 +34,8 @@ pub(super) fn totals(draft: &mut Draft<'_>) -> bool {
         mark += 1;
         *sum = Expr::if_else(marker_is(0), rest, marker_is(mark));
         for (rule, weight) in plain.iter().zip(weights) {
-            let mut copy = Move { early_guard: Expr::all([marker_is(0), rule.early_guard.clone()]), weight, ..rule.clone() };
+            let mut copy =
+                Move { early_guard: Expr::all([marker_is(0), rule.early_guard.clone()]), weight, ..rule.clone() };
             copy.updates[register] = Expr::integer(mark);
             plan.moves.push(copy);
         }
@@ -40,7 +46,8 @@ pub(super) fn totals(draft: &mut Draft<'_>) -> bool {
 
 /// The weight of each move when it is marked, and what is left to add up on the last cell.
 fn marked_moves(plan: &Plan, sum: &Expr) -> Option<(Vec<Expr>, Expr)> {
-    let Split { first, mut increments, mut rest } = Split::of(plan, sum, 1, |op| matches!(op, Op::Register(register) if only_totalled(plan, *register)))?;
+    let Split { first, mut increments, mut rest } =
+        Split::of(plan, sum, 1, |op| matches!(op, Op::Register(register) if only_totalled(plan, *register)))?;
     // The first value becomes that of the last cell, and each move makes up the difference.
     let (first, next) = (first.to_expr(), Expr::coordinates_of(Op::Next, plan.axes()));
     rest.add(&first, 1)?;
@@ -61,7 +68,10 @@ fn marked_moves(plan: &Plan, sum: &Expr) -> Option<(Vec<Expr>, Expr)> {
 /// Whether the register has enough values to be worth it, and is read only as a term of the sums.
 fn only_totalled(plan: &Plan, register: usize) -> bool {
     let own = Op::Register(register);
-    let as_term = |sum: &Expr| !sum.uses(&own) || (sum.ty.is_scalar() && Linear::of(sum).terms.iter().all(|(term, _)| term.op == own || !term.uses(&own)));
+    let as_term = |sum: &Expr| {
+        !sum.uses(&own)
+            || (sum.ty.is_scalar() && Linear::of(sum).terms.iter().all(|(term, _)| term.op == own || !term.uses(&own)))
+    };
     plan.registers[register].range.size() > 2
         && !plan.walk_reads(register)
         && !plan.goal.key.iter().chain(&plan.goal.objective).any(|expr| expr.uses(&own))

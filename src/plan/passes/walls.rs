@@ -12,10 +12,15 @@ pub(super) fn walls(draft: &mut Draft<'_>) -> bool {
     let of_cell = |condition: &Expr| condition.reads == Reads::HERE && !anywhere.can_fail(condition);
     let holds_on = |condition: &Expr, cells: &Region| {
         let mut env = Env::new(draft.budget);
-        cells.cells() <= 1 << 16 && env.count_cells(&condition.negated(), cells, condition.span).is_ok_and(|shut| shut == 0)
+        cells.cells() <= 1 << 16
+            && env.count_cells(&condition.negated(), cells, condition.span).is_ok_and(|shut| shut == 0)
     };
     let here = Expr::coordinates_of(Op::Here, plan.axes());
-    let on_landing = |guard: &Expr| guard.replace(Reads::NEXT, &mut |leaf| if let Op::Next(axis) = leaf.op { Some(here[axis].clone()) } else { None });
+    let on_landing = |guard: &Expr| {
+        guard.replace(Reads::NEXT, &mut |leaf| {
+            if let Op::Next(axis) = leaf.op { Some(here[axis].clone()) } else { None }
+        })
+    };
 
     // Each condition as the plan has it, and as a test of the open cells.
     let mut open: Vec<(Expr, Expr)> = Vec::new();
@@ -24,17 +29,28 @@ pub(super) fn walls(draft: &mut Draft<'_>) -> bool {
         open.extend(plan.keep.conjuncts().iter().filter(|keep| of_cell(keep)).map(|keep| (keep.clone(), keep.clone())));
         for guard in plan.common_guards() {
             // A guard does not see the start that a path never landed on, or the end that it never left.
-            let (test, unseen) = if guard.reads == Reads::NEXT { (on_landing(&guard), &plan.starts) } else { (guard.clone(), &plan.ends) };
+            let (test, unseen) = if guard.reads == Reads::NEXT {
+                (on_landing(&guard), &plan.starts)
+            } else {
+                (guard.clone(), &plan.ends)
+            };
             if (guard.reads == Reads::NEXT || guard.reads == Reads::HERE) && of_cell(&test) && holds_on(&test, unseen) {
                 open.push((guard, test));
             }
         }
     }
     let plan = &mut draft.plan;
-    let without = |condition: &Expr| Expr::all(condition.conjuncts().iter().filter(|part| !open.iter().any(|(moved, _)| moved == *part)).cloned());
+    let without = |condition: &Expr| {
+        Expr::all(condition.conjuncts().iter().filter(|part| !open.iter().any(|(moved, _)| moved == *part)).cloned())
+    };
     plan.keep = without(&plan.keep);
-    plan.moves.iter_mut().for_each(|rule| (rule.early_guard, rule.late_guard) = (without(&rule.early_guard), without(&rule.late_guard)));
-    plan.blocked = gather_cells(&Expr::any([plan.blocked.clone()].into_iter().chain(open.iter().map(|(_, test)| test.negated()))), &plan.region);
+    plan.moves
+        .iter_mut()
+        .for_each(|rule| (rule.early_guard, rule.late_guard) = (without(&rule.early_guard), without(&rule.late_guard)));
+    plan.blocked = gather_cells(
+        &Expr::any([plan.blocked.clone()].into_iter().chain(open.iter().map(|(_, test)| test.negated()))),
+        &plan.region,
+    );
     if !open.is_empty() {
         draft.note(WALLS, "a rule that only shuts cells is taken as a `block`".into());
     }
@@ -47,9 +63,11 @@ fn gather_cells(test: &Expr, region: &Region) -> Expr {
     let is_set = |part: &Expr| matches!(part.op, Op::Member(_)) && part.is_of(Op::Here) && part.args.len() == axes;
     let one_cell = |part: &Expr| {
         let cells = anywhere.cells_passing(part);
-        (!anywhere.can_fail(part) && cells.single().is_some() && Ranges::on(&cells).certain(part) == Some(1)).then_some(cells.low)
+        (!anywhere.can_fail(part) && cells.single().is_some() && Ranges::on(&cells).certain(part) == Some(1))
+            .then_some(cells.low)
     };
-    let (named, others): (Vec<_>, Vec<_>) = test.disjuncts().iter().partition(|part| is_set(part) || one_cell(part).is_some());
+    let (named, others): (Vec<_>, Vec<_>) =
+        test.disjuncts().iter().partition(|part| is_set(part) || one_cell(part).is_some());
     if named.len() <= 1 && named.iter().all(|part| is_set(part)) {
         return test.clone();
     }
