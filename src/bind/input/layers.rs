@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::reader::{Item, Reader};
 use super::rows::Rows;
+use super::runs::Symbols;
 use super::scanner::{Mark, is_separator};
 use super::store::Store;
 use crate::bind::binder::{Binder, Bound};
@@ -17,6 +18,7 @@ pub(super) struct Drawing<'a> {
     pub item: Item<'a>,
     pub store: Store,
     pub rows: Rows,
+    pub symbols: Symbols,
 }
 
 impl Reader<'_> {
@@ -32,7 +34,8 @@ impl Reader<'_> {
         let rows = Rows::new(if sizing { None } else { Some(binder.drawn_size(read.span)?) }, noun);
         // Room is made at once only for values that the file is long enough to hold.
         let expected = Some(rows.cells()).filter(|cells| Some(*cells) <= self.scanner.stream.bytes_left());
-        let mut layer = Drawing { item, store: Store::new(&self.budget, item.limits, expected.unwrap_or(0)), rows };
+        let store = Store::new(&self.budget, item.limits, expected.unwrap_or(0));
+        let mut layer = Drawing { item, store, rows, symbols: Symbols::of(item) };
         match read.shape {
             Shape::Layer if sizing => self.sizing_integers(&mut layer)?,
             Shape::Layer => self.known_integers(&mut layer)?,
@@ -62,7 +65,8 @@ impl Reader<'_> {
         layer.rows.begin(&self.scanner);
         let value = self.scanner.integer_here()?;
         self.check_range(layer.item, value)?;
-        layer.store.push(value)
+        layer.store.push(value)?;
+        self.run_of_values(layer)
     }
 
     fn known_integers(&mut self, layer: &mut Drawing) -> Fallible<()> {

@@ -1,5 +1,6 @@
 //! Cells, edges, lists of integers and words.
 
+use super::Limits;
 use super::reader::{Item, Reader};
 use super::scanner::Mark;
 use super::stream::Place;
@@ -27,6 +28,13 @@ pub(super) struct Listing<'a> {
     /// The elements that are complete, and the one in hand.
     begun: u64,
     pub memory: Reservation,
+}
+
+impl Listing<'_> {
+    /// How many more elements it may have.
+    fn room(&self) -> u64 {
+        if let Extent::Count(count) = self.extent { count - self.begun } else { u64::MAX }
+    }
 }
 
 impl Reader<'_> {
@@ -138,6 +146,7 @@ impl Reader<'_> {
     pub(super) fn cells(&mut self, item: Item, count: Option<u64>, distinct: bool, grid: &Grid) -> Fallible<Value> {
         let (mut list, region, width) = (self.listing(item, count, "cell")?, grid.region(), grid.axes.len());
         let (mut data, mut seen) = (Vec::new(), CellSet::new(width, 0));
+        let limits: Vec<_> = grid.axes.iter().map(|axis| Limits { low: axis.low, high: axis.high }).collect();
         let mut seen_memory = self.budget.empty_reservation("the distinct cells of the input");
         while self.next_element(&mut list)? {
             let place = self.next_cell(&mut list, (grid, &region), &mut data)?;
@@ -147,6 +156,8 @@ impl Reader<'_> {
                 if let (earlier, false) = seen.insert(cell) {
                     return Err(self.repeated(&list, cell, earlier, place).help("remove one, or leave out `distinct`"));
                 }
+            } else {
+                list.begun += self.run_of_elements(&limits, list.room(), (&mut data, &mut list.memory))?;
             }
         }
         self.memory.push(list.memory);
@@ -193,6 +204,8 @@ impl Reader<'_> {
             self.check_range(list.item, value)?;
             list.memory.make_room(&mut data, 1)?;
             data.push(value);
+            let room = list.room().min(most - data.len() as u64);
+            list.begun += self.run_of_elements(&[list.item.limits], room, (&mut data, &mut list.memory))?;
         }
         Ok(Value::list(List::integers(data)))
     }

@@ -1,10 +1,13 @@
 //! Takes the values of each `read` from the input, which streams through a small buffer.
 
 mod complaints;
+mod kernels;
 mod layers;
 mod lists;
+mod masks;
 mod reader;
 mod rows;
+mod runs;
 mod scanner;
 mod store;
 mod stream;
@@ -21,6 +24,10 @@ pub(super) struct Limits {
 }
 
 impl Limits {
+    pub fn ends(self) -> (i64, i64) {
+        (self.low.unwrap_or(i64::MIN), self.high.unwrap_or(i64::MAX))
+    }
+
     #[inline]
     pub fn contains(self, value: i64) -> bool {
         self.low.is_none_or(|low| low <= value) && self.high.is_none_or(|high| value <= high)

@@ -34,6 +34,8 @@ pub(in crate::bind) struct Reader<'a> {
     /// What the values take; those of the header come first.
     pub(super) memory: Vec<Reservation>,
     header_memory: Option<usize>,
+    /// Room for the values of a row without the blanks between them.
+    pub(super) unspaced: Vec<u8>,
 }
 
 /// A `read` item with its range worked out.
@@ -59,6 +61,7 @@ impl<'a> Reader<'a> {
             rows: None,
             memory: Vec::new(),
             header_memory: None,
+            unspaced: Vec::new(),
         }
     }
 

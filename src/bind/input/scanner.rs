@@ -39,6 +39,15 @@ impl<'a> Scanner<'a> {
         (self.last, self.comma) = (start..start + bytes as u64, None);
     }
 
+    /// Takes so many bytes, if any, that end in a value of this `length`.
+    #[inline]
+    pub fn take_last_of(&mut self, bytes: usize, length: usize) {
+        if bytes > 0 {
+            self.stream.skip(bytes - length);
+            self.take(length);
+        }
+    }
+
     /// Passes blanks, commas and semicolons, and says what stands next without taking it.
     #[inline]
     pub fn peek_mark(&mut self) -> Fallible<Mark> {

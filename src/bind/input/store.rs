@@ -1,6 +1,9 @@
 //! Collects the values of a layer in the narrowest form that holds them all.
 
 use super::Limits;
+use super::kernels::{ToBits, ToBytes};
+use super::masks::{ByteRange, dispatch};
+use super::runs::Symbols;
 use crate::diagnostic::{Budget, Fallible, Reservation};
 use crate::expr::Storage;
 
@@ -12,6 +15,8 @@ pub(in crate::bind) struct Store {
     declared: Limits,
     /// How many values are sure to fit in the input that is left, and so may have room made at once.
     expected: usize,
+    /// Room for the work of `extend`.
+    ranges: Vec<ByteRange>,
     budget: Budget,
     memory: Reservation,
 }
@@ -40,6 +45,7 @@ impl Store {
             bounds: (i64::MAX, i64::MIN),
             declared,
             expected: expected as usize,
+            ranges: Vec::new(),
             budget: budget.clone(),
             memory: budget.empty_reservation(WHAT),
         }
@@ -86,6 +92,28 @@ impl Store {
         Ok(())
     }
 
+    /// Takes the leading bytes that are `symbols` and need no change of form or bounds. Gives their number.
+    pub(super) fn extend(&mut self, bytes: &[u8], symbols: &Symbols) -> Fallible<usize> {
+        let (len, rest, portable) = (self.len, self.expected.saturating_sub(self.len), self.budget.portable);
+        let taken = match &mut self.form {
+            Form::Bits { words, values } if let [Some(zero), Some(one)] = values.map(|it| symbols.byte_for(it)) => {
+                make_room(&mut self.memory, words, bytes.len() / 64 + 1, rest / 64 + 2)?;
+                dispatch(ToBits { bytes, symbols: [zero, one], words, len }, portable)
+            }
+            Form::Bytes { bytes: into, base } => {
+                make_room(&mut self.memory, into, bytes.len(), rest)?;
+                self.ranges.clear();
+                self.ranges.extend(symbols.within(self.bounds));
+                // The value less the base is a byte, so it can be worked out modulo 256.
+                let offset = symbols.zero.wrapping_add(*base as u8);
+                dispatch(ToBytes { bytes, ranges: &self.ranges, offset, into }, portable)
+            }
+            _ => 0,
+        };
+        self.len += taken;
+        Ok(taken)
+    }
+
     /// Moves to a form that holds everything within the bounds.
     #[cold]
     fn widen(&mut self) -> Fallible<()> {
@@ -125,6 +153,6 @@ impl Store {
 
 /// Makes room for `more` items, or at once for the `expected` ones.
 #[inline]
-pub(super) fn make_room<T>(memory: &mut Reservation, items: &mut Vec<T>, more: usize, expected: usize) -> Fallible<()> {
+fn make_room<T>(memory: &mut Reservation, items: &mut Vec<T>, more: usize, expected: usize) -> Fallible<()> {
     if items.capacity() - items.len() >= more { Ok(()) } else { memory.make_room(items, more.max(expected)) }
 }

@@ -4,6 +4,8 @@ use std::io::{Cursor, ErrorKind, Read};
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::kernels::Lines;
+use super::masks::dispatch;
 use crate::bind::Input;
 use crate::bind::decode::{FromUtf16, Opening, with_line_feeds, wrong_encoding};
 use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Source, show_bytes};
@@ -164,13 +166,9 @@ impl<'a> Stream<'a> {
     }
 
     fn line_and_column(&self, index: usize) -> (usize, usize) {
-        let bytes = &self.buffer[..index];
-        let characters = |bytes: &[u8]| bytes.iter().filter(|byte| !is_continuation(**byte)).count();
-        let lines = bytes.iter().filter(|byte| is_line_end(**byte)).count()
-            - bytes.windows(2).filter(|pair| pair == b"\r\n").count();
-        match bytes.iter().rposition(|byte| is_line_end(*byte)) {
-            None => (self.corner.0, self.corner.1 + characters(bytes)),
-            Some(last) => (self.corner.0 + lines, 1 + characters(&bytes[last + 1..])),
+        match dispatch(Lines(&self.buffer[..index]), self.budget.portable) {
+            (0, characters) => (self.corner.0, self.corner.1 + characters),
+            (lines, characters) => (self.corner.0 + lines, 1 + characters),
         }
     }
 
@@ -203,7 +201,7 @@ fn too_large(size: &str) -> Diagnostic {
         .help("split it into smaller inputs, or describe its pattern in the spec with `where`")
 }
 
-pub(super) fn is_line_end(byte: u8) -> bool {
+fn is_line_end(byte: u8) -> bool {
     matches!(byte, b'\n' | b'\r')
 }
 

@@ -22,7 +22,7 @@ impl Item<'_> {
 
     /// The value of a cell with this character, if it may have it.
     #[inline]
-    pub(super) fn value_of(self, character: char) -> Option<i64> {
+    fn value_of(self, character: char) -> Option<i64> {
         match self.read.alphabet {
             _ if self.is_digits() => character.to_digit(10).map(i64::from),
             Some(_) => self.lists(character).then_some(character as i64),
@@ -120,6 +120,7 @@ impl Reader<'_> {
                     layer.rows.begin(&self.scanner);
                     self.scanner.take(character.len_utf8());
                     layer.store.push(self.symbol_value(item, character)?)?;
+                    self.run_of_symbols(layer)?;
                 }
             }
         }

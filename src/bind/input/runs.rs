@@ -1,0 +1,134 @@
+//! The quick way through the input. After each value that the careful reader takes, these take what plainly follows.
+
+use super::Limits;
+use super::kernels::{Integers, Unspace};
+use super::layers::Drawing;
+use super::masks::{ByteRange, dispatch};
+use super::reader::{Item, Reader};
+use crate::diagnostic::{Fallible, Reservation};
+use crate::syntax::tree::Shape;
+
+/// How many spaced values are taken at once; they stay in the fastest cache.
+const PIECE: usize = 4096;
+
+/// The bytes that are each a whole, allowed value of a layer.
+pub(super) struct Symbols {
+    pub ranges: Vec<ByteRange>,
+    /// The byte that stands for the value 0.
+    pub zero: u8,
+}
+
+impl Symbols {
+    pub fn of(item: Item) -> Self {
+        let is_map = matches!(item.read.shape, Shape::Map);
+        let (zero, all) = if is_map { (0, (b'!', b'~')) } else { (b'0', (b'0', b'9')) };
+        let mut ranges: Vec<ByteRange> = match &item.read.alphabet {
+            Some(alphabet) => {
+                alphabet.iter().filter(|it| it.is_ascii_graphic()).map(|&it| (it as u8, it as u8)).collect()
+            }
+            None => vec![all],
+        };
+        ranges.sort_unstable();
+        ranges.dedup_by(|next, run| {
+            let touches = next.0 <= run.1 + 1;
+            run.1 = if touches { next.1 } else { run.1 };
+            touches
+        });
+        let mut symbols = Self { ranges, zero };
+        symbols.ranges = symbols.within(item.limits.ends()).collect();
+        symbols
+    }
+
+    /// Those whose values are from `low` to `high`.
+    pub fn within(&self, (low, high): (i64, i64)) -> impl Iterator<Item = ByteRange> {
+        let (low, high) = (low.saturating_add(self.zero.into()), high.saturating_add(self.zero.into()));
+        self.ranges.iter().filter_map(move |&(first, last)| {
+            let (first, last) = (low.max(first.into()), high.min(last.into()));
+            (first <= last).then_some((first as u8, last as u8))
+        })
+    }
+
+    pub fn byte_for(&self, value: i64) -> Option<u8> {
+        self.within((value, value)).next().map(|(byte, _)| byte)
+    }
+}
+
+impl Drawing<'_> {
+    /// How many more values it may take, up to `most`.
+    fn room(&self, most: usize) -> usize {
+        (self.rows.cells() - self.store.len()).min(most as u64) as usize
+    }
+}
+
+impl Reader<'_> {
+    /// Characters of a `map` or `digits`, written together or with one blank between.
+    pub(super) fn run_of_symbols(&mut self, layer: &mut Drawing) -> Fallible<()> {
+        let ready = self.scanner.stream.ready();
+        match ready.first() {
+            Some(b' ' | b'\t') => drop(self.run_of_spaced_symbols(layer)?),
+            Some(b'!'..=b'~') => {
+                let taken = layer.store.extend(&ready[..layer.room(ready.len())], &layer.symbols)?;
+                self.scanner.take_last_of(taken, 1);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Values of one byte, with the byte that stands next between them and after the last. Gives their number.
+    fn run_of_spaced_symbols(&mut self, layer: &mut Drawing) -> Fallible<usize> {
+        let Some((&gap, bytes)) = self.scanner.stream.ready().split_first() else { return Ok(0) };
+        let bytes = &bytes[..2 * layer.room(PIECE.min(bytes.len() / 2))];
+        dispatch(Unspace { bytes, gap, into: &mut self.unspaced }, self.budget.portable);
+        let taken = layer.store.extend(&self.unspaced, &layer.symbols)?;
+        self.scanner.take_last_of(2 * taken, 1);
+        Ok(taken)
+    }
+
+    /// Integers of a layer, as far as the end of the line.
+    pub(super) fn run_of_values(&mut self, layer: &mut Drawing) -> Fallible<()> {
+        let ready = self.scanner.stream.ready();
+        let spaced = matches!(ready, [gap @ (b' ' | b'\t' | b',' | b';'), _, next, ..] if next == gap);
+        if spaced && self.run_of_spaced_symbols(layer)? >= 32 {
+            return Ok(());
+        }
+        // A few only, because one-digit values may soon go on.
+        let integers = Integers::new(self.scanner.stream.ready(), false).take(layer.room(256));
+        let ((low, high), mut last) = (layer.item.limits.ends(), 0..0);
+        for (value, bytes) in integers {
+            if value < low || value > high {
+                break;
+            }
+            layer.store.push(value)?;
+            last = bytes;
+        }
+        self.scanner.take_last_of(last.end, last.len());
+        Ok(())
+    }
+
+    /// At most `most` elements of a list, each with one integer for each of the `limits`. Gives their number.
+    pub(super) fn run_of_elements(
+        &mut self,
+        limits: &[Limits],
+        most: u64,
+        (into, memory): (&mut Vec<i64>, &mut Reservation),
+    ) -> Fallible<u64> {
+        let mut integers = Integers::new(self.scanner.stream.ready(), true);
+        let (mut elements, mut last) = (0, 0..0);
+        'elements: while elements < most {
+            memory.make_room(into, limits.len())?;
+            let (whole, mut bytes) = (into.len(), 0..0);
+            for limits in limits {
+                let Some(part) = integers.next().filter(|(value, _)| limits.contains(*value)) else {
+                    into.truncate(whole);
+                    break 'elements;
+                };
+                into.push(part.0);
+                bytes = part.1;
+            }
+            (elements, last) = (elements + 1, bytes);
+        }
+        self.scanner.take_last_of(last.end, last.len());
+        Ok(elements)
+    }
+}
