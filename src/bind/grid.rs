@@ -29,7 +29,7 @@ impl Binder<'_> {
                     Some(written) => ((written.values.len() / written.columns) as u64, written.columns as u64),
                     None => self.using(self.drawn.clone().ok_or(Stop::Unread(span))?),
                 };
-                Limits { low: Some(1), high: Some(if index == 0 { rows } else { columns } as i64) }
+                Limits::between(1, if index == 0 { rows } else { columns } as i64)
             }
         };
         if let Some((low, high)) = low.zip(high).filter(|(low, high)| low > high) {
@@ -90,7 +90,7 @@ pub(super) fn show_size((rows, columns): (u128, u128)) -> String {
 /// For a cell outside the grid: which coordinate is out, and how.
 pub(super) fn why_outside(grid: &Grid, cell: &[i64]) -> String {
     let mut reasons = grid.axes.iter().zip(cell).filter_map(|(axis, &at)| {
-        let limits = Limits { low: axis.low, high: axis.high };
+        let limits = Limits::of_axis(axis);
         (!limits.contains(at)).then(|| format!("`{}` is {at} here, but runs over {limits}", axis.name))
     });
     reasons.next().unwrap_or_default()

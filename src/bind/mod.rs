@@ -5,6 +5,7 @@ mod binder;
 mod cases;
 mod cells;
 mod decode;
+pub(crate) mod generate;
 mod grid;
 mod input;
 pub(crate) mod puzzle;

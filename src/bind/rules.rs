@@ -1,8 +1,10 @@
-//! Rewriting every expression of the rules.
+//! Going through every expression of a spec.
 
 use super::binder::Bound;
+use crate::check::model::{CellsItem, Model};
 use crate::check::rules::{FactKind, Rules};
-use crate::expr::Expr;
+use crate::diagnostic::Span;
+use crate::expr::{Expr, Op, Type};
 
 /// Calls `visit` on each expression, which it may replace.
 pub(super) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> Bound<()>) -> Bound<()> {
@@ -34,4 +36,24 @@ pub(super) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> B
         .chain(&mut rules.totals)
         .chain(rules.prints.iter_mut().flat_map(|it| it.items.iter_mut().chain(&mut it.key).chain(&mut it.over)))
         .try_for_each(visit)
+}
+
+/// One node over the expressions of the rules, the sets of cells and the `assume`s.
+pub(super) fn all_exprs(model: &Model) -> Expr {
+    let mut roots = model.assumes.clone();
+    roots.extend(model.starts.iter().map(|(_, weight)| weight.clone()));
+    roots.extend(model.cell_sets.iter().flat_map(|cells| &cells.items).filter_map(|item| match item {
+        CellsItem::Listed { value, .. } => Some(value.clone()),
+        CellsItem::Anywhere(_) => None,
+    }));
+    let _never_fails = each_expr(&mut model.rules.clone(), &mut |expr| {
+        roots.push(expr.clone());
+        Ok(())
+    });
+    bundle(roots)
+}
+
+/// A node that is only for walking, so that what these share is visited once.
+pub(super) fn bundle(roots: Vec<Expr>) -> Expr {
+    Expr::new(Op::List, roots, Type::Unknown, Span::default())
 }

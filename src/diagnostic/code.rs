@@ -97,6 +97,8 @@ codes! {
 
         // Commands
         FailedExample = "failed_example",
+        NoInputFound = "no_input_found",
+        Difference = "difference",
     }
     Usage {
         Usage = "usage",

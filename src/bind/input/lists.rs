@@ -146,7 +146,7 @@ impl Reader<'_> {
     pub(super) fn cells(&mut self, item: Item, count: Option<u64>, distinct: bool, grid: &Grid) -> Fallible<Value> {
         let (mut list, region, width) = (self.listing(item, count, "cell")?, grid.region(), grid.axes.len());
         let (mut data, mut seen) = (Vec::new(), CellSet::new(width, 0));
-        let limits: Vec<_> = grid.axes.iter().map(|axis| Limits { low: axis.low, high: axis.high }).collect();
+        let limits: Vec<_> = grid.axes.iter().map(Limits::of_axis).collect();
         let mut seen_memory = self.budget.empty_reservation("the distinct cells of the input");
         while self.next_element(&mut list)? {
             let place = self.next_cell(&mut list, (grid, &region), &mut data)?;

@@ -13,6 +13,7 @@ mod store;
 mod stream;
 mod symbols;
 
+use crate::expr::Axis;
 pub(super) use reader::Reader;
 pub(super) use store::Store;
 
@@ -24,6 +25,14 @@ pub(super) struct Limits {
 }
 
 impl Limits {
+    pub fn between(low: i64, high: i64) -> Self {
+        Self { low: Some(low), high: Some(high) }
+    }
+
+    pub fn of_axis(axis: &Axis) -> Self {
+        Self { low: axis.low, high: axis.high }
+    }
+
     pub fn ends(self) -> (i64, i64) {
         (self.low.unwrap_or(i64::MIN), self.high.unwrap_or(i64::MAX))
     }

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::binder::{Binder, Bound};
-use crate::bind::rules::each_expr;
-use crate::check::model::{CellsItem, InputStep, Model};
+use crate::bind::rules::{all_exprs, bundle};
+use crate::check::model::{ InputStep, Model};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Comparison, Expr, Op, Pending, Reads, Type, Value};
 use crate::syntax::tree::Shape;
@@ -17,7 +17,7 @@ pub(super) fn no_match(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
     if alphabets.is_empty() {
         return Ok(warnings);
     }
-    for test in tests_in_wheres(model)? {
+    for test in tests_in_wheres(model) {
         let sides = [(&test.args[0], &test.args[1]), (&test.args[1], &test.args[0])];
         let Some((layer, sought)) = sides.into_iter().find_map(|(map, other)| match map.op {
             Op::Pending(Pending::Layer(layer)) if other.reads_only(Reads::PENDING) => Some((layer, other)),
@@ -61,27 +61,17 @@ fn alphabets(model: &Model) -> FxHashMap<usize, BTreeSet<i64>> {
 }
 
 /// Every `==`, `!=` and `in` inside a `where`, in the order written.
-fn tests_in_wheres(model: &Model) -> Bound<Vec<Expr>> {
-    let mut roots: Vec<Expr> = model.assumes.clone();
-    roots.extend(model.starts.iter().map(|(_, weight)| weight.clone()));
-    roots.extend(model.cell_sets.iter().flat_map(|cells| &cells.items).filter_map(|item| match item {
-        CellsItem::Listed { value, .. } => Some(value.clone()),
-        CellsItem::Anywhere(_) => None,
-    }));
-    each_expr(&mut model.rules.clone(), &mut |expr| {
-        roots.push(expr.clone());
-        Ok(())
-    })?;
-    let nodes = |roots, wanted: fn(&Op) -> bool| {
+fn tests_in_wheres(model: &Model) -> Vec<Expr> {
+    let nodes = |root: Expr, wanted: fn(&Op) -> bool| {
         let mut found = Vec::new();
-        Expr::new(Op::List, roots, Type::Unknown, Default::default()).walk(|expr| {
+        root.walk(|expr| {
             found.extend(wanted(&expr.op).then(|| expr.clone()));
             expr.reads.contains(Reads::PENDING)
         });
         found
     };
-    let wheres = nodes(roots, |op| *op == Op::Pending(Pending::Where));
+    let wheres = bundle(nodes(all_exprs(model), |op| *op == Op::Pending(Pending::Where)));
     let mut tests = nodes(wheres, |op| matches!(op, Op::In | Op::Compare(Comparison::Equal | Comparison::NotEqual)));
     tests.sort_by_key(|test| test.span);
-    Ok(tests)
+    tests
 }

@@ -1,0 +1,110 @@
+//! Fills a table at random, in one of the manners that tend to leave paths and to catch wrong solutions.
+
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashSet;
+
+/// The least and the greatest value of a column.
+pub(super) type Ends = (i64, i64);
+
+/// The stream of random numbers for these two seeds.
+pub(super) fn stream(seed: u64, part: u64) -> Pcg64Mcg {
+    Pcg64Mcg::seed_from_u64(Pcg64Mcg::seed_from_u64(seed).random::<u64>() ^ part)
+}
+
+/// The part of a range within `reach` of its value nearest to 0.
+pub(super) fn near_zero((low, high): Ends, reach: i64) -> Ends {
+    let centre = 0.clamp(low, high);
+    (low.max(centre.saturating_sub(reach)), high.min(centre.saturating_add(reach)))
+}
+
+/// Any value, but often an end.
+pub(super) fn favouring_ends(rng: &mut Pcg64Mcg, (low, high): Ends) -> i64 {
+    match rng.random_range(0..10) {
+        0 => low,
+        1 => high,
+        _ => rng.random_range(low..=high),
+    }
+}
+
+/// Values within `ends`. `style` picks the manner, and a `large` table gets no thick walls.
+pub(super) fn values(count: usize, ends: Ends, large: bool, style: &mut Pcg64Mcg, rng: &mut Pcg64Mcg) -> Vec<i64> {
+    let (low, high) = ends;
+    let small = near_zero(ends, style.random_range(1..=4));
+    let pool = if style.random_ratio(if large { 1 } else { 3 }, 4) && high.abs_diff(low) > 4 { small } else { ends };
+    let usual = match style.random_range(0..6) {
+        0 | 1 => 0.clamp(low, high),
+        2 | 3 => 1.clamp(low, high),
+        4 => high,
+        _ => style.random_range(pool.0..=pool.1),
+    };
+    let rarity = [4, 8, 16, 64][style.random_range(0..3) + usize::from(large)];
+    let mut values = vec![usual; count];
+    match style.random_range(0..12) {
+        0..=3 => values.fill_with(|| rng.random_range(pool.0..=pool.1)),
+        4 => values.fill_with(|| favouring_ends(rng, ends)),
+        5 => {
+            values.fill_with(|| rng.random_range(low..=high));
+            values.sort_unstable();
+        }
+        // Each other value once, as the marks of a start and an end are; all different, if there are enough.
+        6 => {
+            for (slot, value) in values.iter_mut().zip((low..=high).filter(|value| *value != usual)) {
+                *slot = value;
+            }
+            values.shuffle(rng);
+        }
+        _ => {
+            let corners = usize::from(large || style.random_ratio(3, 4));
+            for slot in values.iter_mut().take(count.saturating_sub(corners)).skip(corners) {
+                if rng.random_ratio(2, rarity + 2) {
+                    *slot = rng.random_range(pool.0..=pool.1);
+                }
+            }
+        }
+    }
+    values
+}
+
+/// Cells within `axes`. They differ where the grid has enough of them.
+pub(super) fn cells(count: usize, axes: &[Ends], style: &mut Pcg64Mcg, rng: &mut Pcg64Mcg) -> Vec<Vec<i64>> {
+    let corners = [axes.iter().map(|ends| ends.0).collect::<Vec<_>>(), axes.iter().map(|ends| ends.1).collect()];
+    let all = axes.iter().fold(1_u64, |all, (low, high)| all.saturating_mul(high.abs_diff(*low).saturating_add(1)));
+    let mut seen = FxHashSet::default();
+    if style.random_ratio(3, 4) && all >= count as u64 + 2 {
+        seen.extend(corners);
+    }
+    let draw = |rng: &mut Pcg64Mcg| axes.iter().map(|&(low, high)| rng.random_range(low..=high)).collect::<Vec<_>>();
+    let mut cells: Vec<_> = (0..count).map(|_| draw(rng)).collect();
+    // Sorting each coordinate by itself puts the cells on one rising path.
+    let chained = style.random_ratio(1, 2);
+    for axis in (0..axes.len()).filter(|_| chained) {
+        let mut coordinates: Vec<_> = cells.iter().map(|cell| cell[axis]).collect();
+        coordinates.sort_unstable();
+        cells.iter_mut().zip(coordinates).for_each(|(cell, at)| cell[axis] = at);
+    }
+    for cell in &mut cells {
+        while (seen.len() as u64) < all && !seen.insert(cell.clone()) {
+            *cell = draw(rng);
+        }
+    }
+    if style.random_ratio(1, 4) {
+        cells.shuffle(rng);
+    }
+    cells
+}
+
+/// A neighbour of `cell` within `axes`, or the cell itself if it has none.
+pub(super) fn neighbour(cell: &[i64], axes: &[Ends], rng: &mut Pcg64Mcg) -> Vec<i64> {
+    let mut steps: Vec<_> = (0..axes.len()).flat_map(|axis| [(axis, 1), (axis, -1)]).collect();
+    steps.shuffle(rng);
+    let inside = |(axis, step): (usize, i64)| {
+        Some((axis, cell[axis].checked_add(step).filter(|at| (axes[axis].0..=axes[axis].1).contains(at))?))
+    };
+    let mut neighbour = cell.to_vec();
+    if let Some((axis, at)) = steps.into_iter().find_map(inside) {
+        neighbour[axis] = at;
+    }
+    neighbour
+}
