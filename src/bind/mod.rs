@@ -10,6 +10,8 @@ mod grid;
 mod input;
 pub(crate) mod puzzle;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod warnings;
 
 pub(crate) use assemble::without_input;
