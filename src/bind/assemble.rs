@@ -11,7 +11,7 @@ use super::warnings::Watch;
 use crate::check::model::{Model, WaypointsModel};
 use crate::check::rules::Rule;
 use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Span};
-use crate::expr::{Axis, CellSet, Env, Expr, Results, Type};
+use crate::expr::{CellSet, Env, Expr, Results, Type};
 use crate::number::Modulus;
 
 /// Finds the mistakes and warnings that need no input, whether or not the spec reads any.
@@ -63,7 +63,7 @@ impl Binder<'_> {
 
     fn starts(&mut self) -> Bound<Vec<Start>> {
         if self.model.starts.is_empty() {
-            let cells = self.corner("start", "lowest", |axis| axis.low)?;
+            let cells = default_cell(&self.grid()?.region().low);
             return Ok(vec![Start { cells, weight: Expr::integer(1) }]);
         }
         let starts = self.model.starts.iter();
@@ -73,24 +73,9 @@ impl Binder<'_> {
     fn ends(&mut self) -> Bound<Vec<Rule>> {
         match (&self.model.ends[..], self.model.rules.closed) {
             ([], Some(_)) => Ok(vec![Rule { condition: Expr::truth(true), span: Span::default() }]),
-            ([], None) => Ok(vec![self.corner("end", "highest", |axis| axis.high)?]),
+            ([], None) => Ok(vec![default_cell(&self.grid()?.region().high)]),
             (sets, _) => self.tests(sets),
         }
-    }
-
-    /// The default of `statement`: the cell with this `side` of every axis.
-    fn corner(&mut self, statement: &str, side: &str, bound: fn(&Axis) -> Option<i64>) -> Bound<Rule> {
-        let grid = self.grid()?;
-        let coordinates = grid.axes.iter().map(|axis| {
-            bound(axis).ok_or_else(|| {
-                Diagnostic::new(Code::NoDefault, format!("there is no `{statement}`, and the grid gives no default"))
-                    .at(axis.span, format!("`{}` has no {side} value", axis.name))
-                    .help(format!("add `{statement}` with a cell, or with `where` and a condition"))
-            })
-        });
-        let mut set = CellSet::new(grid.axes.len(), 1);
-        set.insert(&coordinates.collect::<Fallible<Vec<_>>>()?);
-        Ok(Rule { condition: among(Arc::new(set), grid.axes.len(), Span::default()), span: Span::default() })
     }
 
     fn barred(&mut self) -> Bound<Option<(Arc<CellSet>, Span)>> {
@@ -135,4 +120,11 @@ impl Binder<'_> {
             .help("`mod` takes an integer from 1 to 2^63 - 1; leave it out for the exact count")
             .into())
     }
+}
+
+/// A corner of the grid, which the checker has made sure is there.
+fn default_cell(corner: &[i64]) -> Rule {
+    let mut set = CellSet::new(corner.len(), 1);
+    set.insert(corner);
+    Rule { condition: among(Arc::new(set), corner.len(), Span::default()), span: Span::default() }
 }

@@ -62,8 +62,7 @@ pub(super) struct Binder<'a> {
     pub drawn: Slot<(u64, u64)>,
     pub sets: Vec<Slot<CellTest>>,
     pub roles: Vec<Role>,
-    /// The sets being worked out, to catch one that needs itself.
-    pub open_sets: Vec<usize>,
+
     /// From 1; 0 above `repeat`.
     pub case: i64,
     /// Whether the work in hand has used anything that depends on the case.
@@ -84,7 +83,7 @@ impl<'a> Binder<'a> {
             drawn: None,
             sets: vec![None; model.cell_sets.len()],
             roles: Role::of_each_set(model),
-            open_sets: Vec::new(),
+
             case: 0,
             varies: false,
             lasting: Memo::default(),

@@ -45,21 +45,7 @@ pub(super) struct CellTest {
 
 impl Binder<'_> {
     pub fn cells(&mut self, set: usize) -> Bound<CellTest> {
-        self.cached(
-            |binder| &mut binder.sets[set],
-            |binder| {
-                if binder.open_sets.contains(&set) {
-                    return Err(Diagnostic::new(Code::CircularBlock, "these cells are defined through themselves")
-                        .at(binder.model.cell_sets[set].span, "this needs to know which cells are blocked")
-                        .help("write the condition without `blocked`")
-                        .into());
-                }
-                binder.open_sets.push(set);
-                let cells = binder.gather_set(set);
-                binder.open_sets.pop();
-                cells
-            },
-        )
+        self.cached(|binder| &mut binder.sets[set], |binder| binder.gather_set(set))
     }
 
     /// Whether any `block` names `here`.

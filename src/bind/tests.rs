@@ -29,7 +29,7 @@ fn budget() -> Budget {
 }
 
 fn model(spec: &str) -> Model {
-    crate::check::check(&crate::syntax::parse(spec, &budget()).unwrap(), &[], &budget()).unwrap()
+    crate::check::check(&crate::syntax::parse_dsl(spec, &budget()).unwrap(), &[], &budget()).unwrap()
 }
 
 /// The values of the layer or list that the spec's `keep` looks into, and how a layer is stored.
@@ -80,7 +80,8 @@ fn random_case(rng: &mut Pcg64Mcg) -> (String, String, Vec<i64>) {
     let values: Vec<i64> = (0..rows * columns)
         .map(|_| if rng.random_ratio(1, 200) { &pool[..] } else { &pool[..common] }.choose(rng).copied().unwrap())
         .collect();
-    let gaps: &[&str] = if kind.starts_with(['m', 'd']) { &["", "", " ", "\t", "  "] } else { &[" ", " ", ",", ", ", ";"] };
+    let gaps: &[&str] =
+        if kind.starts_with(['m', 'd']) { &["", "", " ", "\t", "  "] } else { &[" ", " ", ",", ", ", ";"] };
     let (gap, end) = (gaps.choose(rng).unwrap(), ["\n", "\r\n", "\r", " \n"].choose(rng).unwrap());
     let show = |value: &i64| match kind.starts_with('m') {
         true => char::from_u32(*value as u32).unwrap().to_string(),

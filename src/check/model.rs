@@ -83,6 +83,8 @@ pub(crate) struct Read {
     pub range: Option<Bounds>,
     pub alphabet: Option<Vec<char>>,
     pub span: Span,
+    /// The whole `read`, which a generated input gives one line.
+    pub statement: Span,
 }
 
 /// The `CELLS` of one statement or one `visited`.

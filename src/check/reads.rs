@@ -3,7 +3,7 @@
 use super::checker::Checker;
 use super::model::{InputStep, Read, Repeat};
 use super::places::Place;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Type};
 use crate::syntax::tree::{ReadItem, Shape, StatementKind, Term};
 
@@ -15,7 +15,7 @@ impl<'a> Checker<'a> {
             match &statement.kind {
                 StatementKind::Read(items) => {
                     for (item, target) in items.iter().zip(&mut targets) {
-                        let read = InputStep::Read(Box::new(self.read(item, target)));
+                        let read = InputStep::Read(Box::new(self.read(item, target, statement.span)));
                         self.model
                             .repeat
                             .as_mut()
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
         self.check_order(early_ends);
     }
 
-    fn read(&mut self, item: &'a ReadItem, target: usize) -> Read {
+    fn read(&mut self, item: &'a ReadItem, target: usize, statement: Span) -> Read {
         let mut count = |term: &'a Term| -> Expr { self.constant_integer(term, "the count in a `read`") };
         let shape = match &item.shape {
             Shape::Integer => Shape::Integer,
@@ -72,6 +72,7 @@ impl<'a> Checker<'a> {
             range: item.range.as_ref().map(|range| self.bounds(range, "the range of a `read`", false)),
             alphabet: item.alphabet.as_ref().map(|(alphabet, _)| alphabet.chars().collect()),
             span: item.span,
+            statement,
         }
     }
 }

@@ -80,7 +80,6 @@ codes! {
         LayerSize = "layer_size",
         NoDefault = "no_default",
         Modulus = "modulus",
-        CircularBlock = "circular_block",
 
         // Arithmetic
         Overflow = "overflow",

@@ -92,7 +92,13 @@ impl<'a> Form<'a> {
         let mut text = String::new();
         for (index, row) in table.values.chunks(table.columns.max(1)).enumerate() {
             for (column, &value) in row.iter().enumerate() {
-                text.push_str(if column > 0 { within } else if index > 0 { between } else { "" });
+                text.push_str(if column > 0 {
+                    within
+                } else if index > 0 {
+                    between
+                } else {
+                    ""
+                });
                 match self.letters.get(value as usize).filter(|_| column >= self.coordinates.len()) {
                     Some(&letter) => text.push(letter),
                     None => drop(write!(text, "{value}")),

@@ -50,7 +50,9 @@ impl Inventor {
 
     /// The range with both ends.
     fn closed(&mut self, limits: Limits, what: impl Fn() -> String) -> Ends {
-        let low = limits.low.unwrap_or_else(|| limits.high.filter(|high| *high <= 0).map_or(0, |it| it.saturating_sub(OPEN_REACH)));
+        let low = limits
+            .low
+            .unwrap_or_else(|| limits.high.filter(|high| *high <= 0).map_or(0, |it| it.saturating_sub(OPEN_REACH)));
         let high = limits.high.unwrap_or(if low < OPEN_REACH { OPEN_REACH } else { low.saturating_add(OPEN_REACH) });
         if limits.high.is_none() || limits.low.is_none() {
             self.notes.insert(format!("the spec leaves {} open, so it is kept within {low}..{high}", what()));
@@ -84,9 +86,12 @@ impl Inventor {
             // An `assume` may bound what the `read` leaves open.
             let mut furthest = |target: i64| {
                 let target = target.clamp(ends.0, ends.1);
-                grant(&[Wish { quantity, target, ends }], binder).map(|it| it[0]).filter(|it| it.abs_diff(target) > 1 << 20)
+                grant(&[Wish { quantity, target, ends }], binder)
+                    .map(|it| it[0])
+                    .filter(|it| it.abs_diff(target) > 1 << 20)
             };
-            let limits = Limits { low: limits.low.or_else(|| furthest(-FAR)), high: limits.high.or_else(|| furthest(FAR)) };
+            let limits =
+                Limits { low: limits.low.or_else(|| furthest(-FAR)), high: limits.high.or_else(|| furthest(FAR)) };
             let usual = self.closed(limits, || name.clone());
             wishes.push(Wish { quantity, target: self.target((usual.0, usual.1.max(usual.0))), ends });
         }

@@ -51,7 +51,9 @@ pub(crate) fn generate(model: &Model, recipe: Recipe, budget: &Budget) -> Fallib
         attempt += 1;
         let mut mistake = match write::write(model, &mut inventor, budget) {
             Ok(draft) => return Ok(Draft { notes: inventor.into_notes(), ..draft }),
-            Err(mistake) if mistake.code.class() == Class::Limit && mistake.code != Code::InputSize => return Err(mistake),
+            Err(mistake) if mistake.code.class() == Class::Limit && mistake.code != Code::InputSize => {
+                return Err(mistake);
+            }
             Err(mistake) => mistake,
         };
         if attempt == ATTEMPTS || inventor.is_tired() {

@@ -124,7 +124,9 @@ impl Search<'_> {
 impl Table {
     fn remove(&mut self, rows: Range<usize>, columns: Range<usize>) {
         let (width, mut places) = (self.columns, 0..);
-        self.values.retain(|_| places.next().is_some_and(|at| !rows.contains(&(at / width)) && !columns.contains(&(at % width))));
+        self.values.retain(|_| {
+            places.next().is_some_and(|at| !rows.contains(&(at / width)) && !columns.contains(&(at % width)))
+        });
         self.rows -= (0..self.rows).filter(|row| rows.contains(row)).count();
         self.columns -= (0..width).filter(|column| columns.contains(column)).count();
     }
@@ -169,7 +171,8 @@ impl Author for Fit {
             *value = (*value).min(high).max(low);
         }
         let mut cells = rustc_hash::FxHashSet::default();
-        if form.distinct && !table.values.chunks(table.columns).all(|row| cells.insert(&row[..form.coordinates.len()])) {
+        if form.distinct && !table.values.chunks(table.columns).all(|row| cells.insert(&row[..form.coordinates.len()]))
+        {
             return Err(unfit("a cell is there twice", form.read.span).into());
         }
         Ok(table)

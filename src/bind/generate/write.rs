@@ -179,7 +179,8 @@ fn closing_values(condition: &Expr) -> Vec<i64> {
         values.len() < 4
     });
     values.extend([0, -1]);
-    let neighbours: Vec<_> = values.iter().flat_map(|value| [value.saturating_add(1), value.saturating_sub(1)]).collect();
+    let neighbours: Vec<_> =
+        values.iter().flat_map(|value| [value.saturating_add(1), value.saturating_sub(1)]).collect();
     values.extend(neighbours);
     values
 }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::binder::{Binder, Bound};
 use crate::bind::rules::{all_exprs, bundle};
-use crate::check::model::{ InputStep, Model};
+use crate::check::model::{InputStep, Model};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Comparison, Expr, Op, Pending, Reads, Type, Value};
 use crate::syntax::tree::Shape;
