@@ -85,7 +85,7 @@ impl Reader<'_> {
     /// Rows are the inner brackets if there are two levels, and otherwise lines.
     fn sizing_integers(&mut self, layer: &mut Drawing) -> Fallible<()> {
         self.scanner.find_opening()?;
-        let (opened, mut depth, mut square) = (self.scanner.stream.position(), 0, false);
+        let (mut opened, mut depth, mut square) = (self.scanner.stream.position(), 0, false);
         loop {
             match self.scanner.mark()? {
                 Mark::Open { square: this } => (depth, square) = (depth + 1, this),
@@ -117,7 +117,12 @@ impl Reader<'_> {
                     layer.rows.end(layer.store.len(), &self.scanner)?;
                     if depth == 0 {
                         self.scanner.last.end = self.scanner.stream.position();
-                        break;
+                        // Where nothing else can follow, further lists are further rows, as a loop prints them.
+                        let rows_go_on = levels == 1 && self.is_last(layer.item);
+                        if !rows_go_on || self.scanner.find_opening()? != (Mark::Open { square: true }) {
+                            break;
+                        }
+                        opened = self.scanner.stream.position();
                     }
                 }
                 _ => {}

@@ -71,6 +71,12 @@ impl<'a> Reader<'a> {
         self.rows = None;
     }
 
+    /// Whether the spec reads nothing after this item.
+    pub(super) fn is_last(&self, item: Item) -> bool {
+        self.model.repeat.is_none()
+            && matches!(self.model.header.last(), Some(InputStep::Read(last)) if last.span == item.read.span)
+    }
+
     /// Changes whenever something is read.
     pub fn last_taken(&self) -> u64 {
         self.scanner.last.end
