@@ -73,7 +73,9 @@ def measure(ways: Path, files: Files, runs: int) -> Run | None:
         spec, data = Path(folder, f"spec.{files.suffix}"), Path(folder, "input.txt")
         spec.write_text(files.spec)
         data.write_text(files.input)
-        command: list[str | Path] = [ways, "check", spec, "--json", *(["--input", data] if files.input else [])]
+        command: list[str | Path] = [ways, "check", spec, "--json"]
+        if files.input:
+            command += ["--input", data]
         result = race([command], runs, 120)
         return result[0] if result else None
 
