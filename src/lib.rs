@@ -3,9 +3,13 @@
 
 mod bind;
 mod check;
+mod cli;
 mod diagnostic;
 mod engine;
 mod expr;
 mod number;
 mod plan;
 mod syntax;
+
+#[doc(hidden)]
+pub use cli::command_line;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `ways` command.
+
+fn main() -> std::process::ExitCode {
+    ways::command_line()
+}

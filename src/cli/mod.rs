@@ -1,0 +1,99 @@
+//! The `ways` command: clap, files, the terminal and progress. Each command has a file.
+//!
+//! A command runs on a thread of its own and writes through the [`Console`]; the first thread watches it.
+
+mod arguments;
+mod built_in;
+mod completions;
+mod console;
+mod example;
+mod files;
+mod options;
+mod reports;
+mod watch;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::diagnostic::{Diagnostic, Report};
+use console::{Console, Layout};
+use options::Shared;
+
+const EXAMPLES: &str = "\
+Examples:
+  ways puzzle.ways input.txt       print the answer; the same as `ways run`
+  ways run @A000108 --set n=20     run a built-in spec
+  ways example                     list the built-in specs
+
+Exit status: 0 done, 1 a mistake in the spec or the input, 2 wrong usage or a file error, 3 a limit was reached.";
+
+/// Write the rules of a path-counting puzzle in a few lines, and get the exact answer
+#[derive(Parser)]
+#[command(name = "ways", version, arg_required_else_help = true, after_help = EXAMPLES)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Example(example::Example),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn execute(self, console: &'static Console) -> Outcome {
+        match self {
+            Self::Example(command) => command.execute(console),
+            Self::Completions(command) => command.execute(console),
+        }
+    }
+}
+
+/// How each command's output is laid out under `--json`.
+fn layout(command: &str) -> Layout {
+    match command {
+        "run" => Layout::Lines,
+        "seq" | "paths" => Layout::Stream,
+        _ => Layout::Object,
+    }
+}
+
+/// Why a command ends early.
+enum Stop {
+    Failed(Vec<Report>),
+    /// Nobody reads standard output any more.
+    Closed,
+}
+
+type Outcome<T = ()> = Result<T, Stop>;
+
+impl From<Report> for Stop {
+    fn from(report: Report) -> Self {
+        Self::Failed(vec![report])
+    }
+}
+
+/// For a diagnostic that points into no spec.
+impl From<Diagnostic> for Stop {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Report::new(diagnostic, &[]).into()
+    }
+}
+
+/// Runs the command that the process's arguments name.
+pub fn command_line() -> ExitCode {
+    let (name, arguments) = arguments::with_the_command_first(std::env::args_os().collect());
+    let (shared, command) = match CommandLine::try_parse_from(&arguments) {
+        Ok(CommandLine { command, shared }) => (shared, Ok(command)),
+        Err(error) => match arguments::mistake(&error) {
+            Some(mistake) => (Shared::despite_a_mistake(&arguments), Err(mistake)),
+            None => error.exit(),
+        },
+    };
+    let console: &Console = Box::leak(Box::new(Console::new(shared, layout(&name))));
+    watch::run(console, move || command?.execute(console))
+}

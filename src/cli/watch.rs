@@ -1,0 +1,156 @@
+//! Watches a command from another thread: shows its progress, and ends it if it overstays `--timeout`.
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, OnceLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Outcome;
+use super::console::{Console, lock};
+use super::options::Shared;
+use crate::diagnostic::{Budget, Code, Diagnostic, default_memory};
+
+const STACK: usize = 256 << 20;
+const TICK: Duration = Duration::from_millis(100);
+/// Work that takes less than this shows no progress.
+const PATIENCE: Duration = Duration::from_millis(500);
+/// How long a command has to notice a timeout by itself, and then how long its last output may take.
+const GRACE: Duration = Duration::from_millis(300);
+/// The exit status of a Rust program that panics.
+const PANICKED: u8 = 101;
+
+pub(super) struct Watch {
+    /// Set while the command waits for a person to type.
+    pub typing: AtomicBool,
+    budget: Mutex<Option<Budget>>,
+    /// Made on the command's thread, whose stack is by then part of the address space in use.
+    memory: OnceLock<u64>,
+    bar: Mutex<Option<ProgressBar>>,
+    shows_progress: AtomicBool,
+}
+
+impl Watch {
+    pub fn new(options: &Shared) -> Self {
+        let shows_progress = AtomicBool::new(!options.quiet && io::stderr().is_terminal());
+        Self {
+            typing: AtomicBool::new(false),
+            budget: Mutex::default(),
+            memory: OnceLock::new(),
+            bar: Mutex::default(),
+            shows_progress,
+        }
+    }
+
+    pub fn without_the_bar<T>(&self, write: impl FnOnce() -> T) -> T {
+        let bar = lock(&self.bar).clone();
+        match bar {
+            Some(bar) => bar.suspend(write),
+            None => write(),
+        }
+    }
+
+    pub fn end(&self) {
+        self.shows_progress.store(false, Relaxed);
+        self.hide_the_bar();
+    }
+
+    fn hide_the_bar(&self) {
+        if let Some(bar) = lock(&self.bar).take() {
+            bar.finish_and_clear();
+        }
+    }
+
+    fn draw(&self, budget: &Budget) {
+        let progress = budget.progress();
+        let template = match (progress.done, progress.total) {
+            (0, 0) => "{spinner} {msg}, {elapsed}",
+            (_, 0) => "{spinner} {msg}, {human_pos} so far, {elapsed}",
+            _ => "{spinner} {msg} [{bar:30}] {percent}%, {elapsed}",
+        };
+        let mut bar = lock(&self.bar);
+        if let Ok(style) = ProgressStyle::with_template(template)
+            && self.shows_progress.load(Relaxed)
+        {
+            let bar = bar.get_or_insert_with(|| ProgressBar::no_length().with_elapsed(PATIENCE));
+            bar.set_style(style.progress_chars("=> "));
+            bar.update(|state| {
+                state.set_len(progress.total);
+                state.set_pos(progress.done);
+            });
+            bar.set_message(if progress.stage.is_empty() { "working".to_owned() } else { progress.stage });
+        }
+    }
+}
+
+impl Console {
+    /// A fresh budget from the options, whose clock starts now. It is the one watched from here on.
+    pub fn start_budget(&self) -> Budget {
+        let memory = self.options.max_memory.unwrap_or_else(|| *self.watch.memory.get_or_init(default_memory));
+        let threads =
+            self.options.threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
+        let budget = Budget::new(self.options.timeout, memory, threads);
+        *lock(&self.watch.budget) = Some(budget.clone());
+        budget
+    }
+
+    /// Goes on until the process ends.
+    fn show_progress(&self) {
+        let mut resumed = None;
+        loop {
+            thread::sleep(TICK);
+            self.show_early_reports();
+            if self.watch.typing.load(Relaxed) {
+                resumed = Some(Instant::now() + PATIENCE);
+            }
+            let budget = lock(&self.watch.budget).clone().filter(|_| self.watch.shows_progress.load(Relaxed));
+            match budget.filter(|_| resumed.is_none_or(|time| Instant::now() >= time)) {
+                Some(budget) => {
+                    budget.take_notice().inspect(|notice| self.note(notice));
+                    self.watch.draw(&budget);
+                }
+                None => self.watch.hide_the_bar(),
+            }
+        }
+    }
+}
+
+/// Runs a command to its end, or to its timeout.
+pub(super) fn run(console: &'static Console, command: impl FnOnce() -> Outcome + Send + 'static) -> ExitCode {
+    let (sender, done) = mpsc::channel();
+    let (finished, started) = (sender.clone(), Instant::now());
+    let worker = thread::Builder::new().stack_size(STACK).spawn(move || {
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(command));
+        let _ = finished.send(outcome.map(|outcome| console.finish(outcome)).is_ok());
+    });
+    if let Err(error) = worker {
+        console.finish(Err(Diagnostic::new(Code::Memory, format!("cannot start a thread: {error}")).into()));
+        return console.status().into();
+    }
+    let (mut overdue_since, mut is_painting) = (None, false);
+    loop {
+        match done.recv_timeout(TICK) {
+            Ok(true) => return console.status().into(),
+            Ok(false) | Err(RecvTimeoutError::Disconnected) => return PANICKED.into(),
+            Err(RecvTimeoutError::Timeout) => {}
+        }
+        let timeout = lock(&console.watch.budget).as_ref().and_then(|budget| budget.check_time().err());
+        overdue_since = timeout.as_ref().map(|_| overdue_since.unwrap_or_else(Instant::now));
+        if let Some(timeout) = timeout.filter(|_| overdue_since.is_some_and(|since| since.elapsed() >= GRACE)) {
+            // Any write may block for good, so this thread makes none.
+            let _ = thread::Builder::new().spawn(move || {
+                console.give_up(timeout);
+                let _ = sender.send(true);
+            });
+            let _ = done.recv_timeout(GRACE);
+            return 3.into();
+        }
+        if !is_painting && started.elapsed() >= PATIENCE - TICK {
+            is_painting = thread::Builder::new().spawn(|| console.show_progress()).is_ok();
+        }
+    }
+}
