@@ -1,6 +1,7 @@
 //! The one typed expression form, its values, its evaluator, and what can be proved about it.
 
 mod arithmetic;
+mod batch;
 mod build;
 mod building;
 mod cell_set;
@@ -24,6 +25,7 @@ mod types;
 mod value;
 
 pub(crate) use arithmetic::of_integers;
+pub(crate) use batch::{Batch, FAULT, LANES, vectors};
 pub(crate) use building::list_too_long;
 pub(crate) use cell_set::CellSet;
 pub(crate) use evaluate::{Env, Results};

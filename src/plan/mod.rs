@@ -1,6 +1,7 @@
 //! Proves facts about a puzzle and shrinks its state: one [`Plan`] a question.
 
 mod additive;
+mod automaton;
 mod bounds;
 mod draft;
 mod history;
@@ -16,6 +17,7 @@ use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Budget, Fallible};
 use crate::expr::{Expr, Interval};
 pub(crate) use additive::increment;
+pub(crate) use automaton::{Automaton, Landing, Table, Unfit, without_loops};
 use draft::Draft;
 pub(crate) use order::level_of;
 pub(crate) use passes::REWRITES;

@@ -158,6 +158,11 @@ impl Move {
         rules.chain(&mut self.updates).chain(&mut self.costs)
     }
 
+    /// Replaces each of its expressions.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
+        self.exprs_mut().for_each(|expr| *expr = rewrite(expr));
+    }
+
     /// Its offset, if that is a constant and it has no loops.
     pub fn fixed_offset(&self) -> Option<Vec<i64>> {
         self.offset.iter().map(|part| part.as_integer().filter(|_| self.loops.is_empty())).collect()
@@ -192,7 +197,7 @@ impl Plan {
     }
 
     /// Replaces every expression that can read the path.
-    pub(super) fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
         let of_moves = self.moves.iter_mut().flat_map(Move::exprs_mut);
         let Goal { key, sums, objective, .. } = &mut self.goal;
         for expr in of_moves.chain([&mut self.keep, &mut self.require]).chain(key).chain(sums).chain(objective) {
