@@ -34,3 +34,9 @@ fn counted(count: impl ToString, noun: &str) -> String {
         (count, None) => format!("{count} {noun}s"),
     }
 }
+
+impl<'a> Input<'a> {
+    pub fn of_text(name: &str, text: &'a str) -> Self {
+        Self { name: name.into(), bytes: Box::new(text.as_bytes()), size: Some(text.len() as u64) }
+    }
+}

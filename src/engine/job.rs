@@ -17,6 +17,13 @@ pub(crate) struct Job<'a> {
     pub run: Box<dyn FnOnce() -> Result<Tally, Stop> + 'a>,
 }
 
+impl Job<'_> {
+    pub fn without_paths() -> Self {
+        let method = "the rules plainly leave no path, so there is nothing to walk".into();
+        Self { seconds: 0.0, bytes: 0.0, method, run: Box::new(|| Ok(Tally::default())) }
+    }
+}
+
 /// Why an engine gives no tally.
 #[derive(Debug)]
 pub(crate) enum Stop {

@@ -1,10 +1,13 @@
 //! Engines take a [`Plan`] and give a [`Tally`]. One always works, and the others may decline.
 
 mod choose;
+pub(crate) mod graph;
 mod job;
 mod parallel;
 mod power;
 mod residues;
 mod tally;
 
-pub(crate) use tally::Tally;
+pub use choose::ENGINES;
+pub(crate) use choose::{Offer, evaluate, offers, show_seconds};
+pub(crate) use tally::{Collector, Group, Tally, amount_of};

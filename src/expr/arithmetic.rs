@@ -52,7 +52,7 @@ pub(super) fn failure(operator: Arithmetic, left: &Value, right: &Value, span: S
 }
 
 #[cold]
-pub(super) fn overflow(shown: &str, span: Span) -> Diagnostic {
+pub(crate) fn overflow(shown: &str, span: Span) -> Diagnostic {
     Diagnostic::new(Code::Overflow, format!("overflow: {shown} does not fit in 64 bits"))
         .at(span, "this passes ±9223372036854775807")
         .help("only counts and the arithmetic in `print` may be larger; reduce this with `%`, or cap it with `min`")

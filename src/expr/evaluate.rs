@@ -6,6 +6,8 @@ use super::{Expr, List, MAX_AXES, Op, Outcome, Type, Value, Variable, show_cell}
 use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
 use crate::number::Modulus;
 
+const UNAVAILABLE: &str = "this has no value here";
+
 /// Where an expression is evaluated. Set the fields that it reads.
 pub(crate) struct Env {
     pub here: [i64; MAX_AXES],
@@ -47,6 +49,11 @@ impl Env {
             built_memory: budget.empty_reservation("the lists being built"),
             work: 0,
         }
+    }
+
+    /// Whether the error is only that `results` lacked an outcome.
+    pub fn lacks_outcome(error: &Diagnostic) -> bool {
+        error.message == UNAVAILABLE
     }
 
     /// Counts work in nodes evaluated, and looks at the clock now and then.
@@ -308,5 +315,5 @@ fn place_in(length: u128, index: &Value, expr: &Expr) -> Fallible<u128> {
 
 /// For what an earlier stage should have replaced or supplied.
 pub(super) fn unavailable(expr: &Expr) -> Diagnostic {
-    Diagnostic::new(Code::Domain, "this has no value here").at(expr.span, "not known at this point")
+    Diagnostic::new(Code::Domain, UNAVAILABLE).at(expr.span, "not known at this point")
 }

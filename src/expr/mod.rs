@@ -24,7 +24,7 @@ mod simplify;
 mod types;
 mod value;
 
-pub(crate) use arithmetic::of_integers;
+pub(crate) use arithmetic::{of_integers, overflow};
 pub(crate) use batch::{Batch, FAULT, LANES, vectors};
 pub(crate) use building::list_too_long;
 pub(crate) use cell_set::CellSet;

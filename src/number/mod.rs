@@ -1,9 +1,11 @@
 //! What paths add up to: residues, and exact integers and fractions.
 
+mod amount;
 mod factors;
 mod modulus;
 mod ring;
 
+pub(crate) use amount::Amount;
 pub(crate) use factors::is_prime;
 pub(crate) use modulus::{Modulus, gcd};
 pub(crate) use ring::{Ring, wide_sum};

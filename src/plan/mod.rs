@@ -20,7 +20,7 @@ pub(crate) use additive::increment;
 pub(crate) use automaton::{Automaton, Landing, Table, Unfit, without_loops};
 use draft::Draft;
 pub(crate) use order::level_of;
-pub(crate) use passes::REWRITES;
+pub use passes::REWRITES;
 pub(crate) use shape::{Goal, History, Length, Move, Order, Plan, Reason, Register};
 pub(crate) use walker::{Arrival, Walker};
 
@@ -68,6 +68,11 @@ pub(crate) fn plan(puzzle: &Puzzle, question: &Question, skipped: &[String], bud
             return Ok(planned);
         }
     }
+    uncut(puzzle, question, skipped, budget)
+}
+
+/// The same in one leg.
+pub(crate) fn uncut(puzzle: &Puzzle, question: &Question, skipped: &[String], budget: &Budget) -> Fallible<Planned> {
     rewritten(puzzle, question, skipped, false, budget).map(Draft::into_planned)
 }
 

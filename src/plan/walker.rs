@@ -21,6 +21,7 @@ pub(crate) struct Walker<'a> {
     reaches: Vec<Vec<Interval>>,
     arrived: Vec<i64>,
     costs: Vec<i64>,
+    landing: bool,
 }
 
 impl<'a> Walker<'a> {
@@ -32,7 +33,7 @@ impl<'a> Walker<'a> {
             None => vec![Interval::point(0); if slide.slide { MAX_AXES } else { 0 }],
         };
         let reaches = plan.moves.iter().map(reach).collect();
-        Self { plan, env, reaches, arrived: vec![0; plan.state_width()], costs: vec![0; plan.costs()] }
+        Self { plan, env, reaches, arrived: vec![0; plan.state_width()], costs: vec![0; plan.costs()], landing: false }
     }
 
     /// The evaluator, standing in `state`. Sets in a state mean something to this evaluator only.
@@ -93,9 +94,9 @@ impl<'a> Walker<'a> {
         Ok(env.holds(&plan.end)? && env.holds(&plan.require)?)
     }
 
-    /// Whether the move that failed had got as far as a cell, and which.
-    pub fn last_landing(&self) -> &[i64] {
-        &self.env.next[..self.plan.axes()]
+    /// After `moves` has failed: the cell on which that move was landing, if it had got so far.
+    pub fn last_landing(&self) -> Option<&[i64]> {
+        self.landing.then(|| &self.env.next[..self.plan.axes()])
     }
 
     fn each_value(
@@ -214,6 +215,19 @@ impl<'a> Walker<'a> {
 
     #[inline]
     fn land(&mut self, by: usize, state: &[i64], arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
+        self.landing = true;
+        self.arrive(by, state, arrive)?;
+        self.landing = false;
+        Ok(())
+    }
+
+    #[inline]
+    fn arrive(
+        &mut self,
+        by: usize,
+        state: &[i64],
+        arrive: &mut dyn FnMut(Arrival<'_>) -> Fallible<()>,
+    ) -> Fallible<()> {
         let Self { plan, env, arrived, costs, .. } = self;
         let (rule, axes) = (&plan.moves[by], plan.axes());
         if !env.holds(&rule.late_guard)? {

@@ -1,0 +1,141 @@
+//! Errors of the walk, told with the path or the loop that shows them.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::network::{Network, ROOT};
+use super::states::States;
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span};
+use crate::expr::{Op, show_cell};
+use crate::plan::Plan;
+
+/// A longer path loses its middle.
+const MOST_CELLS: usize = 16;
+
+fn show_way(plan: &Plan, network: &Network, nodes: &[u32]) -> String {
+    let show = |nodes: &[u32]| {
+        nodes.iter().map(|node| show_cell(&network.state(*node)[..plan.axes()])).collect::<Vec<_>>().join(" → ")
+    };
+    match nodes.len().checked_sub(MOST_CELLS) {
+        Some(hidden @ 2..) => format!(
+            "{} → … {hidden} more … → {}",
+            show(&nodes[..MOST_CELLS / 2]),
+            show(&nodes[nodes.len() - MOST_CELLS / 2..])
+        ),
+        _ => show(nodes),
+    }
+}
+
+/// Adds the path to `node`, and the cell that a move from there was landing on; to a limit, what drove it.
+pub(super) fn with_way(
+    mut error: Diagnostic,
+    plan: &Plan,
+    network: &Network,
+    node: u32,
+    landing: Option<&[i64]>,
+) -> Diagnostic {
+    if error.code.class() == Class::Limit || node == ROOT {
+        return with_widest_part(error, plan, &network.states);
+    }
+    let way = show_way(plan, network, &network.way_to(node));
+    let story = match landing {
+        Some(cell) => format!("this happens on the last move of the path {way} → {}", show_cell(cell)),
+        None => format!("this happens at the end of the path {way}"),
+    };
+    let repair = error.help.take();
+    repair.into_iter().fold(error.help(story), Diagnostic::help)
+}
+
+/// To a limit on states, adds the part of the state that has the most values.
+pub(super) fn with_widest_part(error: Diagnostic, plan: &Plan, states: &States) -> Diagnostic {
+    if !matches!(error.code, Code::Memory | Code::States | Code::Work) || states.len() == 0 {
+        return error;
+    }
+    let axes = plan.grid.axes.iter().map(|axis| (format!("the axis `{}`", axis.name), axis.span));
+    let steps = ("`steps`".to_string(), plan.length.map(|length| length.span).unwrap_or_default());
+    let parts = axes.chain([steps]).chain(plan.registers.iter().map(|register| (register.name.clone(), register.span)));
+    let sample = (0..states.len()).step_by((states.len() / 50_000) | 1);
+    let values =
+        |part: usize| sample.clone().map(|number| states.get(number as u32)[part]).collect::<FxHashSet<_>>().len();
+    let Some((values, (name, span))) =
+        parts.enumerate().map(|(part, named)| (values(part), named)).max_by_key(|(values, _)| *values)
+    else {
+        return error;
+    };
+    error
+        .at(span, format!("{values} different values or more"))
+        .help(format!("{name} has the most values: bound it with `keep`, or the path with `length`"))
+}
+
+/// The statement of a move that can make the loop's first step.
+fn looping_move(plan: &Plan, network: &Network, from: u32, to: u32) -> Span {
+    let (from, to) = (network.state(from), network.state(to));
+    let fits = |rule: &&crate::plan::Move| {
+        rule.fixed_offset()
+            .is_none_or(|offset| (0..offset.len()).all(|axis| to[axis].wrapping_sub(from[axis]) == offset[axis]))
+    };
+    plan.moves.iter().find(fits).or(plan.moves.first()).map(|rule| rule.span).unwrap_or_default()
+}
+
+fn show_loop(plan: &Plan, network: &Network, cycle: &[u32]) -> (String, Span) {
+    let span = looping_move(plan, network, cycle[0], cycle[1 % cycle.len()]);
+    (show_way(plan, network, &[cycle, &cycle[..1]].concat()), span)
+}
+
+pub(super) fn endless_paths(plan: &Plan, network: &Network, cycle: &[u32]) -> Diagnostic {
+    let (shown, span) = show_loop(plan, network, cycle);
+    let repair = match cycle.len() {
+        _ if !plan.goal.objective.is_empty() => {
+            "that loop leaves the objective as it is; rank by the moves too, as in `minimize (cost, steps)`"
+        }
+        1 => {
+            "a move of length zero is a move: drop it with a guard such as `if jump > 0`, or bound the path with `length`"
+        }
+        _ => "bound the path with `length` or `no revisits`, or count the shortest with `minimize steps`",
+    };
+    Diagnostic::new(Code::InfinitePaths, "infinitely many paths count")
+        .at(span, "these moves make a loop")
+        .help(format!("a path can go round {shown} any number of times, and still finish"))
+        .help(repair)
+}
+
+pub(super) fn endless_gain(plan: &Plan, network: &Network, cycle: &[u32]) -> Diagnostic {
+    let (shown, span) = show_loop(plan, network, cycle);
+    Diagnostic::new(Code::UnboundedOptimum, "there is no best path: a loop improves the objective without end")
+        .at(plan.goal.objective_span, "every round of the loop makes this better")
+        .at(span, "these moves make the loop")
+        .help(format!("the loop is {shown}"))
+        .help("bound the path with `length` or `no revisits`")
+}
+
+/// Finds moves that can be repeated for ever along open axes which no rule reads, though no state comes again.
+pub(super) fn refuse_endless_drift(plan: &Plan, network: &Network) -> Fallible<()> {
+    let (Some(&last), true) = (network.accepting.last(), plan.goal.objective.is_empty() && plan.barred.is_none())
+    else {
+        return Ok(());
+    };
+    let unread = |axis: usize| {
+        !plan.rules().chain(plan.updates()).any(|expr| expr.uses(&Op::Here(axis)) || expr.uses(&Op::Next(axis)))
+    };
+    let free: Vec<_> = (0..plan.state_width()).map(|part| part < plan.axes() && unread(part)).collect();
+    let (way, mut seen) = (network.way_to(last), FxHashMap::default());
+    for (place, node) in way.iter().enumerate().take(10_000) {
+        let state = network.state(*node);
+        let rest: Vec<_> = state.iter().zip(&free).map(|(value, free)| if *free { 0 } else { *value }).collect();
+        let Some(earlier) = seen.insert(rest, place) else { continue };
+        let open = |axis: usize| match state[axis].cmp(&network.state(way[earlier])[axis]) {
+            std::cmp::Ordering::Less => plan.grid.axes[axis].low.is_none() && plan.ends.low[axis] == i64::MIN,
+            std::cmp::Ordering::Equal => true,
+            std::cmp::Ordering::Greater => plan.grid.axes[axis].high.is_none() && plan.ends.high[axis] == i64::MAX,
+        };
+        if (0..plan.axes()).all(open) {
+            return Err(Diagnostic::new(Code::InfinitePaths, "infinitely many paths count")
+                .at(looping_move(plan, network, way[earlier], way[earlier + 1]), "these moves can go on for ever")
+                .help(format!(
+                    "a path can repeat the moves of {} any number of times, and still finish",
+                    show_way(plan, network, &way[earlier..=place])
+                ))
+                .help("bound the path with `length`, or give it an `end` that it cannot pass"));
+        }
+    }
+    Ok(())
+}

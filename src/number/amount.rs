@@ -1,0 +1,61 @@
+//! The summed weight of some paths.
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+use super::Modulus;
+
+/// Exact amounts stay integers until a fraction joins them, since that is several times faster.
+#[derive(Clone, Debug)]
+pub(crate) enum Amount {
+    Residue(u64, Modulus),
+    Whole(IBig),
+    Fraction(Box<RBig>),
+}
+
+impl Amount {
+    /// An integer, modulo `modulus` if there is one.
+    #[inline]
+    pub fn of(integer: i64, modulus: Option<Modulus>) -> Self {
+        modulus.map_or_else(|| Self::Whole(integer.into()), |modulus| Self::Residue(modulus.of(integer), modulus))
+    }
+
+    pub fn exact(number: RBig) -> Self {
+        if number.is_int() { Self::Whole(number.into_parts().0) } else { Self::Fraction(Box::new(number)) }
+    }
+
+    /// Adds `amount` times `factor`. Either all three are residues, or none is.
+    #[inline]
+    pub fn add_product(&mut self, amount: &Self, factor: &Self) {
+        match (&mut *self, amount, factor) {
+            (Self::Residue(sum, modulus), Self::Residue(amount, _), Self::Residue(factor, _)) => {
+                *sum = modulus.add(*sum, if *factor == 1 { *amount } else { modulus.multiply(*amount, *factor) });
+            }
+            (Self::Whole(sum), Self::Whole(amount), Self::Whole(factor)) if factor.is_one() => *sum += amount,
+            (Self::Whole(sum), Self::Whole(amount), Self::Whole(factor)) => *sum += amount * factor,
+            _ => *self = Self::exact(self.to_fraction() + amount.to_fraction() * factor.to_fraction()),
+        }
+    }
+
+    /// A residue is the number from 0 to `M - 1`.
+    pub fn to_fraction(&self) -> RBig {
+        match self {
+            Self::Residue(residue, _) => RBig::from(*residue),
+            Self::Whole(integer) => integer.clone().into(),
+            Self::Fraction(number) => (**number).clone(),
+        }
+    }
+
+    /// The memory that it holds beside its own.
+    #[inline]
+    pub fn heap_bytes(&self) -> u64 {
+        let words = match self {
+            Self::Residue(..) => 0,
+            Self::Whole(integer) => integer.as_sign_words().1.len(),
+            Self::Fraction(number) => {
+                8 + number.numerator().as_sign_words().1.len() + number.denominator().as_words().len()
+            }
+        };
+        if words > 2 { 24 + 9 * words as u64 } else { 0 }
+    }
+}

@@ -1,0 +1,9 @@
+//! Results to text: asks the engines what each `print` needs, and writes its lines.
+
+mod ask;
+mod no_paths;
+mod print;
+
+pub(crate) use ask::{Asker, Used};
+pub(crate) use no_paths::why_no_paths;
+pub(crate) use print::{Printer, questions};
