@@ -13,10 +13,10 @@ pub struct Options {
     pub(crate) engine: Option<String>,
     pub(crate) skipped: Vec<String>,
     pub(crate) ignore_bounds: bool,
-    threads: Option<usize>,
-    timeout: Option<Duration>,
-    max_memory: Option<u64>,
-    portable: bool,
+    pub(crate) threads: Option<usize>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) max_memory: Option<u64>,
+    pub(crate) portable: bool,
 }
 
 impl Options {

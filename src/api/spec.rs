@@ -53,7 +53,7 @@ impl Spec {
     /// # Errors
     /// A mistake in the options or the input, an error on a path, or a limit.
     pub fn run(&self, input: &str, options: &Options) -> Result<Answer, Error> {
-        on_large_stack(|| Session::new(self, options, &[], &options.budget())?.answer(input))
+        on_large_stack(|| Session::new(self, options, &[], &options.budget())?.answer(Input::of_text("input", input)))
     }
 
     /// The examples, in the order written.
@@ -76,7 +76,8 @@ impl Spec {
     /// As for [`Spec::run`]. An answer that differs from the example's is no error.
     pub fn run_example(&self, example: &Example, options: &Options) -> Result<Answer, Error> {
         on_large_stack(|| {
-            Session::new(self, options, &example.written.settings, &options.budget())?.answer(example.input())
+            Session::new(self, options, &example.written.settings, &options.budget())?
+                .answer(Input::of_text("input", example.input()))
         })
     }
 }
@@ -105,10 +106,10 @@ impl Example {
 }
 
 impl Session {
-    /// Runs on an input in memory, and keeps all that is printed.
-    pub(crate) fn answer(&self, input: &str) -> Result<Answer, Error> {
+    /// Runs, and keeps all that is printed.
+    pub(crate) fn answer(&self, input: Input<'_>) -> Result<Answer, Error> {
         let mut kept = Kept { answer: Answer::default(), memory: self.budget.empty_reservation("the printed lines") };
-        kept.answer.used = self.run(Input::of_text("input", input), &mut kept)?;
+        kept.answer.used = self.run(input, &mut kept)?;
         Ok(kept.answer)
     }
 }

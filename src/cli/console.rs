@@ -11,6 +11,7 @@ use super::options::Shared;
 use super::reports::{Reports, Room};
 use super::watch::Watch;
 use super::{Outcome, Stop};
+use crate::api::Error;
 use crate::diagnostic::{Code, Diagnostic, Report, printable};
 
 /// What `--json` writes.
@@ -111,8 +112,10 @@ impl Console {
     /// Keeps the reports of a failure that need not end the command.
     pub fn tolerate<T>(&self, outcome: Outcome<T>) -> Outcome<Option<T>> {
         match outcome {
-            Err(Stop::Failed(reports)) => {
-                reports.into_iter().for_each(|report| self.report(report));
+            Err(Stop::Failed(Error { reports, class })) => {
+                let mut kept = lock(&self.reports);
+                reports.into_iter().for_each(|report| kept.add(report));
+                kept.raise_status(class);
                 Ok(None)
             }
             other => other.map(Some),

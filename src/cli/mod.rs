@@ -4,18 +4,26 @@
 
 mod arguments;
 mod built_in;
+mod check;
 mod completions;
 mod console;
+mod difference;
 mod example;
 mod files;
+mod listeners;
 mod options;
 mod reports;
+mod run;
+mod seq;
+mod target;
+mod test;
 mod watch;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+use crate::api::Error;
 use crate::diagnostic::{Diagnostic, Report};
 use console::{Console, Layout};
 use options::Shared;
@@ -40,6 +48,10 @@ struct CommandLine {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Run),
+    Check(check::Check),
+    Test(test::Test),
+    Seq(seq::Seq),
     Example(example::Example),
     Completions(completions::Completions),
 }
@@ -47,6 +59,11 @@ enum Command {
 impl Command {
     fn execute(self, console: &'static Console) -> Outcome {
         match self {
+            Self::Run(command) => command.execute(console),
+            Self::Check(command) => command.execute(console),
+            Self::Test(command) => command.execute(console),
+            Self::Seq(command) => command.execute(console),
+
             Self::Example(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),
         }
@@ -64,16 +81,22 @@ fn layout(command: &str) -> Layout {
 
 /// Why a command ends early.
 enum Stop {
-    Failed(Vec<Report>),
+    Failed(Error),
     /// Nobody reads standard output any more.
     Closed,
 }
 
 type Outcome<T = ()> = Result<T, Stop>;
 
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
 impl From<Report> for Stop {
     fn from(report: Report) -> Self {
-        Self::Failed(vec![report])
+        Self::Failed(Error::new(vec![report]))
     }
 }
 

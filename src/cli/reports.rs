@@ -1,8 +1,9 @@
 //! Keeps a command's reports, and chooses those that fit on standard error.
 
+use rustc_hash::FxHashSet;
 use serde_json::{Map, Value};
 
-use crate::diagnostic::{Class, Report};
+use crate::diagnostic::{Class, Code, Report, Span};
 
 /// How much may be shown.
 #[derive(Clone, Copy)]
@@ -25,6 +26,7 @@ const MOST_KEPT: usize = 100;
 pub(super) struct Reports {
     warnings: Vec<Report>,
     errors: Vec<Report>,
+    warned: FxHashSet<(Code, Vec<(String, Span)>)>,
     /// How many were added and not yet shown, kept or not.
     waiting: usize,
     shown_reports: usize,
@@ -33,18 +35,26 @@ pub(super) struct Reports {
 }
 
 impl Reports {
+    /// A warning counts once a place.
     pub fn add(&mut self, report: Report) {
-        let (list, status) = match report.class() {
-            Class::Warning => (&mut self.warnings, 0),
-            Class::Mistake => (&mut self.errors, 1),
-            Class::Usage => (&mut self.errors, 2),
-            Class::Limit => (&mut self.errors, 3),
-        };
+        if report.is_warning() && !self.warned.insert(report.identity()) {
+            return;
+        }
+        self.raise_status(report.class());
+        self.waiting += 1;
+        let list = if report.is_warning() { &mut self.warnings } else { &mut self.errors };
         if list.len() < MOST_KEPT {
             list.push(report);
         }
-        self.waiting += 1;
-        self.status = self.status.max(status);
+    }
+
+    pub fn raise_status(&mut self, class: Class) {
+        self.status = self.status.max(match class {
+            Class::Warning => 0,
+            Class::Mistake => 1,
+            Class::Usage => 2,
+            Class::Limit => 3,
+        });
     }
 
     /// The exit status: the highest that any report calls for.

@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,9 +13,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Outcome;
 use super::console::{Console, lock};
 use super::options::Shared;
-use crate::diagnostic::{Budget, Code, Diagnostic, default_memory};
+use crate::api::on_large_stack;
+use crate::diagnostic::{Budget, Code, Diagnostic};
 
-const STACK: usize = 256 << 20;
 const TICK: Duration = Duration::from_millis(100);
 /// Work that takes less than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -28,8 +28,7 @@ pub(super) struct Watch {
     /// Set while the command waits for a person to type.
     pub typing: AtomicBool,
     budget: Mutex<Option<Budget>>,
-    /// Made on the command's thread, whose stack is by then part of the address space in use.
-    memory: OnceLock<u64>,
+
     bar: Mutex<Option<ProgressBar>>,
     shows_progress: AtomicBool,
 }
@@ -37,13 +36,7 @@ pub(super) struct Watch {
 impl Watch {
     pub fn new(options: &Shared) -> Self {
         let shows_progress = AtomicBool::new(!options.quiet && io::stderr().is_terminal());
-        Self {
-            typing: AtomicBool::new(false),
-            budget: Mutex::default(),
-            memory: OnceLock::new(),
-            bar: Mutex::default(),
-            shows_progress,
-        }
+        Self { typing: AtomicBool::new(false), budget: Mutex::default(), bar: Mutex::default(), shows_progress }
     }
 
     pub fn without_the_bar<T>(&self, write: impl FnOnce() -> T) -> T {
@@ -90,10 +83,7 @@ impl Watch {
 impl Console {
     /// A fresh budget from the options, whose clock starts now. It is the one watched from here on.
     pub fn start_budget(&self) -> Budget {
-        let memory = self.options.max_memory.unwrap_or_else(|| *self.watch.memory.get_or_init(default_memory));
-        let threads =
-            self.options.threads.map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from);
-        let budget = Budget::new(self.options.timeout, memory, threads);
+        let budget = self.run_options().budget();
         *lock(&self.watch.budget) = Some(budget.clone());
         budget
     }
@@ -123,8 +113,8 @@ impl Console {
 pub(super) fn run(console: &'static Console, command: impl FnOnce() -> Outcome + Send + 'static) -> ExitCode {
     let (sender, done) = mpsc::channel();
     let (finished, started) = (sender.clone(), Instant::now());
-    let worker = thread::Builder::new().stack_size(STACK).spawn(move || {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(command));
+    let worker = thread::Builder::new().spawn(move || {
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| on_large_stack(command)));
         let _ = finished.send(outcome.map(|outcome| console.finish(outcome)).is_ok());
     });
     if let Err(error) = worker {

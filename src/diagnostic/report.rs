@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::excerpt::{Excerpt, Place};
 use super::printable::printable;
-use super::{Class, Diagnostic, Source};
+use super::{Class, Code, Diagnostic, Source, Span};
 
 const MOST_LABELS: usize = 6;
 /// In characters.
@@ -80,6 +80,15 @@ impl Report {
         self.0.diagnostic.code.class()
     }
 
+    /// The same for two reports of one kind about the same places.
+    pub(crate) fn identity(&self) -> (Code, Vec<(String, Span)>) {
+        let labels = self.0.diagnostic.labels.iter();
+        (
+            self.0.diagnostic.code,
+            labels.filter_map(|label| Some((label.window.as_ref()?.name.clone(), label.span))).collect(),
+        )
+    }
+
     pub(crate) fn to_json(&self) -> serde_json::Value {
         let label = |Place { source, bytes, line, column, text }| {
             let length = source.text[bytes].chars().count();
@@ -144,7 +153,6 @@ impl miette::Diagnostic for Report {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::diagnostic::{Code, Span};
 
     fn report(text: &str, places: &[std::ops::Range<usize>]) -> Report {
         let label = |report: Diagnostic, bytes: &std::ops::Range<usize>| report.at(Span::new(0, bytes.clone()), "here");
