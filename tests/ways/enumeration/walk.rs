@@ -1,0 +1,302 @@
+//! Walks every path, one move at a time.
+//!
+//! An error does not end the walk, because an engine need only report those that matter. The rule that failed counts
+//! as passed, and the path goes on *in doubt*: the error matters if such a path finishes.
+
+use std::collections::BTreeSet;
+
+use dashu_ratio::RBig;
+use rustc_hash::FxHashMap;
+
+use super::evaluate::{Scope, Stand, ends_with};
+use super::expression::Expr;
+use super::loops::Loops;
+use super::puzzle::{Move, Puzzle};
+use super::value::{Cell, Fault, Value};
+
+/// A path that counts, before the objective is applied.
+pub struct Finish {
+    pub cells: Vec<Cell>,
+    pub weight: RBig,
+    pub objective: Option<Value>,
+    /// For each `print`: the key, and the term of each `total`.
+    pub printed: Vec<(Option<Value>, Vec<RBig>)>,
+    pub situations: Vec<usize>,
+}
+
+pub struct Walked<'a> {
+    pub finishes: Vec<Finish>,
+    pub faults: BTreeSet<Fault>,
+    pub finished_in_doubt: bool,
+    pub loops: Option<Loops<'a>>,
+}
+
+/// `None` if that takes more than `budget` moves.
+pub fn walk(puzzle: &Puzzle, budget: usize) -> Option<Walked<'_>> {
+    let bounded = puzzle.longest.or(puzzle.horizon).is_some() || puzzle.no_revisits || puzzle.no_retracing;
+    let loops = (!bounded).then(|| Loops::new(puzzle));
+    let named = puzzle.blocks.iter().filter(|item| item.applying("edge").is_some());
+    let mut walker = Walker {
+        puzzle,
+        budget,
+        waypoints: puzzle.waypoints.iter().map(|list| puzzle.listed(&list.items)).collect(),
+        edges: named.map(|edge| puzzle.constant(edge)).collect(),
+        blocked: FxHashMap::default(),
+        folds: folds(puzzle),
+        path: Vec::new(),
+        walked: Walked { finishes: Vec::new(), faults: BTreeSet::new(), finished_in_doubt: false, loops },
+    };
+    for (cell, weight) in starts(puzzle) {
+        if !weight.is_zero() && !puzzle.is_blocked(&cell) {
+            let tracks = puzzle.tracks.iter().map(|track| puzzle.on_cell(&cell).value(&track.first)).collect();
+            let stand = Stand { step: vec![0; cell.len()], cell, tracks };
+            walker.visit(Arrival { stand, weight, in_doubt: false })?;
+        }
+    }
+    Some(walker.walked)
+}
+
+fn starts(puzzle: &Puzzle) -> std::collections::BTreeMap<Cell, RBig> {
+    if puzzle.starts.is_empty() {
+        return [(puzzle.grid.lowest().unwrap(), RBig::ONE)].into();
+    }
+    let weighed = puzzle.starts.iter().flat_map(|(items, weight)| {
+        puzzle.listed(items).into_iter().map(move |cell| {
+            let weight = weight.as_ref().map_or(RBig::ONE, |w| puzzle.on_cell(&cell).value(w).unwrap().number());
+            (cell, weight)
+        })
+    });
+    weighed.collect()
+}
+
+/// The facts whose terms can fail. They are updated on every move, even if only the last cell reads them.
+fn folds(puzzle: &Puzzle) -> Vec<&Expr> {
+    let printed = puzzle.prints.iter().flat_map(|print| print.items.iter().chain(&print.by));
+    let mut open: Vec<&Expr> = puzzle.requires.iter().chain(&puzzle.objective).chain(printed).collect();
+    let mut folds = Vec::new();
+    while let Some(expr) = open.pop() {
+        match expr {
+            Expr::Apply(name, _) if name.starts_with("path_") || name == "move_sum" => folds.push(expr),
+            Expr::Apply(_, operands) => open.extend(operands),
+            _ => {}
+        }
+    }
+    folds
+}
+
+struct Arrival {
+    stand: Stand,
+    weight: RBig,
+    in_doubt: bool,
+}
+
+struct Walker<'a> {
+    puzzle: &'a Puzzle,
+    budget: usize,
+    waypoints: Vec<Vec<Cell>>,
+    edges: Vec<Value>,
+    blocked: FxHashMap<Cell, bool>,
+    folds: Vec<&'a Expr>,
+    path: Vec<Stand>,
+    walked: Walked<'a>,
+}
+
+/// Keeps the recursion within a test thread's stack.
+const DEEPEST: usize = 150;
+/// A slide that gets this far is on an open axis, and enumeration gives up.
+const FARTHEST_SLIDE: i64 = 1_000;
+
+impl Walker<'_> {
+    fn visit(&mut self, arrival: Arrival) -> Option<()> {
+        self.budget = self.budget.checked_sub(1 + self.path.len() / 16).filter(|_| self.path.len() < DEEPEST)?;
+        self.path.push(arrival.stand);
+        let path = std::mem::take(&mut self.path);
+        let onward = self.stand(&path, &arrival.weight, arrival.in_doubt);
+        self.path = path;
+        onward.into_iter().try_for_each(|arrival| self.visit(arrival))?;
+        self.path.pop();
+        Some(())
+    }
+
+    /// Judges the path that has just landed, and gives the moves that it can make next.
+    fn stand(&mut self, path: &[Stand], weight: &RBig, mut in_doubt: bool) -> Vec<Arrival> {
+        let puzzle = self.puzzle;
+        let (scope, steps) = (puzzle.after(path), path.len() - 1);
+        self.walked.faults.extend(path[steps].tracks.iter().filter_map(|track| track.as_ref().err()));
+        self.walked.faults.extend(self.folds.iter().filter_map(|fold| scope.value(fold).err()));
+        if !self.keeps_order(path) || !self.all_are(true, &puzzle.keeps, scope, &mut in_doubt) {
+            return Vec::new();
+        }
+        let returned = path[..steps].iter().any(|stand| stand.cell == scope.here);
+        let at_origin = path[0].cell == scope.here;
+        let tour = puzzle.closed && puzzle.no_revisits && at_origin && steps >= 3;
+        let joins = |pair: &[Stand]| Value::edge(&pair[0].cell, &pair[1].cell);
+        let retraced = || steps > 0 && path[..steps].windows(2).any(|pair| joins(pair) == joins(&path[steps - 1..]));
+        if puzzle.no_revisits && returned && !tour
+            || puzzle.no_retracing && retraced()
+            || puzzle.avoids.iter().any(|pattern| ends_with(path, pattern))
+            || self.walked.loops.as_mut().is_some_and(|loops| !loops.enter(path))
+        {
+            return Vec::new();
+        }
+
+        let on_end = match puzzle.ends.is_empty() {
+            true => puzzle.closed || puzzle.grid.highest().unwrap() == scope.here,
+            false => puzzle.lists(&puzzle.ends, scope.here),
+        };
+        let mut finish_in_doubt = in_doubt;
+        if on_end
+            && self.all_are(true, &puzzle.requires, scope, &mut finish_in_doubt)
+            && (!puzzle.closed || if puzzle.no_revisits { tour } else { at_origin })
+            && (puzzle.shortest..=puzzle.longest.unwrap_or(i64::MAX)).contains(&(steps as i64))
+            && self.has_all_waypoints(path)
+        {
+            match self.finish(scope, weight) {
+                Ok(finish) if !finish_in_doubt => self.walked.finishes.push(finish),
+                doubtful => {
+                    self.walked.faults.extend(doubtful.err());
+                    self.walked.finished_in_doubt = true;
+                }
+            }
+        }
+
+        let no_room = puzzle.longest.into_iter().chain(puzzle.horizon).any(|most| steps as i64 >= most);
+        let mut onward = Vec::new();
+        if !(tour || no_room || puzzle.lists(&puzzle.stops, scope.here)) {
+            for rule in &puzzle.moves {
+                self.try_statement(rule, scope, &mut onward);
+            }
+        }
+        for arrival in &mut onward {
+            arrival.weight *= weight;
+            arrival.in_doubt |= in_doubt;
+        }
+        onward
+    }
+
+    fn keeps_order(&self, path: &[Stand]) -> bool {
+        let (latest, before) = path.split_last().unwrap();
+        let seen = |cell: &Cell| before.iter().any(|stand| stand.cell == *cell);
+        self.puzzle.waypoints.iter().zip(&self.waypoints).all(|(list, cells)| {
+            match cells.iter().position(|cell| list.ordered && *cell == latest.cell && !seen(cell)) {
+                Some(place) if list.mandatory => cells[..place].iter().all(seen),
+                Some(place) => !cells[place..].iter().any(seen),
+                None => true,
+            }
+        })
+    }
+
+    fn has_all_waypoints(&self, path: &[Stand]) -> bool {
+        let lists = self.puzzle.waypoints.iter().zip(&self.waypoints);
+        let mut needed = lists.filter(|(list, _)| list.mandatory).flat_map(|(_, cells)| cells);
+        needed.all(|cell| path.iter().any(|stand| stand.cell == *cell))
+    }
+
+    fn finish(&self, scope: Scope, weight: &RBig) -> Result<Finish, Fault> {
+        let optional = |expr: &Option<Expr>| expr.as_ref().map(|expr| scope.value(expr)).transpose();
+        let mut printed = Vec::new();
+        for print in &self.puzzle.prints {
+            let terms = print.items.iter().filter_map(|item| item.applying("total"));
+            let terms = terms.map(|term| Ok(scope.value(&term[0])?.number())).collect::<Result<_, Fault>>()?;
+            printed.push((optional(&print.by)?, terms));
+        }
+        Ok(Finish {
+            cells: scope.path.iter().map(|stand| stand.cell.clone()).collect(),
+            weight: weight.clone(),
+            objective: optional(&self.puzzle.objective)?,
+            printed,
+            situations: self.walked.loops.as_ref().map_or(Vec::new(), |loops| loops.trail.clone()),
+        })
+    }
+
+    /// Tries every rule, since rules of one kind have no order.
+    fn all_are(&mut self, wanted: bool, rules: &[Expr], scope: Scope, in_doubt: &mut bool) -> bool {
+        let failed = rules.iter().filter(|rule| self.noting(scope.holds(rule), in_doubt) == Some(!wanted));
+        failed.count() == 0
+    }
+
+    fn noting<T>(&mut self, result: Result<T, Fault>, in_doubt: &mut bool) -> Option<T> {
+        self.walked.faults.extend(result.as_ref().err());
+        *in_doubt |= result.is_err();
+        result.ok()
+    }
+
+    fn try_statement(&mut self, rule: &Move, scope: Scope, onward: &mut Vec<Arrival>) {
+        let mut choices = vec![Vec::new()];
+        for (name, list) in &rule.variables {
+            let extend = |chosen: &Vec<_>| {
+                let values = Scope { variables: chosen, ..scope }.value(list).unwrap().flatten();
+                values.into_iter().map(|v| [chosen, &[(name.as_str(), v)][..]].concat()).collect::<Vec<_>>()
+            };
+            choices = choices.iter().flat_map(extend).collect();
+        }
+        let parts = rule.condition.as_ref().map_or(Vec::new(), and_parts);
+        let (leading, rest) = parts.split_at(parts.iter().take_while(|part| !sees_the_move(part)).count());
+        for item in &rule.offsets {
+            let mut listed = Vec::new();
+            for variables in &choices {
+                let (scope, mut in_doubt) = (Scope { variables, ..scope }, false);
+                if self.each_holds(leading, scope, &mut in_doubt) {
+                    let offsets = self.noting(scope.value(item), &mut in_doubt).map_or(Vec::new(), Value::flatten);
+                    listed.extend(offsets.iter().enumerate().map(|(place, d)| (place, d.parts(), scope, in_doubt)));
+                }
+            }
+            listed.sort_by_key(|(place, ..)| *place);
+            for (_, offset, scope, in_doubt) in listed {
+                for (step, next) in self.landings(rule.slide, scope.here, &offset) {
+                    onward.extend(self.try_move(rule, rest, Scope { step: &step, next: &next, ..scope }, in_doubt));
+                }
+            }
+        }
+    }
+
+    fn each_holds(&mut self, parts: &[&Expr], scope: Scope, in_doubt: &mut bool) -> bool {
+        parts.iter().all(|part| self.noting(scope.holds(part), in_doubt) != Some(false))
+    }
+
+    /// The whole offset and the landing of each move that the border and `block` allow.
+    fn landings(&mut self, slide: bool, here: &[i64], offset: &[i64]) -> Vec<(Cell, Cell)> {
+        let mut landings: Vec<(Cell, Cell)> = Vec::new();
+        let barred = |a: &[i64], b: &[i64]| !self.edges.is_empty() && self.edges.contains(&Value::edge(a, b));
+        for times in 1..=if slide { FARTHEST_SLIDE } else { 1 } {
+            let step: Cell = offset.iter().map(|d| d * times).collect();
+            let Some(next) = self.puzzle.grid.landing(here, &step) else { break };
+            let blocked = *self.blocked.entry(next.clone()).or_insert_with(|| self.puzzle.is_blocked(&next));
+            if blocked || slide && next == here || barred(landings.last().map_or(here, |(_, cell)| cell), &next) {
+                break;
+            }
+            landings.push((step, next));
+        }
+        if landings.len() == FARTHEST_SLIDE as usize {
+            self.budget = 0;
+        }
+        landings.retain(|(_, next)| !barred(here, next));
+        landings
+    }
+
+    fn try_move(&mut self, rule: &Move, rest: &[&Expr], scope: Scope, mut in_doubt: bool) -> Option<Arrival> {
+        let puzzle = self.puzzle;
+        if !self.each_holds(rest, scope, &mut in_doubt) || !self.all_are(false, &puzzle.forbids, scope, &mut in_doubt) {
+            return None;
+        }
+        let weight = rule.weight.as_ref().and_then(|weight| self.noting(scope.value(weight), &mut in_doubt));
+        let weight = Some(weight.map_or(RBig::ONE, |weight| weight.number())).filter(|weight| !weight.is_zero())?;
+        let tracks = puzzle.tracks.iter().zip(&scope.path[scope.path.len() - 1].tracks).map(|(track, old)| {
+            let set = rule.sets.iter().find(|(name, _)| *name == track.name).map(|(_, update)| update);
+            set.or(track.then.as_ref()).map_or_else(|| old.clone(), |update| scope.value(update))
+        });
+        let stand = Stand { cell: scope.next.to_vec(), step: scope.step.to_vec(), tracks: tracks.collect() };
+        Some(Arrival { stand, weight, in_doubt })
+    }
+}
+
+fn and_parts(condition: &Expr) -> Vec<&Expr> {
+    condition.applying("and").map_or(vec![condition], |parts| parts.iter().flat_map(and_parts).collect())
+}
+
+fn sees_the_move(expr: &Expr) -> bool {
+    match expr {
+        Expr::Apply(name, operands) => name != "move_sum" && operands.iter().any(sees_the_move),
+        _ => expr.is_name("step") || expr.is_name("next"),
+    }
+}
