@@ -1,6 +1,10 @@
 //! The integration tests: one binary, a file a feature.
 
+mod baekjoon;
 mod enumeration;
+mod examples;
+mod oversize;
+mod random;
 // Each file uses a part of the helpers.
 #[allow(dead_code)]
 mod support;

@@ -62,7 +62,11 @@ pub fn expected(puzzle: &Puzzle, walked: &Walked) -> Option<Expected> {
     for (index, print) in puzzle.prints.iter().enumerate() {
         let mut groups: BTreeMap<Option<Value>, Vec<&Finish>> = BTreeMap::new();
         for finish in &walked.finishes {
-            groups.entry(finish.printed[index].0.clone()).or_default().push(finish);
+            let key = match &finish.printed[index].0 {
+                Some(truth @ Value::Truth(_)) if print.over.is_some() => Some(Value::Integer(truth.integer())),
+                key => key.clone(),
+            };
+            groups.entry(key).or_default().push(finish);
         }
         groups.values_mut().for_each(|group| *group = best_of(puzzle, group));
         let keys: Vec<Option<Value>> = match (&print.by, &print.over) {
@@ -95,6 +99,7 @@ fn results(puzzle: &Puzzle, print: usize, paths: &[&Finish]) -> Option<String> {
         }
         _ if item.is_name("count") => sum(puzzle, paths.iter().map(|path| path.weight.clone())),
         _ => {
+            item.applying("total")?;
             let term = totals.next().unwrap();
             sum(puzzle, paths.iter().map(|path| &path.weight * &path.printed[print].1[term]))
         }

@@ -1,0 +1,159 @@
+//! Oversized and awkward files: each gets the right answer or a short, clear refusal.
+
+use std::fmt::Write;
+
+use crate::support::{Folder, Run};
+
+const SMALL: &str = "grid 3 by 3\nmoves right, down\n";
+const PLANE: &str = "grid x in .., y in ..\nstart (0, 0)\nend (3, 3)\nmoves orthogonal\n";
+const WALLS: &str = "read N, K\ngrid N by N\nread walls: K cells\nmoves right, down\nblock walls\n";
+const BOARD: &str = "read N\ngrid N by N\nread board: map of \".#\"\nmoves right, down\nblock where board == '#'\n";
+
+const MISTAKE: &[i32] = &[1];
+const LIMIT: &[i32] = &[3];
+const MISTAKE_OR_LIMIT: &[i32] = &[1, 3];
+
+/// Limits that no case reaches unless it runs away, and limits for the cases that do.
+const AMPLE: [&str; 4] = ["--max-memory", "512M", "--timeout", "60s"];
+const TIGHT: [&str; 4] = ["--max-memory", "16M", "--timeout", "1s"];
+
+#[track_caller]
+fn run(name: &str, spec: impl AsRef<[u8]>, input: impl AsRef<[u8]>, limits: [&str; 4]) -> Run {
+    let files = [name, "input.txt"];
+    let files = &files[..if input.as_ref().is_empty() { 1 } else { 2 }];
+    let run = Folder::new().with(name, spec).with("input.txt", input).ways(&[&["run"], files, &limits].concat());
+    assert!(run.stderr.len() < 8 << 10, "{} bytes on stderr", run.stderr.len());
+    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+    assert!(!run.stderr.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{:?}", run.stderr);
+    run
+}
+
+#[track_caller]
+fn answers(spec: impl AsRef<[u8]>, input: impl AsRef<[u8]>, answer: &str) {
+    assert_eq!(run("spec.ways", spec, input, AMPLE).answer(), answer);
+}
+
+#[track_caller]
+fn assert_refused(run: &Run, statuses: &[i32]) {
+    assert!(statuses.contains(&run.status.unwrap()) && run.stderr.contains("ways::"), "{run:?}");
+}
+
+#[track_caller]
+fn refuses(spec: impl AsRef<[u8]>, input: &str, statuses: &[i32]) {
+    assert_refused(&run("spec.ways", spec, input, if statuses == MISTAKE { AMPLE } else { TIGHT }), statuses);
+}
+
+#[track_caller]
+fn answers_or_refuses(spec: &str, answer: &str, statuses: &[i32]) {
+    let run = run("spec.ways", spec, "", TIGHT);
+    if run.status == Some(0) { assert_eq!(run.answer(), answer) } else { assert_refused(&run, statuses) }
+}
+
+fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
+    (0..count).map(|number| line(number) + "\n").collect()
+}
+
+#[test]
+fn files_as_people_save_them() {
+    let spec = format!("# 길 찾기\n{BOARD}map pits \"\"\"\n...\n...\no..\n\"\"\"\nblock where pits == 'o'\n");
+    let savers: [fn(&str) -> Vec<u8>; 6] = [
+        |text| format!("\u{feff}{text}").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.replace('\n', "\r\n").into(),
+        |text| text.replace('\n', "\r").into(),
+        |text| text.replace("N by ", "N\u{a0}by\u{3000}").replace(". ", ".\u{a0}").into(),
+        |text| text.trim_end().into(),
+    ];
+    for save in savers {
+        answers(save(&spec), save("3\n. . .\n. # .\n. . .\n"), "1");
+    }
+}
+
+#[test]
+fn closed_stdout_ends_the_run_quietly() {
+    let folder = Folder::new().with("spec.ways", "grid x in 1..50000\nmoves right\nend anywhere\nprint count by x\n");
+    let (_, unread) = std::io::pipe().unwrap();
+    let run = Run::from(folder.command(&["run", "spec.ways"]).stdout(unread).output().unwrap());
+    assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+}
+
+#[test]
+fn long_text_below_the_limits() {
+    answers(format!("{SMALL}length {}4{}\n", "(".repeat(150), ")".repeat(150)), "", "6");
+    answers(format!("{SMALL}keep {} >= 50_000 * col\n", vec!["row"; 50_000].join(" + ")), "", "2");
+    let mut cells = String::from("(3, 1)");
+    for (row, col) in (3..=300).flat_map(|row| (1..300).map(move |col| (row, col))) {
+        write!(cells, ", ({row}, {col})").unwrap();
+    }
+    answers(format!("grid 300 by 300\nmoves right, down\nblock {cells}\n"), "", "300");
+    let outside = lines(5_000, |col| format!("block (9, {col})"));
+    answers(format!("read N\ngrid N by N\nmoves right, down\n{outside}"), "3\n", "6");
+}
+
+#[test]
+fn large_numbers_below_the_limits() {
+    answers("read N in 1..1e18\ngrid N by N\nmoves right, down\nkeep row in 0..1e18\n", "3\n", "6");
+    answers("grid x in 0..200000\nmoves left, right\nminimize steps\n", "", "200000");
+    // The binomial coefficient of 398 and 199, reduced.
+    answers(format!("grid 200 by 200\nmoves right, down\nmod {}\n", i64::MAX), "", "9099522377575274043");
+}
+
+#[test]
+fn text_past_a_limit() {
+    answers_or_refuses(&format!("{SMALL}length {}4{}\n", "(".repeat(100_000), ")".repeat(100_000)), "6", LIMIT);
+    answers_or_refuses(&format!("{SMALL}keep {}true\n", "not ".repeat(100_000)), "6", LIMIT);
+    let chain = lines(100_000, |i| format!("let a{} = a{i} + 1", i + 1));
+    answers_or_refuses(&format!("{SMALL}keep a100000 > 0\n{chain}let a0 = row\n"), "6", LIMIT);
+    let doubling = lines(60, |i| format!("let a{} = (a{i} * a{i} + col) % 1009", i + 1));
+    answers_or_refuses(&format!("{SMALL}let a0 = row\n{doubling}keep a60 != 1009\n"), "6", LIMIT);
+    let nested = format!("grid = {}3{}\n", "[".repeat(100_000), "]".repeat(100_000));
+    assert_refused(&run("spec.toml", nested, "", TIGHT), MISTAKE_OR_LIMIT);
+}
+
+#[test]
+fn lists_and_numbers_past_a_limit() {
+    answers_or_refuses(&format!("{SMALL}print sum([k % 2 for k in 1..1e18])\n"), "500000000000000000", LIMIT);
+    answers_or_refuses("grid x in 0..10\nmoves k for k in 1..1e18\n", "512", LIMIT);
+    for result in ["count by turns over 0..1e18", "decimal(count / 7, 1e18)", "count + 10^10^10"] {
+        refuses(format!("{SMALL}print {result}\n"), "", LIMIT);
+    }
+}
+
+#[test]
+fn work_past_a_limit() {
+    refuses("grid 1e9 by 1e9\nmoves right, down\nblock where gcd(row, col) == 7\nmod 10^9 + 7\n", "", LIMIT);
+    refuses("grid 30 by 30\nmoves king\nno revisits\n", "", LIMIT);
+    answers_or_refuses(&format!("{PLANE}block (2, 3), (4, 3), (3, 2), (3, 4)\nminimize steps\n"), "none", LIMIT);
+    answers_or_refuses("grid 40 by 40\nmoves orthogonal\nmust visit where row == col\nminimize steps\n", "78", LIMIT);
+}
+
+#[test]
+fn mistakes_in_large_files() {
+    refuses(format!("{SMALL}block {}oops\n", "(2, 2), ".repeat(125_000)), "", MISTAKE);
+    refuses(WALLS, &format!("3 250001 {}2 x\n", "2 2 ".repeat(250_000)), MISTAKE);
+    refuses(format!("{SMALL}{}", lines(5_000, |i| format!("block wall{i}"))), "", MISTAKE);
+    refuses("grid x in 1..100000 wrapping\nmoves right\n", "", MISTAKE);
+}
+
+#[test]
+fn promises_that_the_input_does_not_keep() {
+    refuses(WALLS, "3 1000000000000000000\n2 2\n", MISTAKE);
+    refuses(BOARD, "1000000000\n...\n", MISTAKE);
+    refuses(format!("{SMALL}repeat\n"), "1\n", MISTAKE);
+}
+
+#[test]
+fn bytes_that_are_no_text() {
+    refuses([b"# \xb1\xe6 \xc3\xa3\xb1\xe2\n", SMALL.as_bytes()].concat(), "", MISTAKE);
+    refuses(WALLS, "3 1\n2 \0\0\0\n", MISTAKE);
+    refuses(format!("{SMALL}block \x1b[31mwalls\x1b[0m # \x07\x08\u{9b}0m\n"), "", MISTAKE);
+    refuses(WALLS, "3 1\n2 \x1b[32mtwo\x1b[0m\n", MISTAKE);
+}
+
+#[test]
+fn walks_without_a_border() {
+    answers_or_refuses(&format!("grid x in {}..{}\nmoves 1, 2\n", i64::MAX - 7, i64::MAX), "21", MISTAKE_OR_LIMIT);
+    answers_or_refuses("grid x in 0..\nslide right\nend 10\n", "512", MISTAKE_OR_LIMIT);
+    refuses(format!("{SMALL}moves up\ntrack t = 0 then t + row\nrequire isqrt(t) % 7 == 3\n"), "", MISTAKE_OR_LIMIT);
+    refuses(PLANE, "", MISTAKE_OR_LIMIT);
+}

@@ -1,0 +1,136 @@
+//! Seeded random specs, each answered in every way that must agree.
+//!
+//! `WAYS_RANDOM_COUNT` sets the specs a family, `WAYS_RANDOM_SEED` the first seed, and `WAYS_RANDOM_FAMILY` the
+//! families, with commas between them. A failure is shrunk before it is shown; keep it in `tests/regressions/`.
+//!
+//! ```text
+//! WAYS_RANDOM_COUNT=2000 WAYS_RANDOM_FAMILY=boxes,large_boxes cargo test --test ways random -- --nocapture
+//! ```
+
+mod compare;
+mod draft;
+mod large;
+mod parts;
+mod phrases;
+mod shrink;
+mod sketch;
+mod small;
+
+use std::collections::BTreeMap;
+use std::env;
+
+use compare::{Reference, Trial};
+use draft::Draft;
+use sketch::Sketch;
+
+use crate::enumeration;
+use crate::support::{files_below, repository};
+
+struct Family {
+    name: &'static str,
+    make: fn(Sketch) -> Draft,
+    /// The engines that must each answer one spec in ten, or the family no longer tests them.
+    aims_at: &'static [&'static str],
+}
+
+macro_rules! families {
+    ($($name:ident: $make:path, $aims_at:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            Family { name: stringify!($name), make: $make, aims_at: &$aims_at }.run();
+        }
+    )*};
+}
+
+families! {
+    boxes: small::boxes, ["graph"];
+    jumps: small::jumps, ["graph"];
+    slopes: small::slopes, ["graph"];
+    walks: small::walks, ["graph"];
+    shortest: small::shortest, ["graph"];
+    loops: small::loops, ["graph"];
+    open_axes: small::open, ["graph"];
+    sparse: small::sparse, ["graph"];
+    plain_walks: small::plain_walks, ["graph"];
+    strips: small::strips, ["graph"];
+    tracks: small::tracks, ["graph"];
+    avoiding: small::avoiding, ["graph"];
+    faults: small::faults, ["graph"];
+    large_boxes: large::boxes, ["graph"];
+    large_jumps: large::jumps, ["graph"];
+    large_slopes: large::slopes, ["graph"];
+    large_walks: large::walks, ["graph"];
+    large_mazes: large::mazes, ["graph"];
+    large_sparse: large::sparse, ["graph"];
+    large_plain_walks: large::plain_walks, ["graph"];
+    large_strips: large::strips, ["graph"];
+    large_avoiding: large::avoiding, ["graph"];
+}
+
+/// The moves that enumeration may make for one spec.
+const BUDGET: usize = 4_000;
+
+fn setting(name: &str, default: u64) -> u64 {
+    env::var(name).map_or(default, |value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+}
+
+impl Family {
+    fn reference(&self) -> Reference {
+        if self.name.starts_with("large") { Reference::Graph } else { Reference::Enumeration }
+    }
+
+    /// Draws again until enumeration can answer, and nearly always until there is a path.
+    fn draw(&self, seed: u64) -> Draft {
+        let family = self.name.bytes().fold(0, |hash: u64, byte| hash.wrapping_mul(131) ^ u64::from(byte));
+        let mut drafts = (0..).map(|attempt| (self.make)(Sketch::new(family ^ (seed << 12) ^ attempt)));
+        let suits = |draft: &Draft| {
+            self.reference() == Reference::Graph
+                || enumeration::expect(&draft.text(), BUDGET).is_some_and(|found| found.has_paths || seed % 10 == 9)
+        };
+        drafts.find(suits).unwrap()
+    }
+
+    fn run(&self) {
+        if env::var("WAYS_RANDOM_FAMILY").is_ok_and(|names| !names.split(',').any(|name| name == self.name)) {
+            return;
+        }
+        let count = setting("WAYS_RANDOM_COUNT", if self.reference() == Reference::Graph { 10 } else { 40 });
+        let first = setting("WAYS_RANDOM_SEED", 0);
+        let (mut tally, mut failures) = (BTreeMap::<String, u64>::new(), Vec::new());
+        for seed in first..first + count {
+            let trial = Trial { draft: self.draw(seed), reference: self.reference(), seed };
+            *tally.entry("specs".into()).or_default() += 1;
+            match trial.run() {
+                Ok(events) => events.into_iter().for_each(|event| *tally.entry(event).or_default() += 1),
+                Err(failure) => {
+                    failures.push(format!(
+                        "FAILURE in family {}, seed {seed}: {}",
+                        self.name,
+                        shrink::shrink(trial, *failure)
+                    ));
+                    if failures.len() == 3 {
+                        break;
+                    }
+                }
+            }
+        }
+        println!("{}: {tally:?}", self.name);
+        assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+        for engine in self.aims_at {
+            let answered = tally.get(*engine).copied().unwrap_or(0);
+            assert!(answered >= count / 10, "{engine} answered only {answered} of {count} specs");
+        }
+    }
+}
+
+#[test]
+fn past_failures() {
+    for path in files_below(repository("tests/regressions"), &["ways"]) {
+        let draft = Draft::parse(&std::fs::read_to_string(&path).unwrap()).without("example");
+        let small = enumeration::expect(&draft.text(), BUDGET).is_some();
+        let trial = Trial { draft, reference: if small { Reference::Enumeration } else { Reference::Graph }, seed: 0 };
+        if let Err(failure) = trial.run() {
+            panic!("{}: {failure}", path.display());
+        }
+    }
+}
