@@ -6,7 +6,8 @@ use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, show_bytes};
 use crate::plan::Plan;
 
 /// The first takes any plan.
-const OFFERED: &[(&str, Prepare)] = &[("graph", graph::prepare)];
+const OFFERED: &[(&str, Prepare)] =
+    &[("graph", graph::prepare), ("contract", super::contract::prepare), ("power", super::power::prepare)];
 
 /// The name of every engine.
 pub const ENGINES: &[&str] = &{

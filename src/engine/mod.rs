@@ -1,6 +1,7 @@
 //! Engines take a [`Plan`] and give a [`Tally`]. One always works, and the others may decline.
 
 mod choose;
+mod contract;
 pub(crate) mod graph;
 mod job;
 mod parallel;

@@ -3,9 +3,12 @@
 mod amount;
 mod factors;
 mod modulus;
+mod multinomials;
+mod products;
 mod ring;
 
 pub(crate) use amount::Amount;
 pub(crate) use factors::is_prime;
 pub(crate) use modulus::{Modulus, gcd};
+pub(crate) use multinomials::Multinomials;
 pub(crate) use ring::{Ring, wide_sum};

@@ -7,4 +7,5 @@ mod oversize;
 mod random;
 // Each file uses a part of the helpers.
 #[allow(dead_code)]
+mod shortcuts;
 mod support;

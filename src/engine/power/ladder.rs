@@ -40,8 +40,8 @@ impl<T: Clone + Send + Sync> Ladder<T> {
             let last = level + 1 == self.squares.len() && exponent <= (self.size as u64).max(3);
             for _ in 0..if last { exponent } else { exponent & 1 } {
                 let rows = self.squares[level].chunks_exact(self.size);
-                vector = rows.map(|row| ring.dot(row, &vector)).collect::<Fallible<_>>()?;
-                if self.size > 64 {
+                vector = rows.map(|row| ring.dot(row, &vector)).collect();
+                if self.size > 16 {
                     budget.check_time()?;
                 }
             }
@@ -52,12 +52,13 @@ impl<T: Clone + Send + Sync> Ladder<T> {
 
     fn square(&mut self, ring: &impl Semiring<Item = T>, budget: &Budget) -> Fallible<()> {
         let (size, matrix) = (self.size, &self.squares[self.squares.len() - 1]);
-        self.memory.grow(Self::bytes(size))?;
+        // Exact numbers double in length.
+        self.memory.grow(Self::bytes(size) + 2 * matrix.iter().map(|entry| ring.heap_bytes(entry)).sum::<u64>())?;
         let columns: Vec<T> = (0..size * size).map(|at| matrix[at % size * size + at / size].clone()).collect();
         let rows = parallel::map(if size < 96 { 1 } else { budget.threads }, size, |to| {
             budget.check_time()?;
             let row = &matrix[to * size..][..size];
-            columns.chunks_exact(size).map(|column| ring.dot(row, column)).collect::<Fallible<Vec<T>>>()
+            Fallible::Ok(columns.chunks_exact(size).map(|column| ring.dot(row, column)).collect::<Vec<T>>())
         })?;
         drop(columns);
         self.squares.push(rows.into_iter().flatten().collect());

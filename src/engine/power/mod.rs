@@ -1,8 +1,73 @@
 //! A small state and an enormous length: powers of a transfer matrix.
+//!
+//! A [`Strip`] reads the plan as columns, most of them alike. A [`Transfer`] walks one column of each kind, and a run
+//! of like columns is one power of its matrix.
 
+mod alike;
+mod bundle;
+mod estimate;
 mod ladder;
+mod landmarks;
 mod matrix;
 mod recurrence;
+mod runs;
 mod semiring;
+mod strip;
+mod transfer;
 
+use bundle::{Bundle, Bundles};
+use estimate::Estimate;
 pub(crate) use matrix::Matrix;
+use strip::Strip;
+use transfer::Transfer;
+
+use super::Tally;
+use super::job::{Job, Stop};
+use super::tally::Collector;
+use crate::diagnostic::Budget;
+use crate::expr::{Reads, Value};
+use crate::number::{Modulus, Ring};
+use crate::plan::Plan;
+
+pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+    let mut rules = strip::walking_rules(plan).chain(strip::starting_rules(plan));
+    if plan.history.is_some() || rules.any(|rule| rule.reads.contains(Reads::SETS)) {
+        return Err(Stop::declined("the state holds a set of cells"));
+    }
+    let (plan, sides) = alike::shrink(plan, budget)?;
+    let strip = Strip::new(&plan)?;
+    // Where nothing is summed, any amount will do.
+    let modulus = if plan.goal.sums.is_empty() { Some(Modulus::new(1)) } else { plan.modulus };
+    let bundles = Bundles(modulus.map(|modulus| Ring::new(modulus, budget.portable)));
+    let plain = bundles.0.filter(|_| !plan.goal.needs_reach && plan.costs() == 0);
+    let Estimate { states, bits, seconds, bytes } =
+        Estimate::new(&plan, &strip, &sides, bundles, plain.is_some(), budget)?;
+    let unit = if strip.direction.axis().is_some() { "columns" } else { "steps" };
+    let method = format!("raises a matrix over about {states:.0} states to a power, for {} {unit}", strip.columns());
+    let run = move || {
+        let _memory = budget.reserve((states * bits / 4.0) as u64, "the exact counts")?;
+        run(&plan, &strip, bundles, plain, budget)
+    };
+    Ok(Job { seconds, bytes, method, run: Box::new(run) })
+}
+
+fn run(plan: &Plan, strip: &Strip, bundles: Bundles, plain: Option<Ring>, budget: &Budget) -> Result<Tally, Stop> {
+    budget.begin("raising the transfer matrix", strip.columns());
+    let mut transfer = Transfer::new(plan, strip, bundles, budget);
+    let last = match plain {
+        Some(ring) => {
+            let bundled =
+                |(state, amount)| (state, Some(Bundle { costs: Vec::new(), amount: Value::Int(amount as i64) }));
+            runs::cross((plan, strip), &mut transfer, &ring, budget, |_| {})?.into_iter().map(bundled).collect()
+        }
+        None => runs::cross((plan, strip), &mut transfer, &bundles, budget, |_| {})?,
+    };
+    let mut collector = Collector::new(plan, plan.modulus, budget);
+    for (state, bundle) in last {
+        if let (Some(real), Some(Bundle { costs, amount })) = (transfer.finished(state), bundle) {
+            let costs: Result<Vec<_>, _> = costs.into_iter().map(i64::try_from).collect();
+            collector.add(real, &costs.map_err(|_| Stop::declined("the objective passes 64 bits"))?, &amount)?;
+        }
+    }
+    Ok(collector.finish())
+}

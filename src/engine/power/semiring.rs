@@ -1,6 +1,5 @@
 //! What the entries of a transfer matrix can be.
 
-use crate::diagnostic::Fallible;
 use crate::number::Ring;
 
 /// Paths side by side add up, and paths end to end multiply.
@@ -9,12 +8,16 @@ pub(super) trait Semiring: Sync {
 
     fn zero(&self) -> Self::Item;
 
-    fn add_product(&self, sum: &mut Self::Item, a: &Self::Item, b: &Self::Item) -> Fallible<()>;
+    fn add_product(&self, sum: &mut Self::Item, a: &Self::Item, b: &Self::Item);
 
-    fn dot(&self, left: &[Self::Item], right: &[Self::Item]) -> Fallible<Self::Item> {
+    fn dot(&self, left: &[Self::Item], right: &[Self::Item]) -> Self::Item {
         let mut sum = self.zero();
-        left.iter().zip(right).try_for_each(|(a, b)| self.add_product(&mut sum, a, b))?;
-        Ok(sum)
+        left.iter().zip(right).for_each(|(a, b)| self.add_product(&mut sum, a, b));
+        sum
+    }
+
+    fn heap_bytes(&self, _item: &Self::Item) -> u64 {
+        0
     }
 }
 
@@ -26,12 +29,11 @@ impl Semiring for Ring {
     }
 
     #[inline]
-    fn add_product(&self, sum: &mut u64, a: &u64, b: &u64) -> Fallible<()> {
+    fn add_product(&self, sum: &mut u64, a: &u64, b: &u64) {
         *sum = self.modulus.add(*sum, self.multiply(*a, *b));
-        Ok(())
     }
 
-    fn dot(&self, left: &[u64], right: &[u64]) -> Fallible<u64> {
-        Ok(Self::dot(*self, left, right))
+    fn dot(&self, left: &[u64], right: &[u64]) -> u64 {
+        Self::dot(*self, left, right)
     }
 }

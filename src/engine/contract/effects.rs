@@ -1,0 +1,178 @@
+//! Numbers the states of the registers, and carries them through one move at a marked cell.
+
+use super::rules::{Rule, Rules};
+use super::walks::residue;
+use crate::diagnostic::{Budget, Reservation};
+use crate::engine::job::Stop;
+use crate::expr::{CellSet, Env, Expr, Op, Value};
+use crate::number::Ring;
+use crate::plan::Plan;
+
+const MOST_REMEMBERED: u128 = 1 << 14;
+/// The value of a weight that drops the move; no residue is negative.
+const DROPPED: i64 = -1;
+
+/// An expression with its values for the present move, where it reads at most one register.
+struct Remembered<'a> {
+    expr: &'a Expr,
+    is_weight: bool,
+    /// The register, and its lowest value.
+    key: Option<(usize, i64)>,
+    /// Each with the number of the move for which it was worked out.
+    values: Vec<(u64, i64)>,
+}
+
+struct Program<'a> {
+    guards: Vec<Remembered<'a>>,
+    weight: Remembered<'a>,
+    updates: Vec<Remembered<'a>>,
+}
+
+struct Context {
+    env: Env,
+    ring: Ring,
+    moves: u64,
+}
+
+pub(super) struct Effects<'a> {
+    rules: &'a Rules,
+    /// The registers and a 0, so that there is a state without any.
+    states: CellSet,
+    programs: Vec<Program<'a>>,
+    keeps: Vec<Remembered<'a>>,
+    leaving: Context,
+    landed: Context,
+    after: Vec<i64>,
+    memory: Reservation,
+}
+
+impl<'a> Remembered<'a> {
+    fn new(expr: &'a Expr, plan: &Plan) -> Self {
+        let read: Vec<_> = (0..plan.registers.len()).filter(|&index| expr.uses(&Op::Register(index))).collect();
+        let (key, slots) = match read[..] {
+            [] => (None, 1),
+            [only] => {
+                let range = plan.registers[only].range;
+                (Some((only, range.low)), if range.size() <= MOST_REMEMBERED { range.size() } else { 0 })
+            }
+            _ => (None, 0),
+        };
+        Self { expr, is_weight: false, key, values: vec![(0, 0); slots as usize] }
+    }
+
+    #[inline]
+    fn value(&mut self, state: &[i64], context: &mut Context) -> Result<i64, Stop> {
+        let slot = self.key.map_or(0, |(register, low)| state[register].wrapping_sub(low) as usize);
+        match self.values.get(slot) {
+            Some(&(known, value)) if known == context.moves => Ok(value),
+            _ => self.work_out(slot, state, context),
+        }
+    }
+
+    fn work_out(&mut self, slot: usize, state: &[i64], context: &mut Context) -> Result<i64, Stop> {
+        state.clone_into(&mut context.env.registers);
+        let value = match context.env.value(self.expr)? {
+            Value::Int(0) if self.is_weight => DROPPED,
+            Value::Int(integer) if !self.is_weight => integer,
+            weight => residue(context.ring, &weight)? as i64,
+        };
+        if let Some(known) = self.values.get_mut(slot) {
+            *known = (context.moves, value);
+        }
+        Ok(value)
+    }
+}
+
+impl<'a> Effects<'a> {
+    pub fn new(plan: &'a Plan, rules: &'a Rules, ring: Ring, budget: &Budget) -> Self {
+        let all = |exprs: &'a [Expr]| exprs.iter().map(|expr| Remembered::new(expr, plan)).collect();
+        let program = |rule: &'a Rule| Program {
+            guards: all(&rule.guards),
+            weight: Remembered { is_weight: true, ..Remembered::new(&rule.weight, plan) },
+            updates: all(&rule.updates),
+        };
+        let context = || Context { env: Env::new(budget), ring, moves: 0 };
+        Self {
+            rules,
+            states: CellSet::new(plan.registers.len() + 1, 0),
+            programs: rules.marked.iter().map(program).collect(),
+            keeps: all(plan.keep.conjuncts()),
+            leaving: context(),
+            landed: context(),
+            after: vec![0; plan.registers.len() + 1],
+            memory: budget.empty_reservation("the states at the special cells"),
+        }
+    }
+
+    pub fn states(&self) -> usize {
+        self.states.points().len()
+    }
+
+    pub fn registers(&self, state: u32) -> &[i64] {
+        &self.states.point(state as usize)[..self.after.len() - 1]
+    }
+
+    pub fn number(&mut self, registers: &[i64]) -> Result<u32, Stop> {
+        self.after[..registers.len()].copy_from_slice(registers);
+        self.number_after()
+    }
+
+    #[inline]
+    fn number_after(&mut self) -> Result<u32, Stop> {
+        match self.states.place(&self.after) {
+            Some(known) => Ok(known as u32),
+            None => self.admit(),
+        }
+    }
+
+    fn admit(&mut self) -> Result<u32, Stop> {
+        let env = &mut self.landed.env;
+        env.registers.clone_from(&self.after);
+        let mut steady = env.holds(&self.rules.ordinary_keep)?;
+        for rule in &self.rules.ordinary {
+            let guards = rule.guards.iter().map(|guard| (guard, 1));
+            for (expr, expected) in guards.chain(rule.updates.iter().zip(self.after.iter().copied())) {
+                steady = steady && env.integer(expr)? == expected;
+            }
+        }
+        if !steady || self.states() >= u32::MAX as usize {
+            return Err(Stop::declined("the state changes on ordinary cells too"));
+        }
+        // With each thread's sums for the state.
+        self.memory.grow(16 * self.after.len() as u64 + 64)?;
+        Ok(self.states.insert(&self.after).0 as u32)
+    }
+
+    /// Sets the move for the calls of `carry` that follow.
+    pub fn aim(&mut self, here: &[i64], next: &[i64]) {
+        self.leaving.env.here[..here.len()].copy_from_slice(here);
+        self.leaving.env.next[..next.len()].copy_from_slice(next);
+        self.landed.env.here[..next.len()].copy_from_slice(next);
+        self.leaving.moves += 1;
+        self.landed.moves += 1;
+    }
+
+    /// The state after the move under one of the marked rules, and its weight; `None` if it is not allowed.
+    #[inline]
+    pub fn carry(&mut self, rule: usize, state: u32) -> Result<Option<(u32, u64)>, Stop> {
+        let (program, before) = (&mut self.programs[rule], self.states.point(state as usize));
+        for guard in &mut program.guards {
+            if guard.value(before, &mut self.leaving)? == 0 {
+                return Ok(None);
+            }
+        }
+        let weight = program.weight.value(before, &mut self.leaving)?;
+        if weight == DROPPED {
+            return Ok(None);
+        }
+        for (register, update) in self.after.iter_mut().zip(&mut program.updates) {
+            *register = update.value(before, &mut self.leaving)?;
+        }
+        for keep in &mut self.keeps {
+            if keep.value(&self.after, &mut self.landed)? == 0 {
+                return Ok(None);
+            }
+        }
+        Ok(Some((self.number_after()?, weight as u64)))
+    }
+}

@@ -1,0 +1,56 @@
+//! From the residues at the ends to a tally. A residue of 0 does not tell whether a state is reached.
+
+use rustc_hash::FxHashSet;
+
+use super::network::Arrivals;
+use crate::diagnostic::Budget;
+use crate::engine::Tally;
+use crate::engine::job::Stop;
+use crate::engine::tally::Collector;
+use crate::expr::Value;
+use crate::number::Modulus;
+use crate::plan::{Plan, Walker};
+
+/// Whether an exact sum of 0 proves that there is no path.
+pub(super) fn cannot_cancel(plan: &Plan) -> bool {
+    let ranges = plan.ranges();
+    plan.moves.iter().map(|by| &by.weight).chain([&plan.start_weight]).all(|weight| ranges.of(weight).low >= 0)
+}
+
+/// Which states have a residue other than 0 under some modulus, which proves a path.
+pub(super) fn proven(solutions: &[Arrivals]) -> Vec<bool> {
+    (0..solutions[0].amounts.len()).map(|index| solutions.iter().any(|arrivals| arrivals.amounts[index] != 0)).collect()
+}
+
+/// Whether the answer is the same with or without paths to the other states.
+pub(super) fn settles(plan: &Plan, arrivals: &Arrivals, proven: &[bool], budget: &Budget) -> Result<bool, Stop> {
+    let mut walker = Walker::new(plan, budget);
+    let mut groups = [FxHashSet::default(), FxHashSet::default()];
+    for (state, &proven) in arrivals.states.chunks_exact(plan.state_width()).zip(proven) {
+        if walker.accepts(state)? {
+            let env = walker.env_at(state);
+            let observed = plan.goal.key.iter().chain(&plan.goal.objective).map(|expr| env.value(expr));
+            groups[usize::from(proven)].insert(observed.collect::<Result<Vec<_>, _>>()?);
+        }
+        budget.check_time()?;
+    }
+    Ok(groups[0].is_subset(&groups[1]))
+}
+
+pub(super) fn tally(
+    plan: &Plan,
+    modulus: Modulus,
+    arrivals: &Arrivals,
+    kept: &[bool],
+    budget: &Budget,
+) -> Result<Tally, Stop> {
+    let mut collector = Collector::new(plan, Some(modulus), budget);
+    let states = arrivals.states.chunks_exact(plan.state_width()).zip(&arrivals.amounts).zip(kept);
+    for (index, ((state, &amount), _)) in states.filter(|(_, kept)| **kept).enumerate() {
+        collector.add(state, &[], &Value::Int(amount as i64))?;
+        if index % 1024 == 1023 {
+            budget.check_time()?;
+        }
+    }
+    Ok(collector.finish())
+}

@@ -1,0 +1,142 @@
+//! The cells on which a rule differs from its ordinary self, and the cells that pass a test, found without a sweep.
+
+use rustc_hash::FxHashSet;
+
+use super::walls::Wall;
+use crate::diagnostic::{Budget, Fallible};
+use crate::expr::{CellSet, Env, Expr, Folder, Interval, Op, Reads, Region, Storage, Value};
+
+/// So many points of a set are looked at to estimate how many lie in a box.
+const SAMPLES: usize = 128;
+pub(super) const TEST_SECONDS: f64 = 4e-8;
+
+/// For a look-up of `here` or `next` in a table of few cells: those cells, and its value on all others.
+pub(super) fn table(expr: &Expr) -> Option<(&CellSet, i64)> {
+    let found = match &expr.op {
+        Op::Member(set) | Op::Rank(set) => (&**set, 0),
+        Op::Layer(layer) if let Storage::Sparse { cells, default, .. } = &layer.storage => (cells, *default),
+        _ => return None,
+    };
+    (expr.is_of(Op::Here) || expr.is_of(Op::Next)).then_some(found)
+}
+
+/// The expression on cells that none of its tables lists, and the look-ups that were taken out for that.
+pub(super) fn ordinary(expr: &Expr, budget: &Budget) -> (Expr, Vec<Expr>) {
+    let mut tables = Vec::new();
+    let plain = expr.replace(Reads::HERE | Reads::NEXT, &mut |part| {
+        let (_, elsewhere) = table(part)?;
+        tables.push(part.clone());
+        Some(Expr::constant(Value::Int(elsewhere), part.ty.clone(), part.span))
+    });
+    (if tables.is_empty() { plain } else { Folder::new(budget).fold(&plain) }, tables)
+}
+
+/// Cells of a box, among which are all that matter. A cell may come more than once.
+pub(super) struct Listing {
+    hull: Region,
+    source: Source,
+}
+
+enum Source {
+    /// The points of these tables, and their boxes too if it says so.
+    Tables(Vec<Expr>, bool),
+    /// Between two walls that face each other, line by line along this axis.
+    Slab([Wall; 2], usize),
+    Whole,
+}
+
+impl Listing {
+    pub fn of_tables(mut tables: Vec<Expr>, hull: &Region) -> Self {
+        let mut seen = FxHashSet::default();
+        tables.retain(|lookup| seen.insert(table(lookup).map(|(set, _)| std::ptr::from_ref(set))));
+        Self { hull: hull.clone(), source: Source::Tables(tables, true) }
+    }
+
+    pub fn of_points(lookup: &Expr, hull: &Region) -> Self {
+        Self { hull: hull.clone(), source: Source::Tables(vec![lookup.clone()], false) }
+    }
+
+    /// The candidates for a test of the cell.
+    pub fn of_test(test: &Expr, hull: &Region, budget: &Budget) -> Self {
+        let (plain, tables) = ordinary(test, budget);
+        if plain.is_false() && hull.cells() > 64 {
+            return Self::of_tables(tables, hull);
+        }
+        let walls: Vec<_> =
+            test.conjuncts().iter().filter_map(|part| Wall::of_test(part, hull.low.len())).flatten().collect();
+        let slab = |wall: &Wall| {
+            let slanted = wall.factors.iter().filter(|&&factor| factor != 0).count() > 1;
+            let axis =
+                (0..hull.low.len()).filter(|&axis| wall.factors[axis] > 0).max_by_key(|&axis| hull.side(axis))?;
+            let other = walls.iter().find(|other| slanted && other.faces(wall))?;
+            Some(Source::Slab([wall.clone(), other.clone()], axis))
+        };
+        Self { hull: hull.clone(), source: walls.iter().find_map(slab).unwrap_or(Source::Whole) }
+    }
+
+    /// About how many cells there are, and the seconds that it takes to pass over the others.
+    pub fn estimate(&self) -> (f64, f64) {
+        match &self.source {
+            Source::Whole => (volume(&self.hull), 0.0),
+            Source::Slab([a, b], axis) => {
+                let depth = ((a.constant + b.constant).max(0) / i128::from(a.factors[*axis]) + 1) as f64;
+                (volume(&self.hull) * (depth / self.hull.side(*axis) as f64).min(1.0), 0.0)
+            }
+            Source::Tables(tables, boxes) => tables.iter().filter_map(table).fold((0.0, 0.0), |sum, (set, _)| {
+                let (points, boxes) = (set.points().len(), set.boxes.iter().filter(|_| *boxes));
+                let step = points.div_ceil(SAMPLES).max(1);
+                let inside = (0..points).step_by(step).filter(|&place| self.hull.contains(set.point(place))).count();
+                let boxed: f64 = boxes.map(|part| volume(&part.intersection(&self.hull))).sum();
+                (sum.0 + (inside * step) as f64 + boxed, sum.1 + 3e-9 * points as f64)
+            }),
+        }
+    }
+
+    /// Those of its cells that pass `test`.
+    pub fn each(&self, test: &Expr, budget: &Budget, mut visit: impl FnMut(&[i64]) -> Fallible<()>) -> Fallible<()> {
+        let (mut env, mut tried) = (Env::new(budget), 0_u64);
+        let mut offer = |cell: &[i64]| {
+            tried += 1;
+            if tried.is_multiple_of(1024) {
+                budget.check_time()?;
+            }
+            env.here[..cell.len()].copy_from_slice(cell);
+            if self.hull.contains(cell) && env.holds(test)? { visit(cell) } else { Ok(()) }
+        };
+        match &self.source {
+            Source::Whole => each_cell(&self.hull, offer),
+            Source::Slab([rising, falling], axis) => {
+                let (mut flat, factor) = (self.hull.clone(), i128::from(rising.factors[*axis]));
+                (flat.low[*axis], flat.high[*axis]) = (0, 0);
+                each_cell(&flat, |cell| {
+                    let ends = Interval::clamped(
+                        -rising.level(cell).div_euclid(factor),
+                        falling.level(cell).div_euclid(factor),
+                    );
+                    let mut line = Region::point(cell);
+                    (line.low[*axis], line.high[*axis]) = (ends.low, ends.high);
+                    budget.check_time()?;
+                    each_cell(&line.intersection(&self.hull), &mut offer)
+                })
+            }
+            Source::Tables(tables, boxes) => tables.iter().filter_map(table).try_for_each(|(set, _)| {
+                set.points().try_for_each(&mut offer)?;
+                let mut boxes = set.boxes.iter().filter(|_| *boxes);
+                boxes.try_for_each(|part| each_cell(&part.intersection(&self.hull), &mut offer))
+            }),
+        }
+    }
+}
+
+pub(super) fn each_cell<E>(region: &Region, mut visit: impl FnMut(&[i64]) -> Result<(), E>) -> Result<(), E> {
+    let (mut cell, mut more) = (region.low.clone(), !region.is_empty());
+    while more {
+        visit(&cell)?;
+        more = region.advance(&mut cell);
+    }
+    Ok(())
+}
+
+pub(super) fn volume(region: &Region) -> f64 {
+    (0..region.low.len()).map(|axis| region.side(axis) as f64).product()
+}

@@ -1,0 +1,104 @@
+//! The stations under one modulus: the free walks between them, and what each does to the paths that reach it.
+//!
+//! Every path is a chain of free walks. A station takes back what the free walks would have passed through it, and
+//! sends on what really passes.
+
+use super::course::Course;
+use super::effects::Effects;
+use super::stations::{Kind, Station, Stations};
+use super::walks::{Found, Walks, residue};
+use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::number::{Modulus, Ring};
+
+pub(super) struct Network<'a> {
+    pub course: &'a Course<'a>,
+    pub stations: &'a Stations,
+    pub walks: Walks<'a>,
+    pub ring: Ring,
+    pub budget: &'a Budget,
+    /// The ordinary weight of each move.
+    weights: Vec<u64>,
+}
+
+/// The states in which paths may finish, end to end, and the amount in each. The states are the same under every modulus.
+#[derive(Default)]
+pub(super) struct Arrivals {
+    pub states: Vec<i64>,
+    pub amounts: Vec<u64>,
+}
+
+impl<'a> Network<'a> {
+    pub fn new(
+        course: &'a Course<'a>,
+        stations: &'a Stations,
+        modulus: Modulus,
+        lookups: f64,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let ring = Ring::new(modulus, budget.portable);
+        let weights =
+            course.rules.strides.iter().map(|stride| residue(ring, &stride.weight)).collect::<Result<_, _>>()?;
+        let walks = Walks::new(ring, (&course.lattice, &course.mirrors), course.top(), lookups, budget)?;
+        Ok(Self { course, stations, walks, ring, budget, weights })
+    }
+
+    /// The free walks from a station that sends to a later one that receives.
+    #[inline]
+    pub fn between(&self, from: &Station, to: &Station) -> Found {
+        if from.kind.is_point() && to.kind.is_point() {
+            return self.walks.between(self.stations.outlet(from), self.stations.inlet(to));
+        }
+        if to.kind == Kind::Anywhere {
+            let time = |station| self.stations.point(station)[self.course.plan.axes()];
+            let moves = time(to) - time(from) - i64::from(matches!(from.kind, Kind::Move { .. }));
+            let each = self.weights.iter().fold(0, |sum, &weight| self.ring.modulus.add(sum, weight));
+            return Ok(u64::try_from(moves).ok().map(|moves| self.ring.modulus.power(each, moves)));
+        }
+        let corners = |station: &Station, side: &[i64]| {
+            let [a, b] = [self.stations.inlet(station), self.stations.outlet(station)];
+            let [a, b] = if station.kind.is_point() { [side, side] } else { [a, b] };
+            [[a[1].min(b[1]), a[2].min(b[2])], [a[1].max(b[1]), a[2].max(b[2])]]
+        };
+        Ok(self.walks.between_boxes(corners(from, self.stations.outlet(from)), corners(to, self.stations.inlet(to))))
+    }
+
+    /// The weight with which the free walks pass through a station.
+    pub fn passing(&self, station: &Station) -> u64 {
+        match station.kind {
+            Kind::Blocked | Kind::Marked => self.ring.modulus.of(1),
+            Kind::Move { by, .. } => self.weights[by],
+            _ => 0,
+        }
+    }
+
+    /// The state and weight that a start sends.
+    pub fn seed(&self, station: &Station, effects: &mut Effects<'_>) -> Result<(u32, u64), Stop> {
+        let Kind::Start(seed) = station.kind else { return Ok((effects.number(&[])?, self.ring.modulus.of(1))) };
+        let (weight, registers) = &self.stations.seeds[seed];
+        Ok((effects.number(registers)?, residue(self.ring, weight)?))
+    }
+
+    /// Aims `effects` at a station that lets paths through, and gives the rule to carry them by.
+    pub fn aim(&self, station: &Station, effects: &mut Effects<'_>) -> Option<usize> {
+        let cell = &self.stations.point(station)[..self.course.plan.axes()];
+        match station.kind {
+            Kind::Marked => {
+                effects.aim(cell, cell);
+                Some(0)
+            }
+            Kind::Move { by, barred: false } => {
+                let next = cell.iter().zip(&self.course.rules.strides[by].offset).map(|(at, part)| at + part);
+                effects.aim(cell, &next.collect::<Vec<_>>());
+                Some(by)
+            }
+            _ => None,
+        }
+    }
+
+    pub fn finish(&self, station: &Station, registers: &[i64], amount: u64, arrivals: &mut Arrivals) {
+        let point = self.stations.point(station).iter().copied().chain([0]);
+        arrivals.states.extend(point.take(self.course.plan.axes() + 1).chain(registers.iter().copied()));
+        arrivals.amounts.push(amount);
+    }
+}

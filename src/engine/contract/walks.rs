@@ -1,0 +1,170 @@
+//! The summed weight of the walks between two places, heeding the mirrors and nothing else.
+
+use super::lattice::{Lattice, MAX_COUNTS, too_far};
+use super::walls::{MAX_MIRRORS, Mirror};
+use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::expr::Value;
+use crate::number::{Multinomials, Ring};
+
+/// `None` where there is no such walk at all.
+pub(super) type Found = Result<Option<u64>, Stop>;
+
+/// A place is its coset's number, its counts, and its height over each mirror.
+pub(super) struct Walks<'a> {
+    pub ring: Ring,
+    pub multinomials: Multinomials,
+    lattice: &'a Lattice,
+    mirrors: &'a [Mirror],
+    /// For each kind of move whose weight is not 1.
+    powers: Vec<(usize, Powers)>,
+    budget: &'a Budget,
+}
+
+/// For each byte of an exponent, the 256 powers that it can stand for.
+struct Powers(Vec<Vec<u64>>);
+
+impl Powers {
+    fn new(ring: Ring, mut base: u64, top: u64) -> Self {
+        let level = |_| {
+            let mut powers = vec![ring.modulus.of(1)];
+            (0..top.min(256) as usize).for_each(|last| powers.push(ring.multiply(powers[last], base)));
+            base = powers[powers.len() - 1];
+            powers
+        };
+        Self((0..=top.max(1).ilog(256)).map(level).collect())
+    }
+}
+
+pub(super) fn residue(ring: Ring, weight: &Value) -> Result<u64, Stop> {
+    match weight {
+        Value::Int(integer) => Ok(ring.modulus.of(*integer)),
+        _ => ring.modulus.of_fraction(&weight.to_fraction()).ok_or_else(|| Stop::declined("a weight has no inverse")),
+    }
+}
+
+impl<'a> Walks<'a> {
+    /// No walk that is asked for has more than `top` moves.
+    pub fn new(
+        ring: Ring,
+        (lattice, mirrors): (&'a Lattice, &'a [Mirror]),
+        top: u64,
+        lookups: f64,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let mut powers = Vec::new();
+        for (kind, weight) in lattice.weights.iter().enumerate().filter(|(_, weight)| **weight != Value::Int(1)) {
+            powers.push((kind, Powers::new(ring, residue(ring, weight)?, top)));
+        }
+        Ok(Self {
+            ring,
+            multinomials: Multinomials::new(ring, top, lookups, budget)?,
+            lattice,
+            mirrors,
+            powers,
+            budget,
+        })
+    }
+
+    #[inline]
+    pub fn between(&self, from: &[i64], to: &[i64]) -> Found {
+        let mut counts = [0; MAX_COUNTS];
+        let counts = &mut counts[..self.lattice.counts];
+        counts.iter_mut().zip(to[1..].iter().zip(&from[1..])).for_each(|(count, (to, from))| *count = to - from);
+        let Some(solutions) = self.lattice.solutions(counts).filter(|_| from[0] == to[0]) else { return Ok(None) };
+        let mut sum = self.unhindered(counts, solutions)?;
+        if !self.mirrors.is_empty() {
+            sum = self.ring.modulus.add(sum, self.images(counts, &to[1 + counts.len()..])?);
+        }
+        Ok(Some(if self.lattice.spare.is_none() { self.weighted(sum, counts) } else { sum }))
+    }
+
+    /// The walks to one point. Their weight is left out where it is the same for all.
+    #[inline]
+    fn unhindered(&self, counts: &[i64], (least, most): (i64, i64)) -> Result<u64, Stop> {
+        let Some(spare) = &self.lattice.spare else { return Ok(self.orders(counts)) };
+        let (mut mix, mut sum) = ([0; MAX_COUNTS], 0);
+        let mix = &mut mix[..counts.len()];
+        for times in least..=most {
+            // The true values are counts of moves, so wrapping on the way does no harm.
+            let changed =
+                counts.iter().zip(spare).map(|(count, change)| count.wrapping_add(change.wrapping_mul(times)));
+            mix.iter_mut().zip(changed).for_each(|(count, changed)| *count = changed);
+            sum = self.ring.modulus.add(sum, self.weighted(self.orders(mix), mix));
+            if (times - least) % 4096 == 4095 {
+                self.budget.check_time()?;
+            }
+        }
+        Ok(sum)
+    }
+
+    #[inline]
+    fn orders(&self, counts: &[i64]) -> u64 {
+        let (kinds, choices) = counts.split_at(self.lattice.weights.len());
+        let with_choice = |product, choice| self.ring.multiply(product, self.multinomials.of(choice));
+        choices.chunks_exact(2).fold(self.multinomials.of(kinds), with_choice)
+    }
+
+    #[inline]
+    fn weighted(&self, mut amount: u64, counts: &[i64]) -> u64 {
+        for (kind, Powers(levels)) in &self.powers {
+            for (powers, byte) in levels.iter().zip(counts[*kind].to_le_bytes()) {
+                amount = self.ring.multiply(amount, powers[usize::from(byte)]);
+            }
+        }
+        amount
+    }
+
+    /// The signed walks to the images of a point. An image is made only from its parent through the first mirror that
+    /// it is behind, so each comes once; and one that no walk reaches hides those beyond it.
+    fn images(&self, counts: &[i64], heights: &[i64]) -> Result<u64, Stop> {
+        let (width, modulus) = (counts.len(), self.ring.modulus);
+        let mut image = [0; MAX_COUNTS + MAX_MIRRORS];
+        image.iter_mut().zip(counts.iter().chain(heights)).for_each(|(own, given)| *own = *given);
+        let (mut current, mut waiting, mut sum, mut made) = (Some((image, true)), Vec::new(), 0, 0_u64);
+        while let Some((parent, negative)) = current.take().or_else(|| waiting.pop()) {
+            for (index, mirror) in self.mirrors.iter().enumerate().filter(|(index, _)| parent[width + index] > 0) {
+                let mut image = parent;
+                for (part, across) in image.iter_mut().zip(mirror.across.iter().chain(&mirror.lifts)) {
+                    let moved = across.checked_mul(parent[width + index]).and_then(|shift| part.checked_sub(shift));
+                    *part = moved.filter(|&moved| moved != i64::MIN).ok_or_else(too_far)?;
+                }
+                let first = image[width..][..index].iter().all(|&height| height > 0);
+                let Some(solutions) = self.lattice.solutions(&image[..width]).filter(|_| first) else { continue };
+                let walks = self.unhindered(&image[..width], solutions)?;
+                sum = if negative { modulus.subtract(sum, walks) } else { modulus.add(sum, walks) };
+                waiting.extend(current.replace((image, !negative)));
+                made += 1;
+                if made.is_multiple_of(256) {
+                    self.budget.check_time()?;
+                }
+            }
+        }
+        Ok(sum)
+    }
+
+    /// From every place of one box to every place of another, each given by its lowest and highest counts. Only for
+    /// two kinds of move of weight 1 without mirrors, where the binomials over a box telescope to its four corners.
+    pub fn between_boxes(&self, from: [[i64; 2]; 2], to: [[i64; 2]; 2]) -> Option<u64> {
+        (to[1][0] >= from[0][0] && to[1][1] >= from[0][1]).then(|| self.telescoped(from, to))
+    }
+
+    fn telescoped(&self, from: [[i64; 2]; 2], to: [[i64; 2]; 2]) -> u64 {
+        let modulus = self.ring.modulus;
+        if from[0] == from[1] && to[0] == to[1] {
+            let counts = [to[0][0] - from[0][0], to[0][1] - from[0][1]];
+            return if counts[0] < 0 || counts[1] < 0 { 0 } else { self.multinomials.of(&counts) };
+        }
+        if to[0] == to[1] {
+            let reversed = |[low, high]: [[i64; 2]; 2]| [high.map(|count| -count), low.map(|count| -count)];
+            return self.telescoped(reversed(to), reversed(from));
+        }
+        let overlap = |axis: usize| {
+            let shared = from[1][axis].min(to[1][axis] + 1) - from[0][axis].max(to[0][axis] + 1) + 1;
+            modulus.of(shared.max(0))
+        };
+        let corner = |a: usize, b: usize| self.telescoped(from, [[to[a][0] + a as i64, to[b][1] + b as i64]; 2]);
+        let lost = modulus.add(modulus.add(corner(0, 1), corner(1, 0)), self.ring.multiply(overlap(0), overlap(1)));
+        modulus.subtract(modulus.add(corner(0, 0), corner(1, 1)), lost)
+    }
+}

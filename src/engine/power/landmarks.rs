@@ -1,0 +1,213 @@
+//! Where, along the direction of a long walk, the rules change.
+
+use rustc_hash::FxHashMap;
+
+use super::strip::Direction;
+use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::engine::job::Stop;
+use crate::expr::{Arithmetic, CellSet, Expr, Interval, Linear, Op, Ranges, Reads, Storage};
+use crate::number::gcd;
+
+const LONGEST_PERIOD: u64 = 1 << 12;
+/// A comparison may be undecided by the column alone on this many columns.
+const LONGEST_DOUBT: u128 = 1 << 16;
+
+/// All the ways in which the rules read the column, gathered without looking at any set's cells.
+pub(super) struct Landmarks {
+    pub direction: Direction,
+    /// Between landmarks, the rules repeat after this many columns.
+    pub period: i64,
+    /// Look-ups in tables of few cells: which argument is the column, and what is added to it.
+    tables: Vec<(Expr, usize, i64)>,
+    /// Stretches, each unlike its surroundings.
+    stretches: Vec<Interval>,
+    /// Stretches in which no two columns are alike.
+    irregular: Vec<Interval>,
+}
+
+/// Columns of one class are alike, but for the period.
+pub(super) struct Classes {
+    /// The first column of each run, rising, with its class.
+    runs: Vec<(i64, u32)>,
+    _memory: Reservation,
+}
+
+/// The cells of a table, and their values if it has any.
+fn table(expr: &Expr) -> Option<(&CellSet, Option<&[i64]>)> {
+    match &expr.op {
+        Op::Member(set) | Op::Rank(set) => Some((set, None)),
+        Op::Layer(layer) if let Storage::Sparse { cells, values, .. } = &layer.storage => Some((cells, Some(values))),
+        _ => None,
+    }
+}
+
+impl Landmarks {
+    pub fn new(direction: Direction) -> Self {
+        Self { direction, period: 1, tables: Vec::new(), stretches: Vec::new(), irregular: Vec::new() }
+    }
+
+    /// Coordinates along the direction; one that runs backwards is turned round only in [`Landmarks::classes`].
+    pub fn add_stretch(&mut self, stretch: Interval) {
+        self.stretches.push(stretch);
+    }
+
+    pub fn add_irregular(&mut self, stretch: Interval) -> Result<(), Stop> {
+        if stretch.size() > LONGEST_DOUBT {
+            return Err(Stop::declined("the rules keep changing along the way"));
+        }
+        self.irregular.push(stretch);
+        Ok(())
+    }
+
+    fn reads_column(&self, expr: &Expr) -> bool {
+        expr.reads.intersects(Reads::HERE | Reads::NEXT | Reads::STEPS)
+            && self.direction.leaves().iter().any(|leaf| expr.uses(leaf))
+    }
+
+    /// The factor of the column, and the rest, which must not read it.
+    fn split(&self, mut linear: Linear) -> Option<(i64, Linear)> {
+        let is_column = |term: &Expr| self.direction.leaves().contains(&term.op);
+        let columns: Vec<_> = linear.terms.extract_if(.., |(term, _)| is_column(term)).collect();
+        let [(_, factor)] = columns[..] else { return None };
+        (!linear.terms.iter().any(|(term, _)| self.reads_column(term))).then_some((factor, linear))
+    }
+
+    pub fn add_rule(&mut self, rule: &Expr, ranges: &Ranges) -> Result<(), Stop> {
+        let mut outcome = Ok(());
+        rule.walk(|part| match outcome.is_ok().then(|| self.add_part(part, ranges)) {
+            Some(Ok(settled)) => !settled,
+            Some(Err(stop)) => {
+                outcome = Err(stop);
+                false
+            }
+            None => false,
+        });
+        outcome
+    }
+
+    /// Returns whether that accounts for all that the part reads of the column.
+    fn add_part(&mut self, part: &Expr, ranges: &Ranges) -> Result<bool, Stop> {
+        if !part.reads.intersects(Reads::HERE | Reads::NEXT | Reads::STEPS) {
+            return Ok(true);
+        }
+        if self.direction.leaves().contains(&part.op) {
+            return Err(Stop::declined("the rules keep changing along the way"));
+        }
+        let is_safe = || !ranges.can_fail(part);
+        if table(part).is_some() {
+            let mut readers = part.args.iter().enumerate().filter(|(_, arg)| self.reads_column(arg));
+            if let (Some((index, arg)), None) = (readers.next(), readers.next())
+                && let Some((1, Linear { constant, terms })) = self.split(Linear::of(arg))
+                && terms.is_empty()
+                && is_safe()
+            {
+                if !self.tables.iter().any(|known| known.0.op == part.op && (known.1, known.2) == (index, constant)) {
+                    self.tables.push((part.clone(), index, constant));
+                }
+                return Ok(true);
+            }
+        } else if let Some((factor, rest)) = Linear::of_comparison(part).and_then(|(linear, _)| self.split(linear))
+            && is_safe()
+        {
+            // The two sides can be equal only between these columns.
+            let [a, b] = ranges.of(&rest.to_expr()).wide().map(|rest| -rest / i128::from(factor));
+            let doubt = Interval::clamped(a.min(b) - 1, a.max(b) + 1);
+            self.stretches.push(Interval::new(i64::MIN, doubt.low));
+            return self.add_irregular(doubt).map(|()| true);
+        } else if part.op == Op::Arithmetic(Arithmetic::Remainder)
+            && let Some(divisor) = part.args[1].as_integer().map(i64::unsigned_abs)
+            && part.args[0].ty.is_scalar()
+            && self.split(Linear::of(&part.args[0])).is_some()
+            && is_safe()
+        {
+            let period = (self.period as u64 / gcd(self.period as u64, divisor)).saturating_mul(divisor);
+            if period > LONGEST_PERIOD {
+                return Err(Stop::declined("the rules repeat only after very many steps"));
+            }
+            self.period = period.max(1) as i64;
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// About how many times the rules change.
+    pub fn count(&self) -> f64 {
+        let sets = self.tables.iter().filter_map(|(lookup, ..)| table(lookup));
+        let listed: usize = sets.map(|(set, _)| set.points().len() + set.boxes.len()).sum();
+        2.0 * (listed + self.stretches.len()) as f64 + self.irregular.iter().map(|at| at.size() as f64).sum::<f64>()
+    }
+
+    /// A column's class is the set of features that lie on it; a feature is all that tells a stretch from others.
+    pub fn classes(&self, barred: Option<&CellSet>, budget: &Budget) -> Fallible<Classes> {
+        let edges = barred.filter(|_| self.direction.axis().is_some());
+        let changes = self.count() as u64 + edges.map_or(0, |edges| 2 * edges.points().len() as u64);
+        let mut memory = budget.reserve(changes.saturating_mul(96), "the places where the rules change")?;
+        let (mut features, mut events) = (FxHashMap::<Vec<i64>, u32>::default(), Vec::new());
+        let mut mark = |feature: Vec<i64>, stretch: Interval| {
+            let fresh = features.len() as u32;
+            let (feature, columns) = (*features.entry(feature).or_insert(fresh), self.direction.columns(stretch));
+            if !stretch.is_empty() {
+                events.push((columns.low, feature, 1));
+                events.extend(columns.high.checked_add(1).map(|after| (after, feature, -1)));
+            }
+        };
+        (0..).zip(&self.stretches).for_each(|(index, &stretch)| mark(vec![-1, index], stretch));
+        self.irregular.iter().flat_map(|at| at.low..=at.high).for_each(|at| mark(vec![-2, at], Interval::point(at)));
+        for (edge, axis) in edges.iter().flat_map(|edges| edges.points()).zip(self.direction.axis().into_iter().cycle())
+        {
+            let (mut feature, other) = ([edge, &[-3]].concat(), axis + edge.len() / 2);
+            (feature[axis], feature[other]) = (0, edge[other].wrapping_sub(edge[axis]));
+            feature.reverse();
+            mark(feature, Interval::point(edge[axis]));
+        }
+        for (index, (lookup, axis, shift)) in (0..).zip(&self.tables) {
+            let Some((set, values)) = table(lookup) else { continue };
+            let mut mark_box = |low: &[i64], high: &[i64], value: i64| {
+                let mut feature = [&[index, value], low, high].concat();
+                (feature[2 + axis], feature[2 + low.len() + axis]) = (0, 0);
+                let [first, last] = [low, high].map(|corner| i128::from(corner[*axis]) - i128::from(*shift));
+                mark(feature, Interval::clamped(first, last));
+            };
+            for (place, point) in set.points().enumerate() {
+                let rank = if matches!(lookup.op, Op::Rank(_)) { place as i64 + 1 } else { 0 };
+                mark_box(point, point, values.map_or(rank, |values| values[place]));
+            }
+            set.boxes.iter().for_each(|part| mark_box(&part.low, &part.high, 0));
+            budget.check_time()?;
+        }
+        events.sort_unstable();
+        let (mut present, mut classes) = (std::collections::BTreeMap::new(), FxHashMap::from_iter([(Vec::new(), 0)]));
+        let mut runs = vec![(i64::MIN, 0)];
+        for together in events.chunk_by(|a, b| a.0 == b.0) {
+            for &(_, feature, change) in together {
+                let count: &mut i32 = present.entry(feature).or_default();
+                *count += change;
+                if *count == 0 {
+                    present.remove(&feature);
+                }
+            }
+            let fresh = classes.len() as u32;
+            let class = *classes.entry(present.keys().copied().collect::<Vec<u32>>()).or_insert(fresh);
+            if class == fresh {
+                memory.grow(4 * present.len() as u64)?;
+            }
+            if runs.last().is_some_and(|&(_, last)| last != class) {
+                runs.push((together[0].0, class));
+            }
+            budget.check_time()?;
+        }
+        Ok(Classes { runs, _memory: memory })
+    }
+}
+
+impl Classes {
+    /// What a move of up to `reach` columns can see from `column`, as runs of classes; and the last column from which
+    /// it sees the same.
+    pub fn view(&self, column: i64, reach: i64) -> (Vec<(i64, u32)>, i64) {
+        let next = self.runs.partition_point(|&(first, _)| first <= column);
+        let ahead = self.runs[next..].iter().take_while(|(first, _)| first.abs_diff(column) <= reach as u64);
+        let mut view = vec![(0, self.runs[next - 1].1)];
+        view.extend(ahead.map(|&(first, class)| (first - column, class)));
+        (view, self.runs.get(next).map_or(i64::MAX, |(first, _)| first.saturating_sub(reach + 1).max(column)))
+    }
+}

@@ -1,0 +1,132 @@
+//! A plan seen as a long row of columns: the values of one axis, or the moves made.
+
+use super::landmarks::Landmarks;
+use crate::engine::job::Stop;
+use crate::expr::{Expr, Interval, Op, Ranges, Region};
+use crate::plan::Plan;
+
+/// The most columns that a move may cross.
+const LONGEST_REACH: i64 = 1 << 13;
+/// Starts or ends on no more columns than this are not searched for regularity.
+const FEW_COLUMNS: u128 = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Direction {
+    Steps,
+    /// A column is the coordinate times the sign.
+    Axis {
+        axis: usize,
+        sign: i64,
+    },
+}
+
+pub(super) struct Strip {
+    pub direction: Direction,
+    /// The most columns that a move goes on.
+    pub reach: i64,
+    pub starts: Interval,
+    pub ends: Interval,
+    pub landmarks: Landmarks,
+}
+
+impl Direction {
+    pub fn axis(self) -> Option<usize> {
+        if let Self::Axis { axis, .. } = self { Some(axis) } else { None }
+    }
+
+    /// How an expression reads the column.
+    pub fn leaves(self) -> [Op; 2] {
+        self.axis().map_or([Op::Steps, Op::Steps], |axis| [Op::Here(axis), Op::Next(axis)])
+    }
+
+    /// Its place in a state, and its sign.
+    pub fn slot(self, plan: &Plan) -> (usize, i64) {
+        if let Self::Axis { axis, sign } = self { (axis, sign) } else { (plan.axes(), 1) }
+    }
+
+    pub fn columns(self, coordinates: Interval) -> Interval {
+        match self {
+            Self::Axis { sign: -1, .. } => {
+                Interval::clamped(-i128::from(coordinates.high), -i128::from(coordinates.low))
+            }
+            _ => coordinates,
+        }
+    }
+}
+
+pub(super) fn side(region: &Region, axis: usize) -> Interval {
+    Interval::new(region.low[axis], region.high[axis])
+}
+
+/// What is evaluated on the way.
+pub(super) fn walking_rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
+    plan.rules()
+        .filter(|rule| !std::ptr::eq(*rule, &plan.end) && !std::ptr::eq(*rule, &plan.require))
+        .chain(plan.updates())
+}
+
+pub(super) fn starting_rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
+    let firsts = plan.registers.iter().map(|register| &register.first);
+    [&plan.start, &plan.start_weight].into_iter().chain(&plan.start_costs).chain(firsts)
+}
+
+pub(super) fn ending_rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
+    [&plan.end, &plan.require].into_iter().chain(plan.goal.exprs())
+}
+
+impl Strip {
+    pub fn new(plan: &Plan) -> Result<Self, Stop> {
+        let ranges = plan.ranges();
+        let (direction, reach, [whole, starts, ends]) = match plan.length {
+            Some(length) => {
+                let ends = Interval::new(length.least.max(0), length.most);
+                (Direction::Steps, 1, [Interval::new(0, length.most), Interval::point(0), ends])
+            }
+            None => {
+                let (axis, sign, reach) = longest_axis(plan, &ranges)?;
+                let sides = [&plan.region, &plan.starts, &plan.ends].map(|part| side(part, axis));
+                (Direction::Axis { axis, sign }, reach, sides.map(|part| part.intersection(sides[0])))
+            }
+        };
+        if !starts.hull(ends).is_bounded() || starts.hull(ends).size() > 1 << 63 || starts.is_empty() || ends.is_empty()
+        {
+            return Err(Stop::declined("the walk has no known first and last column"));
+        }
+        let mut landmarks = Landmarks::new(direction);
+        landmarks.add_stretch(whole);
+        walking_rules(plan).try_for_each(|rule| landmarks.add_rule(rule, &ranges))?;
+        for (stretch, rules) in
+            [(starts, starting_rules(plan).collect::<Vec<_>>()), (ends, ending_rules(plan).collect())]
+        {
+            landmarks.add_stretch(stretch);
+            if stretch.size() <= FEW_COLUMNS || rules.iter().any(|rule| landmarks.add_rule(rule, &ranges).is_err()) {
+                landmarks.add_irregular(stretch)?;
+            }
+        }
+        // Starts stop coming after the last of their columns, so that one is unlike the rest.
+        [starts.low, starts.high].into_iter().for_each(|column| landmarks.add_stretch(Interval::point(column)));
+        Ok(Self { direction, reach, starts: direction.columns(starts), ends: direction.columns(ends), landmarks })
+    }
+
+    pub fn columns(&self) -> u64 {
+        Interval::new(self.starts.low, self.ends.high).size() as u64
+    }
+}
+
+/// The longest axis on which no move goes back: which way the moves go, and how far at most.
+fn longest_axis(plan: &Plan, ranges: &Ranges) -> Result<(usize, i64, i64), Stop> {
+    let one_way = |axis: usize| {
+        let of_move = |by: &crate::plan::Move| match ranges.of(&by.offset[axis]) {
+            part if by.slide && part != Interval::point(0) => Interval::ALL,
+            part => part,
+        };
+        let parts = plan.moves.iter().map(of_move).fold(Interval::point(0), Interval::hull);
+        let fits = !plan.grid.axes[axis].wrapping && parts.magnitude() <= LONGEST_REACH as u64;
+        let sign = if parts.low == 0 { 1 } else { -1 };
+        (fits && (parts.low == 0 || parts.high == 0)).then(|| (axis, sign, parts.magnitude() as i64))
+    };
+    let longest = (0..plan.axes()).filter_map(one_way).max_by_key(|&(axis, ..)| plan.region.side(axis));
+    longest.ok_or_else(|| {
+        Stop::declined("there is no `length`, and no axis along which all moves go one way in short steps")
+    })
+}

@@ -1,0 +1,215 @@
+//! Multinomial coefficients under any modulus.
+//!
+//! A factorial has no inverse once it holds a prime of the modulus, so those primes are counted apart. Where the
+//! factorials are far beyond a prime's power in the modulus, they are taken digit by digit (Lucas, Granville).
+
+use super::products::{Products, Terms};
+use super::{Modulus, Ring};
+use crate::diagnostic::{Budget, Fallible, Reservation};
+
+/// A multinomial of at most 16 parts, below 2^63, holds a prime fewer than 2^10 times.
+const EXPONENT_BITS: usize = 10;
+const MOST_STRIPPED: usize = 64 / EXPONENT_BITS;
+
+pub(crate) struct Multinomials {
+    ring: Ring,
+    /// Each with its selector in the whole modulus.
+    parts: Vec<(Part, u64)>,
+    _memory: Reservation,
+}
+
+enum Part {
+    /// Factorials up to the top without some primes. `exponents` has a field for each prime, and wraps: only
+    /// differences are read. `powers` lists each prime's powers.
+    Direct { units: Products, exponents: Vec<u64>, powers: Vec<Vec<u64>> },
+    /// Modulo one power of a prime: the products of the numbers below it that the prime does not divide.
+    Digits { units: Products, prime: Ring, times: u32 },
+}
+
+/// How a modulus is taken apart.
+struct Layout {
+    direct: u64,
+    stripped: Vec<u64>,
+    digits: Vec<(u64, u32)>,
+}
+
+impl Layout {
+    fn new(modulus: Modulus, top: u64, lookups: f64) -> Self {
+        let mut layout = Self { direct: modulus.get(), stripped: Vec::new(), digits: Vec::new() };
+        for (prime, times) in modulus.factors().into_iter().filter(|&(prime, _)| prime <= top) {
+            let repays = top < 1 << 26 && (prime.pow(times) > top || 10.0 * lookups > top as f64);
+            if repays && layout.stripped.len() < MOST_STRIPPED {
+                layout.stripped.push(prime);
+            } else {
+                layout.direct /= prime.pow(times);
+                layout.digits.push((prime, times));
+            }
+        }
+        layout
+    }
+
+    fn cost(&self, top: u64, lookups: f64) -> (f64, f64) {
+        let (mut seconds, mut bytes) = (0.0, 0.0);
+        if self.direct > 1 {
+            let narrow = self.direct <= 1 << 32;
+            (seconds, bytes) = Products::cost(top, lookups, narrow);
+            seconds = (seconds + lookups * if narrow { 2e-9 } else { 6e-9 }) * (1 + self.stripped.len()) as f64;
+            bytes += if self.stripped.is_empty() { 0.0 } else { 8.0 * top as f64 };
+        }
+        for &(prime, times) in &self.digits {
+            let lookups = lookups * digits(top, prime);
+            let table = Products::cost(top.min(prime.pow(times) - 1), lookups, prime.pow(times) <= 1 << 32);
+            (seconds, bytes) = (seconds + table.0 + 8e-9 * lookups, bytes + table.1);
+        }
+        (seconds, bytes)
+    }
+}
+
+fn digits(number: u64, base: u64) -> f64 {
+    f64::from(number.ilog(base) + 1)
+}
+
+impl Multinomials {
+    /// The seconds and bytes for so many look-ups of factorials up to `top`.
+    pub fn cost(modulus: Modulus, top: u64, lookups: f64) -> (f64, f64) {
+        Layout::new(modulus, top, lookups).cost(top, lookups)
+    }
+
+    /// `lookups` only guides how much is tabulated.
+    pub fn new(ring: Ring, top: u64, lookups: f64, budget: &Budget) -> Fallible<Self> {
+        let layout = Layout::new(ring.modulus, top, lookups);
+        let memory = budget.reserve(layout.cost(top, lookups).1 as u64, "the table of factorials")?;
+        let mut parts = Vec::new();
+        if layout.direct > 1 {
+            let (direct, primes) = (ring.under(layout.direct), &layout.stripped);
+            let terms = Terms::Stripped(primes.iter().map(|&prime| ring.under(prime)).collect());
+            let units = Products::new(direct, terms, top, lookups, budget)?;
+            let powers_of = |&prime: &u64| {
+                let powers = std::iter::successors(Some(1), |&power| Some(direct.multiply(power, prime)));
+                powers.take(16 * digits(top, prime) as usize).collect()
+            };
+            let (exponents, powers) = (exponents(primes, top as usize), primes.iter().map(powers_of).collect());
+            parts.push((Part::Direct { units, exponents, powers }, ring.modulus.selector(layout.direct)));
+        }
+        for (prime, times) in layout.digits {
+            let (power, lookups, prime) = (prime.pow(times), lookups * digits(top, prime), ring.under(prime));
+            let units = Products::new(ring.under(power), Terms::Skipping(prime), top.min(power - 1), lookups, budget)?;
+            parts.push((Part::Digits { units, prime, times }, ring.modulus.selector(power)));
+        }
+        Ok(Self { ring, parts, _memory: memory })
+    }
+
+    /// The ways to order so many things of each kind. There are at most 16 counts, none negative, whose sum is at most
+    /// the top.
+    #[inline]
+    pub fn of(&self, counts: &[i64]) -> u64 {
+        let total = counts.iter().sum::<i64>() as u64;
+        match self.parts.as_slice() {
+            [(only, _)] => only.multinomial(total, counts),
+            parts => parts.iter().fold(0, |sum, (part, selector)| {
+                self.ring.modulus.add(sum, self.ring.multiply(part.multinomial(total, counts), *selector))
+            }),
+        }
+    }
+
+    /// Every factorial and its inverse, if they are held as such in 32 bits.
+    pub fn narrow_factorials(&self) -> Option<&[Vec<u32>; 2]> {
+        match self.parts.as_slice() {
+            [(Part::Direct { units, powers, .. }, _)] if powers.is_empty() => units.narrow_tables(),
+            _ => None,
+        }
+    }
+}
+
+/// How often each prime divides each factorial, in a field for each prime.
+fn exponents(primes: &[u64], top: usize) -> Vec<u64> {
+    let mut exponents = vec![0_u64; if primes.is_empty() { 0 } else { top + 1 }];
+    for (field, &prime) in primes.iter().enumerate() {
+        let powers = std::iter::successors(Some(prime as usize), |power| power.checked_mul(prime as usize));
+        for power in powers.take_while(|&power| power <= top) {
+            exponents[power..].iter_mut().step_by(power).for_each(|fields| *fields += 1 << (EXPONENT_BITS * field));
+        }
+    }
+    for number in 1..exponents.len() {
+        exponents[number] = exponents[number].wrapping_add(exponents[number - 1]);
+    }
+    exponents
+}
+
+impl Part {
+    #[inline]
+    fn multinomial(&self, total: u64, counts: &[i64]) -> u64 {
+        match self {
+            Self::Direct { units, exponents, powers } => {
+                let divided = |product, &count: &i64| units.ring.multiply(product, units.inverse(count as u64));
+                let mut product = counts.iter().fold(units.product(total), divided);
+                if !powers.is_empty() {
+                    let less = |fields: u64, &count: &i64| fields.wrapping_sub(exponents[count as usize]);
+                    let mut fields = counts.iter().fold(exponents[total as usize], less);
+                    for powers in powers {
+                        product = units.ring.multiply(product, powers[fields as usize % (1 << EXPONENT_BITS)]);
+                        fields >>= EXPONENT_BITS;
+                    }
+                }
+                product
+            }
+            Self::Digits { units, prime, times } => by_digits(units, *prime, *times, total, counts),
+        }
+    }
+}
+
+/// `n!` is the product of the numbers up to `n` that `p` does not divide, times `p^(n / p)`, times `(n / p)!`.
+fn by_digits(units: &Products, prime: Ring, times: u32, total: u64, counts: &[i64]) -> u64 {
+    let ring = units.ring;
+    let levels = |number| std::iter::successors(Some(number), move |&at| Some(prime.divide(at).0).filter(|&at| at > 0));
+    let exponent = |number| levels(number).skip(1).sum::<u64>();
+    let carries = exponent(total) - counts.iter().map(|&count| exponent(count as u64)).sum::<u64>();
+    if carries >= times.into() {
+        return 0;
+    }
+    let (mut product, mut periods) = (prime.modulus.get().pow(carries as u32), 0);
+    for (index, number) in std::iter::once(total).chain(counts.iter().map(|&count| count as u64)).enumerate() {
+        for (whole, rest) in levels(number).map(|level| ring.divide(level)) {
+            product = ring.multiply(product, if index == 0 { units.product(rest) } else { units.inverse(rest) });
+            periods ^= whole;
+        }
+    }
+    // A whole period multiplies to -1, but to 1 modulo 8, 16, 32, … (Gauss).
+    let negative = periods & 1 == 1 && !(prime.modulus.get() == 2 && times > 2);
+    if negative { ring.modulus.subtract(0, product) } else { product }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_layout_agrees_with_pascals_triangle() {
+        let budget = Budget::new(None, u64::MAX, 1);
+        let small = [1, 2, 4, 8, 9, 97, 360, 1024, 1_000_007, 1_000_000_000, 223_092_870, 998_244_353];
+        for modulus in small.into_iter().chain([1 << 32, (1 << 32) + 15, 1 << 62, (1 << 63) - 1]).map(Modulus::new) {
+            let mut rows = vec![vec![modulus.of(1)]];
+            for n in 0..700 {
+                let above = |k: usize| rows[n].get(k).copied().unwrap_or(0);
+                rows.push((0..n + 2).map(|k| modulus.add(above(k), above(k.wrapping_sub(1)))).collect());
+            }
+            for lookups in [0.0, 20.0, 1e9] {
+                let multinomials = Multinomials::new(Ring::new(modulus, true), 700, lookups, &budget).unwrap();
+                for (n, k) in (0..=700).step_by(7).flat_map(|n| (0..=n).step_by(97).map(move |k| (n, k))) {
+                    let counts = [n - k, k - k / 3, k / 3].map(|count| count as i64);
+                    let expected = modulus.multiply(rows[n][k], rows[k][k / 3]);
+                    assert_eq!(multinomials.of(&counts), expected, "{counts:?} modulo {modulus:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn tables_of_several_chunks_agree_with_samples() {
+        let (ring, budget) = (Ring::new(Modulus::new(1_000_007), true), Budget::new(None, u64::MAX, 2));
+        let [sampled, full] = [0.0, 1e9].map(|lookups| Multinomials::new(ring, 200_000, lookups, &budget).unwrap());
+        for count in (0..100_000).step_by(331).chain(65_534..65_538) {
+            assert_eq!(sampled.of(&[count, 100_000]), full.of(&[count, 100_000]));
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Running products of the numbers up to some top, with the factors that have no inverse kept out.
+
+use super::Ring;
+use crate::diagnostic::{Budget, Fallible};
+
+/// The distance between two products that a sampled table keeps.
+const STRIDE: u64 = 512;
+/// The numbers multiplied between two looks at the clock.
+const CHUNK: usize = 1 << 16;
+
+/// What each number gives to the product.
+#[derive(Clone, Debug)]
+pub(super) enum Terms {
+    /// What is left after dividing out these primes.
+    Stripped(Vec<Ring>),
+    /// Itself, or 1 if this prime divides it.
+    Skipping(Ring),
+}
+
+pub(super) struct Products {
+    pub ring: Ring,
+    terms: Terms,
+    table: Table,
+}
+
+/// The full tables hold each product, then its inverse.
+enum Table {
+    Narrow([Vec<u32>; 2]),
+    Wide([Vec<u64>; 2]),
+    Sampled(Vec<u64>),
+}
+
+impl Terms {
+    #[inline]
+    fn of(&self, mut number: u64) -> u64 {
+        match self {
+            Self::Stripped(primes) => {
+                for prime in primes {
+                    while let (quotient, 0) = prime.divide(number) {
+                        number = quotient;
+                    }
+                }
+                number
+            }
+            Self::Skipping(prime) if prime.divide(number).1 == 0 => 1,
+            Self::Skipping(_) => number,
+        }
+    }
+}
+
+impl Products {
+    /// Whether so many look-ups repay a table of every product.
+    pub fn repay_table(top: u64, lookups: f64) -> bool {
+        lookups * STRIDE as f64 > 8.0 * top as f64
+    }
+
+    /// The seconds and bytes of building it, with what the look-ups take beyond those of a full table.
+    pub fn cost(top: u64, lookups: f64, narrow: bool) -> (f64, f64) {
+        let (numbers, slowness) = (top as f64, if narrow { 1.0 } else { 3.0 });
+        if Self::repay_table(top, lookups) {
+            (5e-9 * slowness * numbers, numbers * if narrow { 8.0 } else { 16.0 })
+        } else {
+            (1e-9 * slowness * (numbers + lookups * STRIDE as f64), 8.0 * numbers / STRIDE as f64)
+        }
+    }
+
+    /// Every term up to `top` has an inverse in `ring`. The caller has reserved the memory.
+    pub fn new(ring: Ring, terms: Terms, top: u64, lookups: f64, budget: &Budget) -> Fallible<Self> {
+        let mut products = Self { ring, terms, table: Table::Sampled(Vec::new()) };
+        let mut samples = Vec::with_capacity((top / STRIDE) as usize + 1);
+        samples.push(ring.modulus.of(1));
+        for sample in 0..top / STRIDE {
+            samples.push(ring.multiply(samples[sample as usize], products.after(sample * STRIDE, STRIDE)));
+            if sample % 256 == 255 {
+                budget.check_time()?;
+            }
+        }
+        products.table = Table::Sampled(samples);
+        if Self::repay_table(top, lookups) {
+            products.table = if ring.is_narrow() {
+                Table::Narrow(products.fill(top, |residue| residue as u32, budget)?)
+            } else {
+                Table::Wide(products.fill(top, |residue| residue, budget)?)
+            };
+        }
+        Ok(products)
+    }
+
+    /// The product of the `count` terms after `start`, in four chains so that none waits for another.
+    fn after(&self, start: u64, count: u64) -> u64 {
+        let mut chains = [1; 4];
+        for four in 0..count / 4 {
+            for (lane, chain) in (1..).zip(&mut chains) {
+                *chain = self.ring.multiply(*chain, self.terms.of(start + 4 * four + lane));
+            }
+        }
+        let rest = (count - count % 4..count).map(|index| self.terms.of(start + index + 1));
+        rest.chain(chains).fold(1, |product, factor| self.ring.multiply(product, factor))
+    }
+
+    /// From the samples. In each chunk the products rise while the inverses fall.
+    fn fill<T: Copy>(&self, top: u64, store: impl Fn(u64) -> T, budget: &Budget) -> Fallible<[Vec<T>; 2]> {
+        let (mut products, mut inverses) = (vec![store(0); top as usize + 1], vec![store(0); top as usize + 1]);
+        for (chunk, (products, inverses)) in products.chunks_mut(CHUNK).zip(inverses.chunks_mut(CHUNK)).enumerate() {
+            let (first, last) = ((chunk * CHUNK) as u64, (chunk * CHUNK + products.len() - 1) as u64);
+            let (mut product, mut inverse) = (self.product(first), self.inverse(last));
+            for (done, (rising, falling)) in (0..).zip(products.iter_mut().zip(inverses.iter_mut().rev())) {
+                (*rising, *falling) = (store(product), store(inverse));
+                product = self.ring.multiply(product, self.terms.of(first + done + 1));
+                inverse = self.ring.multiply(inverse, self.terms.of((last - done).max(1)));
+            }
+            budget.check_time()?;
+        }
+        Ok([products, inverses])
+    }
+
+    /// Of the terms from 1 to `number`.
+    #[inline]
+    pub fn product(&self, number: u64) -> u64 {
+        match &self.table {
+            Table::Narrow([products, _]) => products[number as usize].into(),
+            Table::Wide([products, _]) => products[number as usize],
+            Table::Sampled(samples) => {
+                let rest = self.after(number - number % STRIDE, number % STRIDE);
+                self.ring.multiply(samples[(number / STRIDE) as usize], rest)
+            }
+        }
+    }
+
+    #[inline]
+    pub fn inverse(&self, number: u64) -> u64 {
+        match &self.table {
+            Table::Narrow([_, inverses]) => inverses[number as usize].into(),
+            Table::Wide([_, inverses]) => inverses[number as usize],
+            Table::Sampled(_) => self.ring.modulus.inverse(self.product(number)).unwrap_or(0),
+        }
+    }
+
+    pub fn narrow_tables(&self) -> Option<&[Vec<u32>; 2]> {
+        if let Table::Narrow(tables) = &self.table { Some(tables) } else { None }
+    }
+}
