@@ -7,6 +7,7 @@ mod job;
 mod parallel;
 mod power;
 mod residues;
+mod sweep;
 mod tally;
 
 pub use choose::ENGINES;

@@ -1,0 +1,89 @@
+//! The kernel with vector lanes across cells. Each state is a plane of amounts, and a plane is a masked sum of shifted
+//! planes of earlier times.
+
+mod bands;
+mod bits;
+mod code;
+mod masks;
+mod points;
+mod program;
+mod rounds;
+mod strips;
+
+use std::sync::Arc;
+
+use super::finish::{Finish, sum};
+use super::lanes::Shape;
+use super::scan::check_departures;
+use super::{Offer, Task, counted};
+use crate::diagnostic::{Budget, Fallible};
+use crate::plan::{Automaton, Plan};
+use program::Program;
+
+pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer> {
+    let (plan, automaton) = (&*task.plan, automaton.clone());
+    let mut program = Program::new(plan, &automaton, task.budget)?;
+    let shape = Shape::new(&task.moduli.list, task.budget);
+    let primes = task.moduli.list.len();
+    let (seconds, bytes, layout) = match plan.length {
+        Some(_) => {
+            let rounds = rounds::Rounds::new(task, &mut program, shape)?;
+            (rounds.seconds, rounds.bytes, Layout::Rounds(rounds))
+        }
+        None => {
+            let strips = strips::Strips::cheapest(task, &program, shape)?;
+            (strips.seconds, strips.bytes, Layout::Strips(strips))
+        }
+    };
+    let mut method = format!(
+        "adds up {} of {}, {} cells at a time",
+        counted(automaton.states() as f64, "plane"),
+        counted(plan.region.cells() as f64, "cell"),
+        shape.lanes()
+    );
+    method.extend(plan.length.map(|length| format!(", for {}", counted(length.most as f64, "move"))));
+    method.extend((primes > 1).then(|| format!(", modulo {primes} primes")));
+    let run = move |task: &Task<'_>| {
+        check_departures(&task.plan, &automaton, task.budget)?;
+        let _window = task.budget.reserve(bytes as u64, "the sweep's window")?;
+        Finish::tally(&task.plan, &task.moduli, task.budget, |finish| {
+            let job =
+                Job { plan: &task.plan, automaton: &automaton, program: &program, shape, finish, budget: task.budget };
+            match &layout {
+                Layout::Rounds(rounds) => rounds.run(&job, &task.moduli.list),
+                Layout::Strips(strips) => strips.run(&job, &task.moduli.list),
+            }
+        })
+    };
+    Some(Offer { seconds, bytes, method, run: Box::new(run) })
+}
+
+enum Layout {
+    Rounds(rounds::Rounds),
+    Strips(strips::Strips),
+}
+
+/// What both layouts work from.
+struct Job<'a, 'b> {
+    plan: &'a Plan,
+    automaton: &'a Automaton,
+    program: &'a Program,
+    shape: Shape,
+    finish: &'a Finish<'b>,
+    budget: &'a Budget,
+}
+
+impl Job<'_, '_> {
+    /// Hands in the paths that end on `cell` in the state of a plane.
+    fn hand_in(&self, prime: usize, cell: &[i64], steps: i64, plane: usize, amount: u64) -> Fallible<()> {
+        self.finish.add_in_state(prime, cell, steps, self.automaton.registers(plane), amount)
+    }
+
+    /// Hands in a chunk of amounts from cells that are alike, and clears it.
+    fn hand_in_total(&self, prime: usize, modulus: u64, steps: i64, plane: usize, totals: &mut [u32]) -> Fallible<()> {
+        let amounts = totals.chunks_exact(self.shape.amount).map(|words| self.shape.get(words));
+        let total = amounts.fold(0, |total, amount| sum(total, amount, modulus));
+        totals.fill(0);
+        self.hand_in(prime, &self.plan.ends.low, steps, plane, total)
+    }
+}

@@ -1,0 +1,265 @@
+//! Each move as batched expressions: where it leads, its weight and its costs.
+
+use rustc_hash::FxHashMap;
+
+use super::super::super::job::Stop;
+use super::super::finish::{no_inverse, reached};
+use super::super::rule_may_fail;
+use super::{Front, Layout, Store};
+use crate::diagnostic::{Budget, Reservation};
+use crate::expr::{Arithmetic, Batch, Comparison, Expr, Folder, Function, Interval, Op, Ranges, Reads, Type};
+use crate::number::Modulus;
+use crate::plan::{Move, Plan};
+
+/// So many moves share a batch, and with it whatever they have in common.
+const GROUPED: usize = 16;
+
+/// Further inputs of a batch, which follow the plan's registers.
+const ALIVE: usize = 0;
+const PLACE: usize = 1;
+const TIMES: usize = 2;
+
+/// A move's expressions, in the order of the batch's outputs; the costs follow.
+const TARGET: usize = 0;
+const PASSES: usize = 1;
+const NUMERATOR: usize = 2;
+const DENOMINATOR: usize = 3;
+const COSTS: usize = 4;
+
+/// Some plain moves, or one slide.
+pub(super) struct Group {
+    batch: Batch,
+    weighted: Vec<bool>,
+    slide: bool,
+    registers: usize,
+    costs: usize,
+    moved: Front,
+    inverses: FxHashMap<(i64, u64), u64>,
+}
+
+impl Group {
+    /// Also gives the part of `blocked` that the moves leave to the state they lead to, where it is tested only once.
+    pub fn all(
+        plan: &Plan,
+        moves: &[Move],
+        layout: &Layout,
+        budget: &Budget,
+    ) -> Result<(Vec<Self>, Expr, Reservation), Stop> {
+        let mut writer = Writer { plan, layout, folder: Folder::new(budget), postponed: false };
+        let (mut groups, mut memory) = (Vec::new(), budget.empty_reservation("the compiled rules"));
+        let (slides, plain): (Vec<_>, Vec<_>) = moves.iter().partition(|rules| rules.slide);
+        for group in plain.chunks(GROUPED).chain(slides.chunks(1)) {
+            budget.check_time()?;
+            let written: Option<Vec<_>> = group.iter().map(|rules| writer.write(rules)).collect();
+            let written = written.ok_or_else(|| Stop::declined("a move goes too far for a dense table"))?;
+            memory.grow(Batch::bytes(written.iter().flatten()).min(1 << 22))?;
+            groups.push(Self {
+                batch: Batch::new(written.iter().flatten(), budget),
+                weighted: written
+                    .iter()
+                    .map(|exprs| !exprs[NUMERATOR].is_true() || !exprs[DENOMINATOR].is_true())
+                    .collect(),
+                slide: group[0].slide,
+                registers: plan.registers.len(),
+                costs: plan.costs(),
+                moved: Front::default(),
+                inverses: FxHashMap::default(),
+            });
+        }
+        Ok((groups, if writer.postponed { plan.blocked.clone() } else { Expr::truth(false) }, memory))
+    }
+
+    /// Makes the moves from the lanes of `front` that are `alive`. Their level starts at the place `first`.
+    #[expect(clippy::too_many_arguments, reason = "they are the state of the one loop that calls it")]
+    pub fn follow(
+        &mut self,
+        layout: &Layout,
+        decoder: &Batch,
+        alive: &[i64],
+        front: &Front,
+        first: usize,
+        store: &mut Store,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        layout.feed(decoder, &mut self.batch);
+        self.batch.load(&Op::Register(self.registers + ALIVE), alive);
+        self.batch.load(&Op::Register(self.registers + PLACE), &front.places);
+        for times in 1.. {
+            self.batch.fill(&Op::Register(self.registers + TIMES), times);
+            self.batch.run(front.len());
+            (0..self.weighted.len()).try_for_each(|which| self.deliver(which, front, first, store))?;
+            if !self.slide || !self.batch.values(PASSES).contains(&1) {
+                break;
+            }
+            let passes = self.batch.values(PASSES).to_vec();
+            self.batch.load(&Op::Register(self.registers + ALIVE), &passes);
+            if times % 64 == 0 {
+                budget.check_time()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn deliver(&mut self, which: usize, front: &Front, first: usize, store: &mut Store) -> Result<(), Stop> {
+        let (batch, width) = (&self.batch, self.costs);
+        let outputs = which * (COSTS + width);
+        let targets = batch.values(outputs + TARGET);
+        if (outputs..outputs + COSTS + width).any(|output| batch.failed(output)) {
+            return Err(rule_may_fail());
+        }
+        self.moved.costs.clone_from(&front.costs);
+        let mut overflows = false;
+        for part in 0..width {
+            for (lane, &added) in batch.values(outputs + COSTS + part).iter().enumerate() {
+                let cost = &mut self.moved.costs[lane * width + part];
+                let (sum, overflow) = cost.overflowing_add(added);
+                (*cost, overflows) = (sum, overflows | overflow);
+            }
+        }
+        if overflows {
+            return Err(rule_may_fail());
+        }
+        if !self.weighted[which] {
+            store.scatter(first, targets, &front.amounts, &self.moved.costs);
+            return Ok(());
+        }
+        self.moved.amounts.clone_from(&front.amounts);
+        let weights = batch.values(outputs + NUMERATOR).iter().zip(batch.values(outputs + DENOMINATOR));
+        for ((amounts, &target), (&above, &below)) in
+            self.moved.amounts.chunks_exact_mut(store.moduli.len()).zip(targets).zip(weights)
+        {
+            for (amount, &modulus) in amounts.iter_mut().zip(&store.moduli).filter(|_| target >= 0) {
+                let mut product = modulus.multiply(*amount, modulus.of(above));
+                if below != 1 {
+                    product = modulus.multiply(product, inverse(&mut self.inverses, below, modulus)?);
+                }
+                *amount = reached(product, modulus);
+            }
+        }
+        store.scatter(first, targets, &self.moved.amounts, &self.moved.costs);
+        Ok(())
+    }
+}
+
+fn inverse(known: &mut FxHashMap<(i64, u64), u64>, integer: i64, modulus: Modulus) -> Result<u64, Stop> {
+    if let Some(&inverse) = known.get(&(integer, modulus.get())) {
+        return Ok(inverse);
+    }
+    let inverse = modulus.inverse(modulus.of(integer)).ok_or_else(no_inverse)?;
+    if known.len() < 1 << 14 {
+        known.insert((integer, modulus.get()), inverse);
+    }
+    Ok(inverse)
+}
+
+struct Writer<'a> {
+    plan: &'a Plan,
+    layout: &'a Layout,
+    folder: Folder,
+    postponed: bool,
+}
+
+impl Writer<'_> {
+    fn write(&mut self, rules: &Move) -> Option<Vec<Expr>> {
+        let (plan, axes) = (self.plan, self.plan.axes());
+        let mut ranges = plan.ranges();
+        ranges.registers.extend([Interval::TRUTH, Interval::new(0, 1 << 44), Interval::new(1, 1 << 44)]);
+        let input = |extra| Expr::leaf(Op::Register(plan.registers.len() + extra));
+        let scaled =
+            |times: Expr| rules.offset.iter().map(|part| part.clone().times(times.clone())).collect::<Vec<_>>();
+        let step = if rules.slide { scaled(input(TIMES)) } else { rules.offset.clone() };
+        let (here, next) = (Expr::coordinates_of(Op::Here, axes), self.cell_after(&step));
+        let of_move = |expr: &Expr| {
+            expr.replace(Reads::MOVE, &mut |node| match node.op {
+                Op::Next(axis) => Some(next[axis].clone()),
+                Op::Step(axis) => Some(step[axis].clone()),
+                _ => None,
+            })
+        };
+
+        let alive = Expr::new(input(ALIVE).op.clone(), Vec::new(), Type::Truth, rules.span);
+        let mut passes = vec![alive, rules.early_guard.clone()];
+        // An offset that fails must do so even if another axis is out of the region.
+        passes.extend(
+            step.iter()
+                .map(|part| part.clone().compare(Comparison::Equal, part.clone()))
+                .filter(|same| ranges.can_fail(same)),
+        );
+        passes.push(Expr::within(&next, &plan.region));
+        let mut on_landing = [&rules.late_guard, &rules.weight].into_iter().chain(&rules.updates).chain(&rules.costs);
+        if rules.slide || on_landing.any(|expr| ranges.can_fail(expr)) {
+            passes.push(plan.blocked.negated().on_cell(&next));
+        } else {
+            self.postponed = true;
+        }
+        if rules.slide {
+            passes.push(Expr::any(
+                next.iter().zip(&here).map(|(a, b)| a.clone().compare(Comparison::NotEqual, b.clone())),
+            ));
+        }
+        if let Some(edges) = &plan.barred {
+            let before =
+                if rules.slide { self.cell_after(&scaled(input(TIMES).plus(Expr::integer(-1)))) } else { here };
+            let barred =
+                |a: &[Expr], b: &[Expr]| Expr::new(Op::Member(edges.clone()), [a, b].concat(), Type::Truth, rules.span);
+            passes.extend([barred(&before, &next).negated(), barred(&next, &before).negated()]);
+        }
+        let passes = Expr::all(passes);
+
+        let (numerator, denominator) = fraction(&of_move(&rules.weight));
+        let weighs = numerator.clone().compare(Comparison::NotEqual, Expr::integer(0));
+        let goes = Expr::all([passes.clone(), of_move(&rules.late_guard), weighs]);
+        let updates: Vec<_> = rules.updates.iter().map(of_move).collect();
+        let steps = Expr::leaf(Op::Steps).plus(Expr::integer(self.layout.timed.into()));
+        let after: Vec<_> = next.iter().cloned().chain([steps]).chain(updates.iter().cloned()).collect();
+        let after: Vec<_> = after.iter().map(|value| self.folder.simplify(value, &ranges)).collect();
+        let arrives = Expr::all([goes.clone(), in_range(&updates, &ranges)]);
+        let target = Expr::if_else(arrives, input(PLACE).plus(self.layout.distance(&after)?), Expr::integer(-1));
+
+        // A lane that does not move must neither fail nor overflow.
+        let only_if = |value: Expr, otherwise| match value.as_integer() {
+            Some(constant) if constant.unsigned_abs() < 1 << 20 => value,
+            _ => Expr::if_else(goes.clone(), value, Expr::integer(otherwise)),
+        };
+        let weight = if plan.goal.sums.is_empty() { [1, 1].map(Expr::integer) } else { [numerator, denominator] };
+        let mut exprs = vec![target, if rules.slide { passes } else { Expr::truth(false) }];
+        exprs.extend(weight.map(|part| only_if(self.folder.fold(&part), 1)));
+        exprs.extend(rules.costs.iter().map(|cost| only_if(of_move(cost), 0)));
+        Some(exprs.iter().map(|expr| self.folder.simplify(expr, &ranges)).collect())
+    }
+
+    fn cell_after(&self, step: &[Expr]) -> Vec<Expr> {
+        let Plan { grid, region, .. } = self.plan;
+        let coordinate = |(axis, by): (usize, &Expr)| {
+            let at = Expr::leaf(Op::Here(axis));
+            if !grid.axes[axis].wrapping {
+                return at.plus(by.clone());
+            }
+            let (low, side) = (region.low[axis], Expr::integer(region.side(axis) as i64));
+            let around = |value| Expr::arithmetic(Arithmetic::Remainder, value, side.clone(), by.span);
+            around(at.plus(Expr::integer(-low)).plus(around(by.clone()))).plus(Expr::integer(low))
+        };
+        step.iter().enumerate().map(coordinate).collect()
+    }
+}
+
+fn fraction(weight: &Expr) -> (Expr, Expr) {
+    let part = |function| Expr::call(function, vec![weight.clone()]);
+    match weight.over_constant() {
+        Some((numerator, denominator)) => (numerator, Expr::integer(denominator)),
+        None => (part(Function::Numerator), part(Function::Denominator)),
+    }
+}
+
+/// A state outside the registers' ranges would fail `keep`. Every update is evaluated, since any may fail.
+fn in_range(updates: &[Expr], ranges: &Ranges) -> Expr {
+    let sides = updates.iter().zip(&ranges.registers).flat_map(|(value, range)| {
+        let bounds = [(Comparison::GreaterOrEqual, range.low), (Comparison::LessOrEqual, range.high)];
+        bounds.map(|(side, bound)| value.clone().compare(side, Expr::integer(bound)))
+    });
+    let sides: Vec<_> = sides.filter(|side| ranges.certain(side) != Some(1)).collect();
+    if sides.len() > 1 && updates.iter().any(|update| ranges.can_fail(update)) {
+        return Expr::call(Function::BitAnd, sides).compare(Comparison::Equal, Expr::integer(1));
+    }
+    Expr::all(sides)
+}

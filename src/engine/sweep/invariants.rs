@@ -1,0 +1,114 @@
+//! Drops a register that the cell, the moves made and the other registers determine.
+//!
+//! A second walker that moves whenever the first does is on a known diagonal, so one of its coordinates is enough.
+
+use crate::diagnostic::Budget;
+use crate::expr::{Env, Expr, Linear, Op, Reads};
+use crate::plan::Plan;
+
+/// More registers or moves than this are not looked at.
+const MOST: usize = 64;
+
+/// A coordinate, `steps` or a register, to which every move adds a constant.
+struct Counter {
+    leaf: Op,
+    first: i64,
+    changes: Vec<i64>,
+}
+
+pub(super) fn without_a_register(plan: &Plan, budget: &Budget) -> Option<Plan> {
+    if plan.registers.is_empty() || plan.registers.len().max(plan.moves.len()) > MOST || plan.goal.dominant.is_some() {
+        return None;
+    }
+    let mut counters = counters(plan, budget)?;
+    let size = |counter: &Counter| match counter.leaf {
+        Op::Register(register) => plan.registers[register].range.size(),
+        _ => 0,
+    };
+    counters.sort_by_key(size);
+    (0..counters.len()).find_map(|place| {
+        let (Op::Register(register), others) = (&counters[place].leaf, &counters[..place]) else { return None };
+        let factors = combination(&counters[place].changes, others)?;
+        let mut value = Linear { constant: counters[place].first, terms: Vec::new() };
+        for (other, factor) in others.iter().zip(factors).filter(|(_, factor)| *factor != 0) {
+            value.add(&Expr::leaf(other.leaf.clone()), factor)?;
+            value.add(&Expr::integer(other.first), -factor)?;
+        }
+        replaced(plan, *register, &value.to_expr())
+    })
+}
+
+fn counters(plan: &Plan, budget: &Budget) -> Option<Vec<Counter>> {
+    let start = plan.starts.single()?;
+    let offsets: Vec<_> = plan.moves.iter().map(|rules| rules.fixed_offset().filter(|_| !rules.slide)).collect();
+    let offsets = offsets.into_iter().collect::<Option<Vec<_>>>()?;
+    let mut counters = Vec::new();
+    for axis in (0..plan.axes()).filter(|&axis| !plan.grid.axes[axis].wrapping) {
+        let changes = offsets.iter().map(|offset| offset[axis]).collect();
+        counters.push(Counter { leaf: Op::Here(axis), first: start[axis], changes });
+    }
+    counters.extend(plan.length.map(|_| Counter { leaf: Op::Steps, first: 0, changes: vec![1; offsets.len()] }));
+    let (mut env, ranges) = (Env::new(budget), plan.ranges());
+    env.here[..start.len()].copy_from_slice(start);
+    for (place, register) in plan.registers.iter().enumerate() {
+        let leaf = Op::Register(place);
+        let change = |update: &Expr| {
+            let Linear { constant, terms } = Linear::of(update);
+            (terms == [(Expr::leaf(leaf.clone()), 1)] && !ranges.can_fail(update)).then_some(constant)
+        };
+        let changes = plan.moves.iter().map(|rules| change(&rules.updates[place])).collect();
+        if let (Some(changes), Ok(first)) = (changes, env.integer(&register.first)) {
+            counters.push(Counter { leaf, first, changes });
+        }
+    }
+    Some(counters)
+}
+
+/// Whole factors for which the counters' changes add up to `wanted`. They are found in floating point, then checked.
+fn combination(wanted: &[i64], counters: &[Counter]) -> Option<Vec<i64>> {
+    let equation = |by: usize| counters.iter().map(|counter| counter.changes[by]).chain([wanted[by]]).collect();
+    let exact: Vec<Vec<i64>> = (0..wanted.len()).map(equation).collect();
+    let mut rows: Vec<Vec<f64>> = exact.iter().map(|row| row.iter().map(|&entry| entry as f64).collect()).collect();
+    let mut pivots = Vec::new();
+    for column in 0..counters.len() {
+        let Some(row) = (pivots.len()..rows.len()).find(|&row| rows[row][column].abs() > 1e-9) else { continue };
+        let pivot: Vec<f64> = rows[row].iter().map(|entry| entry / rows[row][column]).collect();
+        rows.swap(row, pivots.len());
+        for row in &mut rows {
+            let times = row[column];
+            row.iter_mut().zip(&pivot).for_each(|(entry, pivot)| *entry -= times * pivot);
+        }
+        rows[pivots.len()] = pivot;
+        pivots.push(column);
+    }
+    let mut factors = vec![0; counters.len()];
+    pivots.iter().zip(&rows).for_each(|(&column, row)| factors[column] = i64::from(row[counters.len()].round() as i32));
+    let holds = |row: &Vec<i64>| {
+        let total: i128 =
+            row.iter().zip(&factors).map(|(&entry, &factor)| i128::from(entry) * i128::from(factor)).sum();
+        total == row[counters.len()].into()
+    };
+    exact.iter().all(holds).then_some(factors)
+}
+
+/// The plan with `value` wherever it read the register.
+fn replaced(plan: &Plan, register: usize, value: &Expr) -> Option<Plan> {
+    let (mut new, ranges) = (plan.clone(), plan.ranges());
+    if ranges.can_fail(value) {
+        return None;
+    }
+    new.registers.remove(register);
+    let rewrite = |expr: &Expr| {
+        let valued =
+            expr.replace(Reads::REGISTERS, &mut |node| (node.op == Op::Register(register)).then(|| value.clone()));
+        valued.replace(Reads::REGISTERS, &mut |node| match node.op {
+            Op::Register(later) if later > register => {
+                Some(Expr::new(Op::Register(later - 1), Vec::new(), node.ty.clone(), node.span))
+            }
+            _ => None,
+        })
+    };
+    new.moves.iter_mut().for_each(|rules| _ = rules.updates.remove(register));
+    new.rewrite(rewrite);
+    Some(new)
+}

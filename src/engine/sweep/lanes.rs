@@ -1,0 +1,217 @@
+//! Vectors of amounts, in whichever instructions the processor has.
+//!
+//! Memory is always 32-bit words. An amount is one word for a modulus below 2^31, and else two.
+
+use pulp::bytemuck::{cast, cast_slice, cast_slice_mut};
+use pulp::{Arch, Scalar128b, Simd, WithSimd};
+
+use super::finish::reached;
+use crate::diagnostic::Budget;
+use crate::expr::vectors;
+use crate::number::Modulus;
+
+/// The size of a vector and of an amount, in words.
+#[derive(Clone, Copy)]
+pub(super) struct Shape {
+    pub arch: Arch,
+    pub vector: usize,
+    pub amount: usize,
+}
+
+/// A hot loop, compiled once for each kind of vector.
+pub(super) trait Kernel {
+    fn run<S: Simd, const WIDE: bool>(self, lanes: Lanes<S, WIDE>);
+}
+
+impl Shape {
+    pub fn new(moduli: &[Modulus], budget: &Budget) -> Self {
+        struct Words;
+        impl WithSimd for Words {
+            type Output = usize;
+            fn with_simd<S: Simd>(self, _: S) -> usize {
+                S::U32_LANES.max(Scalar128b::U32_LANES)
+            }
+        }
+        let (arch, wide) = (vectors(budget), moduli.iter().any(|modulus| modulus.get() >= 1 << 31));
+        Self { arch, vector: arch.dispatch(Words), amount: 1 + usize::from(wide) }
+    }
+
+    pub fn lanes(self) -> usize {
+        self.vector / self.amount
+    }
+
+    pub fn run(self, modulus: Modulus, kernel: impl Kernel) {
+        struct Bound<K, const WIDE: bool>(K, Modulus);
+        impl<K: Kernel, const WIDE: bool> WithSimd for Bound<K, WIDE> {
+            type Output = ();
+            #[inline(always)]
+            fn with_simd<S: Simd>(self, simd: S) {
+                // A single word cannot hold a wide amount; `Scalar128b` stands in for it below.
+                if const { S::U32_LANES > 1 } {
+                    let spread = Lanes::<S, WIDE>::spread(simd, self.1.get());
+                    self.0.run(Lanes::<S, WIDE> { simd, modulus: self.1, spread });
+                }
+            }
+        }
+        match (self.arch, self.amount) {
+            (Arch::Scalar, 1) => Scalar128b.vectorize(Bound::<_, false>(kernel, modulus)),
+            (Arch::Scalar, _) => Scalar128b.vectorize(Bound::<_, true>(kernel, modulus)),
+            (arch, 1) => arch.dispatch(Bound::<_, false>(kernel, modulus)),
+            (arch, _) => arch.dispatch(Bound::<_, true>(kernel, modulus)),
+        }
+    }
+
+    /// The amount that starts at the first word.
+    pub fn get(self, words: &[u32]) -> u64 {
+        if self.amount == 1 { words[0].into() } else { cast([words[0], words[1]]) }
+    }
+
+    pub fn set(self, words: &mut [u32], amount: u64) {
+        if self.amount == 1 {
+            words[0] = amount as u32
+        } else {
+            words[..2].copy_from_slice(&cast::<_, [u32; 2]>(amount))
+        }
+    }
+
+    pub fn factor(self, weight: u64, modulus: Modulus) -> Factor {
+        Factor { weight, scaled: ((u128::from(weight) << (32 * self.amount)) / u128::from(modulus.get())) as u64 }
+    }
+}
+
+/// A residue to multiply by, with its quotient by the modulus in fixed point (Shoup's method).
+#[derive(Clone, Copy)]
+pub(super) struct Factor {
+    weight: u64,
+    scaled: u64,
+}
+
+/// Zeroed words that start on a cache line.
+pub(super) struct Words {
+    words: Vec<u32>,
+    range: std::ops::Range<usize>,
+}
+
+impl Words {
+    pub fn new(length: usize) -> Self {
+        let words = vec![0; length + 15];
+        let first = words.as_ptr().align_offset(64).min(15);
+        Self { words, range: first..first + length }
+    }
+}
+
+impl std::ops::Deref for Words {
+    type Target = [u32];
+    fn deref(&self) -> &[u32] {
+        &self.words[self.range.clone()]
+    }
+}
+
+impl std::ops::DerefMut for Words {
+    fn deref_mut(&mut self) -> &mut [u32] {
+        &mut self.words[self.range.clone()]
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Lanes<S: Simd, const WIDE: bool> {
+    pub simd: S,
+    modulus: Modulus,
+    /// The modulus in every lane.
+    spread: S::u32s,
+}
+
+impl<S: Simd, const WIDE: bool> Lanes<S, WIDE> {
+    pub const AMOUNT: usize = 1 + WIDE as usize;
+
+    #[inline(always)]
+    fn spread(simd: S, amount: u64) -> S::u32s {
+        if WIDE { cast(simd.splat_u64s(amount)) } else { simd.splat_u32s(amount as u32) }
+    }
+
+    #[inline(always)]
+    pub fn zero(self) -> S::u32s {
+        self.simd.splat_u32s(0)
+    }
+
+    /// `count` vectors, from any word on.
+    #[inline(always)]
+    pub fn at(self, words: &[u32], first: usize, count: usize) -> &[S::u32s] {
+        cast_slice(&words[first..first + count * S::U32_LANES])
+    }
+
+    #[inline(always)]
+    pub fn at_mut(self, words: &mut [u32], first: usize, count: usize) -> &mut [S::u32s] {
+        cast_slice_mut(&mut words[first..first + count * S::U32_LANES])
+    }
+
+    #[inline(always)]
+    pub fn add(self, a: S::u32s, b: S::u32s) -> S::u32s {
+        self.reduce(if WIDE { cast(self.simd.add_u64s(cast(a), cast(b))) } else { self.simd.add_u32s(a, b) })
+    }
+
+    /// Takes the modulus off where it is exceeded. Lanes hold at most twice the modulus, which is below half their
+    /// range, so the difference fits a signed lane.
+    #[inline(always)]
+    fn reduce(self, sum: S::u32s) -> S::u32s {
+        let (simd, compares_unsigned) = (self.simd, S::U32_LANES >= 16);
+        if WIDE {
+            let (sum, modulus) = (cast(sum), cast(self.spread));
+            let less = simd.sub_u64s(sum, modulus);
+            let over = match compares_unsigned {
+                true => simd.greater_than_u64s(sum, modulus),
+                false => simd.greater_than_i64s(cast(less), simd.splat_i64s(0)),
+            };
+            return cast(simd.select_u64s(over, less, sum));
+        }
+        let less = simd.sub_u32s(sum, self.spread);
+        let over = match compares_unsigned {
+            true => simd.greater_than_u32s(sum, self.spread),
+            false => simd.greater_than_i32s(cast(less), simd.splat_i32s(0)),
+        };
+        simd.select_u32s(over, less, sum)
+    }
+
+    /// Clears the words of `amounts` whose word of `masks` lacks the one bit of `bit`.
+    #[inline(always)]
+    pub fn keep(self, amounts: S::u32s, masks: S::u32s, bit: S::u32s) -> S::u32s {
+        let closed = self.simd.equal_u32s(self.simd.and_u32s(masks, bit), self.zero());
+        self.simd.select_u32s(closed, self.zero(), amounts)
+    }
+
+    /// The estimated quotient is short by at most 1, so what remains is less than twice the modulus.
+    #[inline(always)]
+    pub fn scale(self, mut amounts: S::u32s, Factor { weight, scaled }: Factor) -> S::u32s {
+        let simd = self.simd;
+        if WIDE {
+            let mut wide: S::u64s = cast(amounts);
+            for amount in cast_slice_mut::<_, u64>(std::slice::from_mut(&mut wide)).iter_mut().filter(|at| **at != 0) {
+                let quotient = ((u128::from(*amount) * u128::from(scaled)) >> 64) as u64;
+                let rest = amount.wrapping_mul(weight).wrapping_sub(quotient.wrapping_mul(self.modulus.get()));
+                *amount = reached(rest, self.modulus);
+            }
+            amounts = cast(wide);
+        } else {
+            let (_, quotient) = simd.widening_mul_u32s(amounts, simd.splat_u32s(scaled as u32));
+            let product = simd.mul_u32s(amounts, simd.splat_u32s(weight as u32));
+            let rest = simd.sub_u32s(product, simd.mul_u32s(quotient, self.spread));
+            let rest = simd.select_u32s(simd.equal_u32s(rest, self.zero()), self.spread, rest);
+            amounts = simd.select_u32s(simd.equal_u32s(amounts, self.zero()), self.zero(), rest);
+        }
+        self.reduce(amounts)
+    }
+
+    /// Moves every amount one lane up, and puts the one in `first` into the lowest.
+    #[inline(always)]
+    pub fn shift_in(self, amounts: S::u32s, first: &[u32]) -> S::u32s {
+        const PLACES: [u32; 64] = {
+            let mut places = [2; 64];
+            (places[0], places[1]) = (0, 1);
+            places
+        };
+        let simd = self.simd;
+        let first = Self::spread(simd, if WIDE { cast([first[0], first[1]]) } else { first[0].into() });
+        let lowest = simd.less_than_u32s(self.at(&PLACES, 0, 1)[0], simd.splat_u32s(Self::AMOUNT as u32));
+        simd.select_u32s(lowest, first, simd.rotate_right_u32s(amounts, Self::AMOUNT))
+    }
+}

@@ -1,0 +1,188 @@
+//! A dense wavefront over a box of cells, for moves that cannot loop and for walks of bounded length.
+//!
+//! It has three kernels and takes the cheapest that fits:
+//!
+//! - [`cells`]: vector lanes across cells, for few states or few kinds of cell;
+//! - [`states`]: vector lanes across the states of one cell;
+//! - [`general`]: evaluates the rules in batches, on reached states only, so it needs no automaton.
+//!
+//! In all three an amount is 0 where no path arrives, and else its residue as a number from 1 to the modulus, so a
+//! count that is a multiple of the modulus still shows that there are paths.
+
+mod bound;
+mod cells;
+mod finish;
+mod frame;
+mod general;
+mod invariants;
+mod lanes;
+mod lookup;
+mod phases;
+mod pipeline;
+mod scan;
+mod states;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::Tally;
+use super::job::{Job, Stop};
+use super::parallel::WORKER_DEPTH;
+use super::residues::Moduli;
+use crate::diagnostic::Budget;
+use crate::expr::{Expr, Reads};
+use crate::number::Modulus;
+use crate::plan::{Automaton, Order, Plan};
+
+/// `prepare` tabulates no more than this, so that it stays cheap.
+const QUICK_ENTRIES: usize = 1 << 15;
+const MOST_ENTRIES: usize = 1 << 23;
+const SECONDS_AN_ENTRY: f64 = 20e-9;
+/// Below this, choosing among the kernels would take longer than any of them.
+const NOT_WORTH_CHOOSING: f64 = 200e-6;
+
+/// What one kernel offers.
+struct Offer {
+    seconds: f64,
+    bytes: f64,
+    method: String,
+    run: Run,
+}
+
+type Run = Box<dyn FnOnce(&Task<'_>) -> Result<Tally, Stop>>;
+
+/// What every kernel is given.
+struct Task<'a> {
+    /// As rewritten for the kernels.
+    plan: Cow<'a, Plan>,
+    /// Small enough for 32-bit lanes, unless the plan has its own.
+    moduli: Moduli,
+    original: &'a Plan,
+    path_bits: Option<f64>,
+    budget: &'a Budget,
+    /// The least work that is worth a thread.
+    seconds_a_thread: f64,
+}
+
+impl<'a> Task<'a> {
+    fn new(original: &'a Plan, budget: &'a Budget) -> Result<Self, Stop> {
+        let (plan, path_bits) = (rewritten(original, budget)?, bound::path_bits(original));
+        let moduli = moduli(original, 31, path_bits, budget)?;
+        Ok(Self { plan, moduli, original, path_bits, budget, seconds_a_thread: 1e-3 })
+    }
+
+    /// How many threads to give work that would take one thread so long.
+    fn threads_for(&self, seconds: f64) -> usize {
+        ((seconds / self.seconds_a_thread) as usize).clamp(1, self.budget.threads)
+    }
+}
+
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+    let task = Task::new(plan, budget)?;
+    let general = general::offer(&task);
+    let mut offers = Vec::new();
+    let mut untried = None;
+    if !general.as_ref().is_ok_and(|general| general.seconds < NOT_WORTH_CHOOSING) && plan.costs() == 0 {
+        match Automaton::new(&task.plan, QUICK_ENTRIES, budget) {
+            Ok(automaton) => offers = tabulated(&task, automaton),
+            Err(Automaton::TOO_LARGE) => untried = states::guess(&task),
+            Err(_) => {}
+        }
+    }
+    match general {
+        Ok(general) => offers.push(general),
+        Err(stop) if offers.is_empty() => return Err(stop),
+        Err(_) => {}
+    }
+    rank(&mut offers, budget);
+    let Offer { seconds: known, bytes, ref method, .. } = offers[0];
+    let (seconds, method) = (untried.map_or(known, |guess| guess.min(known)), method.clone());
+    let run = move || {
+        let entries = ((known / 4.0 / SECONDS_AN_ENTRY) as usize).min(MOST_ENTRIES);
+        if seconds < known
+            && entries > QUICK_ENTRIES
+            && let Ok(automaton) = Automaton::new(&task.plan, entries, budget)
+        {
+            offers.extend(tabulated(&task, automaton));
+            rank(&mut offers, budget);
+        }
+        first_answer(offers, seconds, &task)
+    };
+    Ok(Job { seconds, bytes, method, run: Box::new(run) })
+}
+
+/// The plan in the form that the kernels take, if it is one for them.
+fn rewritten<'a>(plan: &'a Plan, budget: &Budget) -> Result<Cow<'a, Plan>, Stop> {
+    let far = plan.region.low.iter().chain(&plan.region.high).any(|at| at.unsigned_abs() > 1 << 60);
+    let unfit = match plan.order {
+        _ if plan.history.is_some() => Some("it must remember where the path has been"),
+        Order::Ranked(_) | Order::Cyclic if plan.length.is_none() => {
+            Some("no direction is one that every move advances in")
+        }
+        _ if plan.region.is_empty() => Some("there is no cell to sweep"),
+        _ if far || plan.region.cells() > 1 << 60 => Some("the cells that paths may reach do not fit a box"),
+        _ if rules(plan).any(|rule| rule.reads.contains(Reads::SETS)) => Some("its states hold sets"),
+        _ if rules(plan).any(|rule| rule.depth > WORKER_DEPTH / 4) => Some("a rule is very deeply nested"),
+        _ => None,
+    };
+    if let Some(reason) = unfit {
+        return Err(Stop::declined(reason));
+    }
+    let mut plan = Cow::Borrowed(plan);
+    while let Some(smaller) = invariants::without_a_register(&plan, budget) {
+        plan = Cow::Owned(smaller);
+    }
+    Ok(phases::with_running_sums(&plan, budget).map_or(plan, Cow::Owned))
+}
+
+fn rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
+    let firsts = plan.registers.iter().map(|register| &register.first).chain([&plan.start, &plan.start_weight]);
+    plan.rules().chain(plan.updates()).chain(firsts).chain(plan.goal.exprs())
+}
+
+/// The offers of the kernels that work from an automaton.
+fn tabulated(task: &Task<'_>, automaton: Automaton) -> Vec<Offer> {
+    let automaton = Arc::new(automaton);
+    [cells::offer(task, &automaton), states::offer(task, &automaton)].into_iter().flatten().collect()
+}
+
+/// The moduli to work in, of at most `width` bits unless the plan has its own.
+fn moduli(plan: &Plan, width: u32, path_bits: Option<f64>, budget: &Budget) -> Result<Moduli, Stop> {
+    if plan.goal.sums.is_empty() {
+        return Ok(Moduli { list: vec![Modulus::new(1)] });
+    }
+    Moduli::new(plan, width, path_bits, budget)
+}
+
+/// Cheapest first, among those that fit the memory.
+fn rank(offers: &mut [Offer], budget: &Budget) {
+    let too_large = |offer: &Offer| offer.bytes > budget.memory_left() as f64;
+    offers.sort_by(|a, b| too_large(a).cmp(&too_large(b)).then(a.seconds.total_cmp(&b.seconds)));
+}
+
+/// A kernel that meets a rule that may fail gives way to the next, unless that one is far slower than was promised.
+fn first_answer(offers: Vec<Offer>, promised: f64, task: &Task<'_>) -> Result<Tally, Stop> {
+    let mut outcome = Err(Stop::declined("its tracks and facts have too many values"));
+    for offer in offers {
+        if offer.seconds > (100.0 * promised).max(60.0) {
+            break;
+        }
+        outcome = (offer.run)(task);
+        if !matches!(outcome, Err(Stop::Declined(_))) {
+            break;
+        }
+    }
+    outcome
+}
+
+fn rule_may_fail() -> Stop {
+    Stop::declined("a rule can fail")
+}
+
+/// `count` things, as in "1 state" and "2.5e9 cells".
+fn counted(count: f64, thing: &str) -> String {
+    let number = if count < 1e6 { format!("{count:.0}") } else { format!("{count:.1e}") };
+    format!("{number} {thing}{}", if count == 1.0 { "" } else { "s" })
+}

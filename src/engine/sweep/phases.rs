@@ -1,0 +1,177 @@
+//! Running sums: a move of any distance becomes short moves, and a register that says "still on the way".
+//!
+//! Paths that pass over a cell are added up there, so a cell costs the same however far the moves go.
+
+use crate::diagnostic::Budget;
+use crate::expr::{Comparison, Expr, Folder, Interval, Linear, List, Op, Ranges, Reads, Value};
+use crate::plan::{Move, Order, Plan, Register};
+
+/// A move by `unit` times any number from 1 to `most`, whose `rules` read neither the distance nor the cell left.
+struct Stretch {
+    rules: Move,
+    unit: Vec<i64>,
+    /// `None` if only the border ends it.
+    most: Option<i64>,
+}
+
+/// `None` if no move gains from it.
+pub(super) fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
+    if !matches!(plan.order, Order::Rising(_)) || plan.length.is_some() || plan.grid.wraps() {
+        return None;
+    }
+    let stretches: Vec<_> = plan.moves.iter().map(|rules| stretch(rules, plan, budget)).collect();
+    if stretches.iter().all(Option::is_none) {
+        return None;
+    }
+    let mut builder = Builder { plan, moves: Vec::new(), phases: 0 };
+    // Slides come first, so that the phases which a blocked cell ends are the lowest.
+    let mut slides = 0;
+    for slide in [true, false] {
+        for stretch in stretches.iter().flatten().filter(|stretch| stretch.rules.slide == slide) {
+            builder.add(stretch);
+        }
+        slides = if slide { builder.phases } else { slides };
+    }
+    for (rules, _) in plan.moves.iter().zip(&stretches).filter(|(_, stretch)| stretch.is_none()) {
+        let early_guard = Expr::all([builder.phase_is(Comparison::Equal, 0), rules.early_guard.clone()]);
+        let updates = rules.updates.iter().cloned().chain([Expr::integer(0)]).collect();
+        builder.moves.push(Move { early_guard, updates, ..rules.clone() });
+    }
+
+    let mut new = plan.clone();
+    let span = plan.moves[0].span;
+    let (name, range) = ("the part of a long move".into(), Interval::new(0, builder.phases));
+    new.registers.push(Register { name, first: Expr::integer(0), range, span });
+    new.require = Expr::all([builder.phase_is(Comparison::Equal, 0), plan.require.clone()]);
+    let passing = builder.phase_is(Comparison::Greater, 0);
+    new.keep = Expr::all(plan.keep.conjuncts().iter().map(|rule| Expr::any([passing.clone(), rule.clone()])));
+    let jumps = builder.phases > slides;
+    if jumps {
+        // A jump passes over blocked cells, so each of the other moves tests for them itself.
+        let open = plan.blocked.negated().on_cell(&Expr::coordinates_of(Op::Next, plan.axes()));
+        for rules in &mut builder.moves {
+            if rules.updates.last().and_then(Expr::as_integer).is_some_and(|phase| phase <= slides) {
+                rules.late_guard = Expr::all([open.clone(), rules.late_guard.clone()]);
+            }
+        }
+        new.start = Expr::all([plan.start.clone(), plan.blocked.negated()]);
+        new.blocked = Expr::truth(false);
+    }
+    new.moves = builder.moves;
+    let sound = !jumps || (new.moves.iter().all(|rules| !rules.slide) && plan.barred.is_none());
+    sound.then_some(new)
+}
+
+struct Builder<'a> {
+    plan: &'a Plan,
+    moves: Vec<Move>,
+    phases: i64,
+}
+
+impl Builder<'_> {
+    fn phase_is(&self, comparison: Comparison, phase: i64) -> Expr {
+        Expr::leaf(Op::Register(self.plan.registers.len())).compare(comparison, Expr::integer(phase))
+    }
+
+    fn add(&mut self, stretch: &Stretch) {
+        let first = self.phases + 1;
+        let Some(most) = stretch.most else {
+            self.phases += 1;
+            return [0, first].into_iter().for_each(|from| self.go(stretch, from, 1, Some(first)));
+        };
+        // After phase `first + j - 1`, any distance from 1 to 2^j - 1 remains; its highest bit is the next move.
+        let top = i64::from(most.ilog2());
+        self.phases += top;
+        let phase = |bits: i64| (bits > 0).then_some(first + bits - 1);
+        for bits in 1..=top {
+            (0..bits).for_each(|bit| self.go(stretch, first + bits - 1, 1 << bit, phase(bit)));
+        }
+        // Each bit of `most` stands for a block of that many distances.
+        let mut covered = 0;
+        for bit in (0..=top).filter(|bit| most >> bit & 1 == 1) {
+            self.go(stretch, 0, covered + 1, phase(bit));
+            covered += 1 << bit;
+        }
+    }
+
+    /// Adds a move that lands after `times` units, and one that goes as far and enters the phase `onward`.
+    fn go(&mut self, Stretch { rules, unit, .. }: &Stretch, from: i64, times: i64, onward: Option<i64>) {
+        let leaves = if from == 0 { rules.early_guard.clone() } else { Expr::truth(true) };
+        let mut landing = Move {
+            early_guard: Expr::all([self.phase_is(Comparison::Equal, from), leaves]),
+            offset: unit.iter().map(|part| Expr::integer(part * times)).collect(),
+            slide: false,
+            ..rules.clone()
+        };
+        self.moves.extend(onward.map(|phase| {
+            let unchanged = (0..rules.updates.len()).map(|register| Expr::leaf(Op::Register(register)));
+            Move {
+                late_guard: Expr::truth(true),
+                weight: Expr::integer(1),
+                updates: unchanged.chain([Expr::integer(phase)]).collect(),
+                costs: vec![Expr::integer(0); rules.costs.len()],
+                ..landing.clone()
+            }
+        }));
+        landing.updates.push(Expr::integer(0));
+        self.moves.push(landing);
+    }
+}
+
+fn stretch(rules: &Move, plan: &Plan, budget: &Budget) -> Option<Stretch> {
+    let mut ranges = plan.ranges();
+    let (unit, most) =
+        if rules.slide { (rules.fixed_offset()?, None) } else { range_of_distances(rules, plan, &ranges)? };
+    if unit.iter().all(|part| *part == 0) || unit.iter().any(|part| part.unsigned_abs() > 1 << 20) {
+        return None;
+    }
+    for (axis, &part) in unit.iter().enumerate() {
+        let far = part.saturating_mul(plan.region.side(axis) as i64);
+        ranges.step[axis] = Interval::new(part.min(far), part.max(far));
+    }
+    let (mut rules, mut folder) =
+        (Move { loops: Vec::new(), offset: Vec::new(), ..rules.clone() }, Folder::new(budget));
+    rules.rewrite(|expr| folder.simplify(expr, &ranges));
+    let reads = [&rules.late_guard, &rules.weight].into_iter().chain(&rules.updates).chain(&rules.costs);
+    let alike = (Reads::NEXT | Reads::REGISTERS).contains(reads.map(|expr| expr.reads).collect());
+    (alike && !rules.early_guard.reads.contains(Reads::VARIABLE)).then_some(Stretch { rules, unit, most })
+}
+
+/// The unit and the greatest multiple of a move like `right * k for k in 1..K`.
+fn range_of_distances(rules: &Move, plan: &Plan, ranges: &Ranges) -> Option<(Vec<i64>, Option<i64>)> {
+    let [(variable, list)] = &rules.loops[..] else { return None };
+    let factor = |part: &Expr| match Linear::of(part) {
+        Linear { constant: 0, terms } if terms.is_empty() => Some(0),
+        Linear { constant: 0, terms } if terms.len() == 1 && terms[0].0.op == Op::Variable(*variable) => {
+            Some(terms[0].1)
+        }
+        _ => None,
+    };
+    let unit = rules.offset.iter().map(factor).collect::<Option<Vec<i64>>>()?;
+    let last = match &list.op {
+        Op::Range if list.args[0].as_integer() == Some(1) && !ranges.can_fail(list) => list.args[1].clone(),
+        Op::Constant(Value::List(values)) => match &**values {
+            List::Box(range) if range.low == [1] => Expr::integer(range.high[0]),
+            _ => return None,
+        },
+        _ => return None,
+    };
+    let mut looping = ranges.clone();
+    looping.variables.push((*variable, ranges.of(list)));
+    if rules.offset.iter().any(|part| looping.can_fail(part)) {
+        return None;
+    }
+    // It reaches the border if, along some axis, one more unit than it allows always leaves the region.
+    let to_the_border = unit.iter().enumerate().filter(|(_, part)| **part != 0).any(|(axis, &part)| {
+        let border = if part > 0 { plan.region.high[axis] } else { plan.region.low[axis] };
+        let mut beyond = Linear { constant: -part.signum() * border, terms: Vec::new() };
+        let added =
+            beyond.add(&Expr::leaf(Op::Here(axis)), part.signum()).and(beyond.add(&last, part.saturating_abs()));
+        added.is_some() && ranges.of(&beyond.to_expr()).low > -part.saturating_abs()
+    });
+    if to_the_border {
+        Some((unit, None))
+    } else {
+        Some((unit, Some(last.as_integer().filter(|most| (1..1 << 40).contains(most))?)))
+    }
+}
