@@ -1,13 +1,17 @@
 //! Takes the engine with the lowest estimated cost.
 
 use super::job::{Job, Prepare, Stop};
-use super::{Tally, graph};
+use super::{Tally, graph, sweep};
 use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, show_bytes};
 use crate::plan::Plan;
 
 /// The first takes any plan.
-const OFFERED: &[(&str, Prepare)] =
-    &[("graph", graph::prepare), ("contract", super::contract::prepare), ("power", super::power::prepare)];
+const OFFERED: &[(&str, Prepare)] = &[
+    ("graph", graph::prepare),
+    ("sweep", sweep::prepare),
+    ("contract", super::contract::prepare),
+    ("power", super::power::prepare),
+];
 
 /// The name of every engine.
 pub const ENGINES: &[&str] = &{

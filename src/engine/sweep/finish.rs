@@ -34,9 +34,8 @@ impl Finish<'_> {
         let finish = Finish { collectors: moduli.list.iter().map(collector).collect() };
         sweep(&finish)?;
         let collectors = finish.collectors.into_iter().map(|(_, collector)| collector.into_inner());
-        let mut tallies: Vec<_> =
-            collectors.map(|done| done.unwrap_or_else(PoisonError::into_inner).finish()).collect();
-        Ok(if plan.goal.sums.is_empty() { tallies.remove(0) } else { moduli.combine(tallies) })
+        let tallies: Vec<_> = collectors.map(|done| done.unwrap_or_else(PoisonError::into_inner).finish()).collect();
+        Ok(moduli.combine(tallies))
     }
 
     /// Takes an amount, which may be 0, in the modulus at place `which`.

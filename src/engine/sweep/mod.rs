@@ -33,7 +33,6 @@ use super::parallel::WORKER_DEPTH;
 use super::residues::Moduli;
 use crate::diagnostic::Budget;
 use crate::expr::{Expr, Reads};
-use crate::number::Modulus;
 use crate::plan::{Automaton, Order, Plan};
 
 /// `prepare` tabulates no more than this, so that it stays cheap.
@@ -69,7 +68,7 @@ struct Task<'a> {
 impl<'a> Task<'a> {
     fn new(original: &'a Plan, budget: &'a Budget) -> Result<Self, Stop> {
         let (plan, path_bits) = (rewritten(original, budget)?, bound::path_bits(original));
-        let moduli = moduli(original, 31, path_bits, budget)?;
+        let moduli = Moduli::new(original, 31, path_bits, budget)?;
         Ok(Self { plan, moduli, original, path_bits, budget, seconds_a_thread: 1e-3 })
     }
 
@@ -79,7 +78,7 @@ impl<'a> Task<'a> {
     }
 }
 
-pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let task = Task::new(plan, budget)?;
     let general = general::offer(&task);
     let mut offers = Vec::new();
@@ -146,14 +145,6 @@ fn rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
 fn tabulated(task: &Task<'_>, automaton: Automaton) -> Vec<Offer> {
     let automaton = Arc::new(automaton);
     [cells::offer(task, &automaton), states::offer(task, &automaton)].into_iter().flatten().collect()
-}
-
-/// The moduli to work in, of at most `width` bits unless the plan has its own.
-fn moduli(plan: &Plan, width: u32, path_bits: Option<f64>, budget: &Budget) -> Result<Moduli, Stop> {
-    if plan.goal.sums.is_empty() {
-        return Ok(Moduli { list: vec![Modulus::new(1)] });
-    }
-    Moduli::new(plan, width, path_bits, budget)
 }
 
 /// Cheapest first, among those that fit the memory.

@@ -156,7 +156,9 @@ impl Puzzles {
             for (kernel, offer) in [general::offer(&task).ok()].into_iter().chain(tabulated).enumerate() {
                 match (offer.filter(|offer| offer.seconds < 0.3).map(|offer| (offer.run)(&task)), &expected) {
                     (None | Some(Err(Stop::Declined(_))), _) => {}
-                    (Some(Ok(tally)), Ok(expected)) if tally == *expected => self.answers[kernel] += 1,
+                    (Some(Ok(tally)), Ok(expected)) if format!("{tally:?}") == format!("{expected:?}") => {
+                        self.answers[kernel] += 1
+                    }
                     (Some(found), _) => panic!("kernel {kernel} gives {found:?}, not {expected:?}, for\n{spec}"),
                 }
             }
@@ -257,7 +259,7 @@ fn a_rule_that_fails_gives_no_answer() {
         "moves right, down * (1 + 0 // (col - 5))",
         "moves right, down weight 1 + 0 // (row - 3)",
         "moves right, down\ntrack t = 0 then (t + 1) % 3\nkeep 6 // (t - 2) < 9",
-        "moves right, down\ntrack t = 0 then (t + 6 // (row - 3)) % 3\nkeep row != 4\nrequire t == 1",
+        "moves right, down\ntrack t = 0 then (t + 6 // (row - 3)) % 3\nkeep here != (4, 1)\nrequire t == 1",
     ];
     rules.iter().for_each(|rules| puzzles.compare(&format!("grid 5 by 5\n{rules}"), ""));
     assert_eq!(puzzles.answers, [0; 3]);

@@ -35,7 +35,7 @@ pub(super) fn offer(task: &Task<'_>) -> Result<Offer, Stop> {
     let method = format!("evaluates the rules in batches, on at most {}", counted(states, "state"));
     let run = move |task: &Task<'_>| {
         let (plan, budget) = (&*task.plan, task.budget);
-        let moduli = super::moduli(task.original, 62, task.path_bits, budget)?;
+        let moduli = Moduli::new(task.original, 62, task.path_bits, budget)?;
         Finish::tally(plan, &moduli, budget, |finish| sweep(plan, &moves, &layout, &moduli, finish, budget))
     };
     Ok(Offer { seconds: 20e-6 + nanoseconds * 1e-9, bytes, method, run: Box::new(run) })
