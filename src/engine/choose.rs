@@ -11,6 +11,8 @@ const OFFERED: &[(&str, Prepare)] = &[
     ("sweep", sweep::prepare),
     ("contract", super::contract::prepare),
     ("power", super::power::prepare),
+    ("frontier", super::frontier::prepare),
+    ("search", super::search::prepare),
 ];
 
 /// The name of every engine.

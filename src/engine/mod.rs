@@ -2,11 +2,13 @@
 
 mod choose;
 mod contract;
+mod frontier;
 pub(crate) mod graph;
 mod job;
 mod parallel;
 mod power;
 mod residues;
+mod search;
 mod sweep;
 mod tally;
 

@@ -112,7 +112,7 @@ impl<'a> Collector<'a> {
     }
 
     /// The key and the value of the objective.
-    fn standing(&mut self, state: &[i64], costs: &[i64]) -> Fallible<(Option<Value>, Vec<Value>)> {
+    pub fn standing(&mut self, state: &[i64], costs: &[i64]) -> Fallible<(Option<Value>, Vec<Value>)> {
         let (goal, env) = (&self.plan.goal, self.walker.env_at(state));
         let key = goal.key.as_ref().map(|key| env.value(key)).transpose()?;
         let mut value = Vec::with_capacity(goal.objective.len());
@@ -127,6 +127,17 @@ impl<'a> Collector<'a> {
             value.push(Value::Int(whole.try_into().map_err(|_| crate::expr::overflow(&shown(), goal.objective_span))?));
         }
         Ok((key, value))
+    }
+
+    /// Takes in the paths of another collector of the same plan and modulus.
+    pub fn absorb(&mut self, other: Tally) -> Fallible<()> {
+        let one = Amount::of(1, self.modulus);
+        for (key, Group { best, sums }) in other.groups {
+            if let Some(group) = self.tally.enter(key, best, self.plan, self.modulus, &mut self.memory)? {
+                group.sums.iter_mut().zip(&sums).for_each(|(sum, more)| sum.add_product(more, &one));
+            }
+        }
+        Ok(())
     }
 
     /// Forgets every path.

@@ -6,6 +6,7 @@ mod examples;
 mod oversize;
 mod random;
 // Each file uses a part of the helpers.
+mod self_avoiding;
 #[allow(dead_code)]
 mod shortcuts;
 mod support;

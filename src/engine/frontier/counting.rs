@@ -1,0 +1,53 @@
+//! The numbers that one sweep adds up.
+
+use dashu_int::{IBig, UBig};
+
+use super::network::Effect;
+use crate::expr::Value;
+use crate::number::Ring;
+
+/// The bits of a limb that is not the highest; the others hold carries until they are passed on.
+pub(super) const LIMB_BITS: u32 = 48;
+pub(super) const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
+/// So many limbs without carries add up to less than 2^63.
+pub(super) const HEADROOM: u32 = 1 << (63 - LIMB_BITS);
+
+pub(super) enum Counting {
+    /// Exact counts in as many limbs as they need. Every weight is 1.
+    Counts,
+    /// With the residue of each of the network's weights.
+    Residues(Ring, Vec<u64>),
+    /// 1 where there is any path.
+    Reach,
+}
+
+impl Counting {
+    /// The effect with its weight, in place of the number of its weight.
+    pub fn of(&self, effect: Effect) -> Effect {
+        match self {
+            Self::Residues(_, weights) => Effect { weight: weights[effect.weight as usize], ..effect },
+            _ => Effect { weight: 1, ..effect },
+        }
+    }
+
+    pub fn both(&self, a: Effect, b: Effect) -> Effect {
+        let weight = match self {
+            Self::Residues(ring, _) => ring.multiply(a.weight, b.weight),
+            _ => 1,
+        };
+        Effect { weight, sums: a.sums + b.sums, costs: a.costs + b.costs }
+    }
+
+    /// The limbs for numbers below `2^bits`. The highest holds 63 bits.
+    pub fn limbs(&self, bits: u32) -> usize {
+        match self {
+            Self::Counts => 1 + bits.saturating_sub(63).div_ceil(LIMB_BITS) as usize,
+            _ => 1,
+        }
+    }
+
+    pub fn value(limbs: &[u64]) -> Value {
+        let whole = limbs.iter().rev().fold(UBig::ZERO, |whole, limb| (whole << LIMB_BITS as usize) + *limb);
+        Value::number(IBig::from(whole).into())
+    }
+}

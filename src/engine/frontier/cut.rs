@@ -1,0 +1,188 @@
+//! What the pieces of a path look like where they cross the cut.
+//!
+//! Each cell on the cut (each edge, for trails) has a slot, which says where the other end of its piece is.
+
+use std::hash::{Hash, Hasher};
+
+/// A place on the cut, below [`SLOTS`]; or [`TIP`].
+pub(super) type Slot = u8;
+
+pub(super) const SLOTS: usize = 31;
+/// In a join, stands for the path's first or last cell.
+pub(super) const TIP: Slot = SLOTS as Slot;
+
+/// No piece touches the slot.
+pub(super) const FREE: u8 = 0;
+/// It takes no further move.
+pub(super) const FULL: u8 = 1;
+/// In a [`Cut::split`] word: its piece ends outside the word.
+const OUTWARD: u8 = 2;
+/// Added to the slot at the piece's other end.
+const MATE: u8 = 32;
+/// Where moves have a direction: the piece arrives here.
+const HEAD: u8 = 64;
+
+pub(super) const STARTED: u8 = 1;
+pub(super) const ENDED: u8 = 2;
+/// The path is whole, so nothing more may be added.
+pub(super) const WHOLE: u8 = 4;
+
+/// A byte a slot, and then the flags.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Cut {
+    bytes: [u8; SLOTS + 1],
+    /// Packed; see [`Fields`](super::fields::Fields).
+    pub sums: i64,
+}
+
+/// How pieces may be joined.
+#[derive(Clone, Copy)]
+pub(super) struct Joining {
+    pub directed: bool,
+    pub tour: bool,
+}
+
+impl Hash for Cut {
+    #[inline]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let [a, b, c, d] = self.words();
+        let fold = |a: u64, b: u64| {
+            let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+            (product >> 64) as u64 ^ product as u64
+        };
+        hasher.write_u64(fold(fold(a, b) ^ self.sums as u64, fold(c, d)));
+    }
+}
+
+impl Cut {
+    #[inline]
+    fn words(&self) -> [u64; 4] {
+        let (chunks, _) = self.bytes.as_chunks::<8>();
+        std::array::from_fn(|word| u64::from_le_bytes(chunks[word]))
+    }
+
+    #[inline]
+    pub fn get(&self, slot: Slot) -> u8 {
+        self.bytes[usize::from(slot & TIP)]
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: Slot, value: u8) {
+        self.bytes[usize::from(slot & TIP)] = value;
+    }
+
+    #[inline]
+    pub fn flags(&self) -> u8 {
+        self.bytes[SLOTS]
+    }
+
+    #[inline]
+    pub fn raise(&mut self, flags: u8) {
+        self.bytes[SLOTS] |= flags;
+    }
+
+    /// Whether it is whole and yet has a piece left over.
+    #[inline]
+    pub fn has_stray_piece(&self) -> bool {
+        self.flags() & WHOLE != 0 && self.words().iter().any(|word| word & u64::from_ne_bytes([MATE; 8]) != 0)
+    }
+
+    /// Adds a move between two slots, unless that cannot be part of one path.
+    #[inline]
+    pub fn join(&mut self, from: Slot, to: Slot, joining: Joining) -> Option<()> {
+        let head = if joining.directed { HEAD } else { 0 };
+        if self.flags() & WHOLE != 0 {
+            return None;
+        }
+        let closes = from != TIP && to != TIP && self.get(from) & !HEAD == MATE + to;
+        let (first, last) = (self.leave(from, head)?, self.leave(to, 0)?);
+        if closes || (first == TIP && last == TIP) {
+            self.raise(WHOLE);
+            return (closes == joining.tour).then_some(());
+        }
+        if first != TIP {
+            self.set(first, MATE + last);
+        }
+        if last != TIP {
+            self.set(last, (MATE + first) | head);
+        }
+        Some(())
+    }
+
+    /// Puts one more move on `slot`, which must face the way of `head`, and gives the far end of its piece.
+    #[inline]
+    fn leave(&mut self, slot: Slot, head: u8) -> Option<Slot> {
+        match self.get(slot) {
+            _ if slot == TIP => Some(TIP),
+            FREE => Some(slot),
+            value if value & (MATE | HEAD) == MATE | head => {
+                self.set(slot, FULL);
+                Some(value & TIP)
+            }
+            _ => None,
+        }
+    }
+
+    /// Moves what is in each `from` to its `to`, all at once.
+    #[inline]
+    pub fn renamed(&self, from: &[Slot], to: &[Slot]) -> Self {
+        let mut names: [Slot; SLOTS + 1] = std::array::from_fn(|slot| slot as Slot);
+        let mut new = *self;
+        for (&from, &to) in from.iter().zip(to) {
+            names[usize::from(from & TIP)] = to;
+            new.set(from, FREE);
+        }
+        for (&from, &to) in from.iter().zip(to) {
+            let value = self.get(from);
+            if value & MATE == 0 {
+                new.set(to, value);
+                continue;
+            }
+            let mate = names[usize::from(value & TIP)];
+            new.set(to, (value & !TIP) | mate);
+            if mate != TIP {
+                new.set(mate, (self.get(value) & !TIP) | to);
+            }
+        }
+        new
+    }
+
+    /// Takes the `resting` slots out, as a word. Pieces that lead from them to other slots end, in what remains, on the
+    /// first few of them, so that it does not say where in the word they are.
+    pub fn split(&self, resting: &[Slot]) -> (Self, Self) {
+        let mask = resting.iter().fold(1_u32 << TIP, |mask, slot| mask | 1 << slot);
+        let (mut word, mut rest) = (Self::default(), *self);
+        for &slot in resting {
+            let value = self.get(slot);
+            if value & MATE != 0 && mask >> (value & TIP) & 1 == 0 {
+                word.set(slot, OUTWARD);
+            } else {
+                word.set(slot, value);
+                rest.set(slot, FREE);
+            }
+        }
+        let (outward, count) = word.outward(resting);
+        (word, rest.renamed(&outward[..count], resting))
+    }
+
+    /// Undoes [`Self::split`].
+    #[inline]
+    pub fn with_word(&self, word: &Self, resting: &[Slot]) -> Self {
+        let (outward, count) = word.outward(resting);
+        let mut whole = self.renamed(&resting[..count], &outward[..count]);
+        for (byte, &value) in whole.bytes.iter_mut().zip(&word.bytes) {
+            *byte |= if value == OUTWARD { 0 } else { value };
+        }
+        whole
+    }
+
+    #[inline]
+    fn outward(&self, resting: &[Slot]) -> ([Slot; SLOTS + 1], usize) {
+        let (mut slots, mut count) = ([0; SLOTS + 1], 0);
+        for &slot in resting {
+            slots[count & SLOTS] = slot;
+            count += usize::from(self.get(slot) == OUTWARD);
+        }
+        (slots, count)
+    }
+}

@@ -1,0 +1,159 @@
+//! Turns the steps of a phase into additions of whole rows.
+
+use super::counting::HEADROOM;
+use super::numbering::Numbering;
+use super::regroup::NewBlock;
+use super::step::Step;
+use super::sweep::Meter;
+use super::table::Row;
+use crate::diagnostic::{Budget, Reservation};
+use crate::engine::job::Stop;
+
+/// A row of counts. At first, register `i` holds row `i` of the block.
+pub(super) type Register = u32;
+
+#[derive(Clone, Copy)]
+pub(super) enum Instruction {
+    Add {
+        to: Register,
+        a: Register,
+        b: Register,
+    },
+    Scale {
+        to: Register,
+        from: Register,
+        weight: u64,
+    },
+    /// Passes on the carries of its limbs.
+    Carry(Register),
+}
+
+pub(super) struct Program {
+    pub instructions: Vec<Instruction>,
+    pub registers: usize,
+    /// The rows after the phase, and the register of each.
+    pub rows: Vec<Row>,
+    pub results: Vec<Register>,
+    /// No count grows by more than this factor.
+    pub growth: f64,
+    pub memory: Reservation,
+}
+
+/// Where the counts of a row are. Rows that have equal counts share a register.
+#[derive(Clone, Copy)]
+struct Holder {
+    register: Register,
+    /// No other row reads the register, so it can be added to.
+    owned: bool,
+    costs: i64,
+}
+
+#[derive(Default)]
+struct Compiler {
+    instructions: Vec<Instruction>,
+    /// For each register: how many limbs it has summed since its last carry, and how many counts since the last phase.
+    loads: Vec<(u32, f64)>,
+    free: Vec<Register>,
+    growth: f64,
+}
+
+impl Program {
+    pub fn new(block: &NewBlock, steps: &[Step<'_>], budget: &Budget) -> Result<Self, Stop> {
+        let mut meter = Meter::new(budget);
+        let loads: Vec<_> = block.fan_in.iter().map(|fan_in| (1, f64::from(*fan_in))).collect();
+        let growth = loads.iter().fold(1.0, |most: f64, load| most.max(load.1));
+        let mut compiler = Compiler { loads, growth, ..Compiler::default() };
+        let mut cuts: Vec<_> = block.rows.iter().map(|row| row.cut).collect();
+        let holder = |(row, register): (&Row, _)| Holder { register, owned: false, costs: row.costs };
+        let mut holders: Vec<_> = block.rows.iter().zip(0..).map(holder).collect();
+        for step in steps {
+            let room = cuts.len() + cuts.len() / 2;
+            meter.note(0, room, (cuts.len() + room) * Self::ROW_BYTES + compiler.bytes())?;
+            let (mut next_cuts, mut next_holders) = (Numbering::with_capacity(room), Vec::with_capacity(room));
+            for (cut, holder) in cuts.iter().zip(&holders) {
+                step.follow(cut, |next, effect| {
+                    let source = Holder { costs: holder.costs + effect.costs, owned: false, ..*holder };
+                    match next_cuts.number(next) {
+                        (_, true) => next_holders.push(compiler.scaled(source, effect.weight)),
+                        (row, false) => compiler.merge(&mut next_holders[row], source, effect.weight),
+                    }
+                });
+                let rows = cuts.len() + next_cuts.len().max(room);
+                meter.note(1, rows, rows * Self::ROW_BYTES + compiler.bytes())?;
+            }
+            (cuts, holders) = (next_cuts.cuts, next_holders);
+            compiler.free_all_but(&holders);
+        }
+        meter.memory.resize((cuts.len() * (size_of::<Row>() + 4) + compiler.bytes()) as u64)?;
+        Ok(Self {
+            rows: cuts.into_iter().zip(&holders).map(|(cut, holder)| Row { cut, costs: holder.costs }).collect(),
+            results: holders.iter().map(|holder| holder.register).collect(),
+            registers: compiler.loads.len(),
+            instructions: compiler.instructions,
+            growth: compiler.growth,
+            memory: meter.memory,
+        })
+    }
+
+    const ROW_BYTES: usize = Numbering::BYTES + size_of::<Holder>();
+}
+
+impl Compiler {
+    fn bytes(&self) -> usize {
+        self.instructions.capacity() * size_of::<Instruction>() + self.loads.capacity() * 20
+    }
+
+    fn fresh(&mut self) -> Register {
+        self.free.pop().unwrap_or_else(|| {
+            self.loads.push((0, 0.0));
+            (self.loads.len() - 1) as Register
+        })
+    }
+
+    #[inline]
+    fn scaled(&mut self, source: Holder, weight: u64) -> Holder {
+        if weight == 1 {
+            return source;
+        }
+        // Only residues have weights, and they have no carries.
+        let to = self.fresh();
+        self.loads[to as usize] = (1, 1.0);
+        self.instructions.push(Instruction::Scale { to, from: source.register, weight });
+        Holder { register: to, owned: true, ..source }
+    }
+
+    #[inline]
+    fn merge(&mut self, target: &mut Holder, source: Holder, weight: u64) {
+        if source.costs > target.costs {
+            return;
+        }
+        let source = self.scaled(source, weight);
+        if source.costs < target.costs {
+            *target = source;
+            return;
+        }
+        let (a, b) = (target.register, source.register);
+        if self.loads[a as usize].0 + self.loads[b as usize].0 > HEADROOM {
+            for register in [a, b] {
+                self.instructions.push(Instruction::Carry(register));
+                self.loads[register as usize].0 = 1;
+            }
+        }
+        let to = if target.owned { a } else { self.fresh() };
+        let (first, second) = (self.loads[a as usize], self.loads[b as usize]);
+        self.loads[to as usize] = (first.0 + second.0, first.1 + second.1);
+        self.growth = self.growth.max(first.1 + second.1);
+        self.instructions.push(Instruction::Add { to, a, b });
+        if source.owned {
+            self.free.push(b);
+        }
+        (target.register, target.owned) = (to, true);
+    }
+
+    fn free_all_but(&mut self, holders: &[Holder]) {
+        let mut held = vec![false; self.loads.len()];
+        holders.iter().for_each(|holder| held[holder.register as usize] = true);
+        self.free.clear();
+        self.free.extend((0..held.len() as Register).rev().filter(|register| !held[*register as usize]));
+    }
+}

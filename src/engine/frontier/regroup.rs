@@ -1,0 +1,177 @@
+//! Between two phases: works out where each count goes when other slots come to rest.
+
+use super::cut::{Cut, Slot};
+use super::numbering::Numbering;
+use super::sweep::Meter;
+use super::table::{Block, Row, Table};
+use crate::diagnostic::{Budget, Reservation};
+use crate::engine::job::Stop;
+
+/// In [`Regrouping::targets`]: the count is dropped.
+pub(super) const NOWHERE: u32 = u32::MAX;
+
+pub(super) struct Regrouping {
+    pub blocks: Vec<NewBlock>,
+    /// Runs of new rows, one for each column of an old block.
+    pub targets: Vec<u32>,
+    _memory: Reservation,
+}
+
+#[derive(Default)]
+pub(super) struct NewBlock {
+    pub rows: Vec<Row>,
+    /// For each row: at most so many old counts add up to one of its own.
+    pub fan_in: Vec<u32>,
+    pub words: Vec<Cut>,
+    /// For each word.
+    pub sources: Vec<Vec<Source>>,
+}
+
+/// An old row, which is spread down one new column.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    pub block: u32,
+    pub row: u32,
+    /// Where its run starts among the targets.
+    pub targets: usize,
+}
+
+/// Old rows of one block that differ only in their new word, and so share their targets.
+struct Group {
+    targets: usize,
+    /// One of those targets, if there is any.
+    some_row: Option<u32>,
+}
+
+impl Regrouping {
+    /// No slot may rest in both phases.
+    pub fn new(table: &Table, resting: &[Slot], budget: &Budget) -> Result<Self, Stop> {
+        let mut meter = Meter::new(budget);
+        if table.resting.is_empty() && resting.is_empty() && table.blocks.len() == 1 {
+            return Self::unchanged(&table.blocks[0], meter);
+        }
+        let mut draft = Draft::default();
+        for (index, block) in table.blocks.iter().enumerate() {
+            let used_columns: Vec<bool> = block.tiles.iter().flat_map(|tile| tile.used_columns.clone()).collect();
+            let (mut rests, mut groups) = (Numbering::default(), Vec::new());
+            for (row, Row { cut, .. }) in block.rows.iter().enumerate() {
+                if !block.tiles.iter().any(|tile| tile.used_rows[row]) {
+                    continue;
+                }
+                let (word, rest) = cut.split(resting);
+                let (group, new) = rests.number(&rest);
+                if new {
+                    let cuts = block.words.iter().zip(&used_columns);
+                    groups
+                        .push(draft.group(cuts.map(|(word, used)| used.then(|| rest.with_word(word, &table.resting)))));
+                }
+                let Group { targets, some_row } = groups[group];
+                if let Some(some_row) = some_row {
+                    draft.add_source(&word, Source { block: index as u32, row: row as u32, targets }, some_row);
+                }
+                let bytes = draft.bytes() + rests.len() * Numbering::BYTES;
+                meter.note(if new { block.words.len() } else { 1 }, draft.rows.len(), bytes)?;
+            }
+        }
+        Ok(draft.finish(meter.memory))
+    }
+
+    fn unchanged(block: &Block, mut meter: Meter) -> Result<Self, Stop> {
+        let count = block.rows.len();
+        meter.note(usize::MAX, count, count * (size_of::<Row>() + size_of::<Source>() + 8))?;
+        let sources = vec![(0..count).map(|row| Source { block: 0, row: row as u32, targets: row }).collect()];
+        let block = NewBlock { rows: block.rows.clone(), fan_in: vec![1; count], words: block.words.clone(), sources };
+        Ok(Self { blocks: vec![block], targets: (0..count as u32).collect(), _memory: meter.memory })
+    }
+}
+
+/// The new rows and words, before they are sorted into blocks.
+#[derive(Default)]
+struct Draft {
+    rows: Numbering,
+    fan_in: Vec<u32>,
+    /// A forest over the rows: those that share a word have one root.
+    parents: Vec<u32>,
+    words: Numbering,
+    /// For each word: one of its rows, and its sources.
+    columns: Vec<(u32, Vec<Source>)>,
+    sources: usize,
+    targets: Vec<u32>,
+}
+
+impl Draft {
+    fn group(&mut self, cuts: impl Iterator<Item = Option<Cut>>) -> Group {
+        let mut group = Group { targets: self.targets.len(), some_row: None };
+        for cut in cuts {
+            let Some(cut) = cut.filter(|cut| !cut.has_stray_piece()) else {
+                self.targets.push(NOWHERE);
+                continue;
+            };
+            let (row, new) = self.rows.number(&cut);
+            let first = *group.some_row.get_or_insert(row as u32);
+            if new {
+                self.fan_in.push(1);
+                self.parents.push(first);
+            } else {
+                self.fan_in[row] = self.fan_in[row].saturating_add(1);
+                self.unite(row as u32, first);
+            }
+            self.targets.push(row as u32);
+        }
+        group
+    }
+
+    fn add_source(&mut self, word: &Cut, source: Source, some_row: u32) {
+        let (column, new) = self.words.number(word);
+        if new {
+            self.columns.push((some_row, Vec::new()));
+        }
+        self.unite(some_row, self.columns[column].0);
+        self.columns[column].1.push(source);
+        self.sources += 1;
+    }
+
+    fn root(&mut self, mut row: u32) -> u32 {
+        while self.parents[row as usize] != row {
+            self.parents[row as usize] = self.parents[self.parents[row as usize] as usize];
+            row = self.parents[row as usize];
+        }
+        row
+    }
+
+    fn unite(&mut self, a: u32, b: u32) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.parents[a.max(b) as usize] = a.min(b);
+    }
+
+    fn bytes(&self) -> usize {
+        (self.rows.len() + self.words.len()) * (Numbering::BYTES + 2 * size_of::<Row>())
+            + 2 * self.sources * size_of::<Source>()
+            + 4 * self.targets.capacity()
+    }
+
+    /// Makes a block of each set of rows and words that hang together. That finds whatever the two halves of a cut
+    /// must agree on, such as the number of pieces between them or the balance of a chessboard's colours.
+    fn finish(mut self, memory: Reservation) -> Regrouping {
+        let mut blocks: Vec<NewBlock> = Vec::new();
+        // For each row, its block and its place there. A root comes before its other rows.
+        let mut places: Vec<(usize, u32)> = Vec::with_capacity(self.rows.len());
+        for row in 0..self.rows.len() {
+            let root = self.root(row as u32) as usize;
+            let index = if root == row { blocks.len() } else { places[root].0 };
+            blocks.resize_with(blocks.len().max(index + 1), NewBlock::default);
+            places.push((index, blocks[index].rows.len() as u32));
+            blocks[index].rows.push(Row { cut: self.rows.cuts[row], costs: 0 });
+            blocks[index].fan_in.push(self.fan_in[row]);
+        }
+        for (word, (some_row, sources)) in self.words.cuts.into_iter().zip(self.columns) {
+            let block = &mut blocks[places[some_row as usize].0];
+            block.words.push(word);
+            block.sources.push(sources);
+        }
+        for target in self.targets.iter_mut().filter(|target| **target != NOWHERE) {
+            *target = places[*target as usize].1;
+        }
+        Regrouping { blocks, targets: self.targets, _memory: memory }
+    }
+}

@@ -1,0 +1,221 @@
+//! All the ways in which a path can use one site, and what each does to a cut.
+
+use super::counting::Counting;
+use super::cut::{Cut, ENDED, FREE, FULL, Joining, STARTED, Slot, TIP};
+use super::layout::Layout;
+use super::network::{Effect, Flow, Network};
+
+/// The most neighbours that a cell of a trail may have.
+pub(super) const MAX_TRAIL_DEGREE: usize = 10;
+
+pub(super) struct Step<'a> {
+    network: &'a Network,
+    closing: Vec<Slot>,
+    /// By which of the closing slots hold the end of a piece; for a path, the last is for a full slot.
+    choices: Vec<Vec<Choice>>,
+    watched: Vec<Watch>,
+    /// The flags that no later site can raise.
+    required: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
+    joins: [(Slot, Slot); MAX_TRAIL_DEGREE / 2 + 1],
+    count: usize,
+    flags: u8,
+    effect: Effect,
+}
+
+/// A later site that has fewer than two neighbours left.
+struct Watch {
+    slot: Slot,
+    neighbours: u8,
+    /// The flags that it could raise.
+    tips: u8,
+    mandatory: bool,
+    /// Standing on it adds nothing and raises no flag.
+    plain: bool,
+}
+
+/// One side of a passage through the site: a move, or a tip of the path.
+#[derive(Clone, Copy)]
+struct Port {
+    slot: Slot,
+    flow: Flow,
+    flags: u8,
+    effect: Effect,
+}
+
+impl Choice {
+    const NOTHING: Self = Self { joins: [(0, 0); _], count: 0, flags: 0, effect: Effect::NONE };
+
+    fn joining(mut self, from: Slot, to: Slot) -> Self {
+        self.joins[self.count] = (from, to);
+        self.count += 1;
+        self
+    }
+
+    fn with(mut self, flags: u8, effect: Effect, counting: &Counting) -> Self {
+        self.flags |= flags;
+        self.effect = counting.both(self.effect, effect);
+        self
+    }
+}
+
+impl Port {
+    /// The two in the order of travel, if a path can come by one and go by the other.
+    fn passage(self, other: Self) -> Option<(Self, Self)> {
+        match (self.flow, other.flow) {
+            _ if self.slot == other.slot => None,
+            (Flow::In, Flow::In) | (Flow::Out, Flow::Out) => None,
+            (Flow::Out, _) | (_, Flow::In) => Some((other, self)),
+            _ => Some((self, other)),
+        }
+    }
+}
+
+impl<'a> Step<'a> {
+    pub fn new(network: &'a Network, layout: &Layout, counting: &Counting, site: usize) -> Self {
+        let mut closing: Vec<Slot> =
+            network.items_at(site).filter(|(_, closes)| *closes).map(|(item, _)| layout.slots[item]).collect();
+        closing.dedup();
+        let [last_start, last_end] = network.last_tips;
+        let required = if site >= last_start { STARTED } else { 0 } | if site >= last_end { ENDED } else { 0 };
+        let mut step = Self { network, closing, choices: Vec::new(), watched: Vec::new(), required };
+        let mut ports: Vec<Port> = (network.links[site].iter().filter(|link| link.site > site))
+            .map(|link| {
+                let slot = layout.slots[if network.trail { link.edge } else { link.site }];
+                Port { slot, flow: link.flow, flags: 0, effect: counting.of(link.effect) }
+            })
+            .collect();
+        let here = &network.sites[site];
+        let tip =
+            |effect: Option<Effect>, flow, flags| Some(Port { slot: TIP, flow, flags, effect: counting.of(effect?) });
+        if !network.joining.tour {
+            ports.extend(tip(here.start, Flow::In, STARTED));
+            ports.extend(tip(here.end, Flow::Out, ENDED).filter(|_| !network.interchangeable));
+        }
+        if network.trail {
+            step.choices = vec![Vec::new(); 1 << step.closing.len()];
+            let closing =
+                step.closing.iter().map(|&slot| Port { slot, flow: Flow::Either, flags: 0, effect: Effect::NONE });
+            let ports: Vec<Port> = closing.chain(ports).collect();
+            step.pair_up(&ports, Choice::NOTHING, counting.of(here.passing), counting);
+        } else {
+            step.pass_once(&ports, site, counting);
+            step.watch(layout, site);
+        }
+        let still = here
+            .still
+            .map(|still| Choice::NOTHING.joining(TIP, TIP).with(STARTED | ENDED, counting.of(still), counting));
+        step.choices[0].extend(still);
+        step
+    }
+
+    /// The choices of a path, which stands on the site once or never.
+    fn pass_once(&mut self, ports: &[Port], site: usize, counting: &Counting) {
+        let (slot, here) = (self.closing[0], &self.network.sites[site]);
+        let add = |choice: Choice, port: Port| {
+            let (from, to) = if port.flow == Flow::In { (port.slot, slot) } else { (slot, port.slot) };
+            choice.joining(from, to).with(port.flags, port.effect, counting)
+        };
+        let one_more = ports.iter().map(|&port| add(Choice::NOTHING, port)).collect();
+        let pairs = ports.iter().enumerate().flat_map(|(at, a)| ports[..at].iter().filter_map(|b| a.passage(*b)));
+        let two_more = pairs.map(|(a, b)| add(add(Choice::NOTHING, a), b)).collect();
+        self.choices = vec![two_more, one_more, vec![Choice::NOTHING]];
+        let root = here.start.zip(here.end).filter(|_| self.network.joining.tour);
+        for choices in &mut self.choices {
+            let root = root.map(|(start, end)| counting.both(counting.of(start), counting.of(end)));
+            let rooted: Vec<_> =
+                choices.iter().filter_map(|choice| Some(choice.with(STARTED | ENDED, root?, counting))).collect();
+            for choice in choices.iter_mut().filter(|choice| choice.flags == 0) {
+                *choice = choice.with(0, counting.of(here.passing), counting);
+            }
+            choices.extend(rooted);
+        }
+        if !here.mandatory {
+            self.choices[0].push(Choice::NOTHING);
+        }
+    }
+
+    /// The choices of a trail: every way to pair some of the ports.
+    fn pair_up(&mut self, ports: &[Port], choice: Choice, passing: Effect, counting: &Counting) {
+        let Some((&first, others)) = ports.split_first() else {
+            let used = |slot: &Slot| choice.joins[..choice.count].iter().any(|(from, to)| from == slot || to == slot);
+            let pattern = self.closing.iter().rev().fold(0, |pattern, slot| pattern << 1 | usize::from(used(slot)));
+            return self.choices[pattern].push(choice);
+        };
+        self.pair_up(others, choice, passing, counting);
+        for &second in others {
+            let Some((a, b)) = first.passage(second) else { continue };
+            let clash = |port: &Port| [a, b].iter().any(|used| (used.slot, used.flags) == (port.slot, port.flags));
+            let left: Vec<Port> = others.iter().copied().filter(|port| !clash(port)).collect();
+            let passing_now = if a.flags | b.flags == 0 { passing } else { Effect::NONE };
+            let joined = choice.with(a.flags, a.effect, counting).with(b.flags, b.effect, counting).with(
+                0,
+                passing_now,
+                counting,
+            );
+            self.pair_up(&left, joined.joining(a.slot, b.slot), passing, counting);
+            // Two edges that are already in use know their directions, and the join refuses the wrong order.
+            if self.network.joining.directed && (a.flow, b.flow) == (Flow::Either, Flow::Either) {
+                self.pair_up(&left, joined.joining(b.slot, a.slot), passing, counting);
+            }
+        }
+    }
+
+    fn watch(&mut self, layout: &Layout, site: usize) {
+        for later in self.network.neighbours(site).filter(|later| *later > site) {
+            let neighbours = self.network.neighbours(later).filter(|other| *other > site).take(2).count() as u8;
+            let there = &self.network.sites[later];
+            let tips = if self.network.joining.tour { 0 } else { there.tips() };
+            if neighbours < 2 {
+                let mandatory = there.mandatory && there.still.is_none();
+                let plain = there.passing == Effect::NONE && there.tips() == 0;
+                self.watched.push(Watch { slot: layout.slots[later], neighbours, tips, mandatory, plain });
+            }
+        }
+    }
+
+    /// Calls `arrive` with each cut that can follow, and the weight and costs of getting there.
+    #[inline]
+    pub fn follow(&self, cut: &Cut, mut arrive: impl FnMut(&Cut, &Effect)) {
+        let pattern = self.closing.iter().rev().fold(0, |pattern, &slot| match cut.get(slot) {
+            FULL => 2,
+            value => pattern << 1 | usize::from(value != FREE),
+        });
+        for choice in &self.choices[pattern] {
+            let mut next = *cut;
+            if self.apply(&mut next, choice, self.network.joining).is_some() {
+                arrive(&next, &choice.effect);
+            }
+        }
+    }
+
+    #[inline]
+    fn apply(&self, cut: &mut Cut, choice: &Choice, joining: Joining) -> Option<()> {
+        let second_tip = self.network.interchangeable && cut.flags() & choice.flags != 0;
+        let flags = if second_tip { ENDED } else { choice.flags };
+        if cut.flags() & flags != 0 || (cut.flags() | flags) & self.required != self.required {
+            return None;
+        }
+        cut.raise(flags);
+        for &(from, to) in &choice.joins[..choice.count] {
+            cut.join(from, to, joining)?;
+        }
+        self.closing.iter().for_each(|&slot| cut.set(slot, FREE));
+        for watch in &self.watched {
+            let room = watch.neighbours + u8::from(watch.tips & !cut.flags() != 0);
+            match cut.get(watch.slot) {
+                FREE if room < 2 && watch.mandatory => return None,
+                // A cell that can no longer be used is as good as a full one.
+                FREE if room < 2 && watch.plain => cut.set(watch.slot, FULL),
+                FREE | FULL => {}
+                _ if room == 0 => return None,
+                _ => {}
+            }
+        }
+        cut.sums += choice.effect.sums;
+        (!cut.has_stray_piece() && self.network.ledger.allows(cut.sums, cut.flags() & STARTED != 0)).then_some(())
+    }
+}

@@ -1,0 +1,168 @@
+//! Bit boards, which see that a path has cut itself off, or has left a cell that it can never pass.
+
+use std::ops::{BitAnd, BitOr, Sub};
+
+use super::chart::{Arc, Chart, NONE};
+use super::dive::Trail;
+
+/// A set of at most `64 * WORDS` cells.
+#[derive(Clone, Copy, PartialEq)]
+struct Cells<const WORDS: usize>([u64; WORDS]);
+
+macro_rules! wordwise {
+    ($name:ident, $method:ident, $word:expr) => {
+        impl<const WORDS: usize> $name for Cells<WORDS> {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self(std::array::from_fn(|word| $word(self.0[word], other.0[word])))
+            }
+        }
+    };
+}
+wordwise!(BitAnd, bitand, |a: u64, b: u64| a & b);
+wordwise!(BitOr, bitor, |a: u64, b: u64| a | b);
+wordwise!(Sub, sub, |a: u64, b: u64| a & !b);
+
+impl<const WORDS: usize> Cells<WORDS> {
+    const EMPTY: Self = Self([0; WORDS]);
+
+    #[inline(always)]
+    fn one(cell: usize) -> Self {
+        Self(std::array::from_fn(|word| u64::from(cell / 64 == word) << (cell % 64)))
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.0.iter().fold(0, |any, word| any | word) != 0
+    }
+
+    #[inline(always)]
+    fn len(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
+    fn for_each(self, mut visit: impl FnMut(usize)) {
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            while bits != 0 {
+                visit(64 * word + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Level<const WORDS: usize> {
+    /// The unused cells that hang together with the path's last cell.
+    open: Cells<WORDS>,
+    /// Those of them that are next to it.
+    beside: Cells<WORDS>,
+    /// The last part of `open` that was worked out.
+    part: Cells<WORDS>,
+    /// The mandatory cells that the path has not stood on.
+    missing: Cells<WORDS>,
+    /// Those of them that it could enter but not leave.
+    pockets: Cells<WORDS>,
+    /// Where it can finish; for a tour, where it can close from.
+    goals: Cells<WORDS>,
+}
+
+/// For `no revisits` on a chart of at most `64 * WORDS` cells.
+pub(super) struct Board<'a, const WORDS: usize> {
+    chart: &'a Chart,
+    /// By a move either way.
+    neighbours: Vec<Cells<WORDS>>,
+    levels: Vec<Level<WORDS>>,
+    depth: usize,
+}
+
+impl<'a, const WORDS: usize> Board<'a, WORDS> {
+    pub fn new(chart: &'a Chart) -> Self {
+        let cells = chart.mandatory.len();
+        let none = Cells::EMPTY;
+        let mut neighbours = vec![none; cells];
+        let mut root = Level { open: none, beside: none, part: none, missing: none, pockets: none, goals: none };
+        for (index, node) in chart.nodes.iter().enumerate().skip(1) {
+            let from = node.cell as usize;
+            for arc in &chart.arcs[chart.arcs_of(index as u32)] {
+                let to = chart.nodes[arc.to as usize].cell as usize;
+                (neighbours[from], neighbours[to]) =
+                    (neighbours[from] | Cells::one(to), neighbours[to] | Cells::one(from));
+            }
+            root.open = root.open | Cells::one(from);
+            root.goals = root.goals | if node.outcome == NONE { none } else { Cells::one(from) };
+        }
+        root.missing = (0..cells).filter(|cell| chart.mandatory[*cell]).fold(none, |set, cell| set | Cells::one(cell));
+        // No flood from a start reaches this, so each is worked out in full.
+        root.beside = Cells([u64::MAX; WORDS]);
+        Self { chart, neighbours, levels: vec![root; cells + 2], depth: 0 }
+    }
+
+    /// The cells of `level.open` that hang together with `seed`.
+    #[inline(always)]
+    fn part_with(&self, level: &Level<WORDS>, seed: Cells<WORDS>) -> Cells<WORDS> {
+        let (mut part, mut edge) = (seed, seed);
+        // Every open cell hangs together with one that is beside the path's last cell.
+        while (level.beside - part).any() {
+            let mut next = Cells::EMPTY;
+            edge.for_each(|cell| next = next | self.neighbours[cell]);
+            edge = (next & level.open) - part;
+            if !edge.any() {
+                return part;
+            }
+            part = part | edge;
+        }
+        level.open
+    }
+}
+
+impl<const WORDS: usize> Trail for Board<'_, WORDS> {
+    #[inline(always)]
+    fn push(&mut self, arc: Arc) -> bool {
+        let (node, level) = (self.chart.nodes[arc.to as usize], self.levels[self.depth]);
+        if arc.mark == Arc::UNMARKED {
+            self.depth += 1;
+            self.levels[self.depth] = level;
+            return true;
+        }
+        let (here, around) = (Cells::one(node.cell as usize), self.neighbours[node.cell as usize]);
+        if !(level.open & here).any() {
+            return false;
+        }
+        let (missing, tour) = (level.missing - here, self.chart.tour);
+        let goals = if tour && self.depth == 0 { around } else { level.goals };
+        // The cells beside the one that is left lose a way in, and must still have a way in and a way out.
+        let mut pockets = level.pockets - here;
+        if self.depth > 0 {
+            (level.beside & missing).for_each(|cell| {
+                if (self.neighbours[cell] & level.open).len() < 2 {
+                    pockets = pockets | Cells::one(cell);
+                }
+            });
+            if pockets.len() > 1 || (pockets - goals).any() {
+                return false;
+            }
+        }
+        let part = if (level.part & here).any() { level.part } else { self.part_with(&level, here) };
+        self.levels[self.depth].part = part;
+        let open = part - here;
+        if (missing - open).any() || !(part & goals).any() || open.len() + u32::from(tour) < node.distance {
+            return false;
+        }
+        self.depth += 1;
+        self.levels[self.depth] = Level { open, beside: around & open, part: Cells::EMPTY, missing, pockets, goals };
+        true
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        self.depth -= 1;
+    }
+
+    #[inline(always)]
+    fn is_complete(&self) -> bool {
+        !self.levels[self.depth].missing.any()
+    }
+}

@@ -1,0 +1,233 @@
+//! Meets in the middle: counts the pairs of a first and a second half that share no cell or edge.
+//!
+//! The second halves from one node are bits. Each first half is walked backward from that node, and each cell that it
+//! takes strikes out the second halves through that cell, hundreds at a time.
+
+use pulp::{Arch, Simd, WithSimd};
+
+use super::chart::{Arc, Chart, NONE};
+use super::symmetry::Symmetries;
+use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::engine::parallel;
+
+/// Both halves are walked by recursion.
+pub(super) const MOST_MOVES: i64 = 250;
+const WORDS: usize = 4;
+const BLOCK: usize = 64 * WORDS;
+const MOST_TAILS: f64 = 3e5;
+const HELD: &str = "the second halves of the paths";
+
+type Bits = [u64; WORDS];
+
+/// The best number of moves for the first half, with its seconds and bytes on one thread.
+///
+/// `levels` are the numbers of paths, by their moves. The chart's states count moves.
+pub(super) fn price(chart: &Chart, levels: &[f64], alike: f64) -> Option<(u32, f64, f64)> {
+    let mut nodes = vec![0.0; levels.len()];
+    chart.nodes[1..]
+        .iter()
+        .filter(|node| (node.depth as usize) < levels.len())
+        .for_each(|node| nodes[node.depth as usize] += 1.0);
+    let priced = (0..levels.len()).filter_map(|moves| {
+        // About one pair in three is a path.
+        let tails = 3.0 * levels[moves..].iter().fold(0.0, |most: f64, level| most.max(*level)) / levels[moves];
+        let heads: f64 = levels[..=moves].iter().sum();
+        let listing = nodes[moves] * (tails * (levels.len() - moves) as f64 * 1e-8 + chart.marks as f64 * 3e-8 + 2e-6);
+        let seconds = (heads * (2e-8 + tails / BLOCK as f64 * 8e-10) + listing) / alike;
+        (tails < MOST_TAILS).then_some((moves as u32, seconds, tails * levels.len() as f64 * 16.0))
+    });
+    priced.min_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// The number of paths with each outcome.
+pub(super) fn count(chart: &Chart, symmetries: &Symmetries, middle: u32, budget: &Budget) -> Fallible<Vec<u128>> {
+    let _memory = budget.reserve(chart.arcs.len() as u64 * 16 + chart.nodes.len() as u64 * 32, HELD)?;
+    let (mut backward, mut some_arc) = (vec![Vec::new(); chart.nodes.len()], vec![0; chart.nodes.len()]);
+    for node in 0..chart.nodes.len() as u32 {
+        for index in chart.arcs_of(node) {
+            let Arc { to, mark } = chart.arcs[index];
+            backward[to as usize].push(Arc { to: node, mark });
+            some_arc[to as usize] = index;
+        }
+    }
+    // Shorter paths are first halves by themselves.
+    let meets = |node: &usize| {
+        let node = chart.nodes[*node];
+        node.depth == middle || (node.depth < middle && node.outcome != NONE)
+    };
+    let orbit = |node: usize| {
+        let images = || symmetries.images.iter().map(|images| chart.arcs[images[some_arc[node]] as usize].to as usize);
+        let size = (symmetries.images.len() + 1) / (1 + images().filter(|image| *image == node).count());
+        images().all(|image| image >= node).then_some((node as u32, size as u128))
+    };
+    let meetings: Vec<_> = (1..chart.nodes.len()).filter(meets).filter_map(orbit).collect();
+    budget.begin("pairing the halves of the paths", meetings.len() as u64);
+    let counts = std::sync::Mutex::new(vec![0; chart.outcomes.len()]);
+    parallel::map(budget.threads, meetings.len(), |meeting| -> Fallible<()> {
+        let (node, times) = meetings[meeting];
+        let meeting = Meeting::new(chart, &backward, node, chart.nodes[node as usize].depth == middle, budget)?;
+        let found = if budget.portable { Arch::Scalar } else { Arch::new() }.dispatch(meeting)?;
+        let mut counts = counts.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+        found.into_iter().for_each(|(outcome, paths)| counts[outcome as usize] += times * paths);
+        budget.advance(1)
+    })?;
+    Ok(counts.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
+}
+
+/// The second halves from one node, as they are listed.
+struct Tails<'a> {
+    chart: &'a Chart,
+    budget: &'a Budget,
+    used: Vec<bool>,
+    path: Vec<u32>,
+    /// For each outcome: the block that is being filled. A block has one outcome.
+    filling: rustc_hash::FxHashMap<u32, u32>,
+    /// For each block: its outcome, and how many halves it has.
+    blocks: Vec<(u32, usize)>,
+    /// For each mark: the halves that use it, in the blocks that have any.
+    through: Vec<Vec<(u32, Bits)>>,
+    memory: Reservation,
+    visits: u32,
+}
+
+impl Tails<'_> {
+    fn list(&mut self, node: u32, go_on: bool) -> Fallible<()> {
+        self.visits = self.visits.wrapping_add(1);
+        if self.visits.is_multiple_of(1 << 14) {
+            self.budget.check_time()?;
+        }
+        let outcome = self.chart.nodes[node as usize].outcome;
+        if outcome != NONE {
+            self.add(outcome)?;
+        }
+        for &Arc { to, mark } in self.chart.arcs[self.chart.arcs_of(node)].iter().filter(|_| go_on) {
+            if !std::mem::replace(&mut self.used[mark as usize], true) {
+                self.path.push(mark);
+                self.list(to, true)?;
+                self.path.pop();
+                self.used[mark as usize] = false;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, outcome: u32) -> Fallible<()> {
+        let block = self.filling.entry(outcome).or_insert(NONE);
+        if self.blocks.get(*block as usize).is_none_or(|(_, halves)| *halves == BLOCK) {
+            *block = self.blocks.len() as u32;
+            self.memory.grow(96)?;
+            self.blocks.push((outcome, 0));
+        }
+        let (block, bit) = (*block, self.blocks[*block as usize].1);
+        self.blocks[block as usize].1 += 1;
+        for &mark in self.path.iter().filter(|mark| **mark != Arc::UNMARKED) {
+            let list = &mut self.through[mark as usize];
+            // Blocks are filled side by side, so the list is kept sorted.
+            let place = match list.last() {
+                Some((last, _)) if *last == block => Ok(list.len() - 1),
+                _ => list.binary_search_by_key(&block, |(block, _)| *block),
+            };
+            if let Err(place) = place {
+                self.memory.grow(4 * size_of::<(u32, Bits)>() as u64)?;
+                list.insert(place, (block, [0; WORDS]));
+            }
+            let (Ok(place) | Err(place)) = place;
+            list[place].1[bit / 64] |= 1 << (bit % 64);
+        }
+        Ok(())
+    }
+}
+
+struct Meeting<'a> {
+    node: u32,
+    backward: &'a [Vec<Arc>],
+    tails: Tails<'a>,
+}
+
+/// A node of a first half.
+struct Frame<'a> {
+    arcs: std::slice::Iter<'a, Arc>,
+    /// By which it was entered, and how long the list of what is struck out was before.
+    mark: usize,
+    struck: usize,
+    /// The first halves that were finished before.
+    heads: u64,
+}
+
+impl<'a> Meeting<'a> {
+    fn new(chart: &'a Chart, backward: &'a [Vec<Arc>], node: u32, go_on: bool, budget: &'a Budget) -> Fallible<Self> {
+        let mut tails = Tails {
+            chart,
+            budget,
+            memory: budget.reserve(chart.marks as u64 * 25, HELD)?,
+            used: vec![false; chart.marks],
+            path: Vec::new(),
+            filling: rustc_hash::FxHashMap::default(),
+            blocks: Vec::new(),
+            through: vec![Vec::new(); chart.marks],
+            visits: 0,
+        };
+        // What every first half uses, no second half may.
+        let shared = |arcs: &[Arc]| arcs.iter().all(|arc| arc.mark == arcs[0].mark).then(|| arcs[0].mark as usize);
+        let certain = [shared(&chart.arcs[chart.arcs_of(0)]), shared(&backward[node as usize])];
+        certain.iter().flatten().for_each(|mark| tails.used[*mark] = true);
+        tails.list(node, go_on)?;
+        tails.used.fill(false);
+        Ok(Self { node, backward, tails })
+    }
+}
+
+impl WithSimd for Meeting<'_> {
+    /// Outcomes, each with a number of paths.
+    type Output = Fallible<Vec<(u32, u128)>>;
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, _: S) -> Self::Output {
+        let Tails { mut used, blocks, through, budget, .. } = self.tails;
+        let (mut alive, mut lost) = (vec![[u64::MAX; WORDS]; blocks.len()], vec![0_u128; blocks.len()]);
+        let mut struck = vec![[0; WORDS]; through.iter().map(Vec::len).sum()];
+        let (mut heads, mut top, mut work) = (0_u64, 0, 0);
+        let mut arcs = self.backward[self.node as usize].iter();
+        let mut frames: Vec<Frame<'_>> = Vec::new();
+        while !blocks.is_empty() {
+            if let Some(&Arc { to, mark }) = arcs.next() {
+                let mark = mark as usize;
+                if std::mem::replace(&mut used[mark], true) {
+                    continue;
+                }
+                frames.push(Frame {
+                    arcs: std::mem::replace(&mut arcs, self.backward[to as usize].iter()),
+                    mark,
+                    struck: top,
+                    heads,
+                });
+                heads += u64::from(to == 0);
+                for (struck, (block, bits)) in struck[top..].iter_mut().zip(&through[mark]) {
+                    let before = alive[*block as usize];
+                    *struck = std::array::from_fn(|word| before[word] & bits[word]);
+                    alive[*block as usize] = std::array::from_fn(|word| before[word] & !bits[word]);
+                }
+                top += through[mark].len();
+                work += 8 + through[mark].len();
+                if work > 1 << 20 {
+                    work = 0;
+                    budget.check_time()?;
+                }
+                continue;
+            }
+            let Some(frame) = frames.pop() else { break };
+            // A second half that this mark struck out is lost to every first half that went on from here.
+            let losers = heads - frame.heads;
+            for (struck, (block, _)) in struck[frame.struck..].iter().zip(&through[frame.mark]) {
+                let (before, count) =
+                    (alive[*block as usize], struck.iter().map(|word| word.count_ones()).sum::<u32>());
+                alive[*block as usize] = std::array::from_fn(|word| before[word] | struck[word]);
+                lost[*block as usize] += u128::from(losers) * u128::from(count);
+            }
+            (arcs, top, used[frame.mark]) = (frame.arcs, frame.struck, false);
+        }
+        let paths =
+            |((outcome, halves), lost): ((u32, usize), u128)| (outcome, halves as u128 * u128::from(heads) - lost);
+        Ok(blocks.into_iter().zip(lost).map(paths).collect())
+    }
+}

@@ -1,0 +1,185 @@
+//! The tree of all paths, and the three things that are done with it: sampling it, cutting it up, and exploring it.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::engine::parallel;
+
+/// A place in the tree. At the root, the options are the starts.
+pub(super) trait Cursor {
+    fn options(&mut self) -> Result<usize, Stop>;
+    /// Goes down by an option, unless no path that matters lies there.
+    fn enter(&mut self, option: usize) -> Result<bool, Stop>;
+    fn leave(&mut self);
+    /// Counts the path so far `times` times, if it counts.
+    fn record(&mut self, times: u64) -> Result<(), Stop>;
+
+    fn symmetries(&self) -> usize {
+        0
+    }
+
+    /// What a symmetry that keeps the path so far makes of an option.
+    fn image(&self, _symmetry: usize, option: usize) -> usize {
+        option
+    }
+}
+
+/// A subtree, which stands for `times` alike ones.
+struct Branch {
+    options: Vec<usize>,
+    times: u64,
+    /// Those that keep it.
+    symmetries: Vec<usize>,
+}
+
+/// Records every path, with a cursor on each thread, and gives what each has found. Past `patience`, it declines.
+pub(super) fn search<C: Cursor, T: Send>(
+    cursor: impl Fn() -> C + Sync,
+    threads: usize,
+    patience: Option<Duration>,
+    budget: &Budget,
+    found: impl Fn(C) -> T + Sync,
+) -> Result<Vec<T>, Stop> {
+    let (mut first, started) = (cursor(), Instant::now());
+    let branches = branches(&mut first, 128 * threads.min(64), budget)?;
+    budget.begin("trying the paths", branches.len() as u64);
+    let (taken, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let pause = || match patience {
+        Some(patience) if started.elapsed() > patience => Err(Stop::declined("there are too many paths to try")),
+        _ => Ok(budget.check_time().map(|()| !failed.load(Relaxed))?),
+    };
+    let mut all = parallel::map(threads, threads, |_| {
+        let mut cursor = cursor();
+        while let Some(branch) = branches.get(taken.fetch_add(1, Relaxed)).filter(|_| !failed.load(Relaxed)) {
+            let explored = explore(&mut cursor, branch, &pause).and_then(|()| Ok(budget.advance(1)?));
+            explored.inspect_err(|_| failed.store(true, Relaxed))?;
+        }
+        Ok::<_, Stop>(found(cursor))
+    })?;
+    all.push(found(first));
+    Ok(all)
+}
+
+/// Cuts the tree into about `wanted` branches or more, and records the paths that are too short to be in one.
+fn branches(cursor: &mut impl Cursor, wanted: usize, budget: &Budget) -> Result<Vec<Branch>, Stop> {
+    let mut branches = vec![Branch { options: Vec::new(), times: 1, symmetries: (0..cursor.symmetries()).collect() }];
+    for _ in 0..48 {
+        if branches.len() >= wanted {
+            break;
+        }
+        for branch in std::mem::take(&mut branches) {
+            budget.check_time()?;
+            within(cursor, &branch, |cursor| {
+                cursor.record(branch.times)?;
+                for option in 0..cursor.options()? {
+                    let images = branch.symmetries.iter().map(|symmetry| cursor.image(*symmetry, option));
+                    if images.clone().any(|image| image < option) {
+                        continue;
+                    }
+                    let keeping = branch.symmetries.iter().zip(images).filter(|(_, image)| *image == option);
+                    let symmetries: Vec<usize> = keeping.map(|(symmetry, _)| *symmetry).collect();
+                    // With the identity they are a group, so this is the size of the option's orbit.
+                    let times = branch.times * ((branch.symmetries.len() + 1) / (symmetries.len() + 1)) as u64;
+                    if cursor.enter(option)? {
+                        cursor.leave();
+                        branches.push(Branch { options: [&branch.options[..], &[option]].concat(), times, symmetries });
+                    }
+                }
+                Ok(())
+            })?;
+        }
+    }
+    Ok(branches)
+}
+
+fn within<C: Cursor>(
+    cursor: &mut C,
+    branch: &Branch,
+    work: impl FnOnce(&mut C) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let mut depth = 0;
+    while depth < branch.options.len() && cursor.options()? > 0 && cursor.enter(branch.options[depth])? {
+        depth += 1;
+    }
+    if depth == branch.options.len() {
+        work(cursor)?;
+    }
+    (0..depth).for_each(|_| cursor.leave());
+    Ok(())
+}
+
+/// Records every path of the branch. `pause` is called now and then, and says whether to go on.
+#[inline(always)]
+fn explore(cursor: &mut impl Cursor, branch: &Branch, pause: &dyn Fn() -> Result<bool, Stop>) -> Result<(), Stop> {
+    within(cursor, branch, |cursor| {
+        cursor.record(branch.times)?;
+        let (mut above, mut options, mut entered) = (Vec::new(), 0..cursor.options()?, 0_u32);
+        loop {
+            while let Some(option) = options.next() {
+                if cursor.enter(option)? {
+                    cursor.record(branch.times)?;
+                    above.push(std::mem::replace(&mut options, 0..cursor.options()?));
+                    entered = entered.wrapping_add(1);
+                    if entered % 4096 == 0 && !pause()? {
+                        return Ok(());
+                    }
+                }
+            }
+            let Some(rest) = above.pop() else { return Ok(()) };
+            options = rest;
+            cursor.leave();
+        }
+    })
+}
+
+pub(super) struct Sample {
+    /// The estimated number of paths, finished or not, by their moves.
+    pub levels: Vec<f64>,
+    /// How many nodes had their options listed.
+    pub visits: f64,
+}
+
+impl Sample {
+    pub fn nodes(&self) -> f64 {
+        self.levels.iter().sum()
+    }
+}
+
+/// Estimates the size of the tree from random descents, by Knuth's method.
+///
+/// It makes about `effort` tries of an option; far fewer, if the tree is plainly small.
+pub(super) fn sample(cursor: &mut impl Cursor, effort: usize, budget: &Budget) -> Result<Sample, Stop> {
+    let (mut random, mut visits) = (Pcg64Mcg::seed_from_u64(1), 0.0);
+    let (mut levels, mut open, mut tries, mut descents) = (Vec::<f64>::new(), Vec::new(), 0, 0.0);
+    while descents == 0.0 || tries < effort.min((levels.iter().sum::<f64>() / descents) as usize / 16) {
+        let (mut depth, mut nodes) = (0, 1.0);
+        // A descent can be endless on an open grid.
+        while depth < effort {
+            open.clear();
+            visits += 1.0;
+            for option in 0..cursor.options()? {
+                tries += usize::from(depth > 0 || option % 16 == 0);
+                if cursor.enter(option)? {
+                    cursor.leave();
+                    open.push(option);
+                }
+            }
+            if open.is_empty() || !cursor.enter(open[random.random_range(0..open.len())])? {
+                break;
+            }
+            nodes = (nodes * open.len() as f64).min(1e100);
+            levels.resize(levels.len().max(depth + 1), 0.0);
+            levels[depth] += nodes;
+            depth += 1;
+        }
+        (0..depth).for_each(|_| cursor.leave());
+        (descents, tries) = (descents + 1.0, tries + 1);
+        budget.check_time()?;
+    }
+    Ok(Sample { levels: levels.into_iter().map(|nodes| nodes / descents).collect(), visits })
+}
