@@ -1,18 +1,21 @@
 //! Takes the engine with the lowest estimated cost.
 
 use super::job::{Job, Prepare, Stop};
-use super::{Tally, graph, sweep};
+use super::{Tally, graph};
 use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, show_bytes};
 use crate::plan::Plan;
 
 /// The first takes any plan.
 const OFFERED: &[(&str, Prepare)] = &[
     ("graph", graph::prepare),
-    ("sweep", sweep::prepare),
+    ("sweep", super::sweep::prepare),
+    ("flood", super::flood::prepare),
     ("contract", super::contract::prepare),
     ("power", super::power::prepare),
     ("frontier", super::frontier::prepare),
     ("search", super::search::prepare),
+    ("meet", super::meet::prepare),
+    ("quadrant", super::quadrant::prepare),
 ];
 
 /// The name of every engine.

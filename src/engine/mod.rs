@@ -3,10 +3,13 @@
 mod choose;
 mod contract;
 mod frontier;
+mod flood;
 pub(crate) mod graph;
 mod job;
+mod meet;
 mod parallel;
 mod power;
+mod quadrant;
 mod residues;
 mod search;
 mod sweep;

@@ -83,6 +83,10 @@ impl<'a> Collector<'a> {
         }
     }
 
+    pub fn add_if_accepted(&mut self, state: &[i64], costs: &[i64], amount: &Amount) -> Fallible<()> {
+        if self.walker.accepts(state)? { self.add_accepted(state, costs, amount) } else { Ok(()) }
+    }
+
     /// The same for a state that is known to be accepted.
     pub fn add_accepted(&mut self, state: &[i64], costs: &[i64], amount: &Amount) -> Fallible<()> {
         let (goal, modulus) = (&self.plan.goal, self.modulus);
@@ -138,6 +142,8 @@ impl<'a> Collector<'a> {
             }
         }
         Ok(())
+    pub fn is_empty(&self) -> bool {
+        self.tally.groups.is_empty()
     }
 
     /// Forgets every path.

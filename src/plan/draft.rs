@@ -141,7 +141,7 @@ impl Plan {
     }
 
     /// Where `keep` is evaluated: registers may have any value that a start or a move gives them.
-    pub(super) fn ranges_on_arrival(&self) -> Ranges {
+    pub fn ranges_on_arrival(&self) -> Ranges {
         let mut ranges = self.ranges();
         if self.keep.reads.contains(Reads::REGISTERS) {
             ranges.registers = self.arriving_registers();

@@ -44,9 +44,7 @@ pub(super) fn run(plan: &Plan, most_states: u64, budget: &Budget) -> Fallible<Ta
         (Layers::new(plan, most_states, budget), Collector::new(plan, plan.modulus, budget));
     budget.begin("following the states", 0);
     layers.start(&mut collector)?;
-    layers.walk_below(i128::MAX, &mut collector, |collector, state, costs, amount| {
-        if collector.walker.accepts(state)? { collector.add_accepted(state, costs, amount) } else { Ok(()) }
-    })?;
+    layers.walk_below(i128::MAX, &mut collector, Collector::add_if_accepted)?;
     Ok(collector.finish())
 }
 
@@ -80,11 +78,11 @@ impl<'a> Layers<'a> {
     }
 
     /// Shows each state below `limit` to `visit`, in order, and passes its paths on.
-    pub fn walk_below(
+    pub fn walk_below<'c>(
         &mut self,
         limit: i128,
-        collector: &mut Collector<'_>,
-        mut visit: impl FnMut(&mut Collector<'_>, &[i64], &[i64], &Amount) -> Fallible<()>,
+        collector: &mut Collector<'c>,
+        mut visit: impl FnMut(&mut Collector<'c>, &[i64], &[i64], &Amount) -> Fallible<()>,
     ) -> Fallible<()> {
         let (plan, lanes) = (self.plan, self.lanes());
         let mut state = vec![0; plan.state_width()];

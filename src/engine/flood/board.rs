@@ -1,0 +1,130 @@
+//! The region as one flat array, with a margin wide enough that no move needs a test of the border.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::diagnostic::{Budget, Reservation};
+use crate::engine::job::Stop;
+use crate::engine::parallel;
+use crate::expr::{Batch, Expr, FAULT, LANES, Region};
+use crate::plan::{Automaton, Plan};
+
+/// Fewer cells are not worth a thread.
+const CELLS_PER_PIECE: usize = 1 << 18;
+
+pub(super) struct Board<'a> {
+    pub plan: &'a Plan,
+    pub automaton: &'a Automaton,
+    /// How many places there are, margins included.
+    pub places: usize,
+    strides: Vec<usize>,
+    /// The place of the region's lowest cell.
+    first: usize,
+}
+
+impl<'a> Board<'a> {
+    pub fn new(plan: &'a Plan, automaton: &'a Automaton, budget: &Budget) -> Result<Self, Stop> {
+        let (mut strides, mut size, mut first) = (vec![0; plan.axes()], 1_u128, 0_u128);
+        for axis in (0..plan.axes()).rev() {
+            let margin = automaton
+                .moves
+                .iter()
+                .map(|table| u128::from(table.landing.offset[axis].unsigned_abs()))
+                .max()
+                .unwrap_or(0);
+            strides[axis] = size as usize;
+            first += margin * size;
+            size = size.saturating_mul(plan.region.side(axis) + margin);
+            if (size + first).saturating_mul(automaton.states().max(1) as u128) >= u128::from(u32::MAX >> 1) {
+                return Err(Stop::declined("there are too many cells and states for dense arrays"));
+            }
+        }
+        let board = Self { plan, automaton, places: (size + 2 * first) as usize, strides, first: first as usize };
+        for departure in automaton.moves.iter().filter_map(|table| table.landing.departure.as_ref()) {
+            let _checked = board.plane(departure, &plan.region, |value| (value != FAULT).then_some(0_u8), budget)?;
+        }
+        Ok(board)
+    }
+
+    pub fn place(&self, cell: &[i64]) -> usize {
+        let offsets = cell.iter().zip(&self.plan.region.low).map(|(at, low)| (at - low) as usize);
+        self.first + offsets.zip(&self.strides).map(|(offset, stride)| offset * stride).sum::<usize>()
+    }
+
+    /// How a move by this offset changes the place.
+    pub fn shift(&self, offset: &[i64]) -> isize {
+        offset.iter().zip(&self.strides).map(|(by, stride)| *by as isize * *stride as isize).sum()
+    }
+
+    /// Writes the plan's state for a place of the region and a state of the automaton.
+    pub fn state_at(&self, place: usize, state: usize, into: &mut [i64]) {
+        let mut rest = place - self.first;
+        for (axis, stride) in self.strides.iter().enumerate() {
+            into[axis] = self.plan.region.low[axis] + (rest / stride) as i64;
+            rest %= stride;
+        }
+        into[self.strides.len() + 1..].copy_from_slice(self.automaton.registers(state));
+    }
+
+    /// The places between which all ends lie.
+    pub fn end_places(&self) -> std::ops::RangeInclusive<usize> {
+        let ends = self.plan.ends.intersection(&self.plan.region);
+        self.place(&ends.low)..=self.place(&ends.high)
+    }
+
+    /// `store` of the expression on each cell of `region`, and the default elsewhere. `None` declines the plan.
+    pub fn plane<T: Copy + Default + Send>(
+        &self,
+        expr: &Expr,
+        region: &Region,
+        store: impl Fn(i64) -> Option<T> + Sync,
+        budget: &Budget,
+    ) -> Result<(Vec<T>, Reservation), Stop> {
+        let memory = budget.reserve((self.places * size_of::<T>()) as u64, "the arrays of cells")?;
+        let mut plane = vec![T::default(); self.places];
+        let mut pieces = Vec::new();
+        let (mut rest, mut done) = (&mut plane[..], 0);
+        let slabs = (CELLS_PER_PIECE / self.strides[0]).max(1);
+        for low in (region.low[0]..=region.high[0]).step_by(slabs) {
+            let mut part = region.clone();
+            (part.low[0], part.high[0]) = (low, low.saturating_add(slabs as i64 - 1).min(region.high[0]));
+            let (own, later) = rest.split_at_mut(self.place(&part.high) + 1 - done);
+            let next = done + own.len();
+            pieces.push(Mutex::new((part, done, own)));
+            (rest, done) = (later, next);
+        }
+        let threads = if expr.depth <= parallel::WORKER_DEPTH { budget.threads } else { 1 };
+        parallel::map(threads, pieces.len(), |piece| {
+            budget.check_time()?;
+            let (part, base, own) = &mut *pieces[piece].lock().unwrap_or_else(PoisonError::into_inner);
+            let mut sound = true;
+            self.each_line(expr, part, budget, |place, values| {
+                for (stored, value) in own[place - *base..].iter_mut().zip(values) {
+                    let value = store(*value);
+                    sound &= value.is_some();
+                    *stored = value.unwrap_or_default();
+                }
+            });
+            if sound { Ok(()) } else { Err(Stop::declined("a rule may fail on some cell")) }
+        })?;
+        drop(pieces);
+        Ok((plane, memory))
+    }
+
+    /// Gives the expression's values on `region` a run at a time, each with the place of its first.
+    pub fn each_line(&self, expr: &Expr, region: &Region, budget: &Budget, mut visit: impl FnMut(usize, &[i64])) {
+        let (mut batch, last) = (Batch::new([expr], budget), region.low.len() - 1);
+        let direction: Vec<_> = (0..=last).map(|axis| i64::from(axis == last)).collect();
+        let (mut rows, mut cell, width) = (region.clone(), region.low.clone(), region.side(last) as usize);
+        rows.high[last] = rows.low[last];
+        loop {
+            for done in (0..width).step_by(LANES) {
+                cell[last] = region.low[last] + done as i64;
+                batch.run_line(&cell, &direction, LANES.min(width - done));
+                visit(self.place(&cell), batch.values(0));
+            }
+            if !rows.advance(&mut cell) {
+                return;
+            }
+        }
+    }
+}
