@@ -2,8 +2,8 @@
 
 mod choose;
 mod contract;
-mod frontier;
 mod flood;
+mod frontier;
 pub(crate) mod graph;
 mod job;
 mod meet;

@@ -142,6 +142,8 @@ impl<'a> Collector<'a> {
             }
         }
         Ok(())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tally.groups.is_empty()
     }
