@@ -11,7 +11,7 @@ pub(crate) use session::{Listener, Session};
 pub use spec::{Example, Spec};
 
 /// Enough for the deepest expression that the checker allows, in a debug build too. Untouched pages cost nothing.
-const STACK_BYTES: usize = 512 << 20;
+pub(crate) const STACK_BYTES: usize = 512 << 20;
 
 /// Does the work on a thread whose stack no spec can overflow; on this one, if no thread can be started.
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {

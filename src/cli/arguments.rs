@@ -1,19 +1,20 @@
 //! What the command line needs before clap reads it, and after clap refuses it.
 
 use std::ffi::OsString;
+use std::path::Path;
 
-use clap::CommandFactory;
 use clap::error::ErrorKind;
+use clap::{CommandFactory, Subcommand};
 
-use super::CommandLine;
+use super::{Command, CommandLine};
 use crate::diagnostic::{Code, Diagnostic, nearest};
 
 /// The command's name, and the arguments with that name before every option. A spec in its place means `run`.
 ///
 /// clap would let a `--set` after the command silently replace those before it.
 pub(super) fn with_the_command_first(mut arguments: Vec<OsString>) -> (String, Vec<OsString>) {
-    let definition = CommandLine::command();
     let takes_a_value = |long: &str| {
+        let definition = CommandLine::command();
         definition.get_arguments().any(|option| option.get_long() == Some(long) && option.get_action().takes_values())
     };
     let mut position = 1;
@@ -23,7 +24,7 @@ pub(super) fn with_the_command_first(mut arguments: Vec<OsString>) -> (String, V
         position += 1 + usize::from(option.strip_prefix('-').is_some_and(takes_a_value));
     }
     let Some(word) = arguments.get(position) else { return (String::new(), arguments) };
-    let name = if word == "help" || definition.find_subcommand(word).is_some() {
+    let name = if word.to_str().is_some_and(is_meant_as_a_command) {
         arguments.remove(position).to_string_lossy().into_owned()
     } else {
         "run".to_owned()
@@ -32,10 +33,15 @@ pub(super) fn with_the_command_first(mut arguments: Vec<OsString>) -> (String, V
     (name, arguments)
 }
 
-/// The command that `word`, which names no file, may be a slip for.
-pub(super) fn nearest_command(word: &str) -> Option<String> {
-    let definition = CommandLine::command();
-    nearest(word, definition.get_subcommands().map(|command| command.get_name())).map(str::to_owned)
+/// Whether `word` names a command, or names no file and is a slip for one, which clap then says.
+fn is_meant_as_a_command(word: &str) -> bool {
+    let is_a_slip = || {
+        let definition = CommandLine::command();
+        nearest(word, definition.get_subcommands().map(|command| command.get_name())).is_some()
+    };
+    word == "help"
+        || Command::has_subcommand(word)
+        || word.chars().all(char::is_alphabetic) && !Path::new(word).exists() && is_a_slip()
 }
 
 /// clap's complaint as a report; none if it only has help or the version to show.

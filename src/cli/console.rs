@@ -8,11 +8,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use serde_json::{Map, Value};
 
 use super::options::Shared;
-use super::reports::{Reports, Room};
+use super::reports::{Reports, Room, status_of};
 use super::watch::Watch;
 use super::{Outcome, Stop};
 use crate::api::Error;
-use crate::diagnostic::{Code, Diagnostic, Report, printable};
+use crate::diagnostic::{Class, Code, Diagnostic, Report, printable};
 
 /// What `--json` writes.
 #[derive(Clone, Copy, PartialEq)]
@@ -152,7 +152,9 @@ impl Console {
     /// Ends the output of a command that is past its time. Standard output comes last, as it may be what blocks.
     pub fn give_up(&self, timeout: Diagnostic) {
         self.watch.end();
-        self.report(Report::new(timeout, &[]));
+        if self.status() != status_of(Class::Limit) {
+            self.report(Report::new(timeout, &[]));
+        }
         if !self.options.json {
             self.show_last_reports();
         }

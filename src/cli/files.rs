@@ -5,7 +5,6 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::arguments::nearest_command;
 use super::built_in::BuiltIn;
 use super::console::Console;
 use crate::bind::Input;
@@ -20,14 +19,11 @@ pub(super) fn read_spec(path: &Path, console: &'static Console) -> Fallible<(Str
         let spec = BuiltIn::find(name)?;
         return Ok((format!("@{}", spec.file), spec.text.into()));
     }
-    let Input { name, bytes: source, size } = open(path, "spec", console).map_err(|mistake| {
-        let word = path.to_string_lossy();
-        match (BuiltIn::find(&word), nearest_command(&word)) {
-            (Ok(spec), _) => mistake.help(format!("for the built-in spec, write `@{}`", spec.name())),
-            (_, Some(command)) => mistake.help(format!("did you mean the command `ways {command}`?")),
-            _ => mistake,
-        }
-    })?;
+    let Input { name, bytes: source, size } =
+        open(path, "spec", console).map_err(|mistake| match BuiltIn::find(&path.to_string_lossy()) {
+            Ok(spec) => mistake.help(format!("for the built-in spec, write `@{}`", spec.name())),
+            Err(_) => mistake,
+        })?;
     check_size(size.unwrap_or(0))?;
     let mut bytes = Vec::with_capacity(size.unwrap_or(0) as usize);
     source.take(MAX_SPEC_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(|error| failure("read", path, &error))?;

@@ -19,6 +19,15 @@ impl Room {
     pub const HALF: Self = Self { reports: 5, bytes: 3000 };
 }
 
+pub(super) fn status_of(class: Class) -> u8 {
+    match class {
+        Class::Warning => 0,
+        Class::Mistake => 1,
+        Class::Usage => 2,
+        Class::Limit => 3,
+    }
+}
+
 /// Of errors, and of warnings.
 const MOST_KEPT: usize = 100;
 
@@ -49,12 +58,7 @@ impl Reports {
     }
 
     pub fn raise_status(&mut self, class: Class) {
-        self.status = self.status.max(match class {
-            Class::Warning => 0,
-            Class::Mistake => 1,
-            Class::Usage => 2,
-            Class::Limit => 3,
-        });
+        self.status = self.status.max(status_of(class));
     }
 
     /// The exit status: the highest that any report calls for.

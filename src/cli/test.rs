@@ -1,6 +1,7 @@
 //! `ways test`
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::{Value, json};
 
@@ -100,6 +101,7 @@ impl Tester {
 
     fn run(&mut self, spec: &Spec, Trial { name, span, settings, input, expected }: Trial) -> Outcome {
         let (budget, options) = (self.console.start_budget(), self.console.run_options());
+        self.console.watch.is_patient.store(true, Relaxed);
         let given = Session::new(spec, &options, settings, &budget).and_then(|session| {
             let given = session.answer(input)?.to_string();
             let failure = Difference::between(expected, &given).map(|difference| {
@@ -109,6 +111,7 @@ impl Tester {
             });
             Ok((given, failure))
         });
+        self.console.watch.is_patient.store(false, Relaxed);
         let passed = matches!(given, Ok((_, None)));
         if self.console.options.json {
             let given = given.as_ref().ok().map(|(given, _)| given);

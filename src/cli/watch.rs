@@ -2,9 +2,9 @@
 
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -13,20 +13,24 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Outcome;
 use super::console::{Console, lock};
 use super::options::Shared;
-use crate::api::on_large_stack;
-use crate::diagnostic::{Budget, Code, Diagnostic};
+use super::reports::status_of;
+use crate::api::STACK_BYTES;
+use crate::diagnostic::{Budget, Class, Code, Diagnostic};
 
-const TICK: Duration = Duration::from_millis(100);
+const TICK: Duration = Duration::from_millis(50);
 /// Work that takes less than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(500);
 /// How long a command has to notice a timeout by itself, and then how long its last output may take.
-const GRACE: Duration = Duration::from_millis(300);
+const GRACE: Duration = Duration::from_millis(250);
+const LONG_GRACE: Duration = Duration::from_secs(5);
 /// The exit status of a Rust program that panics.
 const PANICKED: u8 = 101;
 
 pub(super) struct Watch {
     /// Set while the command waits for a person to type.
     pub typing: AtomicBool,
+    /// Set by a command that goes on after a timeout, and so is worth waiting for.
+    pub is_patient: AtomicBool,
     budget: Mutex<Option<Budget>>,
 
     bar: Mutex<Option<ProgressBar>>,
@@ -36,7 +40,13 @@ pub(super) struct Watch {
 impl Watch {
     pub fn new(options: &Shared) -> Self {
         let shows_progress = AtomicBool::new(!options.quiet && io::stderr().is_terminal());
-        Self { typing: AtomicBool::new(false), budget: Mutex::default(), bar: Mutex::default(), shows_progress }
+        Self {
+            typing: AtomicBool::new(false),
+            is_patient: AtomicBool::new(false),
+            budget: Mutex::default(),
+            bar: Mutex::default(),
+            shows_progress,
+        }
     }
 
     pub fn without_the_bar<T>(&self, write: impl FnOnce() -> T) -> T {
@@ -111,36 +121,49 @@ impl Console {
 
 /// Runs a command to its end, or to its timeout.
 pub(super) fn run(console: &'static Console, command: impl FnOnce() -> Outcome + Send + 'static) -> ExitCode {
-    let (sender, done) = mpsc::channel();
-    let (finished, started) = (sender.clone(), Instant::now());
-    let worker = thread::Builder::new().spawn(move || {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| on_large_stack(command)));
-        let _ = finished.send(outcome.map(|outcome| console.finish(outcome)).is_ok());
-    });
-    if let Err(error) = worker {
+    let (started, (sender, done)) = (Instant::now(), mpsc::channel::<()>());
+    // A panic drops the sender.
+    let work = Arc::new(Mutex::new(Some((command, sender))));
+    let start = |stack: usize| {
+        let work = Arc::clone(&work);
+        thread::Builder::new().stack_size(stack).spawn(move || {
+            if let Some((command, sender)) = lock(&work).take() {
+                console.finish(command());
+                let _ = sender.send(());
+            }
+        })
+    };
+    // A tight limit on address space has room only for a smaller stack.
+    if let Err(error) = start(STACK_BYTES).or_else(|_| start(STACK_BYTES / 16)) {
         console.finish(Err(Diagnostic::new(Code::Memory, format!("cannot start a thread: {error}")).into()));
         return console.status().into();
     }
     let (mut overdue_since, mut is_painting) = (None, false);
     loop {
         match done.recv_timeout(TICK) {
-            Ok(true) => return console.status().into(),
-            Ok(false) | Err(RecvTimeoutError::Disconnected) => return PANICKED.into(),
+            Ok(()) => return console.status().into(),
+            Err(RecvTimeoutError::Disconnected) => return PANICKED.into(),
             Err(RecvTimeoutError::Timeout) => {}
         }
         let timeout = lock(&console.watch.budget).as_ref().and_then(|budget| budget.check_time().err());
         overdue_since = timeout.as_ref().map(|_| overdue_since.unwrap_or_else(Instant::now));
-        if let Some(timeout) = timeout.filter(|_| overdue_since.is_some_and(|since| since.elapsed() >= GRACE)) {
-            // Any write may block for good, so this thread makes none.
-            let _ = thread::Builder::new().spawn(move || {
-                console.give_up(timeout);
-                let _ = sender.send(true);
-            });
-            let _ = done.recv_timeout(GRACE);
-            return 3.into();
+        let grace = if console.watch.is_patient.load(Relaxed) { LONG_GRACE } else { GRACE };
+        if let Some(timeout) = timeout.filter(|_| overdue_since.is_some_and(|since| since.elapsed() >= grace)) {
+            return give_up(console, timeout);
         }
         if !is_painting && started.elapsed() >= PATIENCE - TICK {
             is_painting = thread::Builder::new().spawn(|| console.show_progress()).is_ok();
         }
     }
+}
+
+/// Any write may block for good, so the last ones get a thread of their own and a moment to finish.
+fn give_up(console: &'static Console, timeout: Diagnostic) -> ExitCode {
+    let (sender, done) = mpsc::channel();
+    let _ = thread::Builder::new().spawn(move || {
+        console.give_up(timeout);
+        sender.send(())
+    });
+    let _ = done.recv_timeout(GRACE);
+    status_of(Class::Limit).into()
 }

@@ -1,6 +1,7 @@
 //! The integration tests: one binary, a file a feature.
 
 mod baekjoon;
+mod commands;
 mod enumeration;
 mod examples;
 mod oversize;
