@@ -20,6 +20,7 @@ pub(crate) trait Listener {
 }
 
 /// Its methods run on the calling thread, whose stack must be large.
+#[derive(Clone)]
 pub(crate) struct Session {
     pub model: Arc<Model>,
     pub options: Options,

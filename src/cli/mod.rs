@@ -10,11 +10,14 @@ mod console;
 mod difference;
 mod example;
 mod files;
+mod generate;
 mod listeners;
 mod options;
+mod program;
 mod reports;
 mod run;
 mod seq;
+mod stress;
 mod target;
 mod test;
 mod watch;
@@ -52,6 +55,9 @@ enum Command {
     Check(check::Check),
     Test(test::Test),
     Seq(seq::Seq),
+    #[command(name = "gen")]
+    Generate(generate::Generate),
+    Stress(stress::Stress),
     Example(example::Example),
     Completions(completions::Completions),
 }
@@ -64,6 +70,8 @@ impl Command {
             Self::Test(command) => command.execute(console),
             Self::Seq(command) => command.execute(console),
 
+            Self::Generate(command) => command.execute(console),
+            Self::Stress(command) => command.execute(console),
             Self::Example(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),
         }

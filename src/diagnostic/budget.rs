@@ -51,8 +51,12 @@ impl Budget {
 
     /// A budget for a side question: no more than this one has left, nor than `time` and `memory`.
     pub fn portion(&self, time: Duration, memory: u64) -> Self {
-        let left = self.deadline.map_or(time, |(end, _)| end.saturating_duration_since(Instant::now()));
+        let left = self.time_left().unwrap_or(time);
         Self::new(Some(time.min(left)), memory.min(self.memory_left()), self.threads)
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.deadline.map(|(end, _)| end.saturating_duration_since(Instant::now()))
     }
 
     pub fn memory_left(&self) -> u64 {

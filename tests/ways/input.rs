@@ -57,7 +57,9 @@ fn tables_read_as_programs_print_them() {
     ] {
         assert_eq!(run(LAYER, input, &[]).answer(), "2 3 52", "{input}");
     }
-    for input in ["[\n  \"..#\",\n  \"...\"\n]", "['..#', '...']", "[['.' '.' '#']\n ['.' '.' '.']]", r#"["..\u0023","..."]"#] {
+    for input in
+        ["[\n  \"..#\",\n  \"...\"\n]", "['..#', '...']", "[['.' '.' '#']\n ['.' '.' '.']]", r#"["..\u0023","..."]"#]
+    {
         assert_eq!(run(MAP, input, &[]).answer(), "2", "{input}");
     }
     assert_eq!(run(BOARD, "2, [\".#\", \"..\"]", &[]).answer(), "1");
@@ -153,6 +155,10 @@ fn check_warns_of_what_needs_no_input() {
 
 #[test]
 fn a_cell_reached_through_a_name_may_be_outside() {
-    let run = run("param n = 9\nlet far = (9, 9)\ngrid 2 by 2\nmoves right, down\nblock far, (n, 1), box((3, 3), (4, 4))", "", &[]);
+    let run = run(
+        "param n = 9\nlet far = (9, 9)\ngrid 2 by 2\nmoves right, down\nblock far, (n, 1), box((3, 3), (4, 4))",
+        "",
+        &[],
+    );
     assert_eq!((run.answer(), run.stderr.as_str()), ("2", ""));
 }

@@ -4,10 +4,12 @@ mod baekjoon;
 mod commands;
 mod enumeration;
 mod examples;
+mod generate;
+mod input;
 mod oversize;
 mod random;
-// Each file uses a part of the helpers.
 mod self_avoiding;
-#[allow(dead_code)]
 mod shortcuts;
+// Each file uses a part of the helpers.
+#[allow(dead_code)]
 mod support;

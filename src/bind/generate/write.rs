@@ -1,7 +1,5 @@
 //! Writes an input item by item, and has the real reader take each, so that later items can depend on it.
 
-use std::io::Cursor;
-
 use super::form::Form;
 use super::{Draft, Table, unfit};
 use crate::bind::Input;
@@ -110,8 +108,7 @@ impl<'a> Writer<'a> {
     }
 
     fn item(&mut self, form: &Form<'a>, text: String) -> Bound<()> {
-        let size = Some(text.len() as u64);
-        let input = Input { name: "input".into(), bytes: Box::new(Cursor::new(text.as_bytes())), size };
+        let input = Input::of_text("input", &text);
         Reader::new(self.binder.model, input, true, &self.binder.budget).take(form.read, &mut self.binder)?;
         let line = form.is_short().then_some(form.read.statement);
         if line.is_some() && line == self.open_line {
