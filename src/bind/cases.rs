@@ -4,9 +4,10 @@ use super::Input;
 use super::binder::{Binder, if_known};
 use super::input::Reader;
 use super::puzzle::Puzzle;
+use super::rules::bundle;
 use super::warnings::Watch;
 use crate::check::model::{InputStep, Model, Repeat};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible};
+use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Span};
 use crate::expr::Expr;
 
 /// The cases of one input, each read when it is asked for.
@@ -41,7 +42,7 @@ impl<'a> Cases<'a> {
 
     /// The next case, or `None` after the last. Warnings, allowed or not, are added to `warnings`.
     pub fn next_case(&mut self, warnings: &mut Vec<Diagnostic>) -> Fallible<Option<Puzzle>> {
-        let case = self.read_case();
+        let case = self.read_case().map_err(|mistake| self.with_its_input(mistake));
         warnings.append(&mut self.reader.warnings);
         match case {
             Ok(Some(_)) => self.watch.look(&mut self.binder, warnings),
@@ -50,7 +51,22 @@ impl<'a> Cases<'a> {
         case
     }
 
-    fn read_case(&mut self) -> Fallible<Option<Puzzle>> {
+    /// Adds, to a mistake in a constant, the input that the constant comes from.
+fn with_its_input(&self, mistake: Diagnostic) -> Diagnostic {
+    let model = self.binder.model;
+    let blamed = |span: &Span| mistake.labels.first().is_some_and(|label| label.window.is_none() && label.span == *span);
+    let constants = match mistake.code {
+        Code::Modulus => model.modulus.iter().cloned().collect(),
+        Code::EmptyGrid => {
+            let bounds = model.axes.iter().map(|axis| &axis.bounds).filter(|bounds| blamed(&bounds.span));
+            bounds.flat_map(|bounds| [&bounds.low, &bounds.high]).flatten().cloned().collect()
+        }
+        _ => Vec::new(),
+    };
+    self.reader.with_values(mistake, &bundle(constants), &self.binder)
+}
+
+fn read_case(&mut self) -> Fallible<Option<Puzzle>> {
         let model = self.binder.model;
         if self.stage == Stage::Header {
             if !self.take_steps(&model.header)? {

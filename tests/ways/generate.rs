@@ -1,6 +1,7 @@
 //! `ways gen` and `ways stress`.
 
 use std::collections::HashSet;
+use std::process::Command;
 
 use serde_json::Value;
 
@@ -85,31 +86,48 @@ fn stress(spec: &str, solution: &str, options: &[&str]) -> Run {
     folder.ways(&[&["stress", "spec.ways", "--seed", "1"], options, &["--", WAYS, "run", "solution.ways"]].concat())
 }
 
-const JUMP: &str = "read N in 4..100\ngrid N by N\nread jump: layer in 0..9\n";
+/// Baekjoon 1890. Its argument is what it does at a 0 that it reaches: go on, or wrongly abandon the row.
+const JUMPS: &str = r#"
+fn main() {
+    let abandons = std::env::args().nth(1).unwrap() == "abandon";
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    let numbers: Vec<usize> = text.split_whitespace().map(|word| word.parse().unwrap()).collect();
+    let n = numbers[0];
+    let mut ways = vec![vec![0_u64; n + 9]; n + 9];
+    ways[0][0] = 1;
+    for row in 0..n {
+        for col in 0..n {
+            match (ways[row][col], numbers[1 + row * n + col]) {
+                (1.., 0) if abandons => break,
+                (_, 0) => {}
+                (count, jump) => {
+                    ways[row + jump][col] += count;
+                    ways[row][col + jump] += count;
+                }
+            }
+        }
+    }
+    println!("{}", ways[n - 1][n - 1]);
+}"#;
 
 #[test]
-fn stress_catches_a_solution_that_abandons_a_row_at_a_zero() {
-    // It gives up the rest of the first row, which is enough to be wrong wherever it differs.
-    let wrong = format!(
-        "{JUMP}let zeros = [c for c in 2..N if jump[(1, c)] == 0 and jump[(1, 1)] == c - 1]\n\
-         moves right * jump, down * jump if jump > 0 and not any([row == 1 and col > c for c in zeros])\n\
-         block where row > 1 and col > 1 and jump[(row, 1)] == 0 and jump[(1, 1)] == row - 1 and here != (N, N)\n"
-    );
-    let right = format!("{JUMP}moves right * jump, down * jump if jump > 0\n");
-    let run = stress(&right, &wrong, &["--json"]);
-    assert_eq!(run.status, Some(1), "{run:?}");
-    let failure = &json(&run)["failure"];
-    let input = failure["input"].as_str().unwrap();
-    assert!(failure["kind"] == "wrong" && failure["expected"] != failure["given"]);
-    assert!(input.starts_with("4\n") && input.matches('0').count() >= 8, "{input}");
-}
-
-#[test]
-fn stress_passes_a_right_solution() {
-    let backwards = "moves (0, k), (k, 0) for k in 1..9 if jump == k\n";
-    let spec = format!("{JUMP}moves right * jump, down * jump if jump > 0\n");
-    let run = stress(&spec, &format!("{JUMP}{backwards}"), &["--runs", "60"]);
-    assert!(run.answer().starts_with("no difference on"), "{run:?}");
+fn stress_tells_a_wrong_solution_from_a_right_one() {
+    let folder = Folder::new().with("jumps.rs", JUMPS);
+    let program = folder.path(&format!("jumps{}", std::env::consts::EXE_SUFFIX));
+    assert!(Command::new("rustc").arg(folder.path("jumps.rs")).arg("-o").arg(&program).status().unwrap().success());
+    let stress = |seed, runs, manner| {
+        folder.ways(&["stress", "@boj-1890", "--json", "--seed", seed, "--runs", runs, "--", program.to_str().unwrap(), manner])
+    };
+    for seed in ["1", "2", "3"] {
+        let run = stress(seed, "500", "abandon");
+        let failure = &json(&run)["failure"];
+        let input = failure["input"].as_str().unwrap();
+        assert!(run.status == Some(1) && failure["kind"] == "wrong", "{run:?}");
+        assert_eq!(folder.ways_with_stdin(&["run", "@boj-1890"], input).stdout, failure["expected"]);
+        assert!(input.lines().count() <= 6 && input.matches('0').count() >= 8, "{input}");
+    }
+    let run = stress("1", "100", "go-on");
+    assert!(run.status == Some(0) && json(&run)["failure"].is_null() && json(&run)["compared"].as_u64() > Some(90));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use crate::bind::binder::{Binder, Bound, Stop};
 use crate::bind::{Input, counted};
 use crate::check::model::{InputStep, Model, Read};
 use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation, Span};
-use crate::expr::{Expr, Op, Pending, Type, Value};
+use crate::expr::{Expr, Op, Pending, Reads, Type, Value};
 use crate::syntax::tree::Shape;
 
 pub(in crate::bind) struct Reader<'a> {
@@ -221,7 +221,7 @@ impl<'a> Reader<'a> {
             };
             self.scanner.stream.label(mistake, place.clone(), text)
         });
-        if used.is_empty() && self.last_taken() > 0 {
+        if used.is_empty() && expr.reads.contains(Reads::PENDING) && self.last_taken() > 0 {
             return self.scanner.stream.label(labelled, self.scanner.last.clone(), "in the input that ends here");
         }
         labelled

@@ -94,8 +94,10 @@ pub(super) fn unknown_move(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
         let Some(unknown) = offsets.iter().find(|offset| !is_move(offset)) else { continue };
         let grid = binder.grid();
         let show = |offset: &Vec<i64>| grid.as_ref().map_or_else(|_| show_cell(offset), |it| show_offset(it, offset));
-        let listed: Vec<_> = moves.iter().chain(&slides).take(8).map(show).collect();
-        let more = if moves.len() + slides.len() > listed.len() { ", …" } else { "" };
+        let mut seen = FxHashSet::default();
+let mut different = moves.iter().chain(&slides).filter(|offset| seen.insert(*offset));
+let listed: Vec<_> = different.by_ref().take(8).map(show).collect();
+        let more = if different.next().is_some() { ", …" } else { "" };
         warnings.push(
             Diagnostic::new(Code::UnknownMove, format!("no move has the offset {}", show(unknown)))
                 .at(pattern.span, effect)
