@@ -52,21 +52,22 @@ impl<'a> Cases<'a> {
     }
 
     /// Adds, to a mistake in a constant, the input that the constant comes from.
-fn with_its_input(&self, mistake: Diagnostic) -> Diagnostic {
-    let model = self.binder.model;
-    let blamed = |span: &Span| mistake.labels.first().is_some_and(|label| label.window.is_none() && label.span == *span);
-    let constants = match mistake.code {
-        Code::Modulus => model.modulus.iter().cloned().collect(),
-        Code::EmptyGrid => {
-            let bounds = model.axes.iter().map(|axis| &axis.bounds).filter(|bounds| blamed(&bounds.span));
-            bounds.flat_map(|bounds| [&bounds.low, &bounds.high]).flatten().cloned().collect()
-        }
-        _ => Vec::new(),
-    };
-    self.reader.with_values(mistake, &bundle(constants), &self.binder)
-}
+    fn with_its_input(&self, mistake: Diagnostic) -> Diagnostic {
+        let model = self.binder.model;
+        let blamed =
+            |span: &Span| mistake.labels.first().is_some_and(|label| label.window.is_none() && label.span == *span);
+        let constants = match mistake.code {
+            Code::Modulus => model.modulus.iter().cloned().collect(),
+            Code::EmptyGrid => {
+                let bounds = model.axes.iter().map(|axis| &axis.bounds).filter(|bounds| blamed(&bounds.span));
+                bounds.flat_map(|bounds| [&bounds.low, &bounds.high]).flatten().cloned().collect()
+            }
+            _ => Vec::new(),
+        };
+        self.reader.with_values(mistake, &bundle(constants), &self.binder)
+    }
 
-fn read_case(&mut self) -> Fallible<Option<Puzzle>> {
+    fn read_case(&mut self) -> Fallible<Option<Puzzle>> {
         let model = self.binder.model;
         if self.stage == Stage::Header {
             if !self.take_steps(&model.header)? {

@@ -116,7 +116,18 @@ fn stress_tells_a_wrong_solution_from_a_right_one() {
     let program = folder.path(&format!("jumps{}", std::env::consts::EXE_SUFFIX));
     assert!(Command::new("rustc").arg(folder.path("jumps.rs")).arg("-o").arg(&program).status().unwrap().success());
     let stress = |seed, runs, manner| {
-        folder.ways(&["stress", "@boj-1890", "--json", "--seed", seed, "--runs", runs, "--", program.to_str().unwrap(), manner])
+        folder.ways(&[
+            "stress",
+            "@boj-1890",
+            "--json",
+            "--seed",
+            seed,
+            "--runs",
+            runs,
+            "--",
+            program.to_str().unwrap(),
+            manner,
+        ])
     };
     for seed in ["1", "2", "3"] {
         let run = stress(seed, "500", "abandon");

@@ -53,15 +53,15 @@ impl Rows {
                 let message =
                     format!("row {} of the input has {has}, but the first row has {first_length}", self.count);
                 let mistake = scanner.stream.label(Diagnostic::new(Code::RaggedInput, message), place, has);
-let mistake = with_thousands(mistake, &scanner.stream, &scanner.last);
-let thousands = mistake.help.is_some();
-let mistake = mistake.help(match self.count {
+                let mistake = with_thousands(mistake, &scanner.stream, &scanner.last);
+                let thousands = mistake.help.is_some();
+                let mistake = mistake.help(match self.count {
                     2 if first_length <= 2 && first_length < length && !thousands => {
                         "if the first line gives the size, read it first, as in `read N, M` and `grid N by M`"
                     }
                     _ => "all rows must be equally long; a blank line ends them",
                 });
-return Err(scanner.stream.label(mistake, first_place, first_has));
+                return Err(scanner.stream.label(mistake, first_place, first_has));
             }
             _ => {}
         }

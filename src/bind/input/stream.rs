@@ -187,16 +187,17 @@ impl<'a> Stream<'a> {
         let line_end = bytes[end..].iter().position(|byte| is_line_end(*byte)).map_or(bytes.len(), |at| end + at);
         let from = boundary(line_start.max(start.saturating_sub(MARGIN))).min(start);
         let to = line_end.min(boundary(end + MARGIN));
-// A short input is shown whole, so that its labels share one excerpt.
-let (from, to) = if self.dropped == 0 && bytes.len() <= REACH { (0, bytes.len()) } else { (from, to) };
+        // A short input is shown whole, so that its labels share one excerpt.
+        let (from, to) = if self.dropped == 0 && bytes.len() <= REACH { (0, bytes.len()) } else { (from, to) };
         let [before, marked, after] = [from..start, start..end, end..to]
             .map(|part| with_line_feeds(String::from_utf8_lossy(&bytes[part]).into()));
         let (first_line, first_column) = self.line_and_column(from);
         let (name, marked_bytes) = (self.input.name.clone(), before.len()..before.len() + marked.len());
         let window = Source { name, text: before + &marked + &after, first_line, first_column };
         let mut earlier = report.labels.iter().filter_map(|label| label.window.clone());
-let same = earlier.find(|it| (it.first_line, it.first_column, &it.text) == (first_line, first_column, &window.text));
-report.at_input(same.unwrap_or_else(|| Arc::new(window)), marked_bytes, text)
+        let same =
+            earlier.find(|it| (it.first_line, it.first_column, &it.text) == (first_line, first_column, &window.text));
+        report.at_input(same.unwrap_or_else(|| Arc::new(window)), marked_bytes, text)
     }
 }
 

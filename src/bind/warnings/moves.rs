@@ -95,8 +95,8 @@ pub(super) fn unknown_move(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
         let grid = binder.grid();
         let show = |offset: &Vec<i64>| grid.as_ref().map_or_else(|_| show_cell(offset), |it| show_offset(it, offset));
         let mut seen = FxHashSet::default();
-let mut different = moves.iter().chain(&slides).filter(|offset| seen.insert(*offset));
-let listed: Vec<_> = different.by_ref().take(8).map(show).collect();
+        let mut different = moves.iter().chain(&slides).filter(|offset| seen.insert(*offset));
+        let listed: Vec<_> = different.by_ref().take(8).map(show).collect();
         let more = if different.next().is_some() { ", …" } else { "" };
         warnings.push(
             Diagnostic::new(Code::UnknownMove, format!("no move has the offset {}", show(unknown)))
