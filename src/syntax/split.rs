@@ -22,7 +22,9 @@ pub(super) fn statements(text: &str) -> impl Iterator<Item = Piece> {
             next = rest.next();
             let Some(token) = next else { break };
             if token.begins_a_line {
-                if depth == 0 && !last.asks_for_more() && !CONTINUING.contains(&token.text) {
+                // Another language's operator is a mistake, and a smaller one if the next line is not torn off.
+                let goes_on = last.asks_for_more() || matches!(last.text, "&&" | "||" | "**" | "\\" | "，");
+                if depth == 0 && !goes_on && !CONTINUING.contains(&token.text) {
                     break;
                 }
                 if can_only_be_a_statement(token, rest.clone()) {

@@ -29,7 +29,7 @@ impl<'a> Parser<'a> {
     pub(super) fn rest_of(self, opening: &str) -> Fallible<StatementKind> {
         use StatementKind as Kind;
         let parse = |rule| self.parse(rule, opening);
-        Ok(match opening {
+        let kind = match opening {
             "param" => self.definition(opening).map(|(name, value)| Kind::Param(name, value))?,
             "let" => self.definition(opening).map(|(name, value)| Kind::Let(name, value))?,
             "map" | "layer" => self.drawing(parse(Rule::drawing)?, opening == "map")?,
@@ -67,7 +67,8 @@ impl<'a> Parser<'a> {
             "example" => self.example(parse(Rule::example)?)?,
             "allow" => Kind::Allow(parse(Rule::allow)?.each(Rule::name, |name| Ok(self.name(&name)))?),
             _ => of_one_value(opening, self.single(opening)?),
-        })
+        };
+        mistake::refuse_prose(opening, &kind).map(|()| kind)
     }
 
     pub(super) fn single(self, opening: &str) -> Fallible<Term> {

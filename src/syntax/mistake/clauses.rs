@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::syntax::lexer::Kind;
 use crate::syntax::parser::Rule;
 use crate::syntax::syntax_error;
-use crate::syntax::words::{CONTINUING, is_reserved, opens_a_statement};
+use crate::syntax::words::{CONTINUING, opens_a_statement};
 
 /// The clauses of each statement that has any, in their order.
 const CLAUSES: [(&str, &[&str]); 7] = [
@@ -57,25 +57,18 @@ pub(super) fn after_the_opening(scene: &Scene) -> Option<Diagnostic> {
     })
 }
 
-pub(super) fn reserved_name(scene: &Scene) -> Option<Diagnostic> {
-    let word = scene.text();
-    let only_a_name = [Rule::name, Rule::item].into_iter().any(|rule| scene.expects(rule)) && !scene.expects_a_value();
-    let as_a_name = matches!(scene.next_text(), "" | "," | "=" | ":" | "in" | ")" | "]")
-        || scene
-            .next
-            .is_some_and(|next| next.asks_for_more() && next.text != "-" || next.kind == Kind::Quoted && only_a_name);
-    (is_reserved(word) && as_a_name && (only_a_name || scene.expects_a_value() && !scene.follows_a_value())).then(
-        || {
-            let other = if word == "weight" { "cost".to_owned() } else { format!("my_{word}") };
-            scene
-                .report(format!("`{word}` is a word of the language, so it cannot be a name"), "expected a name")
-                .help(format!("choose another name, such as `{other}`"))
-        },
-    )
-}
-
 /// A comma where the statement takes one value.
 pub(super) fn one_too_many(scene: &Scene) -> Option<Diagnostic> {
+    if scene.text() == ","
+        && scene.bracket.is_none()
+        && opens_a_statement(scene.next_text())
+        && scene.expects(Rule::EOI)
+        && !scene.expects(Rule::operator)
+    {
+        return Some(
+            scene.report("statements are not joined with commas", "unexpected").help("write one statement a line"),
+        );
+    }
     if scene.text() != "," || scene.bracket.is_some() || !scene.follows_a_value() {
         return None;
     }
@@ -94,6 +87,8 @@ pub(super) fn one_too_many(scene: &Scene) -> Option<Diagnostic> {
         "let" | "param" | "" => {
             "a list goes in square brackets, as in `[(1, 2), (3, 4)]`, and a cell in parentheses".to_owned()
         }
+
+        _ if CONTINUING.contains(&scene.next_text()) => "remove the comma".to_owned(),
         "length" => "for a range of lengths, write `length 2..10`; for others, `require steps in [2, 5]`".to_owned(),
         "moves" | "slide" | "start" if !scene.expects(Rule::in_) && !scene.expects(Rule::equals) => {
             format!(
@@ -135,6 +130,16 @@ pub(super) fn misplaced(scene: &Scene) -> Option<Diagnostic> {
             if scene.back(2) == "by" || !scene.earlier.iter().any(|token| token.text == "in") =>
         {
             format!("`{word}` follows a named axis, as in `grid row in 1..3 going up, col in 1..4 wrapping`")
+        }
+        ("must visit" | "may visit", _) if matches!(word, "ordered" | "order" | "then") => {
+            format!("list the cells with commas, and end with `in order`: `{opening} (1, 2), (2, 2) in order`")
+        }
+        ("repeat", "times") => "write `repeat T`, without `times`".to_owned(),
+        ("length", "most" | "least" | "than") => {
+            "at most 5 moves is `length ..5`, and at least 5 is `length 5..`".to_owned()
+        }
+        ("repeat", _) if scene.back(1) == "until" => {
+            "write `repeat`, then the `read`, then `until` and its condition, each on its own line".to_owned()
         }
         ("grid", "by") => "for any number of axes, name them: `grid x in 1..3, y in 1..3, z in 1..3`".to_owned(),
         ("print", "over") if !scene.earlier.iter().any(|token| token.text == "by") => {

@@ -150,6 +150,7 @@ pub(super) fn in_general(scene: &Scene) -> Diagnostic {
     let in_a_choice = scene.expects(Rule::else_) || scene.expects(Rule::then) && !scene.expects(Rule::EOI);
     match scene.text() {
         _ if in_a_choice => report.help("a choice has all three parts: `if c then a else b`"),
+        "in" if scene.next_text() == "order" => report.help("`in order` comes after the last cell"),
         ".." if scene.expects_a_value() => report.help("a range may lack an end only in `grid`, `read` and `length`"),
         ")" if scene.back(1) == "(" => {
             report.help("a cell has its coordinates inside, as in `(1, 2)`; an empty list is `[]`")

@@ -1,10 +1,10 @@
 //! Habits from C, Python, Rust, Java and mathematics, each with its translation.
 
 use super::Scene;
-use crate::diagnostic::Diagnostic;
-use crate::syntax::lexer::Kind;
+use crate::diagnostic::{Diagnostic, Span};
+use crate::syntax::lexer::{Kind, Token};
 use crate::syntax::parser::Rule;
-use crate::syntax::syntax_error;
+use crate::syntax::{literal, syntax_error};
 
 /// What other languages write between two values, and what this one does.
 const OPERATORS: [(&[&str], &str); 15] = [
@@ -46,25 +46,38 @@ const FOREIGN: [(&[&str], &str); 16] = [
 ];
 
 pub(super) fn comment(scene: &Scene) -> Option<Diagnostic> {
-    // Words after `//` read as a division until the first that cannot.
-    let prose = scene.found.is_none_or(|token| {
-        !token.begins_a_line && (token.kind != Kind::Symbol || matches!(token.text, "." | ":" | ","))
-    });
-    let words = scene
-        .earlier
-        .iter()
-        .take_while(|token| !token.begins_a_line && (token.kind == Kind::Word || token.text == ","));
-    let count = words.count();
-    let marker = scene.earlier.get(count).copied().filter(|token| {
-        let before_prose = token.text == "//" && count > 0 && prose && scene.bracket.is_none();
-        before_prose && translation(scene.text()).is_none() && scene.found.is_some()
-    });
-    let marker = marker.or(scene.found.filter(|token| matches!(token.text, "//" | "/*")))?;
-    let division =
-        if marker.text == "//" { "; `//` divides, rounding down" } else { " and runs to the end of its line" };
-    let report =
-        syntax_error(format!("`{}` does not begin a comment", marker.text), scene.span_of(marker), "expected `#`");
+    let found = scene.found?;
+    let (marker, span) = match found.text {
+        "//" | "/*" => (found.text, scene.span()),
+        _ => marker_before_prose(scene)?,
+    };
+    let division = if marker == "//" { "; `//` divides, rounding down" } else { " and runs to the end of its line" };
+    let report = syntax_error(format!("`{marker}` does not begin a comment"), span, "expected `#`");
     Some(report.help(format!("a comment begins with `#`{division}")))
+}
+
+/// Words after `//` or `--` read as arithmetic, until the first that cannot.
+fn marker_before_prose(scene: &Scene) -> Option<(&'static str, Span)> {
+    let is_prose =
+        |token: &Token| !token.begins_a_line && (token.kind != Kind::Symbol || matches!(token.text, "." | ":" | ","));
+    let found = scene
+        .found
+        .filter(|found| is_prose(found) && found.kind != Kind::Close && translation(found.text).is_none())?;
+    let count = scene.earlier.iter().take_while(|token| is_prose(token)).count();
+    let first = count.checked_sub(1).map_or(found, |index| scene.earlier[index]);
+    if literal::integer(first.text).is_some() && count > 1
+        || first.kind == Kind::Open
+        || count == 0 && first.kind != Kind::Number
+    {
+        return None;
+    }
+    match scene.earlier[count..] {
+        [marker, ..] if marker.text == "//" => Some(("//", scene.span_of(marker))),
+        [second, first, ..] if (first.text, second.text) == ("-", "-") && first.end() == second.start => {
+            Some(("--", scene.span_of(first).to(scene.span_of(second))))
+        }
+        _ => None,
+    }
 }
 
 fn translation(text: &str) -> Option<&'static str> {
@@ -81,8 +94,19 @@ pub(super) fn operator(scene: &Scene) -> Option<Diagnostic> {
     // pest may have taken the first half of `**` for an operator.
     let between_values = scene.follows_a_value()
         && (scene.expects(Rule::operator) || scene.expects_a_value())
-        && scene.next.is_some_and(|next| next.text != ",");
+        && (scene.found?.kind == Kind::Symbol || scene.next.is_some_and(|next| !matches!(next.text, "," | ":")));
+    let spaced = |first: &str| {
+        scene.report(format!("`{first}=` has a blank inside it"), "unexpected").help(format!("write `{first}=`"))
+    };
     Some(match (found, translation(found)) {
+        ("=", _) if matches!(scene.back(1), "<" | ">") => spaced(scene.back(1)),
+        ("=" | "!", _) if scene.next_text() == "=" => spaced(found),
+        ("is", _) if between_values && scene.next_text() == "not" => {
+            scene.report("`is not` is written `!=` here", "expected `!=`").help("write `!=` in its place")
+        }
+        ("not", _) if between_values => scene
+            .report("`not` does not compare two values", "expected `!=` or `not in`")
+            .help("write `a != b`, or `a not in list`"),
         ("==" | ":=" | ":", _) if scene.expects(Rule::equals) => {
             scene.with_sample(scene.report(format!("a name gets its value with `=`, not `{found}`"), "expected `=`"))
         }
@@ -151,7 +175,11 @@ pub(super) fn form(scene: &Scene) -> Option<Diagnostic> {
             "call a function by its name alone, as in `abs(x)` or `len(list)`; a coordinate of a cell is `c[1]`, or `row[c]`".into(),
         ),
         (".", _) if scene.next.is_some_and(|next| next.kind == Kind::Number) => ("a number has no decimal point".into(), "write a fraction, as in `1 / 2`; a range has two dots, as in `0..5`".into()),
-        (":" | "{", _) if scene.expects(Rule::then) && scene.opening != "track" => (format!("a condition is followed by `then`, not `{}`", found.text), "write `if c then a else b`".into()),
+        (":" | "{", _) if scene.earlier.iter().any(|token| token.begins_a_line && matches!(token.text, "for" | "if" | "else")) => (
+"there are no loops or blocks of statements".into(),
+"write a comprehension, as in `block [(k, k) for k in 1..3]`, or a condition, as in `block where row == col`".into()),
+(":", None) if scene.opening.is_empty() && scene.next.is_some_and(|next| next.kind == Kind::Number || next.text == ".") => ("a value takes no format".into(), "to round a fraction, write `decimal(x, digits)`".into()),
+(":" | "{", _) if scene.expects(Rule::then) && scene.opening != "track" => (format!("a condition is followed by `then`, not `{}`", found.text), "write `if c then a else b`".into()),
         ("if" | "else", _) if scene.follows_a_value() && is_python_conditional(scene) => {
             ("the condition comes first in a choice between two values".into(), "for `a if c else b`, write `if c then a else b`".into())
         }

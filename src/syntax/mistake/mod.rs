@@ -7,8 +7,10 @@ mod characters;
 mod clauses;
 mod expected;
 mod habits;
+mod names;
 mod numbers;
 mod opening;
+mod prose;
 mod read_item;
 mod scene;
 mod unfinished;
@@ -18,16 +20,18 @@ use crate::diagnostic::Diagnostic;
 pub(super) use characters::in_ascii;
 pub(super) use numbers::thousands;
 pub(super) use opening::unknown_statement;
+pub(super) use prose::refuse_prose;
 use scene::Scene;
 
 /// From the most telling sign to the least.
-const FAMILIES: [fn(&Scene) -> Option<Diagnostic>; 14] = [
+const FAMILIES: [fn(&Scene) -> Option<Diagnostic>; 15] = [
     habits::comment,
     characters::pasted,
     unfinished::quote,
     numbers::malformed,
+    names::malformed,
     clauses::after_the_opening,
-    clauses::reserved_name,
+    names::reserved,
     read_item::shape,
     unfinished::bracket,
     clauses::one_too_many,

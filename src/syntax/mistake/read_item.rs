@@ -14,12 +14,19 @@ pub(super) fn shape(scene: &Scene) -> Option<Diagnostic> {
         return None;
     }
     let found = scene.text();
+    if scene.back(1) == "of" {
+        return scene.found.is_none_or(|token| token.kind != Kind::Quoted).then(|| {
+            scene
+                .report("`of` takes characters in double quotes", "expected a text")
+                .help("write it like `map of \".#\"`; integers take a range, as in `layer in 0..9`")
+        });
+    }
     if scene.expects(Rule::colon) {
         let (message, help) = match found {
             "[" => {
                 ("a list's length follows a colon", format!("write `{}: N ints`, or `{0}: N by M ints`", scene.back(1)))
             }
-            "<" | "<=" | ">" | ">=" => (
+            "<" | "<=" | ">" | ">=" | "(" => (
                 "an item's limits are a range",
                 format!("write `{} in 1..100`; either end may be left out", scene.back(1)),
             ),
@@ -57,6 +64,10 @@ pub(super) fn shape(scene: &Scene) -> Option<Diagnostic> {
         }
         "map" | "layer" | "digits" | "word" => {
             format!("`{}` takes no count: its size comes from the grid or the input", word.text)
+        }
+        "x" | "times" if counted => "write `N by M ints`".to_owned(),
+        "ints" | "edges" | "entries" if scene.back(1) == "distinct" => {
+            "only `cells` can be `distinct`; promise the rest with `assume`".to_owned()
         }
         "entries" => "`entries` needs a count, as in `K entries`".to_owned(),
         _ if !counted

@@ -1,0 +1,50 @@
+//! Words that cannot be a name, or a warning's code.
+
+use super::Scene;
+use crate::diagnostic::Diagnostic;
+use crate::syntax::lexer::Kind;
+use crate::syntax::parser::Rule;
+use crate::syntax::syntax_error;
+use crate::syntax::words::is_reserved;
+
+const TYPES: [&str; 8] = ["mut", "int", "long", "integer", "auto", "bool", "char", "const"];
+
+pub(super) fn malformed(scene: &Scene) -> Option<Diagnostic> {
+    let found = scene.found?;
+    if scene.opening == "allow" && (matches!(found.text, "::" | "-") || found.kind == Kind::Quoted) {
+        let report = scene.report("`allow` takes the bare name of a code", "unexpected");
+        return Some(report.help("for `ways::no_paths`, write `allow no_paths`"));
+    }
+    let name = *scene.earlier.first().filter(|_| scene.expects(Rule::equals) || scene.expects(Rule::colon))?;
+    if found.is_name() && TYPES.contains(&name.text) {
+        let report =
+            syntax_error(format!("a name needs no `{}` before it", name.text), scene.span_of(name), "remove this");
+        return Some(report.help("its type follows from its value; one that changes along the path is a `track`"));
+    }
+    let rest = match found.text {
+        "-" | "." => scene.next.filter(|next| next.kind == Kind::Word)?,
+        _ => Some(found).filter(|word| word.is_name() && scene.next_text() == "=")?,
+    };
+    let span = scene.span_of(name).to(scene.span_of(rest));
+    Some(
+        syntax_error("a name is one word of letters, digits and `_`", span, "expected one name")
+            .help(format!("write `{}_{}`", name.text, rest.text)),
+    )
+}
+
+pub(super) fn reserved(scene: &Scene) -> Option<Diagnostic> {
+    let word = scene.text();
+    let only_a_name = [Rule::name, Rule::item].into_iter().any(|rule| scene.expects(rule)) && !scene.expects_a_value();
+    let as_a_name = matches!(scene.next_text(), "" | "," | "=" | ":" | "in" | ")" | "]")
+        || scene
+            .next
+            .is_some_and(|next| next.asks_for_more() && next.text != "-" || next.kind == Kind::Quoted && only_a_name);
+    (is_reserved(word) && as_a_name && (only_a_name || scene.expects_a_value() && !scene.follows_a_value())).then(
+        || {
+            let other = if word == "weight" { "cost".to_owned() } else { format!("my_{word}") };
+            scene
+                .report(format!("`{word}` is a word of the language, so it cannot be a name"), "expected a name")
+                .help(format!("choose another name, such as `{other}`"))
+        },
+    )
+}

@@ -1,0 +1,69 @@
+//! Statements that read well as English or Python, and parse, but as something that can have no meaning.
+
+use crate::diagnostic::{Diagnostic, Fallible, nearest};
+use crate::syntax::syntax_error;
+use crate::syntax::tree::{Relation, StatementKind, Term, TermKind};
+
+const DIRECTIONS: [&str; 9] = ["right", "left", "up", "down", "stay", "orthogonal", "diagonal", "king", "knight"];
+
+pub(in crate::syntax) fn refuse_prose(opening: &str, statement: &StatementKind) -> Fallible<()> {
+    let mistake = match statement {
+        StatementKind::Start { cells, .. }
+        | StatementKind::End(cells)
+        | StatementKind::Block(cells)
+        | StatementKind::Stop(cells)
+        | StatementKind::Avoid(cells) => cells.iter().find_map(|item| in_a_list(opening, item)),
+        StatementKind::Moves(moves) => moves.offsets.iter().find_map(|item| in_a_list(opening, item)),
+        StatementKind::Visit { cells, .. } => {
+            cells.iter().find_map(|item| in_a_list(opening, item).or_else(|| misplaced_order(item)))
+        }
+        StatementKind::Print { items, .. } => items.first().and_then(print_as_a_call),
+        _ => None,
+    };
+    mistake.map_or(Ok(()), Err)
+}
+
+/// `moves right and down`, `start at (1, 1)`.
+fn in_a_list(opening: &str, item: &Term) -> Option<Diagnostic> {
+    let is_a_place = |term: &Term| match &term.kind {
+        TermKind::Name(name) => DIRECTIONS.contains(&name.as_str()),
+        kind => matches!(kind, TermKind::Tuple(_) | TermKind::List(_)),
+    };
+    match &item.kind {
+        TermKind::And(parts) | TermKind::Or(parts) if parts.iter().any(is_a_place) => {
+            let word = if matches!(item.kind, TermKind::And(_)) { "and" } else { "or" };
+            let message = format!("`{word}` joins conditions, not the items of `{opening}`");
+            Some(
+                syntax_error(message, item.span, "expected commas")
+                    .help(format!("write a comma, `,`, in place of each `{word}`")),
+            )
+        }
+        TermKind::Call(name, _) if matches!(name.text.as_str(), "at" | "on" | "from" | "to" | "cell" | "cells") => {
+            let message = format!("`{opening}` takes no `{}`", name.text);
+            Some(
+                syntax_error(message, name.span, "remove this")
+                    .help(format!("the cells follow directly: `{opening} (1, 2)`")),
+            )
+        }
+        _ => None,
+    }
+}
+
+/// An `in order` that is misspelt or not last, and so was taken for the operator `in`.
+fn misplaced_order(item: &Term) -> Option<Diagnostic> {
+    let TermKind::Comparison(_, links) = &item.kind else { return None };
+    let [(Relation::In, word, Term { kind: TermKind::Name(name), span })] = &links[..] else { return None };
+    (name == "order" || name == "sequence" || nearest(name, ["order", "ordered"]).is_some()).then(|| {
+        syntax_error(format!("`in {name}` orders nothing here"), word.to(*span), "unexpected")
+            .help("write `in order` once, after the last cell")
+    })
+}
+
+/// `print("paths:", count)`.
+fn print_as_a_call(item: &Term) -> Option<Diagnostic> {
+    let TermKind::Tuple(parts) = &item.kind else { return None };
+    parts.iter().any(|part| matches!(part.kind, TermKind::Text { .. })).then(|| {
+        syntax_error("`print` takes its items without parentheses", item.span, "a tuple, which holds only integers")
+            .help("write it like `print \"paths:\", count`")
+    })
+}
