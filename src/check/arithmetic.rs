@@ -63,7 +63,14 @@ impl<'a> Checker<'a> {
     pub fn chain(&mut self, first: &'a Term, rest: &'a [(Operator, Span, Term)]) -> Expr {
         let mut run = Run::of(self.term(first), first.span);
         for (place, (operator, _, term)) in rest.iter().enumerate() {
+            let mistakes = self.mistakes();
             let (operator, right, span) = (arithmetic(*operator), self.operand(term), run.span);
+            if operator == Arithmetic::FloorDivide
+                && right.name().is_some_and(|name| !self.is_declared(name))
+                && self.mistakes() > mistakes
+            {
+                self.add_help("`//` divides; a comment begins with `#`");
+            }
             let Some(ty) = result_type(operator, &run.ty, right.ty()) else {
                 let left = Operand { expr: run.close(), span, term: (place == 0).then_some(first) };
                 run = Run::of(self.refuse_operands(operator, &left, &right), span.to(term.span));
@@ -96,7 +103,9 @@ impl<'a> Checker<'a> {
             (Type::Text, _) | (_, Type::Text) => {
                 Some("to print a value inside text, write `\"paths: {count}\"`".into())
             }
-            (Type::List(_), _) | (_, Type::List(_)) => Some(
+            (Type::Integer, Type::List(_)) if left.expr.reads.intersects(Reads::HERE | Reads::MOVE) => self.conversion(right, &Type::Integer),
+(Type::Tuple(_), Type::Integer) | (Type::Integer, Type::Tuple(_)) if matches!(operator, Arithmetic::Add | Arithmetic::Subtract) => Some("add an offset to a cell, as in `here + right` or `here + (0, 1)`; `here[1]` is its first coordinate".into()),
+(Type::List(_), _) | (_, Type::List(_)) => Some(
                 "`+` joins two lists, as in `a + [x]`; to work on each element, write `[2 * v for v in LIST]`".into(),
             ),
             (Type::Tuple(_), Type::Fraction) | (Type::Fraction, Type::Tuple(_)) => {

@@ -120,7 +120,7 @@ impl<'a> Checker<'a> {
         let report = Diagnostic::new(Code::Grid, format!("`{name}` needs a bounded grid of two axes"));
         let report = match self.open_axis() {
             _ if self.axes() != 2 => report.at(span, format!("a cell of this grid is `{}`", self.cell_pattern())),
-            Some(open) => report.at(span, "the size of the grid as drawn").at(open.span, "but this axis is open"),
+            Some(open) => report.at(span, "the size of the grid as drawn").at(open.span, "this axis is open"),
             None => return self.leaf(Op::Pending(size), Type::Integer, name, span),
         };
         self.reject(report.help("write the number itself, or give it a name with `param`"))

@@ -19,7 +19,7 @@ fn is_numbers(term: &Term) -> bool {
 }
 
 impl<'a> Checker<'a> {
-    /// "a cell `(row, col)`".
+    /// "a cell of 2 coordinates".
     pub fn describe_cell(&self, noun: &str) -> String {
         match self.axes() {
             1 => format!("{noun} (one integer)"),
@@ -123,6 +123,7 @@ impl<'a> Checker<'a> {
                     "offsets take parentheses, as in `[(0, 1), (1, 0)]`, and `+` joins lists of them".into()
                 }
                 Type::Fraction => self.cell_help(&operand),
+                _ if self.axes() == 1 => "on one axis an offset is a plain integer, as in `moves 1, 2`".into(),
                 _ => format!("an offset says how much each of `{}` changes", self.cell_pattern()),
             };
             let subject = if place == Place::Constant { user } else { "a move" };

@@ -136,8 +136,19 @@ impl<'a> Checker<'a> {
         self.limit.is_some()
     }
 
+    /// Adds a line of help to the latest error.
+    pub fn add_help(&mut self, help: &str) {
+        if let Some(latest) = self.errors.pop() {
+            self.errors.push(latest.help(help));
+        }
+    }
+
+    pub fn mistakes(&self) -> usize {
+        self.errors.len()
+    }
+
     /// Whether one more error could still be shown. A search for a near spelling is not worth its time otherwise.
     pub fn has_readers(&self) -> bool {
-        self.errors.len() < 50
+        self.mistakes() < 50
     }
 }

@@ -56,9 +56,8 @@ impl<'a> Checker<'a> {
             (value, Type::List(element)) if common(value, element).is_some() => {
                 Some("to ask whether a list holds a value, write `in` or `not in`".into())
             }
-            (Type::Character, _) | (Type::Integer, Type::Tuple(_) | Type::List(_)) | (Type::List(_), Type::Text) => {
-                self.conversion(other, one.ty())
-            }
+            (Type::Character, _) | (Type::Integer, Type::Tuple(_) | Type::List(_)) => self.conversion(other, one.ty()),
+            (_, Type::Text) => self.conversion(other, one.ty()),
             _ => None,
         }
     }

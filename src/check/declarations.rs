@@ -163,7 +163,7 @@ impl<'a> Checker<'a> {
         };
         let report = Diagnostic::new(Code::DuplicateName, format!("`{text}` is declared twice"))
             .at(name.span, format!("declared as {}", meaning.noun()))
-            .at(earlier.name.span, format!("also declared as {}", earlier.meaning.noun()))
+            .at(earlier.name.span, format!("declared as {}", earlier.meaning.noun()))
             .help(help);
         self.report(report);
     }

@@ -99,6 +99,9 @@ impl<'a> Checker<'a> {
             _ => mistaken(Span::default()),
         };
         self.scope = outer;
+        let in_circle =
+            visit.needs.iter().any(|&(needed, _)| matches!(self.names.all[needed].progress, Progress::Begun));
+        let value = if in_circle { mistaken(value.span) } else { value };
         self.names.all[declaration].progress = Progress::Done { value, chain };
     }
 

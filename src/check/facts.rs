@@ -1,7 +1,7 @@
 //! Tracks, path facts and `total`.
 
 use super::checker::{Checker, mistaken};
-use super::declarations::Meaning;
+use super::declarations::{Meaning, Progress};
 use super::model::CellsItem;
 use super::places::{Place, first_reading};
 use super::rules::{Fact, FactKind};
@@ -51,7 +51,11 @@ impl<'a> Checker<'a> {
     }
 
     fn visited(&mut self, arguments: &'a [Term], span: Span) -> Expr {
+        let mistakes = self.mistakes();
         let set = self.cell_set(arguments, "`visited`", span);
+        if self.mistakes() > mistakes {
+            return mistaken(span);
+        }
         let listed = |item: &CellsItem| match item {
             CellsItem::Anywhere(_) => Expr::leaf(Op::Pending(Pending::Blocked)),
             CellsItem::Listed { value, .. } => value.clone(),
@@ -164,6 +168,8 @@ impl<'a> Checker<'a> {
             (Type::Integer, Type::Tuple(_)) => Some("to hold a cell or an offset, begin at `here` or `stay`".into()),
             _ => self.conversion(&operand, &first.ty),
         };
+        // Either type may be the intended one, so the uses of the track are not judged.
+        self.names.all[declaration].progress = Progress::Done { value: mistaken(term.span), chain: (0, declaration) };
         self.reject(help.into_iter().fold(report, Diagnostic::help))
     }
 }

@@ -3,7 +3,7 @@
 use super::checker::{Checker, mistaken};
 use super::types::{Operand, common, counted, describe, fits, is_ordered};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::expr::{Expr, Function, Op, Pending, Type};
+use crate::expr::{Expr, Function, Op, Pending, Reads, Type};
 use crate::syntax::tree::{Name, Term};
 
 const MANY: usize = usize::MAX;
@@ -50,6 +50,22 @@ pub(super) fn signature(name: &str) -> Option<(&'static str, usize, usize)> {
     function_names().position(|known| known == name).map(|place| SIGNATURES[place])
 }
 
+/// What `sum`, `min` or `max` of a single value was likely meant to be.
+fn of_one_value(word: &str, value: &Operand) -> String {
+    let it = value.name().unwrap_or("…");
+    match word {
+        "sum" if value.expr.reads.intersects(Reads::PATH) => format!("the sum over all paths is `print total({it})`"),
+        _ if value.expr.reads.intersects(Reads::PATH) => {
+            format!("for the best of all paths, write the statement `{word}imize {it}`, and `print best`")
+        }
+        "sum" if value.expr.reads.intersects(Reads::MOVE) => format!("over the moves made, it is `move_sum({it})`"),
+        _ if value.expr.reads.contains(Reads::HERE) => {
+            format!("over the cells that the path stands on, it is `path_{word}({it})`")
+        }
+        _ => format!("put the values in square brackets: `{word}([a, b])`"),
+    }
+}
+
 impl<'a> Checker<'a> {
     pub fn call(&mut self, name: &'a Name, arguments: &'a [Term], span: Span) -> Expr {
         let word = name.text.as_str();
@@ -79,6 +95,17 @@ impl<'a> Checker<'a> {
     fn plain_function(&mut self, word: &'a str, user: &str, operands: Vec<Operand<'a>>, span: Span) -> Expr {
         use Type::{Character, Fraction, Integer, Truth};
         let first = operands[0].ty().clone();
+        if let ([only], "sum" | "min" | "max") = (&operands[..], word)
+            && is_ordered(&first)
+            && first != Type::Unknown
+        {
+            return self.mismatch(
+                only,
+                user,
+                if word == "sum" { "a list" } else { "a list, or two values or more" },
+                Some(of_one_value(word, only)),
+            );
+        }
         let (function, wanted, ty) = match word {
             "min" => return self.extreme(Function::Min, user, operands, span),
             "max" => return self.extreme(Function::Max, user, operands, span),
@@ -115,9 +142,7 @@ impl<'a> Checker<'a> {
     fn extreme(&mut self, function: Function, user: &str, mut operands: Vec<Operand<'a>>, span: Span) -> Expr {
         let ty = if let [only] = &operands[..] {
             if !matches!(only.ty(), Type::List(_) | Type::Unknown) || !is_ordered(&only.ty().element()) {
-                let word = user.trim_matches('`');
-                let help = format!("write `{word}(a, b)`; of the cells stood on so far, it is `path_{word}(…)`");
-                return self.mismatch(only, user, "a list of numbers, or two values or more", Some(help));
+                return self.mismatch(only, user, "a list of numbers, characters or tuples", None);
             }
             only.ty().element()
         } else {

@@ -145,10 +145,10 @@ impl<'a> Checker<'a> {
         let report = Diagnostic::new(Code::Grid, message).at(layer.span, "this holds a value for each cell");
         if let Some(third) = self.written_axes().get(2) {
             let help = "use a list, such as `read a: K ints`, and index it with the axes";
-            self.report(report.at(third.span, "but there is a third axis").help(help));
+            self.report(report.at(third.span, "this is a third axis").help(help));
         } else if let Some(open) = self.open_axis() {
             let help = format!("give `{}` both ends, or remove `grid` and let the layer give the size", open.name.text);
-            self.report(report.at(open.span, "but this axis is open").help(help));
+            self.report(report.at(open.span, "this axis is open").help(help));
         }
     }
 

@@ -95,15 +95,14 @@ impl<'a> Checker<'a> {
 
     pub fn unknown_name(&mut self, name: &str, span: Span) -> Expr {
         if let Some((usage, ..)) = signature(name) {
-            let mut report = Diagnostic::new(Code::Arguments, format!("`{name}` is a function, and needs arguments"))
-                .at(span, "expected `(…)` after this")
-                .help(format!("write it as `{usage}`"));
-            if ["sum", "min", "max"].contains(&name) {
-                report = report.help(format!("of the cells stood on so far, it is `path_{name}(value)`"));
-            } else if name == "all" || name == "any" {
-                report = report.help("every cell is `anywhere`, and every neighbour `orthogonal` or `king`");
-            }
-            return self.reject(report);
+            let help = match name {
+                "sum" | "min" | "max" => format!("write `{usage}`, or for the cells stood on, `path_{name}(value)`"),
+                "all" | "any" => format!("every cell is `everywhere` or `anywhere`; the function is `{usage}`"),
+                "visited" => format!("write `{usage}`; the number of different cells stood on is `visited(anywhere)`"),
+                _ => format!("write it as `{usage}`"),
+            };
+            let report = Diagnostic::new(Code::Arguments, format!("`{name}` is a function, and needs arguments"));
+            return self.reject(report.at(span, "expected `(…)` after this").help(help));
         }
         let report = Diagnostic::new(Code::UnknownName, format!("unknown name `{name}`")).at(span, "not declared");
         let help = if self.has_readers() { self.meant_by(name) } else { String::new() };
@@ -115,15 +114,17 @@ impl<'a> Checker<'a> {
         own.extend(self.scope.variables.iter().map(|(name, _)| *name));
         let all = || own.iter().copied().chain(NAMES);
         let declare = format!("declare it with `let {name} = …`, `param {name} = …` or `read {name}`");
-        if let Some(meant) = all().find(|known| known.to_lowercase() == name.to_lowercase()) {
-            return format!("{} Upper and lower case differ", did_you_mean(meant));
-        }
         let binds = |kind: &StatementKind| match kind {
             StatementKind::Moves(moves) => moves.loops.iter().any(|(variable, _)| variable.text == name),
             _ => false,
         };
         if self.spec.statements.iter().any(|statement| binds(&statement.kind)) {
-            return format!("a `for` variable is known only in its own `moves` statement: use `{name}` there");
+            return format!(
+                "`{name}` is known only in its own `moves` statement; elsewhere, a move's offset is `step`"
+            );
+        }
+        if let Some(meant) = all().find(|known| known.to_lowercase() == name.to_lowercase()) {
+            return format!("{} Upper and lower case differ", did_you_mean(meant));
         }
         if ["x", "y", "z", "i", "j", "r", "c", "row", "col", "column"].contains(&name) {
             return format!("a cell of this grid is `{}`: use those names, or {declare}", self.cell_pattern());
@@ -133,11 +134,18 @@ impl<'a> Checker<'a> {
         {
             return format!("write `{direction}`, or {declare}");
         }
+        let layer = self.names.of_kind(|meaning| matches!(meaning, Meaning::Layer { .. })).first().copied();
+        let of_the_cell = layer.filter(|_| ["grid", "board", "map", "layer", "cell", "value"].contains(&name));
         nearest(name, own.iter().copied())
             .filter(|_| nearest(name, all()).is_some_and(|meant| own.contains(&meant)))
             .map(did_you_mean)
+            .or_else(|| {
+                of_the_cell.map(|layer| format!("a layer goes by its own name, which is its value here: `{layer}`"))
+            })
             .or_else(|| translation(FOREIGN_NAMES, name))
-            .or_else(|| nearest(name, all().chain(function_names())).map(did_you_mean))
+            .or_else(|| {
+                nearest(name, all().chain(function_names().filter(|function| function.len() > 5))).map(did_you_mean)
+            })
             .unwrap_or(declare)
     }
 
@@ -189,10 +197,13 @@ impl<'a> Checker<'a> {
                 ),
                 _ => "`digit(c)` is the value of a digit character, and `ord(c)` any character's code".into(),
             },
-            (Character, Integer | Fraction) => format!(
-                "`digit({it})` is the value of a digit character, and `ord({it})` any character's code; \
-                 `{it} == '#'` counts as 1 or 0"
-            ),
+            (Character, Integer | Fraction) => {
+                let it = operand.name().unwrap_or("c");
+                format!(
+                    "`digit({it})` is the value of a digit, and `ord({it})` any character's code\n\
+                     to read a map of digits as numbers, write `digits` in place of `map`"
+                )
+            }
             (Character, Truth) => format!("compare it, as in `{it} == '#'`"),
             (Integer | Fraction, Truth) => format!("a number is never a condition: compare it, as in `{it} != 0`"),
             (Tuple(_), Truth) => format!("compare it, as in `here == {it}` or `step == {it}`"),
@@ -200,7 +211,10 @@ impl<'a> Checker<'a> {
             (List(_), Truth) => format!("ask whether it holds something, as in `here in {it}`"),
             (Fraction, Integer) => "`/` gives an exact fraction; `//` divides and rounds down".into(),
             (Tuple(_), Integer | Fraction) => format!("take one part of it: `{it}[1]` is the first"),
-            (List(_), Integer | Fraction) => format!("take an element, as in `{it}[1]`, or its `len` or `sum`"),
+            (List(_), Integer | Fraction) => format!(
+                "take an element, as in `{it}[1]`, or its `len` or `sum`\n\
+                 if it has a value for each cell, make it a `layer`: its name is then its value here"
+            ),
             (_, List(_)) if is_layer => format!(
                 "a layer's name is its value on one cell: along the path, use `path_sum({it})` and its like\n\
                  the grid's size is `rows` by `columns`, and all values are `[{it}[c] for c in where true]`"
@@ -208,12 +222,7 @@ impl<'a> Checker<'a> {
             (Tuple(_), List(_)) => "a list has square brackets, as in `[1, 2]`; a range is `1..5`".into(),
             (Integer, List(_)) => {
                 let last = operand.name().map(String::from).or(operand.expr.as_integer().map(|n| n.to_string()));
-                let range = format!("the integers up to it are `1..{}`", last.unwrap_or("n".into()));
-                if operand.expr.reads.intersects(crate::expr::Reads::HERE) {
-                    format!("{range}; its sum along the path is `path_sum(…)`")
-                } else {
-                    range
-                }
+                format!("the integers up to it are `1..{}`", last.unwrap_or("n".into()))
             }
             (List(_), List(element)) if **element == Truth => "compare each element: `[v > 0 for v in LIST]`".into(),
             _ => return None,

@@ -38,7 +38,7 @@ impl<'a> Checker<'a> {
             let leaf = first_reading(&base.expr, !(Reads::HERE | Reads::PENDING));
             let report = Diagnostic::new(Code::Place, format!("`{name}` has no value on another cell"))
                 .at(span, "only what depends on the cell alone takes `[…]`")
-                .at(leaf.span, format!("but `{name}` uses `{}`", self.word(leaf)))
+                .at(leaf.span, format!("`{name}` uses `{}`", self.word(leaf)))
                 .help("write the expression out here, with `[…]` after each layer and axis in it");
             return self.reject(report);
         }

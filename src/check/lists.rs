@@ -12,7 +12,9 @@ const MAX_SPELT_OUT: usize = 1_000;
 
 impl<'a> Checker<'a> {
     pub fn tuple(&mut self, parts: &'a [Term], span: Span) -> Expr {
-        let parts: Vec<_> = parts.iter().map(|part| self.tuple_part(part)).collect();
+        let mistakes = self.mistakes();
+        let part = |part| if self.mistakes() > mistakes { self.term(part) } else { self.tuple_part(part) };
+        let parts: Vec<_> = parts.iter().map(part).collect();
         let ty = Type::Tuple(parts.len());
         if parts.iter().any(|part| part.ty == Type::Unknown) {
             return Expr::new(Op::Tuple, parts, Type::Unknown, span);
@@ -90,7 +92,14 @@ impl<'a> Checker<'a> {
                 .help("compare instead, as in `x >= 3`, or give a far end such as `3..1e18`");
             return self.reject(report);
         };
-        let ends = [low, high].map(|end| self.typed(end, &Type::Integer, "a range"));
+        let ends = [low, high].map(|end| self.operand(end));
+        if ends.iter().all(|end| *end.ty() == Type::Character) {
+            let report = Diagnostic::new(Code::Type, "a range holds integers, not characters")
+                .at(span, "these ends are characters");
+            return self
+                .reject(report.help("compare instead, as in `'a' <= c <= 'f'`, or list them: `c in \"abcdef\"`"));
+        }
+        let ends = ends.map(|end| self.expect(end, &Type::Integer, "a range"));
         Expr::new(Op::Range, ends.into(), Type::list(Type::Integer), span)
     }
 

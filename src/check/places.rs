@@ -69,7 +69,9 @@ impl<'a> Checker<'a> {
         report = if inside {
             report.at(leaf.span, format!("this {nature}, but {user} {}", place.limit()))
         } else {
-            report.at(term.span, format!("{user} {}", place.limit())).at(leaf.span, format!("but this {nature}"))
+            report
+                .at(term.span, format!("this uses `{word}`, but {user} {}", place.limit()))
+                .at(leaf.span, format!("this {nature}"))
         };
         let help = repair(&leaf.op, word, place, user);
         self.reject(report.help(help))
@@ -100,6 +102,11 @@ fn repair(op: &Op, word: &str, place: Place, user: &str) -> String {
             "only `print` sees `total`; the sum along one path is `path_sum(…)`".into()
         }
         (Op::Outcome(_), _) => format!("only `print` sees `{word}`"),
+        (Op::Next(_) | Op::Here(_), _) if user == "`visited`" => {
+            "`visited` counts fixed cells, as in `visited(keys)` or `visited(where a > 0)`\n\
+                 to keep a path off its own cells, write `no revisits`"
+                .into()
+        }
         (Op::Next(_) | Op::Step(_), Place::OnCell) if user == "`path_sum`" => {
             "to add up something of each move, write `move_sum(…)`".into()
         }
@@ -115,7 +122,7 @@ fn repair(op: &Op, word: &str, place: Place, user: &str) -> String {
              for the sum over all paths: `print total({fact})`\n\
              for the highest or lowest: `maximize {fact}` or `minimize {fact}`, and `print best`"
         ),
-        (Op::Here(_), _) if ["`start`", "`end`", "`block`", "`stop`", "`visit`", "`visited`"].contains(&user) => {
+        (Op::Here(_), _) if ["`start`", "`end`", "`block`", "`stop`", "`visit`"].contains(&user) => {
             "to choose cells by a condition, put `where` before it".into()
         }
         (Op::Here(_), _) if user == "a `param`" => "name an expression of the cell with `let`".into(),

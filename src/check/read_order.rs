@@ -1,5 +1,7 @@
 //! Nothing may need what is read later, and neither the grid nor `block` may need itself.
 
+use rustc_hash::FxHashSet;
+
 use super::checker::Checker;
 use super::declarations::is_layer;
 use super::model::{CellsItem, InputStep, Model, Read};
@@ -101,11 +103,11 @@ impl Timeline {
         let report = if wait.for_grid {
             Diagnostic::new(Code::ReadOrder, "the size of the grid is needed before it is read")
                 .at(wait.used, "this needs the grid")
-                .at(*source, format!("but its size depends on `{name}`"))
+                .at(*source, format!("the size depends on `{name}`"))
         } else {
             Diagnostic::new(Code::ReadOrder, format!("`{name}` is needed before it is read"))
                 .at(wait.used, "needed here")
-                .at(*source, "but read only here")
+                .at(*source, "read only here")
         };
         report.help(match () {
             () if place == source => "use only what is read before it".into(),
@@ -191,9 +193,11 @@ impl Checker<'_> {
             .iter()
             .flat_map(|repeat| [timeline.wait(&repeat.times)].into_iter().chain(repeat.steps.iter().map(wait_of)));
         let waits = model.header.iter().map(wait_of).chain(repeated).enumerate();
-        let in_time = waits.take_while(|_| self.budget.check_time().is_ok());
+        let (in_time, mut awaited) = (waits.take_while(|_| self.budget.check_time().is_ok()), FxHashSet::default());
         reports.extend(
-            in_time.filter(|(step, wait)| wait.steps > *step).map(|(step, wait)| timeline.too_early(wait, step)),
+            in_time
+                .filter(|(step, wait)| wait.steps > *step && awaited.insert(wait.steps))
+                .map(|(step, wait)| timeline.too_early(wait, step)),
         );
         reports.into_iter().for_each(|report| self.report(report));
         self.stopped();

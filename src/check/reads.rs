@@ -36,7 +36,7 @@ impl<'a> Checker<'a> {
                         None => self.report(
                             Diagnostic::new(Code::MissingStatement, "`until` needs a `repeat` above it")
                                 .at(statement.span, "this ends a run of cases")
-                                .at(repeat.unwrap_or_default(), "but they begin only here")
+                                .at(repeat.unwrap_or_default(), "they begin only here")
                                 .help("write `repeat`, then the `read` of the closing values, then `until`")
                                 .help("to end a path on some cells, write `stop` and `end`"),
                         ),

@@ -62,16 +62,20 @@ impl<'a> Checker<'a> {
             self.report(report);
         }
         if let Some(axis) = axes.iter().find(|axis| !ends && axis.high.is_none()) {
-            let mut report = Diagnostic::new(Code::NoDefault, "this spec needs an `end`")
+            let report = Diagnostic::new(Code::NoDefault, "this spec needs an `end`")
+                .at(axis.span, format!("`{}` has no highest value for paths to end at", axis.name.text))
                 .help(format!("name the cell, as in `end {}`", cell.replace('0', "5")))
                 .help("or write `end anywhere`, or `closed` for paths that return to their start");
-            report = report.at(axis.span, format!("`{}` has no highest value for paths to end at", axis.name.text));
+
             self.report(report);
         }
     }
 
+    /// Tracks come first, since a mistake in one would show again in each rule that uses it.
     pub fn check_statements(&mut self) {
-        for statement in &self.spec.statements {
+        let (tracks, others): (Vec<_>, Vec<_>) =
+            self.spec.statements.iter().partition(|statement| matches!(statement.kind, StatementKind::Track { .. }));
+        for statement in tracks.into_iter().chain(others) {
             if self.stopped() {
                 return;
             }

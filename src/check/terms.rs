@@ -4,7 +4,7 @@ use dashu_int::IBig;
 
 use super::checker::{Checker, mistaken};
 use super::declarations::Meaning;
-use super::types::{common, describe, is_number};
+use super::types::{common, describe, fits, is_number};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Arithmetic, Expr, Op, Pending, Type, Value};
 use crate::syntax::tree::{Piece, ReadItem, Shape, Term, TermKind};
@@ -131,7 +131,16 @@ impl<'a> Checker<'a> {
     }
 
     fn logic(&mut self, op: Op, user: &str, operands: &'a [Term], span: Span) -> Expr {
-        let args = operands.iter().map(|operand| self.typed(operand, &Type::Truth, user)).collect();
+        let goes_on_comparing = matches!(operands[0].kind, TermKind::Comparison(..));
+        let condition = |term| {
+            let operand = self.operand(term);
+            if goes_on_comparing && operand.expr.as_constant().is_some() && !fits(operand.ty(), &Type::Truth) {
+                let help = "each side is a whole comparison, as in `a == 1 or a == 2`; shorter is `a in [1, 2]`, or `c in \"RD\"`";
+                return self.mismatch(&operand, user, "a condition", Some(help.into()));
+            }
+            self.expect(operand, &Type::Truth, user)
+        };
+        let args = operands.iter().map(condition).collect();
         Expr::new(op, args, Type::Truth, span)
     }
 

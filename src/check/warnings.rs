@@ -97,7 +97,7 @@ impl Checker<'_> {
         if !self.model.ends.is_empty() || self.model.rules.closed.is_some() {
             return None;
         }
-        let message = format!("there is no `end`, so paths count only at the highest `{}`", self.cell_pattern());
+        let message = "without an `end`, a path counts only if it finishes where every axis is highest";
         let report = Diagnostic::new(Code::DefaultEnd, message);
         if let Some(length) = self.model.lengths.first() {
             let help = "to count every walk of this length, write `end anywhere`; otherwise name the cell with `end`";
