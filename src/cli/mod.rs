@@ -12,11 +12,14 @@ mod example;
 mod files;
 mod generate;
 mod listeners;
+mod one_case;
 mod options;
+mod paths;
 mod program;
 mod reports;
 mod run;
 mod seq;
+mod show;
 mod stress;
 mod target;
 mod test;
@@ -54,6 +57,8 @@ enum Command {
     Run(run::Run),
     Check(check::Check),
     Test(test::Test),
+    Show(show::Show),
+    Paths(paths::Paths),
     Seq(seq::Seq),
     #[command(name = "gen")]
     Generate(generate::Generate),
@@ -68,6 +73,8 @@ impl Command {
             Self::Run(command) => command.execute(console),
             Self::Check(command) => command.execute(console),
             Self::Test(command) => command.execute(console),
+            Self::Show(command) => command.execute(console),
+            Self::Paths(command) => command.execute(console),
             Self::Seq(command) => command.execute(console),
 
             Self::Generate(command) => command.execute(console),

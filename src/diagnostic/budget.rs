@@ -141,6 +141,12 @@ impl Reservation {
         self.resize(self.bytes.saturating_add(bytes))
     }
 
+    pub fn shrink(&mut self, bytes: u64) {
+        let bytes = bytes.min(self.bytes);
+        self.budget.shared.held.fetch_sub(bytes, Relaxed);
+        self.bytes -= bytes;
+    }
+
     /// Makes room in `items` for `more`, counting its growth first.
     #[inline]
     pub fn make_room<T>(&mut self, items: &mut Vec<T>, more: usize) -> Fallible<()> {

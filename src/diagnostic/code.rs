@@ -96,6 +96,7 @@ codes! {
 
         // Commands
         FailedExample = "failed_example",
+        BrokenRule = "broken_rule",
         NoInputFound = "no_input_found",
         Difference = "difference",
     }

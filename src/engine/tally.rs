@@ -40,6 +40,13 @@ pub(crate) fn amount_of(number: &Value, modulus: Option<Modulus>, span: Span) ->
     })
 }
 
+impl Group {
+    /// The value of the objective: its one part, or the tuple of them.
+    pub fn best_value(&self) -> Value {
+        if let [only] = &self.best[..] { only.clone() } else { Value::Tuple(self.best[..].into()) }
+    }
+}
+
 impl Tally {
     /// The group of `key`, emptied if `value` is better than its best; `None` if that is better.
     fn enter(

@@ -8,6 +8,7 @@ mod history;
 mod lower;
 mod order;
 mod passes;
+mod resume;
 mod shape;
 mod walker;
 

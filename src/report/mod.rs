@@ -3,6 +3,8 @@
 mod ask;
 mod generated;
 mod no_paths;
+pub(crate) mod paths;
+pub(crate) mod picture;
 mod print;
 
 pub(crate) use ask::{Asker, Used};

@@ -247,9 +247,7 @@ fn outcomes(need: &Need, group: Option<&Group>) -> Vec<(Outcome, Value)> {
     let mut outcomes: Vec<_> = need.sums().enumerate().map(|(index, outcome)| (outcome, sum(index))).collect();
     outcomes.push((Outcome::Exists, Value::Int(group.is_some().into())));
     if need.outcomes.contains(&Outcome::Best) {
-        let best = group.map_or(Value::None, |group| {
-            if let [only] = &group.best[..] { only.clone() } else { Value::Tuple(group.best[..].into()) }
-        });
+        let best = group.map_or(Value::None, Group::best_value);
         outcomes.push((Outcome::Best, best));
     }
     outcomes

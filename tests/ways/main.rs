@@ -9,9 +9,11 @@ mod generate;
 mod input;
 mod mutation;
 mod oversize;
+mod paths;
 mod random;
 mod self_avoiding;
 mod shortcuts;
+mod show;
 // Each file uses a part of the helpers.
 #[allow(dead_code)]
 mod support;

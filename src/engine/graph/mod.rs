@@ -17,7 +17,7 @@ use crate::plan::{Order, Plan};
 pub(crate) use best::Counting;
 pub(super) use layered::Layers;
 pub(crate) use network::ROOT;
-pub(super) use states::States;
+pub(crate) use states::States;
 
 const SECONDS_PER_MOVE: f64 = 6e-8;
 

@@ -10,6 +10,7 @@
 mod compare;
 mod draft;
 mod large;
+mod listing;
 mod parts;
 mod phrases;
 mod shrink;
