@@ -2,7 +2,7 @@
 
 use super::Scene;
 use crate::diagnostic::Diagnostic;
-use crate::syntax::lexer::Kind;
+use crate::syntax::lexer::{Kind, tokens};
 use crate::syntax::parser::Rule;
 use crate::syntax::syntax_error;
 use crate::syntax::words::{CONTINUING, opens_a_statement};
@@ -114,6 +114,10 @@ pub(super) fn misplaced(scene: &Scene) -> Option<Diagnostic> {
             syntax_error("no comma comes before `if`", scene.span_of(pair[1]), "unexpected").help("remove the comma"),
         );
     }
+    let takes_cells = matches!(opening, "start" | "end" | "block" | "stop" | "must visit" | "may visit");
+    if takes_cells && let Some(report) = word_before_cells(scene) {
+        return Some(report);
+    }
     let word = scene.found?.text;
     let own = CLAUSES.iter().find(|(statement, _)| *statement == opening).map_or(&[][..], |(_, clauses)| clauses);
     if scene.back(1) == "," && own.contains(&word) {
@@ -124,8 +128,10 @@ pub(super) fn misplaced(scene: &Scene) -> Option<Diagnostic> {
     if scene.bracket.is_some() || !(scene.expects(Rule::EOI) || opening == "print" && word == "over") {
         return None;
     }
-    let takes_cells = matches!(opening, "start" | "end" | "block" | "stop" | "must visit" | "may visit");
     let help = match (opening, word) {
+        (_, "for") if scene.found?.begins_a_line && !own.contains(&word) && !takes_cells => {
+            "`for` follows the offsets of a move, as in `moves (k, 0) for k in 1..3`".to_owned()
+        }
         ("grid", "wrapping" | "going")
             if scene.back(2) == "by" || !scene.earlier.iter().any(|token| token.text == "in") =>
         {
@@ -188,6 +194,21 @@ pub(super) fn misplaced(scene: &Scene) -> Option<Diagnostic> {
         _ => return None,
     };
     Some(scene.report(format!("`{opening}` takes no `{word}` here"), "unexpected").help(help))
+}
+
+/// `block if …`, `start at s`.
+fn word_before_cells(scene: &Scene) -> Option<Diagnostic> {
+    let (opening, first) = (scene.opening, tokens(scene.parser.text).next()?);
+    let (label, help) = match first.text {
+        "if" if scene.expects(Rule::then) => {
+            ("expected `where`", format!("choose cells by a condition with `where`: `{opening} where row == col`"))
+        }
+        "at" | "on" | "from" | "to" if scene.earlier.len() == 1 && scene.found.is_some() => {
+            ("remove this", format!("the cells follow directly: `{opening} (1, 2)`"))
+        }
+        _ => return None,
+    };
+    Some(syntax_error(format!("`{opening}` takes no `{}`", first.text), scene.span_of(first), label).help(help))
 }
 
 /// Says so if the mistake is on a line that its author may have meant as a statement.

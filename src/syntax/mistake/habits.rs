@@ -104,6 +104,9 @@ pub(super) fn operator(scene: &Scene) -> Option<Diagnostic> {
         ("is", _) if between_values && scene.next_text() == "not" => {
             scene.report("`is not` is written `!=` here", "expected `!=`").help("write `!=` in its place")
         }
+        ("is", _) if between_values && scene.next_text() == "in" => {
+            scene.report("`is in` is written `in` here", "remove this").help("write `a in list`")
+        }
         ("not", _) if between_values => scene
             .report("`not` does not compare two values", "expected `!=` or `not in`")
             .help("write `a != b`, or `a not in list`"),

@@ -48,6 +48,10 @@ pub(super) fn shape(scene: &Scene) -> Option<Diagnostic> {
         return Some(scene.report("expected the kind of this item", "expected a kind").help(counts_or_kinds(scene)));
     };
     let counted = named.is_some();
+    if !counted && scene.expects(Rule::EOI) {
+        // The word is a whole kind, and the mistake comes after it.
+        return None;
+    }
     let help = match word.text.to_lowercase().as_str() {
         "int" | "integer" | "number" | "long" | "i32" | "i64" | "u64" | "usize" if !counted => {
             "one integer needs no kind: write the name alone, as in `read N` or `read N in 1..100`".to_owned()

@@ -89,6 +89,8 @@ pub(super) fn statement(scene: &Scene) -> Option<Diagnostic> {
         "," => {
             syntax_error("nothing follows this comma", span, "expected another item after it").help("remove the comma")
         }
+        "==" | "!=" => syntax_error(format!("a value is missing after `{text}`"), span, "expected a value after this")
+            .help("complete the comparison; a bare `#` begins a comment, and the character is `'#'`"),
         _ if last.asks_for_more() && scene.expects_a_value() => {
             syntax_error(format!("a value is missing after `{text}`"), span, "expected a value after this")
                 .help(format!("complete the expression, or remove the `{text}`"))
