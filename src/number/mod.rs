@@ -3,6 +3,7 @@
 mod amount;
 mod factors;
 mod modulus;
+mod montgomery;
 mod multinomials;
 mod products;
 mod ring;
@@ -10,5 +11,6 @@ mod ring;
 pub(crate) use amount::Amount;
 pub(crate) use factors::is_prime;
 pub(crate) use modulus::{Modulus, gcd};
+pub(crate) use montgomery::Montgomery;
 pub(crate) use multinomials::Multinomials;
-pub(crate) use ring::{Ring, wide_sum};
+pub(crate) use ring::{Ring, WideSum};

@@ -1,10 +1,11 @@
 //! Running products of the numbers up to some top, with the factors that have no inverse kept out.
 
-use super::Ring;
+use super::{Montgomery, Ring};
 use crate::diagnostic::{Budget, Fallible};
 
 /// The distance between two products that a sampled table keeps.
 const STRIDE: u64 = 512;
+const LANES: usize = 32;
 /// The numbers multiplied between two looks at the clock.
 const CHUNK: usize = 1 << 16;
 
@@ -20,6 +21,8 @@ pub(super) enum Terms {
 pub(super) struct Products {
     pub ring: Ring,
     terms: Terms,
+    /// Where the terms are the numbers themselves and fit vector lanes; with the 2^32 that a stride loses at each product.
+    lanes: Option<(Montgomery, u64)>,
     table: Table,
 }
 
@@ -60,17 +63,20 @@ impl Products {
         if Self::repay_table(top, lookups) {
             (5e-9 * slowness * numbers, numbers * if narrow { 8.0 } else { 16.0 })
         } else {
-            (1e-9 * slowness * (numbers + lookups * STRIDE as f64), 8.0 * numbers / STRIDE as f64)
+            (5e-10 * slowness * slowness * (numbers + lookups * STRIDE as f64), 8.0 * numbers / STRIDE as f64)
         }
     }
 
     /// Every term up to `top` has an inverse in `ring`. The caller has reserved the memory.
     pub fn new(ring: Ring, terms: Terms, top: u64, lookups: f64, budget: &Budget) -> Fallible<Self> {
-        let mut products = Self { ring, terms, table: Table::Sampled(Vec::new()) };
+        let is_plain = top < 1 << 31 && matches!(&terms, Terms::Stripped(primes) if primes.is_empty());
+        let lanes = Montgomery::new(ring.modulus).filter(|_| is_plain && top >= STRIDE);
+        let lanes = lanes.map(|montgomery| (montgomery, ring.modulus.power(ring.reduce(1 << 32), STRIDE)));
+        let mut products = Self { ring, terms, lanes, table: Table::Sampled(Vec::new()) };
         let mut samples = Vec::with_capacity((top / STRIDE) as usize + 1);
         samples.push(ring.modulus.of(1));
         for sample in 0..top / STRIDE {
-            samples.push(ring.multiply(samples[sample as usize], products.after(sample * STRIDE, STRIDE)));
+            samples.push(ring.multiply(samples[sample as usize], products.stride_after(sample * STRIDE)));
             if sample % 256 == 255 {
                 budget.check_time()?;
             }
@@ -84,6 +90,23 @@ impl Products {
             };
         }
         Ok(products)
+    }
+
+    fn stride_after(&self, start: u64) -> u64 {
+        let Some((montgomery, correction)) = self.lanes else { return self.after(start, STRIDE) };
+        let product = self.ring.arch.dispatch(
+            #[inline(always)]
+            || {
+                let mut chains = [1_u32; LANES];
+                for first in (start as u32 + 1..=(start + STRIDE) as u32).step_by(LANES) {
+                    for (lane, chain) in (0..).zip(&mut chains) {
+                        *chain = montgomery.multiply(*chain, first + lane);
+                    }
+                }
+                chains.map(u64::from)
+            },
+        );
+        product.into_iter().fold(correction, |product, chain| self.ring.multiply(product, chain))
     }
 
     /// The product of the `count` terms after `start`, in four chains so that none waits for another.

@@ -69,20 +69,34 @@ impl Ring {
         }
         self.reduce(self.arch.dispatch(
             #[inline(always)]
-            || wide_sum(pairs.map(|(&a, &b)| u64::from(a as u32) * u64::from(b as u32))),
+            || {
+                let mut sum = WideSum::default();
+                for (&a, &b) in pairs {
+                    sum = sum.plus(u64::from(a as u32) * u64::from(b as u32));
+                }
+                sum.total()
+            },
         ))
     }
 }
 
 /// The exact sum of fewer than 2^32 terms, in a form that vectorises: the high halves are added apart.
-#[inline(always)]
-pub(crate) fn wide_sum(terms: impl Iterator<Item = u64>) -> u128 {
-    let (mut wrapped, mut high) = (0_u64, 0_u64);
-    for term in terms {
-        wrapped = wrapped.wrapping_add(term);
-        high = high.wrapping_add(term >> 32);
+#[derive(Clone, Copy, Default)]
+pub(crate) struct WideSum {
+    pub wrapped: u64,
+    pub high: u64,
+}
+
+impl WideSum {
+    #[inline(always)]
+    pub fn plus(self, term: u64) -> Self {
+        Self { wrapped: self.wrapped.wrapping_add(term), high: self.high.wrapping_add(term >> 32) }
     }
-    (u128::from(high) << 32) + u128::from(wrapped.wrapping_sub(high << 32))
+
+    #[inline(always)]
+    pub fn total(self) -> u128 {
+        (u128::from(self.high) << 32) + u128::from(self.wrapped.wrapping_sub(self.high << 32))
+    }
 }
 
 #[cfg(test)]

@@ -74,10 +74,11 @@ fn contract_reflects_in_barriers() {
     let template = "grid x in 0..{9..14}, y in 0..{9..14};
         {moves right, up | moves right, up, (1, 1) | moves right weight 2; moves up weight 3};
         {keep y <= x + {0..5} | keep x - {1..6} < y | keep abs(x - y) <= {2..6} | keep -{2..5} <= x - y <= {1..6}
-            | block where y == x + {1..6} | forbid y[next] > x[next] + {1..4} | keep 2 * y <= 2 * x + {3..9}};
+            | block where y == x + {1..6} | forbid y[next] > x[next] + {1..4} | keep 2 * y <= 2 * x + {3..9}
+            | keep y <= {2..3} * x + {0..4} | keep x <= {2..4} * y + {0..3}};
         { | block ({1..9}, {1..9}), ({1..9}, {1..9}) | block box((3, 0), (7, {1..3})) | block edge((4, 4), (5, 4))};
         { | start (0, 0), (1, 0) | end where x == 9 | print exists}";
-    agrees_with_graph("contract", template, 90);
+    agrees_with_graph("contract", template, 80);
     let chambers = "{grid x in 0..5, y in 0..{3..5}, z in 0..{1..3}; moves (1, 0, 0), (0, 1, 0), (0, 0, 1);
             {keep x >= y >= z | keep x >= y | keep x >= y >= z and x - z <= {3..5}}; { | block ({1..5}, {0..3}, {0..2})}
         | grid x in 0..{8..14}, y in 0..{3..9}; moves (1, 1), (1, -1) { | , (1, 0) | , (2, 0)}; end where x == 8}";
@@ -90,6 +91,7 @@ fn contract_counts_walks_of_a_given_length() {
             end {{0..2} | anywhere | 0, 1}; { | block {1..6} | stop 2}
         | grid x in {.. | 0.. | -2..3}, y in {.. | 0..}; start (0, 0); moves {orthogonal | diagonal | orthogonal, stay};
             end {({0..2}, {0..2}) | anywhere}; { | block (1, 1) | block edge((0, 0), (1, 0))}
+        | grid x in 0.., y in 0..; moves right, {up | (1, 1) | (-1, 2)}; end anywhere; block ({0..3}, 1), (2, 2); { | stop (1, 0)}
         | grid x in .., y in .., z in {.. | 0..}; start (0, 0, 0); moves orthogonal; end ({0..2}, {-1..1}, 1)
         | grid x in .., y in ..; start (0, 0); moves ({-90..90}, 7), (50, {-9..9}), (-31, -44); end anywhere; block (19, -44)};
         length {{1..9} | {0..4}..{5..8}}; { | | print exists | print total(steps)}";
@@ -103,6 +105,7 @@ fn contract_carries_registers_through_marked_cells() {
         "moves right, up { | , (1, 1) | weight 2 | weight (if next in marks then 3 else 1) | weight 1 + (here in marks)}",
         "{may visit marks in order; print count by visited(marks) { | over 0..7}
             | keep visited(marks) <= {1..3} | require visited(marks) == {0..3} | print total(2^visited(marks))
+            | print total(visited(marks)) | moves (2, 1) if here in marks
             | print count by visited(marks) | must visit (4, 4), (8, 7) | stop (3, 3), (6, 7) | forbid next in marks and visited(marks) == 1
             | track left_from = 0 then left_from + (here in marks); print count by left_from over 0..3}",
         "{ | | block (5, 5), (2, 3) | block box((4, 0), (8, 3)) | keep y <= x + 3 | start (0, 0), (1, 1) | end box((9, 9), (12, 12))
@@ -120,13 +123,14 @@ fn power_crosses_strips() {
         { | block (1, {2..60}), (2, {2..60}) | block box((1, {2..30}), (1, {30..59})), box((2, 40), (2, {38..45}))
             | block where row == 1 and col % {2..5} == 0 and col > {1..40} | block edge((1, 20), (1, 21)), edge((2, 30), (1, 30))
             | keep turns <= {1..4} | forbid row == 2 and col < {1..50} | keep col > row * 3 or row == 1
+            | keep all([row > 1 for s in [(3, 9), (20, {20..50})] if s[1] <= col <= s[2]])
             | may visit (1, 30), (2, 17), (2, 45) in order};
         { | | start where row == 1 | start (2, 1), (1, {2..40}) | start anywhere weight row};
         { | | end anywhere | end where row == 2 and col % 3 == 1 | end (1, {20..60}), (2, 50)};
         { | | print exists | print count by row | print total(path_sum(row)) | minimize path_sum(row); print best, count
             | maximize (turns % 2, steps); print best, count | print count by path_sum(row) % 3 over 0..2}";
     agrees_with_graph("power", template, 85);
-    let backwards = "grid x in -{40..90}..5; start 5; end -40 { | , -{1..39}}; moves -1, -{2..7} { | weight 2};
+    let backwards = "grid x in -{40..90}..5; start 5; end -40 { | , -{1..39}}; moves {-1, -{2..7} | -k for k in 1..40} { | weight 2};
         { | block -{1..30} | keep x % 7 != 3 | forbid last == step and x < -{1..30}}";
     agrees_with_graph("power", backwards, 95);
 }
@@ -159,6 +163,23 @@ fn contract_joins_many_bands_of_blocked_cells() {
         assert_ne!(answer(&text, "graph"), "0\n");
         assert_eq!(answer(&text, "contract"), answer(&text, "graph"));
     }
+}
+
+#[test]
+fn contract_is_the_same_in_windows_as_pair_by_pair() {
+    let text =
+        "grid 20000 by 150000; moves right, down; block [(i * i % 19997 + 2, i * 7919 % 149993 + 2) for i in 1..1700]";
+    let residue = |modulus| answer(&format!("{text}; mod {modulus}"), "contract").trim().parse::<u64>().unwrap();
+    assert_eq!(residue("10^9 + 7"), residue("3 * (10^9 + 7)") % 1_000_000_007);
+}
+
+#[test]
+fn contract_tells_whether_a_maze_has_a_way_through() {
+    let template =
+        "grid 14 by 14; moves {right, down | (1, 2), (2, 1) | right, (1, 1)}; start (1, 1), ({1..4}, {1..4});
+        block [(r, c) for r in 1..14, c in 1..14 if (r * r * {1..99} + c * c * c * {1..99} + r * c) % 101 < {5..35}];
+        end where row + col > 24; {print exists | print count by here}";
+    agrees_with_graph("contract", template, 95);
 }
 
 #[test]

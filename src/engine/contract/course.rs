@@ -1,14 +1,16 @@
 //! A plan seen as free walks with a few exceptions. Nothing is listed yet, so this is quick.
 
-use super::lattice::{Lattice, Stride, too_far};
+use super::barriers::Barriers;
+use super::lattice::{Lattice, Stride};
 use super::listing::Listing;
 use super::obstacles::Obstacles;
+use super::progress::Progress;
 use super::rules::Rules;
-use super::walls::{Mirror, Wall, lowest};
+use super::walls::Wall;
 use crate::diagnostic::Budget;
 use crate::engine::job::Stop;
-use crate::expr::{Expr, Ranges, Reads, Region};
-use crate::plan::{Order, Plan, level_of};
+use crate::expr::{Expr, Interval, Ranges, Reads, Region};
+use crate::plan::{Plan, level_of};
 
 /// A box of starts or ends with fewer cells is taken cell by cell.
 const LEAST_SUMMED_BOX: u128 = 8;
@@ -18,27 +20,18 @@ pub(super) struct Course<'a> {
     pub rules: Rules,
     pub obstacles: Obstacles,
     pub lattice: Lattice,
-    pub mirrors: Vec<Mirror>,
+    pub barriers: Barriers,
     pub progress: Progress,
     pub starts: Terminal,
     pub ends: Terminal,
-}
-
-/// A linear function of the point that every move raises.
-pub(super) struct Progress {
-    pub factors: Vec<i64>,
-    /// Its values from the starts to the ends.
-    pub span: std::ops::RangeInclusive<i128>,
-    /// No walk within that span has more moves.
-    pub moves: u64,
 }
 
 pub(super) enum Terminal {
     Cells(Listing),
     /// Every cell of a box, all alike.
     Box(Region),
-    /// Wherever a walk is after the right number of moves.
-    Anywhere,
+    /// Wherever a walk is after so many moves.
+    Anywhere(Interval),
 }
 
 impl<'a> Course<'a> {
@@ -63,13 +56,13 @@ impl<'a> Course<'a> {
         let obstacles = Obstacles::new(plan, &rules, budget)?;
         let binding =
             obstacles.walls.iter().filter(|wall| wall.is_in_the_way(&rules.strides, &starts, &ends, progress.moves));
-        let mirrors = Mirror::all(binding.cloned(), &lattice)?;
+        let barriers = Barriers::new(binding, &lattice)?;
         let listed = |test, hull| Terminal::Cells(Listing::of_test(test, hull, budget));
         let (listed_starts, listed_ends) = (listed(&plan.start, &starts), listed(&plan.end, &ends));
         let mut course =
-            Self { plan, rules, obstacles, lattice, mirrors, progress, starts: listed_starts, ends: listed_ends };
-        if course.can_end_anywhere(&starts) {
-            course.ends = Terminal::Anywhere;
+            Self { plan, rules, obstacles, lattice, barriers, progress, starts: listed_starts, ends: listed_ends };
+        if let Some(moves) = course.progress.deadline.filter(|_| course.can_end_anywhere(&starts)) {
+            course.ends = Terminal::Anywhere(moves);
         } else if course.can_sum(&plan.end, &ends) && course.ends_are_alike() {
             course.ends = Terminal::Box(ends);
         }
@@ -97,13 +90,18 @@ impl<'a> Course<'a> {
             let fall =
                 self.rules.strides.iter().map(|stride| level_of(&wall.factors, &stride.offset)).fold(0, i128::min);
             let level = wall.least_level(starts);
-            fall == 0 || level.saturating_add(fall.saturating_mul(self.progress.moves.into())) >= 0
+            level.saturating_add(fall.saturating_mul(self.progress.moves.into())) >= 0
         };
-        self.plan.length.is_some()
-            && self.ends_are_alike()
-            && Ranges::on(&self.plan.region).certain(&self.plan.end) == Some(1)
+        self.ends_are_alike()
             && self.obstacles.walls.iter().all(out_of_reach)
-            && Wall::around(&self.plan.ends).all(|wall| wall.least_level(starts) >= 0 && out_of_reach(&wall))
+            && Wall::around(&self.plan.ends).all(|wall| self.holds_at_deadline(&wall, starts))
+    }
+
+    /// Whether the wall allows wherever a free walk is when it may end.
+    fn holds_at_deadline(&self, wall: &Wall, starts: &Region) -> bool {
+        let least = self.rules.strides.iter().map(|stride| level_of(&wall.factors, &stride.offset)).min().unwrap_or(0);
+        let holds = |moves| wall.least_level(starts).saturating_add(least.saturating_mul(moves)) >= 0;
+        self.progress.deadline.is_some_and(|moves| moves.wide().into_iter().all(holds))
     }
 
     /// Whether the test holds on the whole of a box, over which the walks telescope.
@@ -118,7 +116,7 @@ impl<'a> Course<'a> {
             && (self.lattice.strides.len() == 2 && self.lattice.strides.iter().all(is_unit))
             && self.lattice.is_unweighted()
             && self.obstacles.walls.iter().all(|wall| wall.least_level(hull) >= 0)
-            && self.mirrors.is_empty()
+            && self.barriers.is_none()
             && fills()
     }
 
@@ -134,33 +132,5 @@ impl<'a> Course<'a> {
             parts().all(|part| part >= 0) || parts().all(|part| part <= 0)
         };
         (0..self.plan.axes()).all(one_way)
-    }
-}
-
-impl Progress {
-    fn new(plan: &Plan, strides: &[Stride], starts: &Region, ends: &Region) -> Result<Self, Stop> {
-        let axes = plan.axes();
-        let progress = match (plan.length, &plan.order) {
-            (Some(length), _) => {
-                let factors = (0..=axes).map(|axis| i64::from(axis == axes)).collect();
-                Some(Self { factors, span: 0..=length.most.into(), moves: length.most.max(0) as u64 })
-            }
-            (None, Order::Rising(factors)) => {
-                let trend = |axis: usize| strides.iter().map(|stride| stride.offset[axis].signum()).sum::<i64>();
-                let even = (0..axes).map(|axis| trend(axis).signum()).collect();
-                let candidates = [factors.clone(), even].into_iter();
-                candidates.filter_map(|factors| Self::along(factors, strides, starts, ends)).min_by_key(|by| by.moves)
-            }
-            _ => return Err(Stop::declined("the moves can loop")),
-        };
-        progress.filter(|progress| progress.moves < 1 << 61).ok_or_else(too_far)
-    }
-
-    fn along(factors: Vec<i64>, strides: &[Stride], starts: &Region, ends: &Region) -> Option<Self> {
-        let gain = strides.iter().map(|stride| level_of(&factors, &stride.offset)).min().filter(|&gain| gain > 0)?;
-        let negated: Vec<_> = factors.iter().map(|factor| factor.checked_neg()).collect::<Option<_>>()?;
-        let (first, last) = (lowest(&factors, starts), lowest(&negated, ends).checked_neg()?);
-        let moves = u64::try_from(last.checked_sub(first)?.max(0) / gain).ok()?;
-        Some(Self { factors, span: first..=last, moves })
     }
 }

@@ -4,13 +4,14 @@ use super::rules::{Rule, Rules};
 use super::walks::residue;
 use crate::diagnostic::{Budget, Reservation};
 use crate::engine::job::Stop;
-use crate::expr::{CellSet, Env, Expr, Op, Value};
+use crate::expr::{CellSet, Env, Expr, Interval, Op, Value};
 use crate::number::Ring;
 use crate::plan::Plan;
 
 const MOST_REMEMBERED: u128 = 1 << 14;
 /// The value of a weight that drops the move; no residue is negative.
 const DROPPED: i64 = -1;
+const MOST_DIRECT: u128 = 1 << 18;
 
 /// An expression with its values for the present move, where it reads at most one register.
 struct Remembered<'a> {
@@ -38,6 +39,9 @@ pub(super) struct Effects<'a> {
     rules: &'a Rules,
     /// The registers and a 0, so that there is a state without any.
     states: CellSet,
+    /// Where the registers have few values together: for each mix of them, 1 more than the number of its state, or 0.
+    direct: Vec<u32>,
+    ranges: Vec<Interval>,
     programs: Vec<Program<'a>>,
     keeps: Vec<Remembered<'a>>,
     leaving: Context,
@@ -69,6 +73,7 @@ impl<'a> Remembered<'a> {
         }
     }
 
+    #[inline(never)]
     fn work_out(&mut self, slot: usize, state: &[i64], context: &mut Context) -> Result<i64, Stop> {
         state.clone_into(&mut context.env.registers);
         let value = match context.env.value(self.expr)? {
@@ -92,9 +97,13 @@ impl<'a> Effects<'a> {
             updates: all(&rule.updates),
         };
         let context = || Context { env: Env::new(budget), ring, moves: 0 };
+        let ranges: Vec<_> = plan.registers.iter().map(|register| register.range).collect();
+        let mixes = ranges.iter().fold(1, |mixes: u128, range| mixes.saturating_mul(range.size()));
         Self {
             rules,
             states: CellSet::new(plan.registers.len() + 1, 0),
+            direct: vec![0; if mixes <= MOST_DIRECT { mixes as usize } else { 0 }],
+            ranges,
             programs: rules.marked.iter().map(program).collect(),
             keeps: all(plan.keep.conjuncts()),
             leaving: context(),
@@ -119,12 +128,23 @@ impl<'a> Effects<'a> {
 
     #[inline]
     fn number_after(&mut self) -> Result<u32, Stop> {
-        match self.states.place(&self.after) {
-            Some(known) => Ok(known as u32),
-            None => self.admit(),
+        let mix = self.after.iter().zip(&self.ranges).try_fold(0_usize, |mix, (&value, range)| {
+            range
+                .contains(value)
+                .then(|| mix.wrapping_mul(range.size() as usize).wrapping_add(value.abs_diff(range.low) as usize))
+        });
+        let mix = mix.filter(|_| !self.direct.is_empty());
+        if let Some(known) = mix.and_then(|mix| self.direct[mix].checked_sub(1)) {
+            return Ok(known);
         }
+        let number = self.states.place(&self.after).map_or_else(|| self.admit(), |known| Ok(known as u32))?;
+        if let Some(mix) = mix {
+            self.direct[mix] = number + 1;
+        }
+        Ok(number)
     }
 
+    #[inline(never)]
     fn admit(&mut self) -> Result<u32, Stop> {
         let env = &mut self.landed.env;
         env.registers.clone_from(&self.after);
@@ -138,7 +158,7 @@ impl<'a> Effects<'a> {
         if !steady || self.states() >= u32::MAX as usize {
             return Err(Stop::declined("the state changes on ordinary cells too"));
         }
-        // With each thread's sums for the state.
+        // With the solver's sums for the state.
         self.memory.grow(16 * self.after.len() as u64 + 64)?;
         Ok(self.states.insert(&self.after).0 as u32)
     }

@@ -43,11 +43,17 @@ impl Estimate {
         });
         let [starts, ends] = [&course.starts, &course.ends].map(|terminal| match terminal {
             Terminal::Cells(listing) => count(listing).max(1.0),
-            Terminal::Box(_) | Terminal::Anywhere => 1.0,
+            Terminal::Box(_) => 1.0,
+            Terminal::Anywhere(moves) => moves.size() as f64 / last_times.max(1.0),
         });
         let marked = count(&course.rules.cells);
         let cells = course.obstacles.cells.iter().map(|(listing, _)| count(listing)).sum::<f64>()
-            + marked * if course.rules.on_arrival { 1.0 } else { 2.0 * moves as f64 }
+            + marked
+                * if course.rules.on_arrival {
+                    1.0
+                } else {
+                    course.rules.sides.iter().flatten().filter(|reads| **reads).count() as f64
+                }
             + plan.barred.as_ref().map_or(0.0, |edges| edges.points().len() as f64);
         let rim = |part| (0..moves).flat_map(|by| faces(course, part, by)).map(|face| volume(&face)).sum::<f64>();
         let rims: Vec<_> = course.obstacles.boxes.iter().map(|part| times * rim(part)).collect();
@@ -79,6 +85,11 @@ impl Estimate {
         }
     }
 
+    /// The seconds and bytes of listing the stations.
+    pub fn listing_cost(&self) -> (f64, f64) {
+        (2e-5 + self.listing_seconds + STATION_SECONDS * self.stations, STATION_BYTES * self.stations)
+    }
+
     /// The seconds and bytes under so many moduli like this one.
     pub fn cost(&self, course: &Course<'_>, modulus: Modulus, moduli: f64, threads: usize) -> (f64, f64) {
         let (mut seconds, mut bytes) = Multinomials::cost(modulus, course.top(), self.lookups);
@@ -90,17 +101,14 @@ impl Estimate {
             bytes += 16.0 * self.stations * sent + 100.0 * self.states;
         } else {
             let (tables, _) = Multinomials::cost(modulus, course.top(), self.lookups.min(course.top() as f64));
-            let plane =
-                Plane::suits(course, modulus) && modulus.factors()[..].iter().all(|&(prime, _)| prime > course.top());
-            let summing = if plane { 1.5e-9 * self.pairs } else { seconds - tables + 1e-8 * self.pairs * self.terms };
+            let plane = Plane::suits(course, modulus).is_some()
+                && modulus.factors()[..].iter().all(|&(prime, _)| prime > course.top());
+            let summing = if plane { 2e-9 * self.pairs } else { seconds - tables + 1e-8 * self.pairs * self.terms };
             seconds = tables + summing / if moduli > 1.0 || self.stations < 1e3 { 1.0 } else { threads as f64 };
         }
         let at_once = moduli.min(threads as f64);
-        let shared = 2e-5 + self.listing_seconds + STATION_SECONDS * self.stations;
-        (
-            shared + (seconds + 5e-6 + 5e-8 * self.stations) * moduli / at_once,
-            STATION_BYTES * self.stations + bytes * at_once,
-        )
+        let (shared, listed) = self.listing_cost();
+        (shared + (seconds + 5e-6 + 5e-8 * self.stations) * moduli / at_once, listed + bytes * at_once)
     }
 }
 
@@ -117,9 +125,5 @@ fn terms(course: &Course<'_>) -> f64 {
     let spare = course.lattice.spare.iter().flatten().take(course.lattice.weights.len());
     let mixes =
         spare.map(|&change| (change as f64).abs()).reduce(|a, b| a + b).map_or(1.0, |sum| 1.0 + moves / sum.max(1.0));
-    let images = course.mirrors.iter().zip(2..).map(|(mirror, in_a_corner)| match mirror.corridor(&course.mirrors) {
-        Some(width) => (2.0 + 2.0 * moves / width).sqrt(),
-        None => f64::from(in_a_corner),
-    });
-    mixes * images.product::<f64>()
+    mixes * course.barriers.terms(moves)
 }

@@ -11,19 +11,43 @@ use crate::expr::Value;
 use crate::number::Modulus;
 use crate::plan::{Plan, Walker};
 
+/// Which states to count: none that no path reaches, and all that can change the answer. `witness` solves the network
+/// again under a large prime.
+pub(super) fn kept(
+    plan: &Plan,
+    solutions: &[Arrivals],
+    witness: impl FnOnce() -> Result<Arrivals, Stop>,
+    budget: &Budget,
+) -> Result<Vec<bool>, Stop> {
+    let mut kept = proven(solutions);
+    let is_exact = plan.modulus.is_none() && !plan.goal.sums.is_empty();
+    if !plan.goal.needs_reach || (is_exact && cannot_cancel(plan)) || settles(plan, &solutions[0], &kept, budget)? {
+        return Ok(kept);
+    }
+    let (witness, width) = (witness()?, plan.state_width());
+    let proven = proven(std::slice::from_ref(&witness));
+    if !settles(plan, &witness, &proven, budget)? {
+        return Err(Stop::declined("a count of 0 does not tell whether there is a path"));
+    }
+    let reached = witness.states.chunks_exact(width).zip(proven).filter_map(|(state, proven)| proven.then_some(state));
+    let reached: FxHashSet<_> = reached.collect();
+    solutions[0].states.chunks_exact(width).zip(&mut kept).for_each(|(state, kept)| *kept |= reached.contains(state));
+    Ok(kept)
+}
+
 /// Whether an exact sum of 0 proves that there is no path.
-pub(super) fn cannot_cancel(plan: &Plan) -> bool {
+fn cannot_cancel(plan: &Plan) -> bool {
     let ranges = plan.ranges();
     plan.moves.iter().map(|by| &by.weight).chain([&plan.start_weight]).all(|weight| ranges.of(weight).low >= 0)
 }
 
 /// Which states have a residue other than 0 under some modulus, which proves a path.
-pub(super) fn proven(solutions: &[Arrivals]) -> Vec<bool> {
+fn proven(solutions: &[Arrivals]) -> Vec<bool> {
     (0..solutions[0].amounts.len()).map(|index| solutions.iter().any(|arrivals| arrivals.amounts[index] != 0)).collect()
 }
 
 /// Whether the answer is the same with or without paths to the other states.
-pub(super) fn settles(plan: &Plan, arrivals: &Arrivals, proven: &[bool], budget: &Budget) -> Result<bool, Stop> {
+fn settles(plan: &Plan, arrivals: &Arrivals, proven: &[bool], budget: &Budget) -> Result<bool, Stop> {
     let mut walker = Walker::new(plan, budget);
     let mut groups = [FxHashSet::default(), FxHashSet::default()];
     for (state, &proven) in arrivals.states.chunks_exact(plan.state_width()).zip(proven) {

@@ -40,6 +40,13 @@ struct Column {
     counts: Vec<i128>,
 }
 
+impl Stride {
+    /// Otherwise it is made only from or to a marked cell.
+    pub fn is_made(&self) -> bool {
+        self.weight != Value::Int(0)
+    }
+}
+
 impl Column {
     fn subtract(&mut self, times: i128, other: &Self) -> Option<()> {
         let own = self.offset.iter_mut().chain(&mut self.counts);

@@ -74,6 +74,11 @@ impl Listing {
         Self { hull: hull.clone(), source: walls.iter().find_map(slab).unwrap_or(Source::Whole) }
     }
 
+    /// Whether it plainly has no cell.
+    pub fn is_empty(&self) -> bool {
+        matches!(&self.source, Source::Tables(tables, _) if tables.is_empty())
+    }
+
     /// About how many cells there are, and the seconds that it takes to pass over the others.
     pub fn estimate(&self) -> (f64, f64) {
         match &self.source {

@@ -10,6 +10,7 @@ use super::walks::{Found, Walks, residue};
 use crate::diagnostic::Budget;
 use crate::engine::job::Stop;
 use crate::number::{Modulus, Ring};
+use crate::plan::{Plan, level_of};
 
 pub(super) struct Network<'a> {
     pub course: &'a Course<'a>,
@@ -39,7 +40,7 @@ impl<'a> Network<'a> {
         let ring = Ring::new(modulus, budget.portable);
         let weights =
             course.rules.strides.iter().map(|stride| residue(ring, &stride.weight)).collect::<Result<_, _>>()?;
-        let walks = Walks::new(ring, (&course.lattice, &course.mirrors), course.top(), lookups, budget)?;
+        let walks = Walks::new(ring, (&course.lattice, &course.barriers), course.top(), lookups, budget)?;
         Ok(Self { course, stations, walks, ring, budget, weights })
     }
 
@@ -50,8 +51,9 @@ impl<'a> Network<'a> {
             return self.walks.between(self.stations.outlet(from), self.stations.inlet(to));
         }
         if to.kind == Kind::Anywhere {
-            let time = |station| self.stations.point(station)[self.course.plan.axes()];
-            let moves = time(to) - time(from) - i64::from(matches!(from.kind, Kind::Move { .. }));
+            let (progress, point) = (&self.course.progress, |station| self.stations.point(station));
+            let gained = level_of(&progress.factors, point(to)) - level_of(&progress.factors, point(from));
+            let moves = gained / progress.gain - i128::from(matches!(from.kind, Kind::Move { .. }));
             let each = self.weights.iter().fold(0, |sum, &weight| self.ring.modulus.add(sum, weight));
             return Ok(u64::try_from(moves).ok().map(|moves| self.ring.modulus.power(each, moves)));
         }
@@ -95,10 +97,11 @@ impl<'a> Network<'a> {
             _ => None,
         }
     }
+}
 
-    pub fn finish(&self, station: &Station, registers: &[i64], amount: u64, arrivals: &mut Arrivals) {
-        let point = self.stations.point(station).iter().copied().chain([0]);
-        arrivals.states.extend(point.take(self.course.plan.axes() + 1).chain(registers.iter().copied()));
-        arrivals.amounts.push(amount);
+impl Arrivals {
+    pub fn push(&mut self, plan: &Plan, point: &[i64], registers: &[i64], amount: u64) {
+        self.states.extend(point.iter().chain(&[0]).take(plan.axes() + 1).chain(registers));
+        self.amounts.push(amount);
     }
 }

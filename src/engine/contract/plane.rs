@@ -1,102 +1,154 @@
-//! The inner loop for two kinds of move: a sum of binomials over the points below and left of a target.
+//! The inner loop for two kinds of move: sums of binomials over the points below and left of each target.
+//!
+//! Three look-ups a pair are all the cost, and the tables are far larger than the cache. So the pairs are taken one
+//! window of their second difference at a time, while the first difference slides on; what enters the window is first
+//! read in order, which the processor sees coming.
+
+use std::ops::Range;
 
 use super::course::Course;
 use super::network::Network;
-use crate::number::{Modulus, Ring, wide_sum};
+use crate::diagnostic::{Budget, Fallible};
+use crate::engine::parallel;
+use crate::number::{Modulus, Montgomery, Ring, WideSum};
 
-/// The factors of this many terms are fetched, and then multiplied in vectors.
-const BATCH: usize = 256;
+pub(super) const LANES: usize = 16;
+/// In entries of a table.
+const WINDOW: usize = 1 << 16;
+const CACHE_LINE: usize = 16;
 
 pub(super) struct Plane<'a> {
     ring: Ring,
+    montgomery: Montgomery,
     factorials: &'a [u32],
     inverses: &'a [u32],
     /// The lowest counts of any station.
     origin: [i64; 2],
-    /// `-1 / M` modulo 2^32, for Montgomery's reduction.
-    negated_inverse: u32,
-    /// 2^64, which two such reductions take out of each term.
-    correction: u64,
+    budget: &'a Budget,
 }
 
-/// In rising order of the second count.
+/// Positions with their amounts, in rising order of the second count.
 #[derive(Default)]
 pub(super) struct Points {
-    firsts: Vec<u32>,
-    seconds: Vec<u32>,
-    amounts: Vec<u32>,
+    list: Vec<[u32; 3]>,
+    firsts: Option<[u32; 2]>,
 }
+
+/// The first counts of some targets, and their second counts, which rise.
+type Group = [[u32; LANES]; 2];
 
 impl Points {
     pub fn insert(&mut self, [first, second]: [u32; 2], amount: u64) {
-        let at = self.seconds.partition_point(|&other| other <= second);
-        self.firsts.insert(at, first);
-        self.seconds.insert(at, second);
-        self.amounts.insert(at, amount as u32);
+        self.list.insert(self.list.partition_point(|other| other[1] <= second), [first, second, amount as u32]);
+        self.firsts = Some(self.firsts.map_or([first; 2], |[low, high]| [low.min(first), high.max(first)]));
     }
 }
 
 impl<'a> Plane<'a> {
-    /// Whether it is likely to apply.
-    pub fn suits(course: &Course<'_>, modulus: Modulus) -> bool {
+    pub fn suits(course: &Course<'_>, modulus: Modulus) -> Option<Montgomery> {
         let lattice = &course.lattice;
-        (lattice.counts == 2 && lattice.spare.is_none() && lattice.is_unweighted() && course.mirrors.is_empty())
-            && (modulus.get() < 1 << 31 && modulus.get() % 2 == 1)
+        let plain = lattice.counts == 2 && lattice.spare.is_none() && lattice.is_unweighted();
+        Montgomery::new(modulus).filter(|_| plain && course.barriers.is_none())
     }
 
     pub fn new(network: &'a Network<'a>) -> Option<Self> {
         let (ring, stations) = (network.ring, network.stations);
-        (Self::suits(network.course, ring.modulus) && stations.cosets() == 1).then_some(())?;
+        let montgomery = Self::suits(network.course, ring.modulus).filter(|_| stations.cosets() == 1)?;
         let [factorials, inverses] = network.walks.multinomials.narrow_factorials()?;
         let points = || stations.list.iter().filter(|station| station.kind.is_point());
         let places = || points().flat_map(|station| [stations.inlet(station), stations.outlet(station)]);
         let origin = [places().map(|place| place[1]).min()?, places().map(|place| place[2]).min()?];
         places().all(|place| place[1] - origin[0] < 1 << 30 && place[2] - origin[1] < 1 << 30).then_some(())?;
-        let negated_inverse = (Modulus::new(1 << 32).inverse(ring.modulus.get())? as u32).wrapping_neg();
-        Some(Self { ring, factorials, inverses, origin, negated_inverse, correction: ring.reduce(1 << 64) })
+        Some(Self { ring, montgomery, factorials, inverses, origin, budget: network.budget })
     }
 
     pub fn position(&self, place: &[i64]) -> [u32; 2] {
         [(place[1] - self.origin[0]) as u32, (place[2] - self.origin[1]) as u32]
     }
 
-    /// Each point's amount times its walks to `target`.
-    pub fn sum(&self, points: &Points, target: [u32; 2]) -> u64 {
-        let count = points.seconds.partition_point(|&second| second <= target[1]);
-        let batches =
-            points.firsts[..count].chunks(BATCH).zip(points.seconds.chunks(BATCH)).zip(points.amounts.chunks(BATCH));
-        let sum = self.ring.arch.dispatch(
+    /// For each target, the sum of the points' amounts times their walks to it. The targets rise in their second
+    /// counts, and the sources in their first.
+    pub fn sums(&self, sources: &[&Points], targets: &[[u32; 2]], threads: usize) -> Fallible<Vec<u64>> {
+        let Some(&[_, widest]) = targets.last() else { return Ok(Vec::new()) };
+        let group =
+            |some: &[[u32; 2]]| [0, 1].map(|count| std::array::from_fn(|lane| some[lane.min(some.len() - 1)][count]));
+        let groups: Vec<Group> = targets.chunks(LANES).map(group).collect();
+        let firsts =
+            targets.iter().fold([u32::MAX, 0], |[low, high], target| [low.min(target[0]), high.max(target[0])]);
+        let lowest =
+            sources.iter().filter_map(|points| points.firsts).fold(firsts[1], |lowest, [low, _]| lowest.min(low));
+        let windows = widest as usize / WINDOW + 1;
+        let pairs = targets.len() * sources.iter().map(|points| points.list.len()).sum::<usize>() / 2;
+        let windowed = windows > 1 && pairs / windows > (firsts[1] - lowest) as usize * 2 / CACHE_LINE;
+        let parts = parallel::map(threads, if windowed { windows } else { sources.len() }, |piece| {
+            let mut sums = vec![[WideSum::default(); LANES]; groups.len()];
+            if !windowed {
+                self.add_pairs(sources[piece], &groups, 0..1 << 30, &mut sums);
+                return self.budget.check_time().map(|()| sums);
+            }
+            let (window, mut read) = (piece * WINDOW..(piece + 1) * WINDOW, 0);
+            read_ahead(self.inverses, window.clone());
+            for (points, [low, _]) in sources.iter().rev().filter_map(|points| Some((points, points.firsts?))) {
+                let furthest = firsts[1].saturating_sub(low) as usize;
+                read_ahead(self.inverses, read..furthest);
+                read_ahead(
+                    self.factorials,
+                    read + if read == 0 { window.start } else { window.end }..furthest + window.end,
+                );
+                read = read.max(furthest);
+                self.add_pairs(points, &groups, window.clone(), &mut sums);
+            }
+            self.budget.check_time().map(|()| sums)
+        })?;
+        // Each term has lost 2^32 twice.
+        let correction = self.ring.reduce(1 << 64);
+        let total = |target: usize| parts.iter().map(|sums| sums[target / LANES][target % LANES].total()).sum();
+        Ok((0..targets.len()).map(|target| self.ring.multiply(self.ring.reduce(total(target)), correction)).collect())
+    }
+
+    /// Takes the points whose second count is below that of a group's last target by an amount in `window`.
+    fn add_pairs(&self, points: &Points, groups: &[Group], window: Range<usize>, sums: &mut [[WideSum; LANES]]) {
+        self.ring.arch.dispatch(
             #[inline(always)]
             || {
-                let mut sum = 0;
-                for ((firsts, seconds), amounts) in batches {
-                    sum += self.batch(firsts, seconds, amounts, target);
+                for (group, sums) in groups.iter().zip(sums) {
+                    let beyond = |gap: usize| {
+                        points.list.partition_point(|point| point[1] as usize + gap <= group[1][LANES - 1] as usize)
+                    };
+                    self.add_group(&points.list[beyond(window.end)..beyond(window.start)], group, sums);
                 }
-                sum
             },
         );
-        self.ring.multiply(self.ring.reduce(sum), self.correction)
     }
 
     #[inline(always)]
-    fn batch(&self, firsts: &[u32], seconds: &[u32], amounts: &[u32], target: [u32; 2]) -> u128 {
-        let [mut tops, mut lefts, mut rights] = [[0_u32; BATCH]; 3];
-        let fetch = |table: &[u32], index: u32| table.get(index as usize).copied().unwrap_or(0);
-        for (((&first, &second), top), (left, right)) in
-            firsts.iter().zip(seconds).zip(&mut tops).zip(lefts.iter_mut().zip(&mut rights))
-        {
-            // A point beyond the target wraps past the table, which is shorter than 2^31, and so counts as 0.
-            let (across, along) = (target[0].wrapping_sub(first), target[1].wrapping_sub(second));
-            (*top, *left) = (fetch(self.factorials, across.wrapping_add(along)), fetch(self.inverses, across));
-            *right = fetch(self.inverses, along);
-        }
-        let (modulus, negated_inverse) = (self.ring.modulus.get() as u32, self.negated_inverse);
-        // Both residues are below 2^31, so the sum is below 2^64 and the result below 2^32.
-        let reduced = |a: u32, b: u32| {
-            let product = u64::from(a) * u64::from(b);
-            (product + u64::from((product as u32).wrapping_mul(negated_inverse)) * u64::from(modulus)) >> 32
+    fn add_group(&self, points: &[[u32; 3]], [firsts, seconds]: &Group, sums: &mut [WideSum; LANES]) {
+        let (factorials, montgomery) = (self.factorials, self.montgomery);
+        let (inverses, Some(last)) = (&self.inverses[..factorials.len()], factorials.len().checked_sub(1)) else {
+            return;
         };
-        let factors = amounts[..firsts.len()].iter().zip(&tops).zip(lefts.iter().zip(&rights));
-        wide_sum(factors.map(|((&amount, &top), (&left, &right))| reduced(amount, top) * reduced(left, right)))
+        let (mut wrapped, mut high) = (sums.map(|sum| sum.wrapped), sums.map(|sum| sum.high));
+        for &[first, second, amount] in points {
+            let [mut tops, mut lefts, mut rights, mut amounts] = [[0; LANES]; 4];
+            for lane in 0..LANES {
+                let (across, along) = (firsts[lane].wrapping_sub(first), seconds[lane].wrapping_sub(second));
+                amounts[lane] = if (across | along) as i32 >= 0 { amount } else { 0 };
+                tops[lane] = factorials[(across.wrapping_add(along) as usize).min(last)];
+                lefts[lane] = inverses[(across as usize).min(last)];
+                rights[lane] = inverses[(along as usize).min(last)];
+            }
+            for lane in 0..LANES {
+                let above = montgomery.multiply(amounts[lane], tops[lane]);
+                let term = u64::from(above) * u64::from(montgomery.multiply(lefts[lane], rights[lane]));
+                let sum = WideSum { wrapped: wrapped[lane], high: high[lane] }.plus(term);
+                (wrapped[lane], high[lane]) = (sum.wrapped, sum.high);
+            }
+        }
+        *sums = std::array::from_fn(|lane| WideSum { wrapped: wrapped[lane], high: high[lane] });
     }
+}
+
+fn read_ahead(table: &[u32], entries: Range<usize>) {
+    let entries = table.get(entries.start..entries.end.min(table.len())).unwrap_or_default();
+    std::hint::black_box(entries.iter().step_by(CACHE_LINE).fold(0, |mixed, entry| mixed ^ entry));
 }

@@ -22,12 +22,20 @@ pub(super) struct Rules {
     /// One for each move; or a single one that acts on whatever arrives at a marked cell, by any move.
     pub marked: Vec<Rule>,
     pub on_arrival: bool,
+    /// For each move, whether a marked cell matters when it is left, and when it is landed on.
+    pub sides: Vec<[bool; 2]>,
     /// Each must leave a state as it is; that is tested for each state as it turns up.
     pub ordinary: Vec<Rule>,
     pub ordinary_keep: Expr,
     pub cells: Listing,
     /// What some guards came to.
     pub walls: Vec<Wall>,
+}
+
+impl Rule {
+    fn reads(&self) -> Reads {
+        self.guards.iter().chain(&self.updates).fold(self.weight.reads, |reads, expr| reads | expr.reads)
+    }
 }
 
 impl Rules {
@@ -49,22 +57,33 @@ impl Rules {
             let guards = by.early_guard.conjuncts().iter().chain(by.late_guard.conjuncts());
             let guards = guards.filter(|guard| !fences.contains(guard)).cloned().collect();
             let rule = Rule { guards, weight: by.weight.clone(), updates: by.updates.clone() };
-            let weight = plain(&rule.weight)?.as_constant().filter(|weight| **weight != Value::Int(0)).cloned();
-            strides.push(Stride { offset, weight: weight.ok_or_else(|| Stop::declined("a move's weight varies"))? });
             let mut all = |exprs: &[Expr]| exprs.iter().map(&mut plain).collect::<Result<Vec<_>, _>>();
             let usual = Rule { guards: all(&rule.guards)?, weight: Expr::integer(1), updates: all(&rule.updates)? };
-            if !ordinary.contains(&usual) {
+            let weight =
+                plain(&rule.weight)?.as_constant().cloned().ok_or_else(|| Stop::declined("a move's weight varies"))?;
+            let stride =
+                Stride { offset, weight: if usual.guards.iter().any(Expr::is_false) { Value::Int(0) } else { weight } };
+            if stride.is_made() && !ordinary.contains(&usual) {
                 ordinary.push(usual);
             }
+            strides.push(stride);
             marked.push(rule);
         }
         let ordinary_keep = plain(&plan.keep)?;
         let shared = arrival_rule(&marked, &strides);
+        let sides = |rule: &Rule| {
+            [
+                rule.reads().contains(Reads::HERE),
+                rule.reads().contains(Reads::NEXT) || plan.keep.reads.contains(Reads::HERE),
+            ]
+        };
+        let sides = marked.iter().map(sides).collect();
         let (on_arrival, cells) = (shared.is_some(), Listing::of_tables(tables, &plan.region));
         Ok(Self {
             strides,
             marked: shared.map_or(marked, |rule| vec![rule]),
             on_arrival,
+            sides,
             ordinary,
             ordinary_keep,
             cells,
@@ -80,8 +99,7 @@ fn arrival_rule(rules: &[Rule], strides: &[Stride]) -> Option<Rule> {
         None => (stride.weight == Value::Int(1)).then(|| rule.clone()),
     });
     let first = beyond.next()??;
-    let lands = (first.guards.iter().chain(&first.updates).chain([&first.weight]))
-        .all(|expr| expr.reads_only(Reads::NEXT | Reads::REGISTERS));
+    let lands = !first.reads().contains(Reads::HERE) && strides.iter().all(Stride::is_made);
     (lands && beyond.all(|rule| rule.as_ref() == Some(&first))).then_some(first)
 }
 

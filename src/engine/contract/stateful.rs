@@ -67,7 +67,7 @@ pub(super) fn solve(network: &Network<'_>, first_passages: bool) -> Result<Arriv
         for (state, amount) in coming.drain(ring) {
             if !station.kind.sends() {
                 memory.grow(16 * (network.course.plan.state_width() as u64 + 1))?;
-                network.finish(station, effects.registers(state), amount, &mut arrivals);
+                arrivals.push(network.course.plan, network.stations.point(station), effects.registers(state), amount);
                 continue;
             }
             if let Some(rule) = rule

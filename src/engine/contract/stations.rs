@@ -73,7 +73,7 @@ impl Stations {
             seeds: Vec::new(),
             numbers: Vec::new(),
             point_width: course.progress.factors.len(),
-            place_width: 1 + course.lattice.counts + course.mirrors.len(),
+            place_width: 1 + course.lattice.counts + course.barriers.count(),
             cosets: FxHashMap::default(),
             tried: 0,
             memory: budget.empty_reservation("the special cells"),
@@ -131,8 +131,13 @@ impl Stations {
         let times = plan.length.map_or(0..=0, |length| length.least.max(0)..=length.most);
         match &course.ends {
             Terminal::Box(ends) => self.add(course, Kind::EndBox, 0, [&ends.low, &ends.high]),
-            Terminal::Anywhere => times.into_iter().try_for_each(|time| {
-                let point = self.push(plan.ends.intersection(&plan.region).low.into_iter().chain([time]))?;
+            Terminal::Anywhere(moves) => (moves.low..=moves.high).try_for_each(|moves| {
+                // Any point that a walk can be on will stand for all.
+                let start = plan.starts.intersection(&plan.region).low.into_iter().chain([0]);
+                let point = start
+                    .zip(&course.rules.strides[0].offset)
+                    .map(|(at, part)| at.wrapping_add(part.wrapping_mul(moves)));
+                let point = self.push(point)?;
                 self.memory.make_room(&mut self.list, 1)?;
                 self.list.push(Station { kind: Kind::Anywhere, group: 0, point, places: [point; 2] });
                 self.push(std::iter::repeat_n(0, self.place_width))?;
@@ -169,12 +174,14 @@ impl Stations {
                 add(if index < blocked { Kind::Blocked } else { Kind::Marked }, 0, cell)?;
                 continue;
             }
-            for by in 0..strides.len() {
-                if shifted(cell, by, 1).is_some_and(|next| !is_barred(cell, &next)) {
+            for (by, &[leaving, landing]) in course.rules.sides.iter().enumerate() {
+                if leaving && shifted(cell, by, 1).is_some_and(|next| !is_barred(cell, &next)) {
                     add(Kind::Move { by, barred: false }, 0, cell)?;
                 }
-                let before = shifted(cell, by, -1).filter(|before| special.place(before).is_none());
-                if let Some(before) = before.filter(|before| !is_barred(before, cell)) {
+                let is_new = |before: &Vec<i64>| special.place(before).is_none_or(|other| other >= blocked && !leaving);
+                if let Some(before) =
+                    shifted(cell, by, -1).filter(|before| landing && is_new(before) && !is_barred(before, cell))
+                {
                     add(Kind::Move { by, barred: false }, 0, &before)?;
                 }
             }
@@ -254,7 +261,7 @@ impl Stations {
         let known =
             if is_start { Some(*self.cosets.entry(coset).or_insert(fresh)) } else { self.cosets.get(&coset).copied() };
         let Some(coset) = known else { return Ok(None) };
-        let heights = course.mirrors.iter().map(|mirror| narrowed(mirror.height(point)));
+        let heights = course.barriers.heights(point).into_iter().map(narrowed);
         let (counts, heights) = counts.zip(heights.collect::<Option<Vec<_>>>()).ok_or_else(too_far)?;
         Ok(Some(self.push([coset].into_iter().chain(counts).chain(heights))?))
     }

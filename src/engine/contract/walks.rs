@@ -1,7 +1,8 @@
-//! The summed weight of the walks between two places, heeding the mirrors and nothing else.
+//! The summed weight of the walks between two places, heeding the barriers and nothing else.
 
+use super::barriers::Barriers;
 use super::lattice::{Lattice, MAX_COUNTS, too_far};
-use super::walls::{MAX_MIRRORS, Mirror};
+use super::mirrors::{MAX_MIRRORS, Mirror};
 use crate::diagnostic::Budget;
 use crate::engine::job::Stop;
 use crate::expr::Value;
@@ -10,12 +11,12 @@ use crate::number::{Multinomials, Ring};
 /// `None` where there is no such walk at all.
 pub(super) type Found = Result<Option<u64>, Stop>;
 
-/// A place is its coset's number, its counts, and its height over each mirror.
+/// A place is its coset's number, its counts, and its height over each barrier.
 pub(super) struct Walks<'a> {
     pub ring: Ring,
     pub multinomials: Multinomials,
     lattice: &'a Lattice,
-    mirrors: &'a [Mirror],
+    barriers: &'a Barriers,
     /// For each kind of move whose weight is not 1.
     powers: Vec<(usize, Powers)>,
     budget: &'a Budget,
@@ -47,7 +48,7 @@ impl<'a> Walks<'a> {
     /// No walk that is asked for has more than `top` moves.
     pub fn new(
         ring: Ring,
-        (lattice, mirrors): (&'a Lattice, &'a [Mirror]),
+        (lattice, barriers): (&'a Lattice, &'a Barriers),
         top: u64,
         lookups: f64,
         budget: &'a Budget,
@@ -60,7 +61,7 @@ impl<'a> Walks<'a> {
             ring,
             multinomials: Multinomials::new(ring, top, lookups, budget)?,
             lattice,
-            mirrors,
+            barriers,
             powers,
             budget,
         })
@@ -72,10 +73,16 @@ impl<'a> Walks<'a> {
         let counts = &mut counts[..self.lattice.counts];
         counts.iter_mut().zip(to[1..].iter().zip(&from[1..])).for_each(|(count, (to, from))| *count = to - from);
         let Some(solutions) = self.lattice.solutions(counts).filter(|_| from[0] == to[0]) else { return Ok(None) };
-        let mut sum = self.unhindered(counts, solutions)?;
-        if !self.mirrors.is_empty() {
-            sum = self.ring.modulus.add(sum, self.images(counts, &to[1 + counts.len()..])?);
-        }
+        let (all, heights) = (self.unhindered(counts, solutions)?, 1 + counts.len());
+        let sum = match self.barriers {
+            _ if self.barriers.is_none() => all,
+            Barriers::Mirrors(mirrors) => self.ring.modulus.add(all, self.images(mirrors, counts, &to[heights..])?),
+            Barriers::Slope(slope) => {
+                let crossing =
+                    slope.crossing(counts, [from[heights], to[heights]], self.ring, &self.multinomials, self.budget)?;
+                self.ring.modulus.subtract(all, crossing)
+            }
+        };
         Ok(Some(if self.lattice.spare.is_none() { self.weighted(sum, counts) } else { sum }))
     }
 
@@ -117,13 +124,13 @@ impl<'a> Walks<'a> {
 
     /// The signed walks to the images of a point. An image is made only from its parent through the first mirror that
     /// it is behind, so each comes once; and one that no walk reaches hides those beyond it.
-    fn images(&self, counts: &[i64], heights: &[i64]) -> Result<u64, Stop> {
+    fn images(&self, mirrors: &[Mirror], counts: &[i64], heights: &[i64]) -> Result<u64, Stop> {
         let (width, modulus) = (counts.len(), self.ring.modulus);
         let mut image = [0; MAX_COUNTS + MAX_MIRRORS];
         image.iter_mut().zip(counts.iter().chain(heights)).for_each(|(own, given)| *own = *given);
         let (mut current, mut waiting, mut sum, mut made) = (Some((image, true)), Vec::new(), 0, 0_u64);
         while let Some((parent, negative)) = current.take().or_else(|| waiting.pop()) {
-            for (index, mirror) in self.mirrors.iter().enumerate().filter(|(index, _)| parent[width + index] > 0) {
+            for (index, mirror) in mirrors.iter().enumerate().filter(|(index, _)| parent[width + index] > 0) {
                 let mut image = parent;
                 for (part, across) in image.iter_mut().zip(mirror.across.iter().chain(&mirror.lifts)) {
                     let moved = across.checked_mul(parent[width + index]).and_then(|shift| part.checked_sub(shift));
@@ -144,7 +151,7 @@ impl<'a> Walks<'a> {
     }
 
     /// From every place of one box to every place of another, each given by its lowest and highest counts. Only for
-    /// two kinds of move of weight 1 without mirrors, where the binomials over a box telescope to its four corners.
+    /// two kinds of move of weight 1 without barriers, where the binomials over a box telescope to its four corners.
     pub fn between_boxes(&self, from: [[i64; 2]; 2], to: [[i64; 2]; 2]) -> Option<u64> {
         (to[1][0] >= from[0][0] && to[1][1] >= from[0][1]).then(|| self.telescoped(from, to))
     }

@@ -1,29 +1,15 @@
-//! Straight barriers, and the mirrors that count the walks which keep clear of them (André; Gessel and Zeilberger).
+//! Straight barriers.
 
-use super::lattice::{Lattice, Stride, difference, narrowed, too_far};
-use crate::engine::job::Stop;
+use super::lattice::Stride;
 use crate::expr::{Comparison, Expr, Function, Linear, Op, Region};
 use crate::number::gcd;
 use crate::plan::level_of;
-
-pub(super) const MAX_MIRRORS: usize = 8;
 
 /// Allows the cells on which `factors · cell + constant` is not negative. Factors are below 2^48, so a level fits 128 bits.
 #[derive(Clone, Debug)]
 pub(super) struct Wall {
     pub factors: Vec<i64>,
     pub constant: i128,
-}
-
-/// A wall that no move jumps, and whose reflection turns each move into another.
-pub(super) struct Mirror {
-    wall: Wall,
-    /// What a move towards or away from the wall changes its level by.
-    unit: i128,
-    /// A move away from the wall less its image, in counts: a point at height `h` has its image `h` of these back.
-    pub across: Vec<i64>,
-    /// What `across` adds to the height over each mirror.
-    pub lifts: Vec<i64>,
 }
 
 /// The least that `factors · cell` is in a box.
@@ -92,65 +78,9 @@ impl Wall {
     }
 
     /// With no common divisor in its factors, so that parallel walls compare.
-    fn reduced(&self) -> Self {
+    pub fn reduced(&self) -> Self {
         let divisor = self.factors.iter().fold(0, |divisor, factor| gcd(divisor, factor.unsigned_abs())).max(1);
         let factors = self.factors.iter().map(|&factor| (i128::from(factor) / i128::from(divisor)) as i64).collect();
         Self { factors, constant: self.constant.div_euclid(divisor.into()) }
-    }
-
-    /// Its unit, and a move away from it less the move that is its image.
-    fn reflection(&self, lattice: &Lattice) -> Option<(i128, Vec<i64>)> {
-        let (strides, change) = (&lattice.strides, |stride: &Stride| level_of(&self.factors, &stride.offset));
-        let away = strides.iter().max_by_key(|stride| change(stride))?;
-        let unit = change(away);
-        if strides.iter().any(|stride| ![-unit, 0, unit].contains(&change(stride))) {
-            return None;
-        }
-        // Without a spare change, all walks between two points have one weight, and the images only count them.
-        let mirrors = |towards: &&Stride| {
-            strides.iter().all(|stride| {
-                let shift = || difference(away, towards).map(|part| part * change(stride).signum());
-                let alike = |image: &Stride| lattice.spare.is_none() || image.weight == stride.weight;
-                strides.iter().any(|image| difference(stride, image).eq(shift()) && alike(image))
-            })
-        };
-        let towards = strides.iter().filter(|stride| change(stride) == -unit).find(mirrors)?;
-        Some((unit, difference(away, towards).map(narrowed).collect::<Option<_>>()?))
-    }
-}
-
-impl Mirror {
-    /// For walls that are in the way.
-    pub fn all(walls: impl Iterator<Item = Wall>, lattice: &Lattice) -> Result<Vec<Self>, Stop> {
-        let mut walls: Vec<_> = walls.map(|wall| wall.reduced()).collect();
-        walls.sort_by(|a, b| (&a.factors, a.constant).cmp(&(&b.factors, b.constant)));
-        walls.dedup_by(|looser, kept| looser.factors == kept.factors);
-        let unmirrored = || Stop::declined("the moves are not symmetric about a barrier or a side of the grid");
-        let reflections: Option<Vec<_>> = walls.iter().map(|wall| wall.reflection(lattice)).collect();
-        let reflections = reflections.filter(|all| all.len() <= MAX_MIRRORS).ok_or_else(unmirrored)?;
-        let mut mirrors = Vec::new();
-        for (wall, (unit, across)) in walls.iter().zip(&reflections) {
-            let lifts = walls.iter().zip(&reflections).map(|(wall, (unit, _))| level_of(&wall.factors, across) / unit);
-            let lifts = lifts.map(|lift| lift as i64).collect();
-            let across = lattice.locate(across).and_then(|(_, counts)| counts).ok_or_else(too_far)?;
-            mirrors.push(Self { wall: wall.clone(), unit: *unit, across, lifts });
-        }
-        // Vinberg's condition: the images of the allowed chamber then never overlap.
-        let mut pairs = (0..mirrors.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-        let fit = |(a, b): (usize, usize)| {
-            matches!((mirrors[a].lifts[b], mirrors[b].lifts[a]), (0, 0) | (i64::MIN..0, i64::MIN..0))
-        };
-        if pairs.all(fit) { Ok(mirrors) } else { Err(Stop::declined("two barriers meet at too wide an angle")) }
-    }
-
-    /// The moves that it takes to land on the wall from an allowed cell.
-    pub fn height(&self, cell: &[i64]) -> i128 {
-        self.wall.level(cell) / self.unit + 1
-    }
-
-    /// The height of the chamber between this mirror and one that faces it, if there is one.
-    pub fn corridor(&self, mirrors: &[Self]) -> Option<f64> {
-        let width = |other: &Self| (self.wall.constant as f64 + other.wall.constant as f64) / self.unit as f64;
-        mirrors.iter().find(|other| other.wall.faces(&self.wall)).map(|other| width(other).max(0.0) + 2.0)
     }
 }

@@ -59,7 +59,7 @@ fn classes(plan: &Plan, axis: usize, budget: &Budget) -> Fallible<Option<Vec<(i6
     if !joins_all {
         return Ok(None);
     }
-    let (mut landmarks, ranges) = (Landmarks::new(Direction::Axis { axis, sign: 1 }), plan.ranges());
+    let (mut landmarks, ranges) = (Landmarks::new(Direction::Axis { axis, sign: 1 }, budget), plan.ranges());
     landmarks.add_stretch(side(&plan.ends, axis));
     let mut rules = walking_rules(plan).chain(ending_rules(plan)).chain(starting_rules(plan).skip(1));
     let regular = rules.all(|rule| landmarks.add_rule(rule, &ranges).is_ok())

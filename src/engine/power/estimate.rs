@@ -48,7 +48,9 @@ impl Estimate {
             return Err(Stop::declined("a column has too many states"));
         }
         let moves = branching(plan, sides);
-        let entries = states * moves.min(states) * if strip.direction.axis().is_some() { cells.sqrt() } else { 1.0 };
+        let entries = states
+            * (moves / strip.reach.max(1) as f64 + 1.0).min(states)
+            * if strip.direction.axis().is_some() { cells.sqrt() } else { 1.0 };
         let runs = strip.landmarks.count() + plan.barred.as_ref().map_or(0.0, |edges| edges.points().len() as f64);
         let (runs, long_runs) = (runs.min(columns as f64), (runs / 2.0 - 6.0).clamp(1.0, columns.max(1) as f64));
         let length = (columns as f64 / long_runs).max(2.0);
@@ -72,7 +74,7 @@ impl Estimate {
 /// About how many moves leave a state.
 fn branching(plan: &Plan, sides: &[f64]) -> f64 {
     let slide = sides.iter().copied().filter(|&side| side <= MOST_STATES as f64).fold(1.0, f64::max) / 2.0;
-    plan.moves.iter().map(|by| if by.slide || !by.loops.is_empty() { slide.max(2.0) } else { 1.0 }).sum()
+    plan.moves.iter().map(|by| plan.choices_in_loops(by) * if by.slide { slide.max(2.0) } else { 1.0 }).sum()
 }
 
 /// Counts the states but for their column, following each from where it is first met.

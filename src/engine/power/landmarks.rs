@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 use super::strip::Direction;
 use crate::diagnostic::{Budget, Fallible, Reservation};
 use crate::engine::job::Stop;
-use crate::expr::{Arithmetic, CellSet, Expr, Interval, Linear, Op, Ranges, Reads, Storage};
+use crate::expr::{Arithmetic, CellSet, Expr, Folder, Interval, Linear, Op, Ranges, Reads, Storage, Value};
 use crate::number::gcd;
 
 const LONGEST_PERIOD: u64 = 1 << 12;
 /// A comparison may be undecided by the column alone on this many columns.
 const LONGEST_DOUBT: u128 = 1 << 16;
+const MOST_WRITTEN_OUT: u128 = 1 << 12;
 
 /// All the ways in which the rules read the column, gathered without looking at any set's cells.
 pub(super) struct Landmarks {
@@ -23,6 +24,9 @@ pub(super) struct Landmarks {
     stretches: Vec<Interval>,
     /// Stretches in which no two columns are alike.
     irregular: Vec<Interval>,
+    /// How many more elements of comprehensions may be written out.
+    room: u128,
+    budget: Budget,
 }
 
 /// Columns of one class are alike, but for the period.
@@ -42,8 +46,16 @@ fn table(expr: &Expr) -> Option<(&CellSet, Option<&[i64]>)> {
 }
 
 impl Landmarks {
-    pub fn new(direction: Direction) -> Self {
-        Self { direction, period: 1, tables: Vec::new(), stretches: Vec::new(), irregular: Vec::new() }
+    pub fn new(direction: Direction, budget: &Budget) -> Self {
+        Self {
+            direction,
+            period: 1,
+            tables: Vec::new(),
+            stretches: Vec::new(),
+            irregular: Vec::new(),
+            room: MOST_WRITTEN_OUT,
+            budget: budget.clone(),
+        }
     }
 
     /// Coordinates along the direction; one that runs backwards is turned round only in [`Landmarks::classes`].
@@ -125,6 +137,19 @@ impl Landmarks {
                 return Err(Stop::declined("the rules repeat only after very many steps"));
             }
             self.period = period.max(1) as i64;
+            return Ok(true);
+        } else if let (Op::Comprehension(variables), [list, rest @ ..]) = (&part.op, &part.args[..])
+            && let ([variable], Some(Value::List(values))) = (&variables[..], list.as_constant())
+            && values.len() <= self.room
+            && self.reads_column(part)
+        {
+            self.room -= values.len();
+            for (value, rule) in values.iter().flat_map(|value| rest.iter().map(move |rule| (value.clone(), rule))) {
+                let value = Expr::constant(value, list.ty.element(), list.span);
+                let rule = rule
+                    .replace(Reads::VARIABLE, &mut |leaf| (leaf.op == Op::Variable(*variable)).then(|| value.clone()));
+                self.add_rule(&Folder::new(&self.budget).fold(&rule), ranges)?;
+            }
             return Ok(true);
         }
         Ok(false)

@@ -35,7 +35,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         return Err(Stop::declined("the state holds a set of cells"));
     }
     let (plan, sides) = alike::shrink(plan, budget)?;
-    let strip = Strip::new(&plan)?;
+    let strip = Strip::new(&plan, budget)?;
     // Where nothing is summed, any amount will do.
     let modulus = if plan.goal.sums.is_empty() { Some(Modulus::new(1)) } else { plan.modulus };
     let bundles = Bundles(modulus.map(|modulus| Ring::new(modulus, budget.portable)));

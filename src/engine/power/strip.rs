@@ -1,8 +1,9 @@
 //! A plan seen as a long row of columns: the values of one axis, or the moves made.
 
 use super::landmarks::Landmarks;
+use crate::diagnostic::Budget;
 use crate::engine::job::Stop;
-use crate::expr::{Expr, Interval, Op, Ranges, Region};
+use crate::expr::{Expr, Interval, Op, Region};
 use crate::plan::Plan;
 
 /// The most columns that a move may cross.
@@ -75,7 +76,7 @@ pub(super) fn ending_rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
 }
 
 impl Strip {
-    pub fn new(plan: &Plan) -> Result<Self, Stop> {
+    pub fn new(plan: &Plan, budget: &Budget) -> Result<Self, Stop> {
         let ranges = plan.ranges();
         let (direction, reach, [whole, starts, ends]) = match plan.length {
             Some(length) => {
@@ -83,7 +84,7 @@ impl Strip {
                 (Direction::Steps, 1, [Interval::new(0, length.most), Interval::point(0), ends])
             }
             None => {
-                let (axis, sign, reach) = longest_axis(plan, &ranges)?;
+                let (axis, sign, reach) = longest_axis(plan)?;
                 let sides = [&plan.region, &plan.starts, &plan.ends].map(|part| side(part, axis));
                 (Direction::Axis { axis, sign }, reach, sides.map(|part| part.intersection(sides[0])))
             }
@@ -92,7 +93,7 @@ impl Strip {
         {
             return Err(Stop::declined("the walk has no known first and last column"));
         }
-        let mut landmarks = Landmarks::new(direction);
+        let mut landmarks = Landmarks::new(direction, budget);
         landmarks.add_stretch(whole);
         walking_rules(plan).try_for_each(|rule| landmarks.add_rule(rule, &ranges))?;
         for (stretch, rules) in
@@ -114,13 +115,10 @@ impl Strip {
 }
 
 /// The longest axis on which no move goes back: which way the moves go, and how far at most.
-fn longest_axis(plan: &Plan, ranges: &Ranges) -> Result<(usize, i64, i64), Stop> {
+fn longest_axis(plan: &Plan) -> Result<(usize, i64, i64), Stop> {
+    let offsets = plan.offset_ranges();
     let one_way = |axis: usize| {
-        let of_move = |by: &crate::plan::Move| match ranges.of(&by.offset[axis]) {
-            part if by.slide && part != Interval::point(0) => Interval::ALL,
-            part => part,
-        };
-        let parts = plan.moves.iter().map(of_move).fold(Interval::point(0), Interval::hull);
+        let parts = offsets.iter().fold(Interval::point(0), |parts, offset| parts.hull(offset[axis]));
         let fits = !plan.grid.axes[axis].wrapping && parts.magnitude() <= LONGEST_REACH as u64;
         let sign = if parts.low == 0 { 1 } else { -1 };
         (fits && (parts.low == 0 || parts.high == 0)).then(|| (axis, sign, parts.magnitude() as i64))

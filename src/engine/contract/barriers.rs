@@ -1,0 +1,101 @@
+//! The walls that are in the way, and how the walks that cross them are counted.
+
+use super::lattice::Lattice;
+use super::mirrors::Mirror;
+use super::walls::Wall;
+use crate::diagnostic::{Budget, Fallible};
+use crate::engine::job::Stop;
+use crate::number::{Multinomials, Ring, gcd};
+use crate::plan::level_of;
+
+pub(super) enum Barriers {
+    Mirrors(Vec<Mirror>),
+    Slope(Slope),
+}
+
+/// One wall and two kinds of move, one of which changes the height by a single unit. That one cannot jump the wall, so
+/// the walks that cross it can be told apart by where they first land on it, or last leave it.
+pub(super) struct Slope {
+    wall: Wall,
+    unit: i128,
+    /// The kind of move that changes the height by more, and by how much: the other changes it by 1 the other way.
+    steep: usize,
+    rise: i64,
+}
+
+impl Barriers {
+    pub fn new<'a>(walls: impl Iterator<Item = &'a Wall>, lattice: &Lattice) -> Result<Self, Stop> {
+        let mut walls: Vec<_> = walls.map(Wall::reduced).collect();
+        walls.sort_by(|a, b| (&a.factors, a.constant).cmp(&(&b.factors, b.constant)));
+        walls.dedup_by(|looser, kept| looser.factors == kept.factors);
+        Mirror::all(&walls, lattice)
+            .map(Self::Mirrors)
+            .or_else(|stop| Slope::new(&walls, lattice).map(Self::Slope).ok_or(stop))
+    }
+
+    pub fn is_none(&self) -> bool {
+        matches!(self, Self::Mirrors(mirrors) if mirrors.is_empty())
+    }
+
+    pub fn count(&self) -> usize {
+        if let Self::Mirrors(mirrors) = self { mirrors.len() } else { 1 }
+    }
+
+    /// Of an allowed cell over each wall; at least 1.
+    pub fn heights(&self, cell: &[i64]) -> Vec<i128> {
+        match self {
+            Self::Mirrors(mirrors) => mirrors.iter().map(|mirror| mirror.height(cell)).collect(),
+            Self::Slope(slope) => vec![slope.wall.level(cell) / slope.unit + 1],
+        }
+    }
+
+    /// About how many multinomials one count of walks with so many moves takes.
+    pub fn terms(&self, moves: f64) -> f64 {
+        let mirrors = match self {
+            Self::Mirrors(mirrors) => mirrors,
+            Self::Slope(slope) => return 1.0 + 2.0 * moves / (slope.rise as f64).abs(),
+        };
+        let images = |(mirror, in_a_corner): (&Mirror, u32)| match mirror.corridor(mirrors) {
+            Some(width) => (2.0 + 2.0 * moves / width).sqrt(),
+            None => f64::from(in_a_corner),
+        };
+        mirrors.iter().zip(2..).map(images).product()
+    }
+}
+
+impl Slope {
+    fn new(walls: &[Wall], lattice: &Lattice) -> Option<Self> {
+        let ([wall], [a, b], None) = (walls, &lattice.strides[..], &lattice.spare) else { return None };
+        let [a, b] = [a, b].map(|stride| i64::try_from(level_of(&wall.factors, &stride.offset)).ok());
+        let changes = [a?, b?];
+        let unit = gcd(changes[0].unsigned_abs(), changes[1].unsigned_abs());
+        let steep = 1 - changes.iter().position(|change| change.unsigned_abs() == unit)?;
+        Some(Self { wall: wall.clone(), unit: unit.into(), steep, rise: changes[steep] / i64::try_from(unit).ok()? })
+    }
+
+    /// The orders of so many moves of each kind that cross the wall, between points at these heights.
+    pub fn crossing(
+        &self,
+        counts: &[i64],
+        heights: [i64; 2],
+        ring: Ring,
+        multinomials: &Multinomials,
+        budget: &Budget,
+    ) -> Fallible<u64> {
+        // Read backwards, a walk whose long moves go down has them going up.
+        let (height, rise) = (heights[usize::from(self.rise < 0)], self.rise.abs());
+        let (long, short, mut sum) = (counts[self.steep], counts[1 - self.steep], 0);
+        for ups in 0..=long.min((short - height).div_euclid(rise)) {
+            let downs = height + rise * ups;
+            // The hitting time theorem, without its division: first passages are `height / moves` of all the walks.
+            let early =
+                if ups == 0 { 0 } else { ring.multiply(ring.modulus.of(rise), multinomials.of(&[ups - 1, downs])) };
+            let first = ring.modulus.subtract(multinomials.of(&[ups, downs - 1]), early);
+            ring.accumulate(&mut sum, first, multinomials.of(&[long - ups, short - downs]));
+            if ups % 4096 == 4095 {
+                budget.check_time()?;
+            }
+        }
+        Ok(ring.reduce(sum))
+    }
+}
