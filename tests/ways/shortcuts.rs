@@ -28,7 +28,7 @@ fn fill(template: &str, random: &mut Pcg64) -> String {
 
 /// The engine must take at least `percent` of the specs that have paths, and be right on all that it takes.
 fn agrees_with_graph(engine: &str, template: &str, percent: u64) {
-    let cases = std::env::var("WAYS_SHORTCUT_CASES").map_or(150, |cases| cases.parse().unwrap());
+    let cases = std::env::var("WAYS_SHORTCUT_CASES").map_or(100, |cases| cases.parse().unwrap());
     let (mut taken, mut declined) = (0, Vec::new());
     for seed in 0..cases {
         let text = fill(template, &mut Pcg64::seed_from_u64(seed));

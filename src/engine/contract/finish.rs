@@ -11,7 +11,7 @@ use crate::expr::Value;
 use crate::number::Modulus;
 use crate::plan::{Plan, Walker};
 
-/// Which states to count: none that no path reaches, and all that can change the answer. `witness` solves the network
+/// Which states to count: all that can change the answer, and only reached ones where that matters. `witness` solves the network
 /// again under a large prime.
 pub(super) fn kept(
     plan: &Plan,
@@ -20,8 +20,15 @@ pub(super) fn kept(
     budget: &Budget,
 ) -> Result<Vec<bool>, Stop> {
     let mut kept = proven(solutions);
-    let is_exact = plan.modulus.is_none() && !plan.goal.sums.is_empty();
-    if !plan.goal.needs_reach || (is_exact && cannot_cancel(plan)) || settles(plan, &solutions[0], &kept, budget)? {
+
+    if plan.modulus.is_none() && !plan.goal.sums.is_empty() && cannot_cancel(plan) {
+        return Ok(kept);
+    }
+    if !plan.goal.needs_reach {
+        // A state with the residue 0 adds nothing, but what is observed of it may be an error.
+        return Ok(vec![true; kept.len()]);
+    }
+    if settles(plan, &solutions[0], &kept, budget)? {
         return Ok(kept);
     }
     let (witness, width) = (witness()?, plan.state_width());
@@ -53,6 +60,7 @@ fn settles(plan: &Plan, arrivals: &Arrivals, proven: &[bool], budget: &Budget) -
     for (state, &proven) in arrivals.states.chunks_exact(plan.state_width()).zip(proven) {
         if walker.accepts(state)? {
             let env = walker.env_at(state);
+            plan.goal.sums.iter().try_for_each(|sum| env.value(sum).map(drop))?;
             let observed = plan.goal.key.iter().chain(&plan.goal.objective).map(|expr| env.value(expr));
             groups[usize::from(proven)].insert(observed.collect::<Result<Vec<_>, _>>()?);
         }

@@ -40,7 +40,8 @@ impl Estimate {
         let across = sides.iter().enumerate().filter(|(axis, _)| strip.direction.axis() != Some(*axis));
         let cells: f64 = across.map(|(_, side)| side).product();
         let mut states = plan.registers.iter().map(|register| register.range.size() as f64).product::<f64>() * cells;
-        if columns >= LONG && cells <= MOST_STATES as f64 && states > 32.0 {
+        if columns >= LONG && 100.0 * cells <= columns as f64 && cells <= MOST_STATES as f64 && states > cells.max(32.0)
+        {
             states = explore(plan, strip, budget)?;
         }
         states = states * strip.reach.max(1) as f64 * period + 2.0;

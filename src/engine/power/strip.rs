@@ -10,6 +10,8 @@ use crate::plan::Plan;
 const LONGEST_REACH: i64 = 1 << 13;
 /// Starts or ends on no more columns than this are not searched for regularity.
 const FEW_COLUMNS: u128 = 4;
+/// Leaves room in 64 bits for a move and a period beyond any column.
+const FURTHEST: u64 = (1 << 63) - (1 << 16);
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Direction {
@@ -89,8 +91,8 @@ impl Strip {
                 (Direction::Axis { axis, sign }, reach, sides.map(|part| part.intersection(sides[0])))
             }
         };
-        if !starts.hull(ends).is_bounded() || starts.hull(ends).size() > 1 << 63 || starts.is_empty() || ends.is_empty()
-        {
+        let span = starts.hull(ends);
+        if span.magnitude() > FURTHEST || span.size() > 1 << 63 || starts.is_empty() || ends.is_empty() {
             return Err(Stop::declined("the walk has no known first and last column"));
         }
         let mut landmarks = Landmarks::new(direction, budget);
