@@ -9,6 +9,7 @@ mod completions;
 mod console;
 mod difference;
 mod example;
+mod explain;
 mod files;
 mod generate;
 mod listeners;
@@ -59,6 +60,7 @@ enum Command {
     Test(test::Test),
     Show(show::Show),
     Paths(paths::Paths),
+    Explain(explain::Explain),
     Seq(seq::Seq),
     #[command(name = "gen")]
     Generate(generate::Generate),
@@ -75,6 +77,7 @@ impl Command {
             Self::Test(command) => command.execute(console),
             Self::Show(command) => command.execute(console),
             Self::Paths(command) => command.execute(console),
+            Self::Explain(command) => command.execute(console),
             Self::Seq(command) => command.execute(console),
 
             Self::Generate(command) => command.execute(console),

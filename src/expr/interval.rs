@@ -135,3 +135,11 @@ impl Interval {
         [self.low.into(), self.high.into()]
     }
 }
+
+/// As a spec writes a range; an end at the limit of 64 bits is left open.
+impl std::fmt::Display for Interval {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let end = |bound: i64| if bound == i64::MIN || bound == i64::MAX { String::new() } else { bound.to_string() };
+        write!(formatter, "{}..{}", end(self.low), end(self.high))
+    }
+}

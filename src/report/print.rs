@@ -94,12 +94,12 @@ impl Need {
     }
 }
 
-/// The different questions that the prints ask, each with the first print that asks it.
-pub(crate) fn questions(puzzle: &Puzzle) -> Vec<(Question, &Print)> {
-    let mut questions: Vec<(Question, &Print)> = Vec::new();
+/// The different questions that the prints ask.
+pub(crate) fn questions(puzzle: &Puzzle) -> Vec<Question> {
+    let mut questions: Vec<Question> = Vec::new();
     for print in puzzle.rules.prints.iter().filter(|print| !Need::of(print).is_empty()) {
-        if !questions.iter().any(|(_, other)| other.key == print.key) {
-            questions.push((Need::shared(print, puzzle).question(puzzle), print));
+        if !questions.iter().any(|other| other.key == print.key) {
+            questions.push(Need::shared(print, puzzle).question(puzzle));
         }
     }
     questions
@@ -177,6 +177,9 @@ impl<'a> Printer<'a> {
                         && !own.only(&[Outcome::Exists, Outcome::Best]).outcomes.is_empty() =>
                 {
                     failure = Some(error)
+                }
+                Err(error) if error.code == Code::InfinitePaths && print.over.is_some() => {
+                    return Err(error.help("`over` only chooses what is printed; it bounds no path"));
                 }
                 Err(error) => return Err(failure.unwrap_or(error)),
             }

@@ -5,6 +5,7 @@ mod commands;
 mod enumeration;
 mod examples;
 mod exercise;
+mod explain;
 mod generate;
 mod input;
 mod mutation;

@@ -219,7 +219,10 @@ impl<'a> Layers<'a> {
             Code::Work,
             format!("this puzzle is too large: it would take {updates:.0e} updates or more, and the limit is 10^13"),
         );
-        Err(stories::with_widest_part(error.at(span, "no shortcut is known for this"), plan, &layer.states))
+        let error = error.at(span, "no shortcut is known for this");
+        Err(error.help(format!(
+            "paths take up to {longest} moves, and there are {width} states after each; make either smaller"
+        )))
     }
 }
 

@@ -37,11 +37,7 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
     if draft.plan.region != before && !draft.plan.region.is_empty() {
         let Plan { grid, region, reasons, .. } = &mut draft.plan;
         reasons.retain(|reason| reason.pass != CLIP);
-        let end = |bound: i64| if bound == i64::MIN || bound == i64::MAX { String::new() } else { bound.to_string() };
-        let axes =
-            grid.axes.iter().enumerate().map(|(index, axis)| {
-                format!("{} in {}..{}", axis.name, end(region.low[index]), end(region.high[index]))
-            });
+        let axes = grid.axes.iter().zip(sides(region)).map(|(axis, side)| format!("{} in {side}", axis.name));
         let text = format!("a path that counts stays within {}", axes.collect::<Vec<_>>().join(", "));
         draft.note(CLIP, text);
     }
