@@ -1,8 +1,8 @@
 //! Meeting in the middle: where sums or xors must end on given values, the two halves of a path are found apart.
 
-use super::graph::{Layers, States};
+use super::graph::{Layer, Layers, States};
 use super::job::{Job, Stop};
-use super::{Collector, Tally};
+use super::{Collector, Tally, parallel};
 use crate::diagnostic::{Budget, Fallible};
 use crate::expr::{Expr, Function, Interval, Op, Reads, Value};
 use crate::number::Amount;
@@ -83,45 +83,57 @@ fn pins(plan: &Plan) -> Option<(Vec<Pinned>, Plan)> {
 }
 
 fn run(plan: &Plan, free: &Plan, pins: &[Pinned], middle: i128, budget: &Budget) -> Fallible<Tally> {
-    let (axes, one) = (plan.axes(), Amount::of(1, plan.modulus));
     let (mut firsts, mut collector) = (Layers::new(plan, u64::MAX, budget), Collector::new(plan, plan.modulus, budget));
     budget.begin("listing the halves of the paths", 0);
     firsts.start(&mut collector)?;
     firsts.walk_below(middle, &mut collector, Collector::add_if_accepted)?;
 
-    let (mut seconds, mut walker) = (Layers::new(free, u64::MAX, budget), Collector::new(free, plan.modulus, budget));
-    let (mut wanted, mut last) = (vec![0; plan.state_width()], vec![0; plan.state_width()]);
+    let mut meetings = Vec::new();
     for layer in firsts.waiting.values() {
-        let mut cells = States::new(axes, budget);
-        (0..layer.states.len())
-            .try_for_each(|number| cells.insert(&layer.states.get(number as u32)[..axes]).map(|_| ()))?;
-        for cell in (0..cells.len()).map(|number| cells.get(number as u32)) {
-            // A second half starts with every register at 0, and so ends with what it changes.
-            wanted.fill(0);
-            wanted[..axes].copy_from_slice(cell);
-            seconds.arrive(
-                &Arrival { state: &wanted, weight: &Value::Int(1), costs: &[], by: 0 },
-                &[],
-                &one,
-                Default::default(),
-            )?;
-            seconds.walk_below(i128::MAX, &mut walker, |walker, state, _, second| {
-                if !walker.walker.accepts(state)? {
-                    return Ok(());
-                }
-                last[..axes].copy_from_slice(&state[..axes]);
-                for (slot, pin) in (axes + 1..).zip(pins) {
-                    let before =
-                        if pin.xor { Some(pin.value ^ state[slot]) } else { pin.value.checked_sub(state[slot]) };
-                    let Some(before) = before else { return Ok(()) };
-                    (wanted[slot], last[slot]) = (before, pin.value);
-                }
-                let Some(first) = layer.states.find(&wanted) else { return Ok(()) };
-                let mut both = Amount::of(0, plan.modulus);
-                both.add_product(&layer.amounts[first as usize], second);
-                collector.add_if_accepted(&last, &[], &both)
-            })?;
+        let mut cells = States::new(plan.axes(), budget);
+        for number in 0..layer.states.len() {
+            let cell = &layer.states.get(number as u32)[..plan.axes()];
+            meetings.extend(cells.insert(cell)?.1.then_some((layer, cell)));
         }
     }
+    let shallow =
+        plan.rules().chain(plan.updates()).chain(plan.goal.exprs()).all(|expr| expr.depth <= parallel::WORKER_DEPTH);
+    let threads =
+        if shallow && meetings.iter().any(|(layer, _)| layer.states.len() > 4096) { budget.threads } else { 1 };
+    let paired = parallel::map(threads, meetings.len(), |index| pair(plan, free, pins, meetings[index], budget))?;
+    paired.into_iter().try_for_each(|tally| collector.absorb(tally))?;
+    Ok(collector.finish())
+}
+
+/// The paths whose first half ends on this cell of this layer.
+fn pair(
+    plan: &Plan,
+    free: &Plan,
+    pins: &[Pinned],
+    (firsts, cell): (&Layer, &[i64]),
+    budget: &Budget,
+) -> Fallible<Tally> {
+    let (axes, mut collector) = (plan.axes(), Collector::new(plan, plan.modulus, budget));
+    let (mut seconds, mut onward) = (Layers::new(free, u64::MAX, budget), Collector::new(free, plan.modulus, budget));
+    // A second half starts with every register at 0, and so ends with what it changes.
+    let (mut wanted, mut last) = (vec![0; plan.state_width()], vec![0; plan.state_width()]);
+    wanted[..axes].copy_from_slice(cell);
+    let start = Arrival { state: &wanted, weight: &Value::Int(1), costs: &[], by: 0 };
+    seconds.arrive(&start, &[], &Amount::of(1, plan.modulus), Default::default())?;
+    seconds.walk_below(i128::MAX, &mut onward, |onward, state, _, second| {
+        if !onward.walker.accepts(state)? {
+            return Ok(());
+        }
+        last[..axes].copy_from_slice(&state[..axes]);
+        for (slot, pin) in (axes + 1..).zip(pins) {
+            let before = if pin.xor { Some(pin.value ^ state[slot]) } else { pin.value.checked_sub(state[slot]) };
+            let Some(before) = before else { return Ok(()) };
+            (wanted[slot], last[slot]) = (before, pin.value);
+        }
+        let Some(first) = firsts.states.find(&wanted) else { return Ok(()) };
+        let mut both = Amount::of(0, plan.modulus);
+        both.add_product(&firsts.amounts[first as usize], second);
+        collector.add_if_accepted(&last, &[], &both)
+    })?;
     Ok(collector.finish())
 }

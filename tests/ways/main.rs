@@ -8,6 +8,7 @@ mod exercise;
 mod explain;
 mod generate;
 mod input;
+mod mazes_and_halves;
 mod mutation;
 mod oversize;
 mod paths;

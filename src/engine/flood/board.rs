@@ -11,6 +11,12 @@ use crate::plan::{Automaton, Plan};
 /// Fewer cells are not worth a thread.
 const CELLS_PER_PIECE: usize = 1 << 18;
 
+const FAILS: &str = "a rule may fail on some cell";
+
+fn threads_for(expr: &Expr, budget: &Budget) -> usize {
+    if expr.depth <= parallel::WORKER_DEPTH { budget.threads } else { 1 }
+}
+
 pub(super) struct Board<'a> {
     pub plan: &'a Plan,
     pub automaton: &'a Automaton,
@@ -83,17 +89,13 @@ impl<'a> Board<'a> {
         let mut plane = vec![T::default(); self.places];
         let mut pieces = Vec::new();
         let (mut rest, mut done) = (&mut plane[..], 0);
-        let slabs = (CELLS_PER_PIECE / self.strides[0]).max(1);
-        for low in (region.low[0]..=region.high[0]).step_by(slabs) {
-            let mut part = region.clone();
-            (part.low[0], part.high[0]) = (low, low.saturating_add(slabs as i64 - 1).min(region.high[0]));
+        for part in self.slabs(region) {
             let (own, later) = rest.split_at_mut(self.place(&part.high) + 1 - done);
             let next = done + own.len();
             pieces.push(Mutex::new((part, done, own)));
             (rest, done) = (later, next);
         }
-        let threads = if expr.depth <= parallel::WORKER_DEPTH { budget.threads } else { 1 };
-        parallel::map(threads, pieces.len(), |piece| {
+        parallel::map(threads_for(expr, budget), pieces.len(), |piece| {
             budget.check_time()?;
             let (part, base, own) = &mut *pieces[piece].lock().unwrap_or_else(PoisonError::into_inner);
             let mut sound = true;
@@ -104,14 +106,51 @@ impl<'a> Board<'a> {
                     *stored = value.unwrap_or_default();
                 }
             });
-            if sound { Ok(()) } else { Err(Stop::declined("a rule may fail on some cell")) }
+            if sound { Ok(()) } else { Err(Stop::declined(FAILS)) }
         })?;
         drop(pieces);
         Ok((plane, memory))
     }
 
+    /// One bit a place, set where a test holds in the plan's region.
+    pub fn bits(&self, test: &Expr, budget: &Budget) -> Result<(Vec<u64>, Reservation), Stop> {
+        let memory = budget.reserve(self.places as u64 / 4, "the arrays of cells")?;
+        let slabs = self.slabs(&self.plan.region);
+        let pieces = parallel::map(threads_for(test, budget), slabs.len(), |slab| {
+            budget.check_time()?;
+            let (first, last) = (self.place(&slabs[slab].low) / 64, self.place(&slabs[slab].high) / 64);
+            let (mut words, mut seen) = (vec![0_u64; last - first + 2], 0);
+            self.each_line(test, &slabs[slab], budget, |place, values| {
+                for (place, values) in (place..).step_by(64).zip(values.chunks(64)) {
+                    seen = values.iter().fold(seen, |seen, value| seen | value);
+                    let bits = values.iter().rev().fold(0, |bits, value| 2 * bits + (*value & 1) as u64);
+                    let moved = u128::from(bits) << (place % 64);
+                    words[place / 64 - first] |= moved as u64;
+                    words[place / 64 - first + 1] |= (moved >> 64) as u64;
+                }
+            });
+            if (0..=1).contains(&seen) { Ok((first, words)) } else { Err(Stop::declined(FAILS)) }
+        })?;
+        let mut bits = vec![0; self.places / 64 + 2];
+        for (first, words) in pieces {
+            bits[first..].iter_mut().zip(words).for_each(|(all, own)| *all |= own);
+        }
+        Ok((bits, memory))
+    }
+
+    /// The region cut across its first axis, in pieces for threads.
+    fn slabs(&self, region: &Region) -> Vec<Region> {
+        let thickness = (CELLS_PER_PIECE / self.strides[0]).max(1);
+        let slab = |low: i64| {
+            let mut part = region.clone();
+            (part.low[0], part.high[0]) = (low, low.saturating_add(thickness as i64 - 1).min(region.high[0]));
+            part
+        };
+        (region.low[0]..=region.high[0]).step_by(thickness).map(slab).collect()
+    }
+
     /// Gives the expression's values on `region` a run at a time, each with the place of its first.
-    pub fn each_line(&self, expr: &Expr, region: &Region, budget: &Budget, mut visit: impl FnMut(usize, &[i64])) {
+    fn each_line(&self, expr: &Expr, region: &Region, budget: &Budget, mut visit: impl FnMut(usize, &[i64])) {
         let (mut batch, last) = (Batch::new([expr], budget), region.low.len() - 1);
         let direction: Vec<_> = (0..=last).map(|axis| i64::from(axis == last)).collect();
         let (mut rows, mut cell, width) = (region.clone(), region.low.clone(), region.side(last) as usize);

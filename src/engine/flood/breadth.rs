@@ -1,15 +1,12 @@
 //! The plain maze: one state, moves that all cost the same, and cells that are open to all of them or to none.
 
 use super::board::Board;
-use crate::diagnostic::Budget;
+use crate::diagnostic::{Budget, Fallible, Reservation};
 use crate::engine::job::Stop;
 use crate::engine::{Collector, Tally, amount_of};
 use crate::expr::{Expr, Value};
 use crate::number::{Amount, Modulus};
 use crate::plan::{Automaton, Plan, Table, Walker};
-
-/// An open cell that no path has reached. A shut one holds 0, and a reached one its number in the order reached.
-const UNSEEN: u32 = u32::MAX;
 
 /// Whether the plan, as far as can be told without its automaton, is such a maze.
 pub(super) fn suits(plan: &Plan) -> bool {
@@ -36,8 +33,7 @@ pub(super) fn takes(automaton: &Automaton, plan: &Plan) -> bool {
 pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
     let (plan, tables) = (board.plan, &board.automaton.moves);
     let modulus = plan.modulus.unwrap_or(Modulus::new(1));
-    let open = |class: i64| (0..=1).contains(&class).then_some((class as u32).wrapping_neg());
-    let (mut numbers, mut memory) = board.plane(&tables[0].class, &plan.region, open, budget)?;
+    let (mut unseen, mut memory) = board.bits(&tables[0].class, budget)?;
     let shifts: Vec<_> = tables.iter().map(|table| board.shift(&table.landing.offset) as u32).collect();
 
     // The places of one distance, and the count on each.
@@ -49,7 +45,6 @@ pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
             amount_of(start.weight, Some(modulus), plan.start_weight.span)?
         };
         let place = board.place(&start.state[..plan.axes()]);
-        numbers[place] = 0;
         memory.make_room(&mut front, 1)?;
         memory.make_room(&mut counts, 1)?;
         front.push(place as u32);
@@ -64,7 +59,7 @@ pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
         && plan.goal.objective.iter().all(|rest| rest.as_constant().is_some())
         && !plan.ranges_at_end().can_fail(&plan.require);
     let (ends, mut state) = (board.end_places(), vec![0; plan.state_width()]);
-    let (mut next, mut next_counts, mut reached, mut unreported) = (Vec::new(), Vec::new(), 0, 0);
+    let (mut spreader, mut unreported) = (Spreader::default(), 0);
     budget.begin("spreading over the grid", plan.region.cells() as u64);
     while !front.is_empty() {
         for (&place, &count) in front.iter().zip(&counts).filter(|(place, _)| ends.contains(&(**place as usize))) {
@@ -74,19 +69,9 @@ pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
         if nearest_decides && !collector.is_empty() {
             break;
         }
-        let room = (front.len() * shifts.len()).min(board.places) + 1 + shifts.len();
-        next.clear();
-        next_counts.clear();
-        memory.make_room(&mut next, room)?;
-        memory.make_room(&mut next_counts, room)?;
-        next.resize(room, 0);
-        next_counts.resize(room, 0);
-        let found =
-            spread((&front, &counts), &shifts, &mut numbers, reached + 1, (&mut next, &mut next_counts), modulus);
-        next.truncate(found);
-        (reached, unreported) = (reached + found as u32, unreported + found as u64);
-        std::mem::swap(&mut front, &mut next);
-        std::mem::swap(&mut counts, &mut next_counts);
+        unreported += front.len() as u64;
+        spreader.make_room(front.len() * shifts.len(), &mut front, &mut counts, &mut memory)?;
+        spreader.spread(&mut front, &mut counts, &shifts, &mut unseen, modulus);
         costs.iter_mut().zip(&step_costs).for_each(|(cost, step)| *cost += step);
         if unreported > 1 << 16 {
             budget.advance(std::mem::take(&mut unreported))?;
@@ -95,30 +80,77 @@ pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
     Ok(collector.finish())
 }
 
-/// Moves on from every place of the front, numbers the new places from `first`, and gives how many there are.
+/// Takes a front one move on.
 ///
-/// Whether a neighbour is new is a coin toss to the processor, so nothing here branches on it: counts for a cell that
-/// is shut or behind the front go to spare entries at the end of `next_counts`.
-fn spread(
-    (front, counts): (&[u32], &[u64]),
-    shifts: &[u32],
-    numbers: &mut [u32],
+/// Whether a neighbour is unseen, or already in the new front, is a coin toss to the processor, so nothing branches
+/// on it. The grid itself is only bits, which stay in the cache.
+#[derive(Default)]
+struct Spreader {
+    /// Each move onto an unseen place, and the count that it brings.
+    arrivals: Vec<(u32, u64)>,
+    /// A hash table of the new front's places. An entry is the place's number in the order reached, so those of
+    /// earlier fronts, which are below `first`, count as empty.
+    numbers: Vec<u32>,
     first: u32,
-    (next, next_counts): (&mut [u32], &mut [u64]),
-    modulus: Modulus,
-) -> usize {
-    let (mut found, spare) = (0, next_counts.len() - shifts.len());
-    for (&place, &count) in front.iter().zip(counts) {
-        for (index, &shift) in shifts.iter().enumerate() {
-            let to = place.wrapping_add(shift);
-            let number = &mut numbers[to as usize];
-            let is_new = *number == UNSEEN;
-            *number = (*number).min(first + found as u32);
-            next[found] = to;
-            found += usize::from(is_new);
-            let sum = &mut next_counts[(number.wrapping_sub(first) as usize).min(spare + index)];
-            *sum = modulus.add(*sum, count);
+}
+
+impl Spreader {
+    fn make_room(
+        &mut self,
+        moves: usize,
+        front: &mut Vec<u32>,
+        counts: &mut Vec<u64>,
+        memory: &mut Reservation,
+    ) -> Fallible<()> {
+        if self.arrivals.len() <= moves {
+            let room = 2 * moves + 1;
+            memory.grow((room - self.arrivals.len()) as u64 * 64)?;
+            self.arrivals.resize(room, (0, 0));
+            self.numbers = vec![0; (4 * room).next_power_of_two()];
+            front.reserve_exact(room - front.len());
+            counts.reserve_exact(room - counts.len());
         }
+        Ok(())
     }
-    found
+
+    fn spread(
+        &mut self,
+        front: &mut Vec<u32>,
+        counts: &mut Vec<u64>,
+        shifts: &[u32],
+        unseen: &mut [u64],
+        modulus: Modulus,
+    ) {
+        front.iter().for_each(|place| unseen[*place as usize / 64] &= !(1 << (place % 64)));
+        let (arrivals, mut arrived) = (&mut self.arrivals[..], 0);
+        for (&place, &count) in front.iter().zip(counts.iter()) {
+            for &shift in shifts {
+                let to = place.wrapping_add(shift);
+                arrivals[arrived] = (to, count);
+                arrived += (unseen[to as usize / 64] >> (to % 64) & 1) as usize;
+            }
+        }
+        let (first, mask, mut found) = (self.first + 1, self.numbers.len() - 1, 0);
+        front.resize(arrived + 1, 0);
+        counts.clear();
+        counts.resize(arrived + 1, 0);
+        let (numbers, front_slots, count_slots) = (&mut self.numbers[..], &mut front[..], &mut counts[..]);
+        for &(to, count) in &arrivals[..arrived] {
+            front_slots[found] = to;
+            let mut slot = (u64::from(to).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as usize & mask;
+            // An empty entry points at the place just written, so only another place's entry makes this go on.
+            let index = loop {
+                let index = (numbers[slot].wrapping_sub(first) as usize).min(found);
+                if front_slots[index] == to {
+                    break index;
+                }
+                slot = (slot + 1) & mask;
+            };
+            numbers[slot] = first + index as u32;
+            found += usize::from(index == found);
+            count_slots[index] = modulus.add(count_slots[index], count);
+        }
+        self.first += found as u32;
+        front.truncate(found);
+    }
 }

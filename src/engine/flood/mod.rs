@@ -29,7 +29,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     }
     let moves: f64 = plan.moves.iter().map(|rule| plan.choices_in_loops(rule)).sum();
     let level = breadth::suits(plan);
-    let (seconds_per_move, bytes_per_node) = if level { (2e-9, 5.0) } else { (1.2e-8, 32.0) };
+    let (seconds_per_move, bytes_per_node) = if level { (2e-9, 0.5) } else { (1.2e-8, 32.0) };
     let run = move || {
         let automaton = Automaton::new(plan, MOST_ENTRIES, budget).map_err(Stop::declined)?;
         let board = Board::new(plan, &automaton, budget)?;

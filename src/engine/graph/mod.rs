@@ -15,7 +15,7 @@ use super::job::{Job, Stop};
 use crate::diagnostic::{Budget, Class, Code, Fallible};
 use crate::plan::{Order, Plan};
 pub(crate) use best::Counting;
-pub(super) use layered::Layers;
+pub(super) use layered::{Layer, Layers};
 pub(crate) use network::ROOT;
 pub(crate) use states::States;
 
