@@ -5,7 +5,7 @@ use super::target::Target;
 use super::{Console, Outcome};
 use crate::bind::Input;
 use crate::diagnostic::show_bytes;
-use crate::engine::show_seconds;
+use crate::engine::{ENGINES, show_seconds};
 use crate::report::{Explanation, Verdict, explain, largest_input, why_no_paths};
 
 const EXAMPLES: &str = "\
@@ -55,7 +55,9 @@ fn as_text(explanation: &Explanation) -> String {
     let Explanation { question, grid, state, order, recurrence, rewrites, engines } = explanation;
     let verdict = |(index, Verdict { name, text, seconds, bytes }): (usize, &Verdict)| match seconds.zip(*bytes) {
         Some((seconds, bytes)) if index == 0 => {
-            format!("{name}: {text}\nestimated: {} and {}", show_seconds(seconds), show_bytes(bytes))
+            // That engine knows only how many states there could be.
+            let about = if *name == ENGINES[0] { "at most" } else { "about" };
+            format!("{name}: {text}\nestimated: {about} {} and {}", show_seconds(seconds), show_bytes(bytes))
         }
         Some((seconds, bytes)) => format!("{name} could take {} and {}", show_seconds(seconds), show_bytes(bytes)),
         None => format!("{name} declines because {text}"),

@@ -60,7 +60,10 @@ pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool)
             cells if set.boxes.iter().take(16).any(|part| part.intersection(&cells) == cells) => Interval::point(1),
             _ => Interval::TRUTH,
         },
-        Op::Rank(set) => Interval::new(0, set.points().len() as i64),
+        Op::Rank(set) => match cells().single() {
+            Some(cell) => Interval::point(set.place(cell).map_or(0, |place| place as i64 + 1)),
+            None => Interval::new(0, set.points().len() as i64),
+        },
         Op::Tuple | Op::List | Op::Part(_) => hull(),
         Op::Range => Interval::new(operands[0].low, operands[1].high),
         Op::Index => {

@@ -79,15 +79,7 @@ impl Ranges {
     fn assume(&mut self, condition: &Expr) -> bool {
         match &condition.op {
             Op::And => condition.args.iter().all(|part| self.assume(part)),
-            Op::Or => {
-                let mut cases = condition.args.iter().filter_map(|part| {
-                    let mut case = self.clone();
-                    case.assume(part).then_some(case)
-                });
-                let Some(first) = cases.next() else { return false };
-                *self = cases.fold(first, Self::hull);
-                true
-            }
+            Op::Or => self.assume_one_of(&condition.args, Self::assume),
             Op::Member(set) => {
                 let (low, high) =
                     condition.args.iter().map(|arg| self.plainly(arg)).map(|range| (range.low, range.high)).unzip();
@@ -103,6 +95,15 @@ impl Ranges {
             Op::Not => self.narrow(&condition.args[0], Interval::point(0)),
             _ => self.narrow(condition, Interval::point(1)),
         }
+    }
+
+    /// Keeps what holds in every case that `assume` finds possible, and returns whether there is one.
+    fn assume_one_of<T>(&mut self, cases: &[T], assume: impl Fn(&mut Self, &T) -> bool) -> bool {
+        let possible = cases.iter().filter_map(|case| {
+            let mut ranges = self.clone();
+            assume(&mut ranges, case).then_some(ranges)
+        });
+        possible.reduce(Self::hull).map(|either| *self = either).is_some()
     }
 
     fn assume_linear(&mut self, linear: &Linear, comparison: Comparison) -> bool {
@@ -150,6 +151,14 @@ impl Ranges {
                 let side = |comparison, bound| expr.args[0].clone().compare(comparison, Expr::integer(bound));
                 return self.assume(&side(Comparison::LessOrEqual, range.high))
                     && self.assume(&side(Comparison::GreaterOrEqual, -range.high));
+            }
+            Op::If if expr.size <= MAX_NARROWING / 8 => {
+                let cases = [(expr.args[0].clone(), &expr.args[1]), (expr.args[0].negated(), &expr.args[2])];
+                let possible = self.assume_one_of(&cases, |ranges, (condition, branch)| {
+                    ranges.assume(condition) && ranges.narrow(branch, range)
+                });
+                self.known.push((expr.clone(), range));
+                return possible;
             }
             Op::Call(Function::Max) if expr.args.iter().all(|arg| arg.ty.is_scalar()) => {
                 return expr.args.iter().all(|arg| self.narrow(arg, Interval::new(i64::MIN, range.high)));

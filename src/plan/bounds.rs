@@ -22,7 +22,7 @@ impl Plan {
 
     /// Where a move's `early_guard` is evaluated.
     pub fn ranges_before(&self, rule: &Move) -> Ranges {
-        let mut ranges = self.ranges();
+        let mut ranges = self.ranges_where_open(self.ranges(), Op::Here);
         ranges.steps.high -= i64::from(self.length.is_some() && ranges.steps.high > 0);
         for (variable, list) in &rule.loops {
             let values = ranges.of(list);
@@ -48,7 +48,20 @@ impl Plan {
             }
             ranges.step[index] = step;
         }
-        Some(ranges)
+        Some(self.ranges_where_open(ranges, Op::Next))
+    }
+
+    /// Takes from a layer's range the values that block `cell`, as `block where cost < 0` does.
+    fn ranges_where_open(&self, ranges: Ranges, cell: fn(usize) -> Op) -> Ranges {
+        let of_layer = |test: &&Expr| {
+            matches!(&test.args[..], [layer, limit] if matches!(layer.op, Op::Layer(_)) && limit.as_integer().is_some())
+                && matches!(test.op, Op::Compare(_))
+        };
+        let mut open = self.blocked.disjuncts().iter().take(8).filter(of_layer).map(Expr::negated).peekable();
+        if open.peek().is_none() {
+            return ranges;
+        }
+        ranges.assuming(&Expr::all(open).on_cell(&Expr::coordinates_of(cell, self.axes()))).unwrap_or(ranges)
     }
 
     /// Where its weight, updates and costs are evaluated; `None` if it is never made.

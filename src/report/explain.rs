@@ -173,7 +173,8 @@ fn recurrence(plan: &Plan, names: &Names) -> Vec<String> {
         Some(cell) => (cell.iter().map(i64::to_string).collect(), String::new()),
         None => (names.axes.clone(), clause(" where ", &plan.start, plan.start.is_true())),
     };
-    let first = ways(first_cell, "0", show(&mut plan.registers.iter().map(|register| &register.first)));
+    let number = |first: &Expr| first.as_integer().map_or_else(|| names.show(first), |value| value.to_string());
+    let first = ways(first_cell, "0", plan.registers.iter().map(|register| number(&register.first)).collect());
     let mut lines = vec![format!("{first} = {}{on}{}", names.show(&plan.start_weight), costs(&plan.start_costs))];
     for rule in plan.moves.iter().take(MOST_MOVES) {
         let after = ways(landing(rule, names), "steps + 1", show(&mut rule.updates.iter()));
@@ -198,10 +199,11 @@ fn recurrence(plan: &Plan, names: &Names) -> Vec<String> {
         plan.barred.as_ref().map(|edges| format!("no move takes one of the {} blocked edges", edges.points().len())),
     );
 
-    let end = plan.ends.single().map_or_else(
-        || Expr::all([Expr::within(&Expr::coordinates_of(Op::Here, plan.axes()), &plan.ends), plan.end.clone()]),
-        |_| Expr::truth(true),
-    );
+    let end = match &plan.ends {
+        ends if ends.single().is_some() => Expr::truth(true),
+        ends if *ends == plan.region || !plan.end.is_true() => plan.end.clone(),
+        ends => Expr::within(&Expr::coordinates_of(Op::Here, plan.axes()), ends),
+    };
     let least = plan.length.filter(|length| length.least > 0).map(|length| {
         Expr::leaf(Op::Steps).compare(crate::expr::Comparison::GreaterOrEqual, Expr::integer(length.least))
     });

@@ -57,10 +57,10 @@ impl OneWay {
     /// The first value from which on `settled` holds, given the register's values from there on.
     fn threshold(self, ranges: &Ranges, settled: impl Fn(&Ranges) -> bool) -> Option<i64> {
         let mut ranges = ranges.clone();
-        let whole = ranges.registers[self.register].hull(self.range);
+        // Open at the far end, or the last value of the range would always look settled.
         let mut holds_from = |value: i64| {
             ranges.registers[self.register] =
-                if self.rising { Interval::new(value, whole.high) } else { Interval::new(whole.low, value) };
+                if self.rising { Interval::new(value, i64::MAX) } else { Interval::new(i64::MIN, value) };
             settled(&ranges)
         };
         // Far enough from the ends of 64 bits that a sum of two such values is not taken for settled.
