@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Tree, show_path};
-use crate::diagnostic::{Class, Diagnostic, Fallible, Reservation};
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Reservation};
 use crate::engine::graph::States;
 use crate::engine::{self, Collector};
 use crate::expr::{Cell, Value, overflow};
@@ -50,6 +50,8 @@ pub(super) struct Trail<'a> {
     used: FxHashSet<Cell>,
     /// The objective's best value, once the root is counted.
     best: Vec<Value>,
+    /// The engine that counted the root. It is asked first for each rest, which saves pricing the others.
+    engine: Option<&'static str>,
     dead: States,
     dead_ends: usize,
     patience: usize,
@@ -73,6 +75,7 @@ impl<'a> Trail<'a> {
             nodes: Vec::new(),
             used: FxHashSet::default(),
             best: Vec::new(),
+            engine: None,
             dead: States::new(plan.state_width(), asker.budget),
             dead_ends: 0,
             patience,
@@ -155,16 +158,20 @@ impl<'a> Trail<'a> {
 
     fn count(&mut self) -> Fallible<RBig> {
         let budget = self.asker.budget;
-        let (tally, _) = match self.current() {
+        let (tally, engine) = match self.current() {
             None => engine::evaluate(self.plan, self.asker.engine, budget)?,
             Some(_) if self.branches() == 0 => return Ok(u8::from(self.finishes()?).into()),
             Some(Branch { state, costs, .. }) => {
-                engine::evaluate(&self.plan.resumed(&self.cells(), state, costs, budget)?, None, budget)?
+                let rest = self.plan.resumed(&self.cells(), state, costs, budget)?;
+                match engine::evaluate(&rest, self.engine, budget) {
+                    Err(error) if error.code == Code::Declined => engine::evaluate(&rest, None, budget)?,
+                    outcome => outcome?,
+                }
             }
         };
         let Some(group) = tally.groups.into_values().next() else { return Ok(RBig::ZERO) };
         if self.nodes.len() == 1 {
-            self.best = group.best.clone();
+            (self.best, self.engine) = (group.best.clone(), Some(engine));
         }
         Ok(if group.best == self.best { group.sums[0].to_fraction() } else { RBig::ZERO })
     }
