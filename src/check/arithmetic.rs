@@ -1,10 +1,11 @@
 //! `+ - * / // % ^` and the minus sign.
 
 use super::checker::Checker;
+use super::habits::is_built_in;
 use super::types::{Operand, common, counted, describe, fits, is_number};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Arithmetic, Expr, Op, Reads, Type, Value};
-use crate::syntax::tree::{Operator, Term};
+use crate::syntax::tree::{Name, Operator, Term, TermKind};
 
 /// A chain of more operands than this is one flat node.
 const MAX_NESTED: usize = 16;
@@ -65,11 +66,14 @@ impl<'a> Checker<'a> {
         for (place, (operator, _, term)) in rest.iter().enumerate() {
             let mistakes = self.mistakes();
             let (operator, right, span) = (arithmetic(*operator), self.operand(term), run.span);
-            if operator == Arithmetic::FloorDivide
-                && right.name().is_some_and(|name| !self.is_declared(name))
-                && self.mistakes() > mistakes
-            {
-                self.add_help("`//` divides; a comment begins with `#`");
+            let is_word = match &term.kind {
+                TermKind::Name(word) | TermKind::Call(Name { text: word, .. }, _) => {
+                    !self.is_declared(word) && !is_built_in(word)
+                }
+                _ => false,
+            };
+            if operator == Arithmetic::FloorDivide && is_word && self.mistakes() > mistakes {
+                self.advise("`//` divides; a comment begins with `#`", !is_number(&run.ty));
             }
             let Some(ty) = result_type(operator, &run.ty, right.ty()) else {
                 let left = Operand { expr: run.close(), span, term: (place == 0).then_some(first) };

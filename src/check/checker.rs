@@ -4,9 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::Declarations;
 use super::model::Model;
-use crate::diagnostic::{Budget, Class, Code, Diagnostic, Span};
+use crate::diagnostic::{Budget, Class, Code, Diagnostic, Reservation, Span};
 use crate::expr::{Expr, Type, Value, Variable};
 use crate::syntax::tree::{Name, Spec, Statement, Term};
+
+const BYTES_PER_TERM: u64 = 300;
+const TERMS_AT_A_TIME: u64 = 4096;
 
 pub(super) struct Checker<'a> {
     pub spec: &'a Spec,
@@ -25,6 +28,9 @@ pub(super) struct Checker<'a> {
     /// The tracks that begin as a truth value and go on as an integer.
     pub counting_tracks: FxHashSet<usize>,
     pub variables_declared: Variable,
+    /// For the terms checked so far, and the expressions made of them.
+    memory: Reservation,
+    terms: u64,
     errors: Vec<Diagnostic>,
     limit: Option<Diagnostic>,
     reported: FxHashSet<(Span, String)>,
@@ -75,6 +81,8 @@ impl<'a> Checker<'a> {
             fractional_weights: None,
             counting_tracks: FxHashSet::default(),
             variables_declared: 0,
+            memory: budget.empty_reservation("the expressions of the spec"),
+            terms: 0,
             errors: Vec::new(),
             limit: None,
             reported: FxHashSet::default(),
@@ -132,13 +140,26 @@ impl<'a> Checker<'a> {
         self.past_a_limit()
     }
 
+    /// Counts the memory of so many more terms, and now and then looks at the clock.
+    pub fn take_room(&mut self, terms: u64) {
+        let before = self.terms;
+        self.terms += terms;
+        if before / TERMS_AT_A_TIME != self.terms / TERMS_AT_A_TIME
+            && !self.stopped()
+            && let Err(limit) = self.memory.resize(self.terms * BYTES_PER_TERM)
+        {
+            self.report(limit);
+        }
+    }
+
     pub fn past_a_limit(&self) -> bool {
         self.limit.is_some()
     }
 
-    /// Adds a line of help to the latest error.
-    pub fn add_help(&mut self, help: &str) {
-        if let Some(latest) = self.errors.pop() {
+    /// Gives the latest error another help, or one more line of it.
+    pub fn advise(&mut self, help: &str, instead: bool) {
+        if let Some(mut latest) = self.errors.pop() {
+            latest.help.take_if(|_| instead);
             self.errors.push(latest.help(help));
         }
     }

@@ -131,6 +131,10 @@ impl<'a> Checker<'a> {
         };
         let check = |(place, operand)| match (function, place) {
             (Function::Len, _) => self.list(operand, user),
+            (Function::Abs, _) if matches!(first, Type::Tuple(_)) => {
+                let help = "take each part by itself: a distance is `abs(a[1] - b[1]) + abs(a[2] - b[2])`";
+                self.mismatch(&operand, user, "a number", Some(help.into()))
+            }
             (Function::Decimal, 1) => self.expect(operand, &Integer, "the number of digits"),
             _ => self.expect(operand, &wanted, user),
         };

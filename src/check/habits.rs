@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
     /// How to get a value of the `wanted` type from this operand.
     pub fn conversion(&self, operand: &Operand<'a>, wanted: &Type) -> Option<String> {
         use Type::*;
-        let it = operand.name().unwrap_or("…");
+        let it = operand.name().unwrap_or("(…)");
         let is_layer = matches!(self.names.get(it).map(|known| known.meaning), Some(Meaning::Layer { .. }));
         let words = match operand.expr.as_constant() {
             Some(Value::Text(words)) => words.chars().take(6).collect(),

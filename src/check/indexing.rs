@@ -52,7 +52,15 @@ impl<'a> Checker<'a> {
         let coordinates = index.expr.parts();
         match self.names.get(name).map(|known| known.meaning) {
             Some(Meaning::Layer { .. }) => Expr::new(base.expr.op.clone(), coordinates, base.ty().clone(), span),
-            _ => base.expr.on_cell(&coordinates),
+            _ => {
+                let mut copied = 0;
+                base.expr.walk(|part| {
+                    copied += 1;
+                    part.reads.contains(Reads::HERE)
+                });
+                self.take_room(copied);
+                base.expr.on_cell(&coordinates)
+            }
         }
     }
 

@@ -93,14 +93,18 @@ impl<'a> Checker<'a> {
             return self.reject(report);
         };
         let ends = [low, high].map(|end| self.operand(end));
-        if ends.iter().all(|end| *end.ty() == Type::Character) {
-            let report = Diagnostic::new(Code::Type, "a range holds integers, not characters")
-                .at(span, "these ends are characters");
-            return self
-                .reject(report.help("compare instead, as in `'a' <= c <= 'f'`, or list them: `c in \"abcdef\"`"));
-        }
-        let ends = ends.map(|end| self.expect(end, &Type::Integer, "a range"));
-        Expr::new(Op::Range, ends.into(), Type::list(Type::Integer), span)
+        let (found, help) = match (ends[0].ty(), ends[1].ty()) {
+            (Type::Character, Type::Character) => {
+                ("characters", "compare instead, as in `'a' <= c <= 'f'`, or list them: `c in \"abcdef\"`")
+            }
+            (Type::Tuple(_), Type::Tuple(_)) => ("tuples", "the cells between two corners are `box(a, b)`"),
+            _ => {
+                let ends = ends.map(|end| self.expect(end, &Type::Integer, "a range"));
+                return Expr::new(Op::Range, ends.into(), Type::list(Type::Integer), span);
+            }
+        };
+        let report = Diagnostic::new(Code::Type, format!("a range holds integers, not {found}"));
+        self.reject(report.at(span, format!("these ends are {found}")).help(help))
     }
 
     /// Brings a `for` variable into scope; the caller takes it out again.

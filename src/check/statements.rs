@@ -162,7 +162,7 @@ impl<'a> Checker<'a> {
             match operand.ty() {
                 _ if operand.expr.op == Op::Range => [0, 1].map(|end| Some(operand.expr.args[end].clone())),
                 Type::Unknown => [None, None],
-                Type::Integer | Type::Fraction if single => {
+                Type::Integer | Type::Truth | Type::Fraction if single => {
                     let only = self.expect(operand, &Type::Integer, user);
                     [Some(only.clone()), Some(only)]
                 }

@@ -22,6 +22,7 @@ fn text(words: &str, span: Span) -> Expr {
 
 impl<'a> Checker<'a> {
     pub fn term(&mut self, term: &'a Term) -> Expr {
+        self.take_room(1);
         let expr = if self.past_a_limit() { mistaken(term.span) } else { self.unmeasured(term) };
         if expr.size <= MAX_SIZE && expr.depth <= MAX_DEPTH {
             return expr;
