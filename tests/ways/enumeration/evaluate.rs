@@ -99,6 +99,7 @@ impl Scope<'_> {
             Some(Meaning::Let(expr)) => self.value(expr)?,
             Some(Meaning::Axis(index)) => Value::Integer(self.here[*index]),
             Some(Meaning::Track(index)) => path[path.len() - 1].tracks[*index].clone()?,
+            Some(Meaning::Layer(_)) if !grid.contains(self.here) => return Err(INDEX),
             Some(Meaning::Layer(rows)) => {
                 let (line, column) = grid.drawn(self.here);
                 rows[line][column].clone()
@@ -125,8 +126,7 @@ impl Scope<'_> {
             ("or", [a, b]) => Value::Truth(self.holds(a)? || self.holds(b)?),
             ("if", [condition, yes, no]) => self.value(if self.holds(condition)? { yes } else { no })?,
             ("item", [Expr::Name(layer), cell]) if self.depends_on_the_cell(layer) => {
-                let cell = self.value(cell)?.parts();
-                if puzzle.grid.contains(&cell) { puzzle.on_cell(&cell).named(layer)? } else { Err(INDEX)? }
+                puzzle.on_cell(&self.value(cell)?.parts()).named(layer)?
             }
             ("inside", [cell]) => Value::Truth(puzzle.grid.contains(&self.value(cell)?.parts())),
             ("blocked", [cell]) => {

@@ -203,7 +203,7 @@ impl Walker<'_> {
         Ok(Finish {
             cells: scope.path.iter().map(|stand| stand.cell.clone()).collect(),
             weight: weight.clone(),
-            objective: optional(&self.puzzle.objective)?,
+            objective: optional(&self.puzzle.objective)?.map(|value| Value::of_cell(&value.parts())),
             printed,
             situations: self.walked.loops.as_ref().map_or(Vec::new(), |loops| loops.trail.clone()),
         })

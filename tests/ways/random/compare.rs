@@ -1,5 +1,6 @@
 //! Answers one spec in every way, and compares each outcome with the reference.
 
+use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -71,24 +72,33 @@ pub struct Trial {
     pub draft: Draft,
     pub reference: Reference,
     pub seed: u64,
+    /// Each `Form`, parsed when it is first needed.
+    parsed: [OnceCell<Result<Spec, ways::Error>>; 5],
 }
 
-/// What a run gave, with the words of its report and the rewrites that it used.
+/// What a run gave, with its report and the rewrites that it used.
 pub struct Attempt {
     pub outcome: Outcome,
-    report: String,
+    report: Option<ways::Error>,
     rewrites: Vec<String>,
 }
 
 impl Trial {
+    pub fn new(draft: Draft, reference: Reference, seed: u64) -> Self {
+        Self { draft, reference, seed, parsed: Default::default() }
+    }
+
+    pub fn with(&self, draft: Draft) -> Self {
+        Self::new(draft, self.reference, self.seed)
+    }
+
     /// The names of the engines that answered and of the rewrites that applied.
-    pub fn run(&self) -> Result<BTreeSet<String>, Box<Failure>> {
-        let Some(expected) = self.expected() else { return Ok(["no reference".to_owned()].into()) };
+    pub fn run(&self, expected: &Expected) -> Result<BTreeSet<String>, Box<Failure>> {
         let mut events = BTreeSet::new();
         events.extend(expected.answer.is_none().then(|| "error due".to_owned()));
         let mut check = |way: Way| {
             let Some(attempt) = self.attempt(way) else { return Ok(None) };
-            self.judge(way, &attempt, &expected)?;
+            self.judge(way, &attempt, expected)?;
             if let Outcome::Limit(code) = &attempt.outcome {
                 if code == "ways::timeout" && way.without.is_empty() {
                     println!(
@@ -136,7 +146,8 @@ impl Trial {
                 Outcome::Mistake(code) if code == enumeration::INFINITE => (None, Some(enumeration::INFINITE)),
                 _ => return None,
             };
-            Some(Expected { answer, errors: error.into_iter().collect(), has_paths: true })
+            let has_paths = answer.as_ref().is_none_or(|printed| printed.contains(|c| matches!(c, '1'..='9' | 't')));
+            Some(Expected { answer, errors: error.into_iter().collect(), has_paths })
         })
     }
 
@@ -156,7 +167,8 @@ impl Trial {
         if is_right {
             return Ok(());
         }
-        let (outcome, report) = (attempt.outcome.clone(), attempt.report.clone());
+        let (outcome, report) =
+            (attempt.outcome.clone(), attempt.report.as_ref().map_or(String::new(), ToString::to_string));
         let written = self.written(way.form).unwrap();
         Err(Box::new(Failure { way, outcome, report, written, expected: expected.to_string() }))
     }
@@ -191,28 +203,21 @@ impl Trial {
         options = way.without.iter().fold(options, |options, rewrite| options.without_rewrite(rewrite));
         options = way.engine.iter().fold(options, |options, engine| options.engine(engine));
         options = if way.portable { options.portable() } else { options };
-        let run = || Spec::parse(written.name, &written.text)?.run(&written.input, &options);
+        let parse = || Spec::parse(written.name, &written.text);
+        let run = || self.parsed[way.form as usize].get_or_init(parse).clone()?.run(&written.input, &options);
         let (outcome, report, rewrites) = match catch_unwind(AssertUnwindSafe(run)) {
             Ok(Ok(answer)) => {
                 let mut printed = answer.lines().iter().map(|line| line.join(" ")).collect::<Vec<_>>().join("\n");
                 if way.form == Form::Exact {
                     printed = enumeration::reduced(&printed, self.draft.tail("mod")?)?;
                 }
-                (
-                    Outcome::Answer(printed),
-                    String::new(),
-                    answer.rewrites().iter().map(|name| name.to_string()).collect(),
-                )
+                (Outcome::Answer(printed), None, answer.rewrites().iter().map(|name| name.to_string()).collect())
             }
             Ok(Err(error)) => {
                 let code = error.reports().last().unwrap().code().to_string();
-                (
-                    if error.is_limit() { Outcome::Limit(code) } else { Outcome::Mistake(code) },
-                    error.to_string(),
-                    Vec::new(),
-                )
+                (if error.is_limit() { Outcome::Limit(code) } else { Outcome::Mistake(code) }, Some(error), Vec::new())
             }
-            Err(_) => (Outcome::Panic, String::new(), Vec::new()),
+            Err(_) => (Outcome::Panic, None, Vec::new()),
         };
         Some(Attempt { outcome, report, rewrites })
     }

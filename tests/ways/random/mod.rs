@@ -24,7 +24,7 @@ use compare::{Reference, Trial};
 use draft::Draft;
 use sketch::Sketch;
 
-use crate::enumeration;
+use crate::enumeration::{self, Expected};
 use crate::support::{files_below, repository};
 
 struct Family {
@@ -80,15 +80,15 @@ impl Family {
         if self.name.starts_with("large") { Reference::Graph } else { Reference::Enumeration }
     }
 
-    /// Draws again until enumeration can answer, and nearly always until there is a path.
-    fn draw(&self, seed: u64) -> Draft {
+    /// Draws again until the reference can answer, and nearly always until there is a path.
+    fn draw(&self, seed: u64) -> (Trial, Expected) {
         let family = self.name.bytes().fold(0, |hash: u64, byte| hash.wrapping_mul(131) ^ u64::from(byte));
-        let mut drafts = (0..).map(|attempt| (self.make)(Sketch::new(family ^ (seed << 12) ^ attempt)));
-        let suits = |draft: &Draft| {
-            self.reference() == Reference::Graph
-                || enumeration::expect(&draft.text(), BUDGET).is_some_and(|found| found.has_paths || seed % 10 == 9)
-        };
-        drafts.find(suits).unwrap()
+        let mut drawn = (0..).filter_map(|attempt| {
+            let draft = (self.make)(Sketch::new(family ^ (seed << 12) ^ attempt));
+            let trial = Trial::new(draft, self.reference(), seed);
+            trial.expected().map(|expected| (trial, expected))
+        });
+        drawn.find(|(_, expected)| expected.has_paths || seed % 10 == 9).unwrap()
     }
 
     fn run(&self) {
@@ -99,24 +99,23 @@ impl Family {
         let first = setting("WAYS_RANDOM_SEED", 0);
         let (mut tally, mut failures) = (BTreeMap::<String, u64>::new(), Vec::new());
         for seed in first..first + count {
-            let trial = Trial { draft: self.draw(seed), reference: self.reference(), seed };
+            let (trial, expected) = self.draw(seed);
             *tally.entry("specs".into()).or_default() += 1;
-            match trial.run() {
+            match trial.run(&expected) {
                 Ok(events) => events.into_iter().for_each(|event| *tally.entry(event).or_default() += 1),
                 Err(failure) => {
-                    failures.push(format!(
-                        "FAILURE in family {}, seed {seed}: {}",
-                        self.name,
-                        shrink::shrink(trial, *failure)
-                    ));
-                    if failures.len() == 3 {
+                    let report =
+                        format!("FAILURE in family {}, seed {seed}: {}", self.name, shrink::shrink(trial, *failure));
+                    println!("{report}");
+                    failures.push(seed);
+                    if failures.len() == 5 {
                         break;
                     }
                 }
             }
         }
         println!("{}: {tally:?}", self.name);
-        assert!(failures.is_empty(), "\n{}", failures.join("\n"));
+        assert!(failures.is_empty(), "seeds {failures:?} fail");
         for engine in self.aims_at {
             let answered = tally.get(*engine).copied().unwrap_or(0);
             assert!(answered >= count / 10, "{engine} answered only {answered} of {count} specs");
@@ -129,8 +128,8 @@ fn past_failures() {
     for path in files_below(repository("tests/regressions"), &["ways"]) {
         let draft = Draft::parse(&std::fs::read_to_string(&path).unwrap()).without("example");
         let small = enumeration::expect(&draft.text(), BUDGET).is_some();
-        let trial = Trial { draft, reference: if small { Reference::Enumeration } else { Reference::Graph }, seed: 0 };
-        if let Err(failure) = trial.run() {
+        let trial = Trial::new(draft, if small { Reference::Enumeration } else { Reference::Graph }, 0);
+        if let Err(failure) = trial.run(&trial.expected().unwrap()) {
             panic!("{}: {failure}", path.display());
         }
     }

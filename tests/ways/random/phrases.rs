@@ -86,7 +86,8 @@ const PHRASES: &[(&str, &str)] = &[
          |exists, best, count by {rising} over 0..3",
     ),
     // Errors while walking.
-    ("risky", "6 // (a - {0..3})|7 % b|[1, 2, 3][a + 1]|4611686018427387904 * a|5 // ({rising} - {1..5})"),
+    ("undefined", "6 // (a - {0..3})|7 % b|[1, 2, 3][a + 1]|5 // ({rising} - {1..5})"),
+    ("risky", "{undefined}|{undefined}|{undefined}|4611686018427387904 * a"),
     ("risky_move", "{risky}|6 // a[next]|b[next + step]|3 // ({part} - {1..2})"),
     // Moduli: tiny, composite, prime, and around each width of a machine word.
     (

@@ -13,8 +13,7 @@ pub fn shrink(mut trial: Trial, mut failure: Failure) -> Failure {
     let started = Instant::now();
     loop {
         let mut candidates = smaller(&trial.draft).into_iter().take_while(|_| started.elapsed() < PATIENCE);
-        let Some((smaller, again)) = candidates.find_map(|draft| fails_alike(Trial { draft, ..trial }, &failure))
-        else {
+        let Some((smaller, again)) = candidates.find_map(|draft| fails_alike(trial.with(draft), &failure)) else {
             return failure;
         };
         (trial, failure) = (smaller, again);
@@ -36,7 +35,7 @@ fn fails_alike(trial: Trial, failure: &Failure) -> Option<(Trial, Failure)> {
             None => line.clone(),
         };
         let draft = Draft { statements: trial.draft.statements.iter().map(farther).collect() };
-        Trial { draft, ..trial }.expected().filter(|beyond| beyond.answer == expected.answer)?;
+        trial.with(draft).expected().filter(|beyond| beyond.answer == expected.answer)?;
     }
     let failure = trial.judge(failure.way, &attempt, &expected).err()?;
     Some((trial, *failure))

@@ -330,7 +330,7 @@ pub fn faults(mut s: Sketch) -> Draft {
     s.say(
         "keep {risky} != 1|forbid {risky_move} == 1|require {risky} != 1|moves {offset} if {risky_move} != 1\
          |moves {offset}{| if {allowed}} weight {risky_move}|moves {offset} if {usual} and {risky} > 0\
-         |print total({risky})|print count by {risky}|require path_sum({risky}) != 2|keep {rare} or {risky} != 1\
+         |print total({risky})|print count by {risky}|require path_sum({undefined}) != 2|keep {rare} or {risky} != 1\
          |track odd = 0 then {risky_move}\nkeep odd != 1|keep not ({rare}) or {risky} != 1",
     );
     s.finish(30)
