@@ -10,7 +10,9 @@ use crate::expr::{CellSet, Env, Expr, Function, List, Op, Reads, Region, Type, V
 impl Plan {
     /// Whether its states hold sets, which mean nothing to the evaluator of another plan.
     pub fn holds_sets(&self) -> bool {
-        self.moves.iter().flat_map(|rule| &rule.updates).any(|update| update.reads.contains(Reads::SETS))
+        let (firsts, updates) =
+            (self.registers.iter().map(|register| &register.first), self.moves.iter().flat_map(|rule| &rule.updates));
+        firsts.chain(updates).any(|expr| expr.reads.contains(Reads::SETS))
     }
 
     /// The ways to go on from `state`, reached over `cells` at these costs. A tour must not be closed yet.

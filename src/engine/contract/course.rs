@@ -38,6 +38,7 @@ impl<'a> Course<'a> {
     pub fn new(plan: &'a Plan, budget: &Budget) -> Result<Self, Stop> {
         let refusal = match () {
             () if plan.history.is_some() => "the path may not repeat itself",
+            () if plan.holds_sets() => "the state holds a set",
             () if plan.costs() > 0 => "the objective adds up along the path",
             () if plan.grid.wraps() => "an axis wraps",
             () if plan.moves.is_empty() => "there is no move",

@@ -52,8 +52,8 @@ pub(super) fn count(chart: &Chart, symmetries: &Symmetries, middle: u32, budget:
     }
     // Shorter paths are first halves by themselves.
     let meets = |node: &usize| {
-        let node = chart.nodes[*node];
-        node.depth == middle || (node.depth < middle && node.outcome != NONE)
+        let (entered, node) = (!backward[*node].is_empty(), chart.nodes[*node]);
+        entered && (node.depth == middle || (node.depth < middle && node.outcome != NONE))
     };
     let orbit = |node: usize| {
         let images = || symmetries.images.iter().map(|images| chart.arcs[images[some_arc[node]] as usize].to as usize);

@@ -119,8 +119,7 @@ impl Trial {
             let Some(rewrites) = check(forced)? else { continue };
             if engine != "graph" {
                 check(Way { threads: 3, ..forced })?;
-                check(Way { portable: true, threads: 2, form: Form::Reading, ..forced })?
-                    .map_or_else(|| check(Way { portable: true, ..forced }), |done| Ok(Some(done)))?;
+                check(Way { portable: true, threads: 2, form: Form::Reading, ..forced })?;
             }
             for rewrite in REWRITES.chunks(1).filter(|rewrite| small && rewrites.iter().any(|used| used == rewrite[0]))
             {
@@ -178,7 +177,7 @@ impl Trial {
         match form {
             Form::Dsl => Some(draft.dsl()),
             Form::Toml => draft.toml(),
-            Form::Reading => draft.reading(),
+            Form::Reading => Some(draft.reading()),
             Form::Shuffled => Some(draft.shuffled(self.seed).dsl()),
             Form::Exact => {
                 let only_counts = ["print", "minimize", "maximize"].iter().all(|word| draft.tail(word).is_none());

@@ -62,8 +62,8 @@ impl Draft {
         Self { statements }
     }
 
-    /// With its layers and lists of cells read from the input, if it has any.
-    pub fn reading(&self) -> Option<Written> {
+    /// With its layers and lists of cells read from the input.
+    pub fn reading(&self) -> Written {
         let mut input = String::new();
         let read = |statement: &String| match first_word(statement) {
             (kind @ ("layer" | "map"), tail) => {
@@ -78,7 +78,7 @@ impl Draft {
             _ => statement.clone(),
         };
         let reading = Self { statements: self.statements.iter().map(read).collect() };
-        (!input.is_empty()).then(|| Written { input, ..reading.dsl() })
+        Written { input, ..reading.dsl() }
     }
 
     /// `None` if it has two of a statement that TOML takes once.

@@ -44,28 +44,29 @@ macro_rules! families {
 }
 
 families! {
-    boxes: small::boxes, ["graph"];
-    jumps: small::jumps, ["graph"];
-    slopes: small::slopes, ["graph"];
-    walks: small::walks, ["graph"];
-    shortest: small::shortest, ["graph"];
-    loops: small::loops, ["graph"];
-    open_axes: small::open, ["graph"];
-    sparse: small::sparse, ["graph"];
-    plain_walks: small::plain_walks, ["graph"];
-    strips: small::strips, ["graph"];
-    tracks: small::tracks, ["graph"];
-    avoiding: small::avoiding, ["graph"];
-    faults: small::faults, ["graph"];
-    large_boxes: large::boxes, ["graph"];
-    large_jumps: large::jumps, ["graph"];
-    large_slopes: large::slopes, ["graph"];
-    large_walks: large::walks, ["graph"];
-    large_mazes: large::mazes, ["graph"];
-    large_sparse: large::sparse, ["graph"];
-    large_plain_walks: large::plain_walks, ["graph"];
-    large_strips: large::strips, ["graph"];
-    large_avoiding: large::avoiding, ["graph"];
+    boxes: small::boxes, ["sweep", "flood", "power"];
+    jumps: small::jumps, ["sweep", "flood"];
+    leaps: small::leaps, ["quadrant"];
+    slopes: small::slopes, ["flood"];
+    walks: small::walks, ["sweep", "power"];
+    shortest: small::shortest, ["flood"];
+    loops: small::loops, ["flood"];
+    open_axes: small::open, ["sweep", "power"];
+    sparse: small::sparse, ["contract", "sweep"];
+    plain_walks: small::plain_walks, ["contract", "power", "sweep"];
+    strips: small::strips, ["power", "sweep"];
+    tracks: small::tracks, ["meet", "sweep"];
+    avoiding: small::avoiding, ["frontier", "search"];
+    faults: small::faults, ["sweep"];
+    large_boxes: large::boxes, ["sweep", "contract"];
+    large_jumps: large::jumps, ["sweep"];
+    large_slopes: large::slopes, ["flood"];
+    large_walks: large::walks, ["sweep", "power"];
+    large_mazes: large::mazes, ["flood"];
+    large_sparse: large::sparse, ["contract"];
+    large_plain_walks: large::plain_walks, ["contract", "power"];
+    large_strips: large::strips, ["power"];
+    large_avoiding: large::avoiding, ["frontier", "search"];
 }
 
 /// The moves that enumeration may make for one spec.

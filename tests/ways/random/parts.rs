@@ -60,6 +60,13 @@ impl Sketch {
         self.say(&format!("grid {}", axes.join(", ")));
     }
 
+    /// `grid ROWS by COLUMNS`, for a walker that goes right and down.
+    pub fn plain_grid(&mut self, rows: i64, columns: i64) {
+        self.say(&format!("grid {rows} by {columns}"));
+        (self.names, self.low, self.high) = (vec!["row", "col"], vec![1, 1], vec![rows, columns]);
+        self.offsets = self.units();
+    }
+
     /// A grid with open axes, on which things are placed from 0 up to `sides`.
     pub fn open_grid(&mut self, sides: &[i64]) {
         self.names = ["x", "y", "z", "w"][..sides.len()].to_vec();

@@ -35,9 +35,7 @@ pub fn jumps(mut s: Sketch) -> Draft {
 }
 
 pub fn jumping(s: &mut Sketch, rows: i64, columns: i64) {
-    s.say(&format!("grid {rows} by {columns}"));
-    (s.names, s.low, s.high) = (vec!["row", "col"], vec![1, 1], vec![rows, columns]);
-    s.offsets = vec![vec![0, 1], vec![1, 0]];
+    s.plain_grid(rows, columns);
     let quadrant = format!("(i, j) for i in 1..{rows} - row, j in 1..{columns} - col");
     let quadrant = if rows * columns > 600 { "(i, j) for i in 1..2, j in 0..3" } else { &quadrant };
     s.say(&format!(
@@ -48,6 +46,21 @@ pub fn jumping(s: &mut Sketch, rows: i64, columns: i64) {
          |moves (1, k) for k in -{{0..2}}..{{1..3}}{{clauses}}"
     ));
     s.maybe(25, "end anywhere");
+}
+
+/// Moves to any cell of a quadrant.
+pub fn leaps(mut s: Sketch) -> Draft {
+    let (rows, columns) = (s.between(2, 6), s.between(2, 7));
+    s.plain_grid(rows, columns);
+    s.say(&format!(
+        "moves (i, j) for i in {{1|1|1|0|2}}..{{{rows} - row|{rows}|{rows} - 1}}, j in {{1|1|2}}..{{{columns} - col|{columns}}}\
+         {{| if a[next] != a| if a[next] != a| if a[next] == a| if m[next] != m| if a[next] != b| if {{usual}}}}\
+         {{||| weight {{2|-1|a|b[next]|1 / 2}}}}"
+    ));
+    s.terminals(s.corners(), 25);
+    s.maybe(35, "block {cells}|block where m == '#'|stop {cell}|keep {usual}|{place}");
+    s.maybe(30, "print count, exists|print count by {here|a}|print total({signed})|print {counted}");
+    s.finish(70)
 }
 
 /// Moves that climb or descend a layer.
@@ -330,8 +343,8 @@ pub fn faults(mut s: Sketch) -> Draft {
     s.say(
         "keep {risky} != 1|forbid {risky_move} == 1|require {risky} != 1|moves {offset} if {risky_move} != 1\
          |moves {offset}{| if {allowed}} weight {risky_move}|moves {offset} if {usual} and {risky} > 0\
-         |print total({risky})|print count by {risky}|require path_sum({undefined}) != 2|keep {rare} or {risky} != 1\
-         |track odd = 0 then {risky_move}\nkeep odd != 1|keep not ({rare}) or {risky} != 1",
+         |print total({risky})|print count by {risky}|require (path_sum({undefined}) + steps) % 3 != 2|keep {rare} or {risky} != 1\
+         |track odd = 0 then (odd + {risky_move}) % 5\nprint count by odd|keep not ({rare}) or {risky} != 1",
     );
     s.finish(30)
 }
