@@ -62,7 +62,7 @@ WORKLOADS: dict[str, tuple[int, Callable[[int], Files]]] = {
     "input-map": (20_000_000, lambda n: Files(MAP, "\n".join(square(n, [".", "#"], "")))),
     "input-quoted": (2_000_000, lambda n: Files(MAP, quoted(square(n, [".", "#"], "")))),
     "input-digits": (10_000_000, lambda n: Files(LAYER, "\n".join(square(n, list("0123456"), " ")))),
-    "input-csv": (2_000_000, lambda n: Files(LAYER, "\n".join(square(n, ["7", "-350", "81234"], ",")))),
+    "input-csv": (2_000_000, lambda n: Files(LAYER, "\n".join(square(n, ["7", "-350", "81234", "0", "12"], ",")))),
     "input-cells": (300_000, lambda n: Files(LIST, "\n".join(cells(n, "{} {}")))),
     "input-cases": (50_000, lambda n: Files(CASES, "9\n2 3\n" * n)),
 }

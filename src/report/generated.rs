@@ -13,6 +13,8 @@ use crate::plan::Question;
 const CANDIDATES: u64 = 32;
 /// The size at which a manner is tried before it is used for the largest input.
 const TRIAL_REACH: i64 = 9;
+/// No longer input, in bytes, is searched for a path.
+const LONGEST_TRIED: usize = 32 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Merit {
@@ -20,7 +22,7 @@ enum Merit {
     Faulty,
     Pathless,
     HasPaths,
-    /// It is too costly to tell, so the search for a better one ends.
+    /// It is too costly to tell, or there is no choice, so the search for a better one ends.
     Unknown,
 }
 
@@ -28,11 +30,27 @@ enum Merit {
 pub(crate) fn small_input(model: &Model, seed: u64, reach: i64, budget: &Budget) -> Fallible<Draft> {
     // An answer of 0 is a case to test too.
     let enough = if seed % 8 == 7 { Merit::Pathless } else { Merit::HasPaths };
+    let seeds = (0..CANDIDATES).map(|candidate| nth_seed(seed, candidate));
+    best_of(seeds.map(|seed| Recipe { reach: Some(reach), style: seed, seed }), enough, model, budget)
+}
+
+/// An input as large as the spec allows.
+pub(crate) fn largest_input(model: &Model, seed: u64, budget: &Budget) -> Fallible<Draft> {
+    let style = promising_style(model, seed, budget);
+    let recipes = (0..CANDIDATES).map(|candidate| Recipe {
+        reach: None,
+        style: style.wrapping_add(candidate / 4),
+        seed: nth_seed(seed, candidate),
+    });
+    best_of(recipes, Merit::HasPaths, model, budget)
+}
+
+/// The first input that is good `enough`, or else the best.
+fn best_of(recipes: impl Iterator<Item = Recipe>, enough: Merit, model: &Model, budget: &Budget) -> Fallible<Draft> {
     let mut best = (None, Draft::default());
-    for candidate in 0..CANDIDATES {
-        let seed = nth_seed(seed, candidate);
-        let draft = match generate(model, Recipe { reach: Some(reach), style: seed, seed }, budget) {
-            Err(mistake) if candidate > 0 && mistake.code.class() != Class::Limit => break,
+    for recipe in recipes {
+        let draft = match generate(model, recipe, budget) {
+            Err(mistake) if best.0.is_some() && mistake.code.class() != Class::Limit => break,
             draft => draft?,
         };
         let merit = Some(merit(model, &draft, budget));
@@ -46,8 +64,8 @@ pub(crate) fn small_input(model: &Model, seed: u64, reach: i64, budget: &Budget)
     Ok(best.1)
 }
 
-/// An input as large as the spec allows, drawn in a manner that gave paths on smaller ones.
-pub(crate) fn largest_input(model: &Model, seed: u64, budget: &Budget) -> Fallible<Draft> {
+/// A manner of drawing that gives paths on several inputs of a middling size.
+fn promising_style(model: &Model, seed: u64, budget: &Budget) -> u64 {
     const TRIALS: u64 = 4;
     let mut best = (0, nth_seed(seed, 0));
     'styles: for style in (0..CANDIDATES).map(|candidate| nth_seed(seed, candidate)) {
@@ -63,7 +81,7 @@ pub(crate) fn largest_input(model: &Model, seed: u64, budget: &Budget) -> Fallib
         }
         break;
     }
-    generate(model, Recipe { reach: None, style: best.1, seed }, budget)
+    best.1
 }
 
 /// The seed for one of the many things that `seed` decides.
@@ -73,6 +91,9 @@ pub(crate) fn nth_seed(seed: u64, index: u64) -> u64 {
 
 /// That of its best case, unless the spec fails on any.
 fn merit(model: &Model, draft: &Draft, budget: &Budget) -> Merit {
+    if draft.text.is_empty() || draft.text.len() > LONGEST_TRIED {
+        return Merit::Unknown;
+    }
     let budget = budget.portion(Duration::from_secs(1), 64 << 20);
     let mut cases = Cases::new(model, Input::of_text("input", &draft.text), true, &budget);
     let mut has_paths = || -> Fallible<bool> {

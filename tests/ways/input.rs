@@ -71,6 +71,7 @@ fn mistakes_in_the_input() {
     for (spec, input) in [
         (LAYER, "a,b\n1,2\n"),
         (LAYER, "1,2\n3,,4\n"),
+        (LAYER, "1,2\n,4\n"),
         (LAYER, "1 2\n5.0 4\n"),
         (LAYER, "grid = [[1,2],[3,4]]"),
         (LAYER, "array([[1, 2], [3, 4]])"),

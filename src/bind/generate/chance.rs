@@ -67,22 +67,25 @@ pub(super) fn values(count: usize, ends: Ends, large: bool, style: &mut Pcg64Mcg
     values
 }
 
-/// Cells within `axes`. They differ where the grid has enough of them.
-pub(super) fn cells(count: usize, axes: &[Ends], style: &mut Pcg64Mcg, rng: &mut Pcg64Mcg) -> Vec<Vec<i64>> {
-    let corners = [axes.iter().map(|ends| ends.0).collect::<Vec<_>>(), axes.iter().map(|ends| ends.1).collect()];
+/// Cells within `axes`. Where the grid has enough, they differ from each other and from those `seen`, which they join.
+pub(super) fn cells(
+    count: usize,
+    axes: &[Ends],
+    seen: &mut FxHashSet<Vec<i64>>,
+    style: &mut Pcg64Mcg,
+    rng: &mut Pcg64Mcg,
+) -> Vec<Vec<i64>> {
     let all = axes.iter().fold(1_u64, |all, (low, high)| all.saturating_mul(high.abs_diff(*low).saturating_add(1)));
-    let mut seen = FxHashSet::default();
-    if style.random_ratio(3, 4) && all >= count as u64 + 2 {
-        seen.extend(corners);
+    if (seen.len() + count) as u64 > all {
+        seen.clear();
+    }
+    if style.random_ratio(3, 4) && (seen.len() + count + 2) as u64 <= all {
+        seen.extend([axes.iter().map(|ends| ends.0).collect(), axes.iter().map(|ends| ends.1).collect()]);
     }
     let draw = |rng: &mut Pcg64Mcg| axes.iter().map(|&(low, high)| rng.random_range(low..=high)).collect::<Vec<_>>();
     let mut cells: Vec<_> = (0..count).map(|_| draw(rng)).collect();
-    // Sorting each coordinate by itself puts the cells on one rising path.
-    let chained = style.random_ratio(1, 2);
-    for axis in (0..axes.len()).filter(|_| chained) {
-        let mut coordinates: Vec<_> = cells.iter().map(|cell| cell[axis]).collect();
-        coordinates.sort_unstable();
-        cells.iter_mut().zip(coordinates).for_each(|(cell, at)| cell[axis] = at);
+    if style.random_ratio(1, 2) {
+        chain(&mut cells, axes);
     }
     for cell in &mut cells {
         while (seen.len() as u64) < all && !seen.insert(cell.clone()) {
@@ -93,6 +96,23 @@ pub(super) fn cells(count: usize, axes: &[Ends], style: &mut Pcg64Mcg, rng: &mut
         cells.shuffle(rng);
     }
     cells
+}
+
+/// Puts the cells on one rising path, by sorting each coordinate by itself, and keeps them apart as far as it goes.
+fn chain(cells: &mut [Vec<i64>], axes: &[Ends]) {
+    for axis in 0..axes.len() {
+        let mut coordinates: Vec<_> = cells.iter().map(|cell| cell[axis]).collect();
+        coordinates.sort_unstable();
+        cells.iter_mut().zip(coordinates).for_each(|(cell, at)| cell[axis] = at);
+    }
+    for index in 1..cells.len() {
+        let mut cell: Vec<_> = cells[index].iter().zip(&cells[index - 1]).map(|(at, before)| *at.max(before)).collect();
+        let roomiest = (0..axes.len()).max_by_key(|&axis| axes[axis].1.abs_diff(cell[axis]));
+        if let Some(axis) = roomiest.filter(|&axis| cell == cells[index - 1] && cell[axis] < axes[axis].1) {
+            cell[axis] += 1;
+        }
+        cells[index] = cell;
+    }
 }
 
 /// A neighbour of `cell` within `axes`, or the cell itself if it has none.

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
+use rustc_hash::FxHashSet;
 
 use super::chance::{self, Ends, favouring_ends, near_zero, stream};
 use super::form::Form;
@@ -28,11 +29,21 @@ pub(super) struct Inventor {
     /// The values drawn in all attempts.
     drawn: u64,
     notes: BTreeSet<String>,
+    /// The cells that the case in hand has listed so far.
+    listed: FxHashSet<Vec<i64>>,
 }
 
 impl Inventor {
     pub fn new(recipe: Recipe) -> Self {
-        Self { recipe, rng: stream(recipe.seed, u64::MAX), attempt: 0, failures: 0, drawn: 0, notes: BTreeSet::new() }
+        Self {
+            recipe,
+            rng: stream(recipe.seed, u64::MAX),
+            attempt: 0,
+            failures: 0,
+            drawn: 0,
+            notes: BTreeSet::new(),
+            listed: FxHashSet::default(),
+        }
     }
 
     pub fn begin_attempt(&mut self, attempt: u64) {
@@ -48,12 +59,12 @@ impl Inventor {
         self.notes.into_iter().collect()
     }
 
-    /// The range with both ends.
-    fn closed(&mut self, limits: Limits, what: impl Fn() -> String) -> Ends {
+    /// The range with both ends; one that is open lies about `reach` away.
+    fn closed(&mut self, limits: Limits, reach: i64, what: impl Fn() -> String) -> Ends {
         let low = limits
             .low
-            .unwrap_or_else(|| limits.high.filter(|high| *high <= 0).map_or(0, |it| it.saturating_sub(OPEN_REACH)));
-        let high = limits.high.unwrap_or(if low < OPEN_REACH { OPEN_REACH } else { low.saturating_add(OPEN_REACH) });
+            .unwrap_or_else(|| limits.high.filter(|high| *high <= 0).map_or(0, |it| it.saturating_sub(reach)));
+        let high = limits.high.unwrap_or(if low < reach / 2 { reach } else { low.saturating_add(reach) });
         if limits.high.is_none() || limits.low.is_none() {
             self.notes.insert(format!("the spec leaves {} open, so it is kept within {low}..{high}", what()));
         }
@@ -85,14 +96,19 @@ impl Inventor {
             }
             // An `assume` may bound what the `read` leaves open.
             let mut furthest = |target: i64| {
+                let least = |(quantity, limits, _): &(Quantity, Limits, String)| Wish {
+                    quantity: *quantity,
+                    target: limits.ends().0,
+                    ends: limits.ends(),
+                };
                 let target = target.clamp(ends.0, ends.1);
-                grant(&[Wish { quantity, target, ends }], binder)
-                    .map(|it| it[0])
-                    .filter(|it| it.abs_diff(target) > 1 << 20)
+                let others = wanted.iter().filter(|other| other.0 != quantity).map(least);
+                let wishes: Vec<_> = [Wish { quantity, target, ends }].into_iter().chain(others).collect();
+                grant(&wishes, binder).map(|it| it[0]).filter(|it| it.abs_diff(target) > 1 << 20)
             };
             let limits =
                 Limits { low: limits.low.or_else(|| furthest(-FAR)), high: limits.high.or_else(|| furthest(FAR)) };
-            let usual = self.closed(limits, || name.clone());
+            let usual = self.closed(limits, OPEN_REACH, || name.clone());
             wishes.push(Wish { quantity, target: self.target((usual.0, usual.1.max(usual.0))), ends });
         }
         let promise = binder.model.assumes.first().map_or(form.read.span, |assume| assume.span);
@@ -120,11 +136,11 @@ impl Inventor {
     fn axes(&mut self, form: &Form, count: usize, binder: &mut Binder) -> Bound<Vec<Ends>> {
         let mut axes = Vec::new();
         for axis in &binder.grid()?.axes {
-            let ends = self.closed(Limits::of_axis(axis), || format!("`{}` in `{}`", axis.name, form.read.name));
+            let reach = OPEN_REACH.max(2 * count.isqrt() as i64);
+            let ends = self.closed(Limits::of_axis(axis), reach, || format!("`{}` in `{}`", axis.name, form.read.name));
             // On a grid that is huge even in a small input, the paths are near its origin.
             axes.push(match self.recipe.reach {
                 Some(reach) if ends.1.abs_diff(ends.0) >= OPEN_REACH as u64 => near_zero(ends, reach.max(count as i64)),
-                _ if axis.high.is_none() => (ends.0, ends.1.max(ends.0.saturating_add(count.isqrt() as i64 * 2))),
                 _ => ends,
             });
         }
@@ -144,6 +160,9 @@ impl Author for Inventor {
 
     fn table(&mut self, (round, item): (usize, usize), form: &Form, room: u64, binder: &mut Binder) -> Bound<Table> {
         let read = form.read;
+        if item == 0 {
+            self.listed.clear();
+        }
         if let Shape::Integer = read.shape {
             let wanted = [(Quantity::Input(read.target), form.values, format!("`{}`", read.name))];
             return Ok(Table { rows: 1, columns: 1, values: self.choose(&wanted, form, binder)? });
@@ -160,7 +179,7 @@ impl Author for Inventor {
         let mut style = stream(self.recipe.style, manner);
         let mut values = Vec::new();
         if columns > form.coordinates.len() && rows > 0 {
-            let ends = self.closed(form.values, || format!("the range of `{}`", read.name));
+            let ends = self.closed(form.values, OPEN_REACH, || format!("the range of `{}`", read.name));
             if ends.0 > ends.1 {
                 return Err(unfit(format!("the range of `{}` is empty", read.name), read.span).into());
             }
@@ -169,7 +188,8 @@ impl Author for Inventor {
         }
         if !form.coordinates.is_empty() {
             let axes = self.axes(form, rows, binder)?;
-            let (cells, mut last_column) = (chance::cells(rows, &axes, &mut style, &mut self.rng), values.into_iter());
+            let (cells, mut last_column) =
+                (chance::cells(rows, &axes, &mut self.listed, &mut style, &mut self.rng), values.into_iter());
             values = Vec::with_capacity(rows * columns);
             for cell in cells {
                 values.extend(&cell);

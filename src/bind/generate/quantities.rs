@@ -4,7 +4,7 @@ use crate::bind::binder::Binder;
 use crate::expr::{Expr, Function, Op, Pending, Reads};
 
 /// A number that is about to be chosen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Quantity {
     Input(usize),
     Length(usize),

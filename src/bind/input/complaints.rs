@@ -55,6 +55,12 @@ fn cause(word: &str, line: &str, first: bool) -> String {
             _ => "the input holds integers only, with no decimal point and no separator for thousands".into(),
         };
     }
+    if word.starts_with("```") {
+        return "this line marks a block of code: remove it, and the one that closes the block".into();
+    }
+    if word.starts_with(['"', '\'']) && after.starts_with(',') && is_integer(&word[1..]) {
+        return "remove the quotation marks, and the commas between the digits of one number".into();
+    }
     if word.starts_with(['"', '\'']) {
         return "remove the quotation marks; only a `map` or `digits` reads quoted text".into();
     }
@@ -71,8 +77,9 @@ fn cause(word: &str, line: &str, first: bool) -> String {
     if is_name && after.starts_with('(') {
         return format!("the input holds values only: remove {} and keep what its brackets hold", quoted(word));
     }
-    if ["nan", "na", "n/a", "null", "none", "-"].contains(&word.to_lowercase().as_str()) {
-        return "this stands for a missing value: write the integer that belongs there".into();
+    let missing = ["nan", "na", "n/a", "#n/a", "null", "none", "-", "inf", "-inf", "infinity", "-infinity"];
+    if missing.contains(&word.to_lowercase().as_str()) || (word.starts_with('#') && word.ends_with(['!', '?'])) {
+        return "this stands for a missing or endless value: write the integer that belongs there".into();
     }
     if ["true", "false"].contains(&word.to_lowercase().as_str()) {
         return "write 1 for true and 0 for false".into();
@@ -134,4 +141,16 @@ pub(super) fn with_thousands(mistake: Diagnostic, stream: &Stream, place: &Place
         text.replace(',', "")
     ));
     if end <= place.start { stream.label(mistake, start..end, format!("read as {values} values")) } else { mistake }
+}
+
+/// Whether the row at this place has a comma before its first value or after its last.
+#[cold]
+pub(super) fn has_an_empty_end(stream: &Stream, row: &Place) -> bool {
+    let (bytes, first) = stream.at_hand();
+    let byte = |position: u64| bytes.get(position.checked_sub(first)? as usize).copied();
+    let is_field = |comma: Option<u8>, beyond: Option<u8>| {
+        matches!(comma, Some(b',' | b';')) && matches!(beyond, None | Some(b'\n' | b'\r' | b'[' | b']'))
+    };
+    let before = |distance| row.start.checked_sub(distance).and_then(byte);
+    is_field(before(1), before(2)) || is_field(byte(row.end), byte(row.end + 1))
 }

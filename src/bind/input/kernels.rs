@@ -56,28 +56,35 @@ impl Kernel for ToBits<'_> {
     #[inline(always)]
     fn run(self, masks: impl Masks) -> usize {
         let Self { bytes, symbols: [zero, one], words, len } = self;
+        // As a local, its length stays in a register.
+        let mut all = std::mem::take(words);
         let (shift, mut taken) = (len % 64, 0);
-        let mut partial = if shift > 0 { words.pop().unwrap_or(0) } else { 0 };
+        let mut partial = if shift > 0 { all.pop().unwrap_or(0) } else { 0 };
         each_block(
             bytes,
             #[inline(always)]
             |block| {
                 let zeros = masks.within(block, (zero, zero));
                 let ones = masks.within(block, (one, one)) & !zeros;
-                let run = (zeros | ones).trailing_ones() as usize;
-                let ones = if run == 64 { ones } else { ones & ((1 << run) - 1) };
-                partial |= ones << shift;
-                if shift + run >= 64 {
-                    words.push(partial);
-                    partial = ones >> 1 >> (63 - shift);
+                let mut append = |bits: u64, count: usize| {
+                    partial |= bits << shift;
+                    if shift + count >= 64 {
+                        all.push(partial);
+                        partial = bits >> 1 >> (63 - shift);
+                    }
+                    taken += count;
+                };
+                match (zeros | ones).trailing_ones() {
+                    64 => append(ones, 64),
+                    run => append(ones & ((1 << run) - 1), run as usize),
                 }
-                taken += run;
-                run == 64
+                zeros | ones == u64::MAX
             },
         );
         if !(len + taken).is_multiple_of(64) {
-            words.push(partial);
+            all.push(partial);
         }
+        *words = all;
         taken
     }
 }

@@ -1,6 +1,6 @@
 //! Follows the rows of a layer as it is read.
 
-use super::complaints::with_thousands;
+use super::complaints::{has_an_empty_end, with_thousands};
 use super::scanner::Scanner;
 use super::stream::Place;
 use crate::bind::counted;
@@ -52,10 +52,15 @@ impl Rows {
                 let (has, first_has) = (counted(length, self.noun), counted(first_length, self.noun));
                 let message =
                     format!("row {} of the input has {has}, but the first row has {first_length}", self.count);
+                let shorter = if length < first_length { &place } else { &first_place };
+                let empty_end = self.noun == "integer" && has_an_empty_end(&scanner.stream, shorter);
                 let mistake = scanner.stream.label(Diagnostic::new(Code::RaggedInput, message), place, has);
                 let mistake = with_thousands(mistake, &scanner.stream, &scanner.last);
                 let thousands = mistake.help.is_some();
                 let mistake = mistake.help(match self.count {
+                    _ if empty_end => {
+                        "the shorter row begins or ends with an empty field: write the value that belongs there"
+                    }
                     2 if first_length <= 2 && first_length < length && !thousands => {
                         "if the first line gives the size, read it first, as in `read N, M` and `grid N by M`"
                     }

@@ -1,5 +1,7 @@
 //! Collects the values of a layer in the narrowest form that holds them all.
 
+use std::mem::MaybeUninit;
+
 use super::Limits;
 use super::kernels::{ToBits, ToBytes};
 use super::masks::{ByteRange, dispatch};
@@ -154,5 +156,29 @@ impl Store {
 /// Makes room for `more` items, or at once for the `expected` ones.
 #[inline]
 fn make_room<T>(memory: &mut Reservation, items: &mut Vec<T>, more: usize, expected: usize) -> Fallible<()> {
-    if items.capacity() - items.len() >= more { Ok(()) } else { memory.make_room(items, more.max(expected)) }
+    if items.capacity() - items.len() < more {
+        memory.make_room(items, more.max(expected))?;
+        if expected >= more {
+            prefer_huge_pages(items.spare_capacity_mut());
+        }
+    }
+    Ok(())
 }
+
+/// For memory that is about to be filled. With small pages, their faults take as long as all the rest of the reading.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn prefer_huge_pages<T>(room: &mut [MaybeUninit<T>]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let start = room.as_mut_ptr().cast::<u8>();
+    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+    let bytes = size_of_val(room).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
+    if bytes > 0 {
+        // SAFETY: the range lies within `room`, and this advice changes neither its contents nor its access rights.
+        // If the kernel refuses it, the pages stay small.
+        unsafe { libc::madvise(start.wrapping_add(skipped).cast(), bytes, libc::MADV_HUGEPAGE) };
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn prefer_huge_pages<T>(_: &mut [MaybeUninit<T>]) {}
