@@ -163,3 +163,9 @@ fn a_cell_reached_through_a_name_may_be_outside() {
     );
     assert_eq!((run.answer(), run.stderr.as_str()), ("2", ""));
 }
+
+#[test]
+fn digits_are_suggested_where_each_row_is_one_number() {
+    let run = run("grid 2 by 2\nread a: layer\nmoves right weight a\n", "01\n10\n", &[]);
+    assert!(run.status == Some(1) && run.stderr.contains("`a: digits`"), "{run:?}");
+}

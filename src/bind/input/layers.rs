@@ -48,7 +48,12 @@ impl Reader<'_> {
         match wanted {
             Some((rows, columns)) if store.len() < cells => {
                 let wanted = format!("{} ({rows} by {columns})", counted(rows.saturating_mul(columns), noun));
-                return Err(self.missing(item, wanted, store.len()).into());
+                let mut mistake = self.missing(item, wanted, store.len());
+                if matches!(read.shape, Shape::Layer) && u128::from(store.len()) == rows && size.1 == 1 {
+                    mistake.help =
+                        Some(format!("each line is one number; for one digit a cell, read `{}: digits`", read.name));
+                }
+                return Err(mistake.into());
             }
             None if store.len() == 0 => return Err(self.missing(item, format!("rows of {noun}s"), 0).into()),
             None => binder.drawn = binder.just_read(size),

@@ -132,7 +132,12 @@ impl Reader<'_> {
             return Ok(place);
         }
         let message = format!("`{}` has the cell {}, which is outside the grid", list.item.read.name, show_cell(cell));
-        let mistake = Diagnostic::new(Code::OutsideGrid, message).help(outside_help(grid, cell));
+        let mut mistake = Diagnostic::new(Code::OutsideGrid, message).help(outside_help(grid, cell));
+        if let Some((axis, _)) = grid.axes.iter().zip(cell).find(|(axis, at)| axis.low == Some(1) && **at == 0) {
+            let axis = &axis.name;
+            mistake =
+                mistake.help(format!("if the whole input counts from 0, so should the grid: `{axis} in 0..N - 1`"));
+        }
         Err(self.scanner.stream.label(mistake, place, why_outside(grid, cell)))
     }
 
