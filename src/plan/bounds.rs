@@ -1,6 +1,6 @@
 //! The ranges that hold at each point of a plan's walk.
 
-use super::{Move, Plan};
+use super::{Move, Order, Plan};
 use crate::expr::{Arithmetic, Expr, Interval, MAX_LIST, Op, Ranges, Value};
 
 impl Plan {
@@ -121,6 +121,11 @@ impl Plan {
         self.moves.iter().any(failing)
             || self.ranges().can_fail(&self.blocked)
             || self.ranges_on_arrival().can_fail(&self.keep)
+    }
+
+    /// Whether nothing known keeps a path from going on for ever, round a loop or along an open axis.
+    pub fn may_be_endless(&self) -> bool {
+        matches!(self.order, Order::Cyclic) || (self.longest.is_none() && !self.region.is_bounded())
     }
 
     /// Whether it is plain that no path counts.

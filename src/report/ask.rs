@@ -7,7 +7,7 @@ use crate::diagnostic::{Budget, Class, Fallible};
 use crate::engine::{self, Tally};
 use crate::expr::Value;
 use crate::number::Amount;
-use crate::plan::{self, Order, Planned, Question};
+use crate::plan::{self, Planned, Question};
 
 /// How questions are to be answered.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl<'a> Asker<'a> {
     pub fn tally(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Tally> {
         let planned = plan::plan(puzzle, question, self.skipped, self.budget)?;
         if let [plan] = &planned.legs[..]
-            && matches!(plan.order, Order::Cyclic)
+            && plan.may_be_endless()
             && plan.history.is_none()
             && plan.goal.objective.is_empty()
             && plan.registers.iter().any(|register| !register.range.is_bounded())

@@ -2,6 +2,7 @@
 
 mod baekjoon;
 mod commands;
+mod endless;
 mod enumeration;
 mod examples;
 mod exercise;

@@ -3,11 +3,11 @@
 use super::distances::Distances;
 use super::explore::Explorer;
 use super::network::{Network, ROOT};
-use super::stories;
+use super::{drift, stories};
 use crate::diagnostic::{Budget, Fallible, Reservation};
 use crate::engine::{Collector, Tally, amount_of};
 use crate::number::Amount;
-use crate::plan::{Order, Plan};
+use crate::plan::Plan;
 
 /// The paths that count, as a network without loops: they are the ways from [`ROOT`] along open edges to a winner.
 pub(crate) struct Counting<'a> {
@@ -39,18 +39,18 @@ impl<'a> Counting<'a> {
         let mut collector = Collector::new(plan, plan.modulus, budget);
         let mut explorer = Explorer::new(plan, most_states, &mut collector.walker, budget)?;
         // There may be no end of states, so what can already be shown to be endless is looked for as they double.
-        let finite = !matches!(plan.order, Order::Cyclic)
-            || plan.can_fail() && plan.region.cells() < 1 << 20 && plan.registers.is_empty();
-        let mut nodes = if finite { usize::MAX } else { 4096 };
+        let few = plan.region.cells() < 1 << 20 && plan.registers.is_empty();
+        let mut nodes = if plan.may_be_endless() && !(few && plan.can_fail()) { 4096 } else { usize::MAX };
         while !explorer.grow_to(nodes, &mut collector.walker, budget)? {
+            let network = &explorer.network;
             if explorer.knows_the_best() && !plan.goal.sums.is_empty() {
-                choose(plan, &explorer.network, &mut collector, budget)?;
-                stories::refuse_endless_drift(plan, &explorer.network)?;
-            } else if plan.costs() > 0
-                && !explorer.knows_the_best()
-                && plan.range_over_moves(|rule| &rule.costs[0]).low < 0
-            {
-                distances(plan, &explorer.network, budget)?;
+                choose(plan, network, &mut collector, budget)?;
+                if plan.goal.objective.is_empty() {
+                    drift::refuse_if_endless(plan, network)?;
+                }
+            } else if (0..plan.costs()).any(|lane| plan.range_over_moves(|rule| &rule.costs[lane]).low < 0) {
+                distances(plan, network, budget)?;
+                drift::refuse_if_endless(plan, network)?;
             }
             nodes *= 2;
         }

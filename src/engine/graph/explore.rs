@@ -10,7 +10,7 @@ use super::states::States;
 use super::stories;
 use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
 use crate::expr::{Interval, Value};
-use crate::plan::{Arrival, Order, Plan, Walker};
+use crate::plan::{Arrival, Plan, Walker};
 
 /// What trimming, ordering and adding up take later.
 const WORKING_BYTES_PER_NODE: u64 = 56;
@@ -39,8 +39,7 @@ struct Cheapest {
 
 /// Whether the states may be left unexplored once they cost more than the best path, and it pays to.
 pub(super) fn stops_at_the_best(plan: &Plan) -> bool {
-    let has_slack =
-        matches!(plan.order, Order::Cyclic) || plan.length.is_some_and(|length| length.most - length.least > 1_000);
+    let has_slack = plan.may_be_endless() || plan.length.is_some_and(|length| length.most - length.least > 1_000);
     let lane = |lane: usize| plan.range_over_moves(|rule| &rule.costs[lane]);
     has_slack
         && plan.costs() > 0

@@ -2,6 +2,7 @@
 
 mod best;
 mod distances;
+mod drift;
 mod explore;
 mod layered;
 mod network;
@@ -58,7 +59,7 @@ pub(super) fn attempt(plan: &Plan, seconds: f64, budget: &Budget) -> Fallible<Op
 
 fn run(plan: &Plan, most_states: u64, budget: &Budget) -> Fallible<Tally> {
     let plan = if plan.history.is_some() { Cow::Owned(plan.with_history_in_registers()) } else { Cow::Borrowed(plan) };
-    if matches!(plan.order, Order::Cyclic) || explore::stops_at_the_best(&plan) {
+    if plan.may_be_endless() || explore::stops_at_the_best(&plan) {
         return Counting::within(&plan, most_states, budget)?.add_up(budget);
     }
     match layered::run(&plan, most_states, budget) {

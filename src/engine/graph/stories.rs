@@ -1,11 +1,11 @@
 //! Errors of the walk, told with the path or the loop that shows them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::network::{Network, ROOT};
 use super::states::States;
-use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span};
-use crate::expr::{Op, show_cell};
+use crate::diagnostic::{Class, Code, Diagnostic, Span};
+use crate::expr::show_cell;
 use crate::plan::Plan;
 
 /// A longer path loses its middle.
@@ -107,35 +107,22 @@ pub(super) fn endless_gain(plan: &Plan, network: &Network, cycle: &[u32]) -> Dia
         .help("bound the path with `length` or `no revisits`")
 }
 
-/// Finds moves that can be repeated for ever along open axes which no rule reads, though no state comes again.
-pub(super) fn refuse_endless_drift(plan: &Plan, network: &Network) -> Fallible<()> {
-    let (Some(&last), true) = (network.accepting.last(), plan.goal.objective.is_empty() && plan.barred.is_none())
-    else {
-        return Ok(());
+/// For moves that can be repeated along an open axis, and each time either count again or improve the objective.
+pub(super) fn endless_drift(plan: &Plan, network: &Network, run: &[u32], improving: bool) -> Diagnostic {
+    let error = if improving {
+        Diagnostic::new(
+            Code::UnboundedOptimum,
+            "there is no best path: a loop of moves improves the objective without end",
+        )
+        .at(plan.goal.objective_span, "every round makes this better")
+    } else {
+        Diagnostic::new(Code::InfinitePaths, "infinitely many paths count")
     };
-    let unread = |axis: usize| {
-        !plan.rules().chain(plan.updates()).any(|expr| expr.uses(&Op::Here(axis)) || expr.uses(&Op::Next(axis)))
-    };
-    let free: Vec<_> = (0..plan.state_width()).map(|part| part < plan.axes() && unread(part)).collect();
-    let (way, mut seen) = (network.way_to(last), FxHashMap::default());
-    for (place, node) in way.iter().enumerate().take(10_000) {
-        let state = network.state(*node);
-        let rest: Vec<_> = state.iter().zip(&free).map(|(value, free)| if *free { 0 } else { *value }).collect();
-        let Some(earlier) = seen.insert(rest, place) else { continue };
-        let open = |axis: usize| match state[axis].cmp(&network.state(way[earlier])[axis]) {
-            std::cmp::Ordering::Less => plan.grid.axes[axis].low.is_none() && plan.ends.low[axis] == i64::MIN,
-            std::cmp::Ordering::Equal => true,
-            std::cmp::Ordering::Greater => plan.grid.axes[axis].high.is_none() && plan.ends.high[axis] == i64::MAX,
-        };
-        if (0..plan.axes()).all(open) {
-            return Err(Diagnostic::new(Code::InfinitePaths, "infinitely many paths count")
-                .at(looping_move(plan, network, way[earlier], way[earlier + 1]), "these moves can go on for ever")
-                .help(format!(
-                    "a path can repeat the moves of {} any number of times, and still finish",
-                    show_way(plan, network, &way[earlier..=place])
-                ))
-                .help("bound the path with `length`, or give it an `end` that it cannot pass"));
-        }
-    }
-    Ok(())
+    error
+        .at(looping_move(plan, network, run[0], run[1]), "these moves can go on for ever")
+        .help(format!(
+            "a path can repeat the moves of {} any number of times, and still finish",
+            show_way(plan, network, run)
+        ))
+        .help("bound the path with `length`, or give it an `end` that it cannot pass")
 }

@@ -7,8 +7,8 @@ use crate::check::rules::{Fact, FactKind};
 use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type};
 use crate::number::gcd;
-use crate::plan::Plan;
-use crate::plan::draft::Draft;
+use crate::plan::draft::{Draft, NO_BOUND};
+use crate::plan::{Order, Plan};
 
 /// A fact on the start, in a state, and after each of the plan's moves. These may still read other facts.
 #[derive(Clone)]
@@ -99,7 +99,8 @@ impl Lowering<'_, '_> {
             }
             FactKind::PathSum(term) | FactKind::MoveSum(term) => {
                 // Fractions with constant denominators are summed as integers, so that every pass knows the sum.
-                let (term, over) = term.over_constant().unwrap_or((term.clone(), 1));
+                let (term, over) =
+                    term.over_constant().or_else(|| self.over_multiple(term)).unwrap_or((term.clone(), 1));
                 let sum = match fact.kind {
                     FactKind::PathSum(_) => self.store(&name, self.on_start(&term), span, |this, now, by| {
                         add(now.clone(), this.on_landing(&term, by))
@@ -160,6 +161,31 @@ impl Lowering<'_, '_> {
             after: after.iter().map(as_integers).collect(),
         });
         Lowered { first, now, after }
+    }
+
+    /// Where moves can loop, a term such as `1 / speed` over a multiple of every divisor that it can have. The search
+    /// for the best path needs the sum to be an integer.
+    fn over_multiple(&self, term: &Expr) -> Option<(Expr, i64)> {
+        let (plan, mut multiples) = (&self.draft.plan, false);
+        let whole = term.replace(Reads::all(), &mut |part| {
+            let (Op::Arithmetic(Arithmetic::Divide), [number, divisor]) = (&part.op, &part.args[..]) else {
+                return None;
+            };
+            let largest = divisor
+                .ty
+                .is_scalar()
+                .then(|| plan.ranges().of(divisor).magnitude())
+                .filter(|largest| *largest <= 30)?;
+            let multiple = Expr::integer(
+                (1..=largest).fold(1, |multiple, divisor| multiple / gcd(multiple, divisor) * divisor) as i64,
+            );
+            let share = Expr::arithmetic(Arithmetic::FloorDivide, multiple.clone(), divisor.clone(), part.span);
+            multiples = true;
+            Some(Expr::arithmetic(Arithmetic::Divide, number.clone().times(share), multiple, part.span))
+        });
+        let loops =
+            matches!(plan.order, Order::Cyclic) && plan.history.is_none() && self.draft.length().most == NO_BOUND;
+        whole.over_constant().filter(|(whole, _)| multiples && loops && plan.ranges().of(whole).magnitude() < 1 << 46)
     }
 
     /// A term on the start cell.

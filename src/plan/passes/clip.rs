@@ -20,19 +20,23 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
     }
     let before = draft.plan.region.clone();
     for _ in 0..3 {
-        let known = draft.plan.region.clone();
+        let known = (draft.plan.region.clone(), draft.plan.ends.clone());
         let offsets = draft.plan.offset_ranges();
         bound_moves(&mut draft.plan, &offsets);
         if !clip {
             return;
         }
         shrink(&mut draft.plan, &offsets);
-        if draft.plan.region == known || draft.plan.is_hopeless() {
+        if (&draft.plan.region, &draft.plan.ends) == (&known.0, &known.1) || draft.plan.is_hopeless() {
             break;
         }
     }
     if !draft.plan.region.is_bounded() && draft.plan.longest.is_none() && !draft.plan.is_hopeless() {
         keep_short_of_the_ends(&mut draft.plan);
+        if is_off_the_lattice(&draft.plan) == Some(true) {
+            draft.plan.require = Expr::truth(false);
+            draft.note(CLIP, "no sum of the offsets leads from the start to the end".into());
+        }
     }
     if draft.plan.region != before && !draft.plan.region.is_empty() {
         let Plan { grid, region, reasons, .. } = &mut draft.plan;
@@ -128,7 +132,36 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     }
     plan.starts = plan.starts.intersection(&region);
     plan.ends = plan.ends.intersection(&region);
+    if !region.is_bounded() && !plan.ends.is_empty() {
+        let of_cell = plan.require.conjuncts().iter().filter(|rule| rule.reads == Reads::HERE).cloned();
+        plan.ends = Ranges::on(&plan.ends).cells_passing(&Expr::all([plan.end.clone()].into_iter().chain(of_cell)));
+    }
     plan.region = region;
+}
+
+/// Whether no sum of the offsets, taken forward or back, leads from the one start to the one end.
+fn is_off_the_lattice(plan: &Plan) -> Option<bool> {
+    let (start, end) = plan.starts.single().zip(plan.ends.single()).filter(|_| !plan.grid.wraps())?;
+    let wide = |offset: Vec<i64>| offset.into_iter().map(i128::from).collect::<Vec<_>>();
+    let mut rows: Vec<_> = plan.moves.iter().map(|rule| rule.fixed_offset().map(wide)).collect::<Option<_>>()?;
+    let mut left: Vec<_> = end.iter().zip(start).map(|(to, from)| i128::from(*to) - i128::from(*from)).collect();
+    let reduce = |row: &mut Vec<i128>, by: &[i128], axis: usize| {
+        let times = row[axis] / by[axis];
+        row.iter_mut()
+            .zip(by)
+            .try_for_each(|(part, by)| part.checked_sub(times.checked_mul(*by)?).map(|rest| *part = rest))
+    };
+    for axis in 0..plan.axes() {
+        // Euclid's method, on whole offsets, until one alone moves along this axis.
+        while let Some(least) =
+            (0..rows.len()).filter(|row| rows[*row][axis] != 0).min_by_key(|row| rows[*row][axis].unsigned_abs())
+        {
+            let pivot = rows.swap_remove(least);
+            rows.iter_mut().chain([&mut left]).try_for_each(|row| reduce(row, &pivot, axis))?;
+            rows.extend(rows.iter().any(|row| row[axis] != 0).then_some(pivot));
+        }
+    }
+    Some(left.iter().any(|part| *part != 0))
 }
 
 /// On a region that stays open: where no move loses level, a cell above every end is of no use.

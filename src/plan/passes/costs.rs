@@ -24,7 +24,9 @@ impl Split {
             rest: Linear { constant: linear.constant, terms: Vec::new() },
         };
         for (term, factor) in &linear.terms {
-            let Some(increments) = plan.increments(&term.op).filter(|_| wanted(&term.op)) else {
+            let Some(increments) =
+                plan.increments(&term.op).or_else(|| strides(plan, &term.op)).filter(|_| wanted(&term.op))
+            else {
                 split.rest.terms.push((term.clone(), *factor));
                 continue;
             };
@@ -33,13 +35,22 @@ impl Split {
                 Some(_) => sum.add(term, factor.checked_mul(sign)?),
                 None => factor.checked_mul(sign).map(|factor| sum.terms.push((term.clone(), factor))),
             };
-            if let Op::Register(register) = term.op {
-                add(&mut split.first, &plan.registers[register].first)?;
+            match term.op {
+                Op::Register(register) => add(&mut split.first, &plan.registers[register].first)?,
+                Op::Here(_) => add(&mut split.first, term)?,
+                _ => {}
             }
             split.increments.iter_mut().zip(&increments).try_for_each(|(sum, increment)| add(sum, increment))?;
         }
         (split.rest.terms.len() < linear.terms.len()).then_some(split)
     }
+}
+
+/// A coordinate is the sum of the offsets. That is worth knowing where only a best value can end the walk.
+fn strides(plan: &Plan, coordinate: &Op) -> Option<Vec<Expr>> {
+    let &Op::Here(axis) = coordinate else { return None };
+    let endless = plan.longest.is_none() && plan.region.side(axis) > 1 << 62;
+    endless.then(|| vec![Expr::leaf(Op::Step(axis)); plan.moves.len()])
 }
 
 pub(super) fn costs(draft: &mut Draft<'_>) -> bool {

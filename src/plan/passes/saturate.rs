@@ -1,7 +1,7 @@
 //! A register that only ever goes one way is cut off where it can no longer count, or no longer matters.
 
 use super::{PRUNE, SATURATE};
-use crate::expr::{Comparison, Expr, Function, Interval, Op, Ranges, Type};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Ranges, Type};
 use crate::plan::draft::Draft;
 use crate::plan::{Plan, increment};
 
@@ -42,6 +42,14 @@ impl OneWay {
             (Op::Call(function), _) if *function == self.further() => {
                 update.args.iter().any(|arg| arg.op == own)
                     && update.args.iter().all(|arg| arg.op == own || !arg.uses(&own))
+            }
+            (Op::Arithmetic(Arithmetic::Multiply), _)
+                if let Some(side) = update.args.iter().position(|arg| arg.op == own) =>
+            {
+                let (factor, value) = (&update.args[1 - side], ranges.of(&update.args[side]));
+                !factor.uses(&own)
+                    && ranges.of(factor).low >= 1
+                    && if self.rising { value.low >= 0 } else { value.high <= 0 }
             }
             (Op::If, _) if !update.args[0].uses(&own) => {
                 update.args[1..].iter().all(|branch| self.is_kept_by(branch, ranges))
