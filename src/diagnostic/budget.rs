@@ -130,7 +130,8 @@ impl Reservation {
         let resized = |held: u64| (held - self.bytes).checked_add(bytes).filter(|held| held <= memory);
         if shared.held.fetch_update(Relaxed, Relaxed, resized).is_err() {
             let (what, wanted, limit) = (self.what, show_bytes(bytes as f64), show_bytes(*memory as f64));
-            let message = format!("{what} would take {wanted}, which passes the memory limit of {limit} in all");
+            let message =
+                format!("{what} would take {wanted}, and with all else that passes the memory limit of {limit}");
             return Err(Diagnostic::new(Code::Memory, message).help("raise `--max-memory`, or make the puzzle smaller"));
         }
         self.bytes = bytes;

@@ -41,8 +41,12 @@ impl<'a> Counting<'a> {
         // There may be no end of states, so what can already be shown to be endless is looked for as they double.
         let few = plan.region.cells() < 1 << 20 && plan.registers.is_empty();
         let mut nodes = if plan.may_be_endless() && !(few && plan.can_fail()) { 4096 } else { usize::MAX };
-        while !explorer.grow_to(nodes, &mut collector.walker, budget)? {
+        loop {
+            let done = explorer.grow_to(nodes, &mut collector.walker, budget);
             let network = &explorer.network;
+            if done.map_err(|error| stories::with_widest_part(error, plan, &network.states))? {
+                break;
+            }
             if explorer.knows_the_best() && !plan.goal.sums.is_empty() {
                 choose(plan, network, &mut collector, budget)?;
                 if plan.goal.objective.is_empty() {

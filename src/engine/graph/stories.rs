@@ -25,7 +25,7 @@ fn show_way(plan: &Plan, network: &Network, nodes: &[u32]) -> String {
     }
 }
 
-/// Adds the path to `node`, and the cell that a move from there was landing on; to a limit, what drove it.
+/// Adds the path to `node`, and the cell that a move from there was landing on.
 pub(super) fn with_way(
     mut error: Diagnostic,
     plan: &Plan,
@@ -34,7 +34,7 @@ pub(super) fn with_way(
     landing: Option<&[i64]>,
 ) -> Diagnostic {
     if error.code.class() == Class::Limit || node == ROOT {
-        return with_widest_part(error, plan, &network.states);
+        return error;
     }
     let way = show_way(plan, network, &network.way_to(node));
     let story = match landing {
