@@ -10,6 +10,7 @@ mod explain;
 mod generate;
 mod input;
 mod mazes_and_halves;
+mod mistakes;
 mod mutation;
 mod oversize;
 mod paths;

@@ -63,6 +63,9 @@ pub(crate) struct Waypoint {
 /// A panel, a row and a column.
 type Position = (usize, usize, usize);
 
+type Test = fn(&Spot) -> bool;
+type Eraser = fn(&mut Spot);
+
 impl Ruler {
     fn along(grid: &Grid, region: &Region, vertical: bool) -> Self {
         let going = |axis: usize| grid.axes[axis].going.unwrap_or([Going::Down, Going::Right][axis]);
@@ -153,19 +156,19 @@ impl Picture {
 
     /// Replaces each mark that every open cell has by a note, which is easier to read.
     pub fn without_common_marks(mut self) -> Self {
-        let marks: [(_, fn(&mut Spot) -> bool, fn(&Spot) -> bool); 3] = [
-            ("Paths may start on every open cell.", |spot| std::mem::take(&mut spot.start), |spot| spot.start),
-            ("Paths may end on every open cell.", |spot| std::mem::take(&mut spot.end), |spot| spot.end),
+        let marks: [(_, Eraser, Test); 3] = [
+            ("Paths may start on every open cell.", |spot| spot.start = false, |spot| spot.start),
+            ("Paths may end on every open cell.", |spot| spot.end = false, |spot| spot.end),
             (
                 "Paths must visit every open cell.",
-                |spot| spot.waypoint.take().is_some(),
+                |spot| spot.waypoint = None,
                 |spot| spot.waypoint.is_some_and(|waypoint| waypoint.number.is_none()),
             ),
         ];
         for (note, remove, has) in marks {
             let open = || self.spots().filter(|spot| !spot.blocked);
             if open().count() > 2 && open().all(has) {
-                self.panels.iter_mut().flat_map(|panel| &mut panel.spots).for_each(|spot| _ = remove(spot));
+                self.panels.iter_mut().flat_map(|panel| &mut panel.spots).for_each(remove);
                 self.notes.push(note.into());
             }
         }
@@ -199,7 +202,7 @@ impl Picture {
 
     /// The marks that the picture has, each with its meaning.
     fn legend(&self) -> Vec<(&'static str, &'static str)> {
-        let entries: [(_, _, fn(&Spot) -> bool); 6] = [
+        let entries: [(_, _, Test); 6] = [
             ("S", "start", |spot| spot.start),
             ("E", "end", |spot| spot.end),
             ("X", "stop", |spot| spot.stop),
