@@ -124,65 +124,78 @@ impl Cut {
     }
 
     /// Moves what is in each `from` to its `to`, all at once.
-    #[inline]
     pub fn renamed(&self, from: &[Slot], to: &[Slot]) -> Self {
-        let mut names: [Slot; SLOTS + 1] = std::array::from_fn(|slot| slot as Slot);
         let mut new = *self;
-        for (&from, &to) in from.iter().zip(to) {
-            names[usize::from(from & TIP)] = to;
-            new.set(from, FREE);
-        }
-        for (&from, &to) in from.iter().zip(to) {
-            let value = self.get(from);
+        from.iter().for_each(|slot| new.set(*slot, FREE));
+        new.place(self, from, to);
+        new
+    }
+
+    /// Puts what `old` has in each `from` in its `to`, and tells the mates.
+    #[inline]
+    fn place(&mut self, old: &Self, from: &[Slot], to: &[Slot]) {
+        for (&slot, &name) in from.iter().zip(to) {
+            let value = old.get(slot);
             if value & MATE == 0 {
-                new.set(to, value);
+                self.set(name, value);
                 continue;
             }
-            let mate = names[usize::from(value & TIP)];
-            new.set(to, (value & !TIP) | mate);
+            let moved = from.iter().zip(to).find(|(from, _)| **from == value & TIP);
+            let mate = moved.map_or(value & TIP, |(_, to)| *to);
+            self.set(name, (value & !TIP) | mate);
             if mate != TIP {
-                new.set(mate, (self.get(value) & !TIP) | to);
+                self.set(mate, (old.get(value) & !TIP) | name);
             }
         }
-        new
     }
 
     /// Takes the `resting` slots out, as a word. Pieces that lead from them to other slots end, in what remains, on the
     /// first few of them, so that it does not say where in the word they are.
-    pub fn split(&self, resting: &[Slot]) -> (Self, Self) {
+    #[inline]
+    pub fn split(&self, resting: &[Slot], [word, rest]: &mut [Self; 2]) {
         let mask = resting.iter().fold(1_u32 << TIP, |mask, slot| mask | 1 << slot);
-        let (mut word, mut rest) = (Self::default(), *self);
+        let (mut outward, mut count) = ([0; SLOTS + 1], 0);
+        (*word, *rest) = (Self::default(), *self);
         for &slot in resting {
             let value = self.get(slot);
-            if value & MATE != 0 && mask >> (value & TIP) & 1 == 0 {
-                word.set(slot, OUTWARD);
-            } else {
-                word.set(slot, value);
-                rest.set(slot, FREE);
-            }
+            let leads_out = value & MATE != 0 && mask >> (value & TIP) & 1 == 0;
+            word.set(slot, if leads_out { OUTWARD } else { value });
+            rest.set(slot, FREE);
+            outward[count & SLOTS] = slot;
+            count += usize::from(leads_out);
         }
-        let (outward, count) = word.outward(resting);
-        (word, rest.renamed(&outward[..count], resting))
+        for (&slot, &name) in outward[..count].iter().zip(resting) {
+            let value = self.get(slot);
+            rest.set(name, value);
+            rest.set(value, (self.get(value) & !TIP) | name);
+        }
     }
 
-    /// Undoes [`Self::split`].
-    #[inline]
-    pub fn with_word(&self, word: &Self, resting: &[Slot]) -> Self {
-        let (outward, count) = word.outward(resting);
-        let mut whole = self.renamed(&resting[..count], &outward[..count]);
-        for (byte, &value) in whole.bytes.iter_mut().zip(&word.bytes) {
-            *byte |= if value == OUTWARD { 0 } else { value };
+    /// Undoes [`Self::split`] for each word, and appends the whole cuts.
+    pub fn with_words(&self, words: &[Word], resting: &[Slot], wholes: &mut Vec<Self>) {
+        let mut bare = *self;
+        resting.iter().for_each(|slot| bare.set(*slot, FREE));
+        for word in words {
+            let bytes = std::array::from_fn(|slot| bare.bytes[slot] | word.bytes[slot]);
+            wholes.push_mut(Self { bytes, sums: self.sums }).place(self, resting, &word.outward[..word.count]);
         }
-        whole
     }
+}
 
-    #[inline]
-    fn outward(&self, resting: &[Slot]) -> ([Slot; SLOTS + 1], usize) {
-        let (mut slots, mut count) = ([0; SLOTS + 1], 0);
-        for &slot in resting {
-            slots[count & SLOTS] = slot;
-            count += usize::from(self.get(slot) == OUTWARD);
+/// The resting part of a cut, ready to be put back.
+pub(super) struct Word {
+    bytes: [u8; SLOTS + 1],
+    outward: [Slot; SLOTS],
+    count: usize,
+}
+
+impl Word {
+    pub fn new(word: &Cut, resting: &[Slot]) -> Self {
+        let mut new = Self { bytes: word.bytes, outward: [0; SLOTS], count: 0 };
+        for &slot in resting.iter().filter(|slot| word.get(**slot) == OUTWARD) {
+            new.outward[new.count] = slot;
+            new.count += 1;
         }
-        (slots, count)
+        new
     }
 }

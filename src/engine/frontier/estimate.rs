@@ -52,12 +52,12 @@ impl Estimate {
             let tips = [0, 1].map(|tip| (site >= first_tips[tip], site >= network.last_tips[tip]));
             states = count_states(network, site, &cut, tips, longest) * network.ledger.spread;
             let limbs = if modulus.is_some() { 1.0 } else { (bits / 48.0).ceil().max(1.0) };
-            let rows = states / 2.0_f64.powi(resting.len() as i32);
+            let rows = states / if network.flat { 2.0_f64 } else { 1.7 }.powi(resting.len() as i32);
             let choices = 1.0 + share * forward * (1.0 + share * forward) / if network.trail { 2.0 } else { 6.0 };
             let moving = states * limbs * LIMB * (0.25 * choices + 2.0 / phase.len() as f64);
             let seconds = STEP + rows * CHOICE * (choices + 1.0 / phase.len() as f64) + moving;
             estimate.seconds += seconds * stride as f64;
-            estimate.bytes = estimate.bytes.max(states * limbs * 24.0 + rows * 400.0);
+            estimate.bytes = estimate.bytes.max(states * limbs * 24.0 + rows * (300.0 + 80.0 * choices));
             (estimate.states, estimate.width) = (estimate.states.max(states), estimate.width.max(cut.len()));
             if let Some(repeat) = repeat {
                 let column = repeat.sites.len() as f64;
@@ -91,10 +91,16 @@ fn count_states(network: &Network, site: usize, cut: &[usize], tips: [(bool, boo
             let pieces = (ends - tied) / 2;
             let catalan: f64 = (2..=pieces).map(|k| (pieces + k) as f64 / k as f64).product();
             let any_pairs: f64 = (1..=pieces).map(|k| (2 * k - 1) as f64).product();
-            let pairs = if network.flat { catalan } else { any_pairs.min(catalan * 1.5_f64.powi(pieces as i32)) };
+            let pairs = match (network.flat, network.trail) {
+                (true, _) => catalan,
+                (_, true) => any_pairs,
+                _ => any_pairs.min(catalan * 1.5_f64.powi(pieces as i32)),
+            };
+            // A tip that may be anywhere can be inside other pieces, and can be the start or the end.
+            let spare = if tips.iter().any(|(can, must)| can != must) { 1.5_f64.powi(tied as i32) } else { 1.0 };
             let places: f64 = (0..tied).map(|k| ((ends - k) as f64 / 2.0).max(1.0)).product();
-            let directions = if network.joining.directed { 1.5_f64.powi(pieces as i32) } else { 1.0 };
-            states += ways * pairs * places * directions;
+            let directions = if network.joining.directed { 1.2_f64.powi(pieces as i32) } else { 1.0 };
+            states += ways * pairs * places * spare * directions;
         }
     }
     states

@@ -61,7 +61,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     let runs = moduli.as_ref().map_or(1, |moduli| moduli.list.len());
     let threads = if estimate.states > 1e5 { (budget.threads as f64).sqrt() } else { 1.0 };
     let mut method = format!(
-        "sweeps a cut of up to {} {} across the grid, which paths can cross in about {:.0e} ways",
+        "it sweeps a cut of up to {} {} across the grid, which paths can cross in about {:.0e} ways",
         estimate.width,
         if network.trail { "edges" } else { "cells" },
         estimate.states,
@@ -125,7 +125,8 @@ impl Crossing {
             let weights = weights.collect::<Option<_>>().ok_or_else(|| Stop::declined("a weight has no inverse"))?;
             let mut outcomes = nonzero(sweep(Counting::Residues(Ring::new(modulus, budget.portable), weights))?);
             // A residue of 0 does not say whether there are paths.
-            if reached.is_none() && (outcomes.is_empty() || !self.network.ledger.has_one_outcome()) {
+            let in_doubt = outcomes.is_empty() || !self.network.ledger.has_one_outcome();
+            if plan.goal.needs_reach && in_doubt && reached.is_none() {
                 reached = Some(nonzero(sweep(Counting::Reach)?));
             }
             outcomes.extend(reached.iter().flatten().map(|outcome| Outcome { amount: Value::Int(0), ..*outcome }));

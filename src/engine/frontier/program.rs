@@ -3,11 +3,14 @@
 use super::counting::HEADROOM;
 use super::numbering::Numbering;
 use super::regroup::NewBlock;
-use super::step::Step;
+use super::step::{Step, Successor};
 use super::sweep::Meter;
 use super::table::Row;
 use crate::diagnostic::{Budget, Reservation};
 use crate::engine::job::Stop;
+
+/// Successors that are gathered before any is looked up.
+const BATCH: usize = 128;
 
 /// A row of counts. At first, register `i` holds row `i` of the block.
 pub(super) type Register = u32;
@@ -66,20 +69,27 @@ impl Program {
         let mut cuts: Vec<_> = block.rows.iter().map(|row| row.cut).collect();
         let holder = |(row, register): (&Row, _)| Holder { register, owned: false, costs: row.costs };
         let mut holders: Vec<_> = block.rows.iter().zip(0..).map(holder).collect();
+        let mut successors = Vec::new();
         for step in steps {
             let room = cuts.len() + cuts.len() / 2;
             meter.note(0, room, (cuts.len() + room) * Self::ROW_BYTES + compiler.bytes())?;
             let (mut next_cuts, mut next_holders) = (Numbering::with_capacity(room), Vec::with_capacity(room));
-            for (cut, holder) in cuts.iter().zip(&holders) {
-                step.follow(cut, |next, effect| {
-                    let source = Holder { costs: holder.costs + effect.costs, owned: false, ..*holder };
-                    match next_cuts.number(next) {
+            for (source, cut) in cuts.iter().enumerate() {
+                step.follow(cut, source, &mut successors);
+                if successors.len() < BATCH && source + 1 < cuts.len() {
+                    continue;
+                }
+                for Successor { cut, source, effect } in &successors {
+                    let holder = holders[*source];
+                    let source = Holder { costs: holder.costs + effect.costs, owned: false, ..holder };
+                    match next_cuts.number(cut) {
                         (_, true) => next_holders.push(compiler.scaled(source, effect.weight)),
                         (row, false) => compiler.merge(&mut next_holders[row], source, effect.weight),
                     }
-                });
+                }
+                successors.clear();
                 let rows = cuts.len() + next_cuts.len().max(room);
-                meter.note(1, rows, rows * Self::ROW_BYTES + compiler.bytes())?;
+                meter.note(BATCH, rows, rows * Self::ROW_BYTES + compiler.bytes())?;
             }
             (cuts, holders) = (next_cuts.cuts, next_holders);
             compiler.free_all_but(&holders);

@@ -1,6 +1,6 @@
 //! Between two phases: works out where each count goes when other slots come to rest.
 
-use super::cut::{Cut, Slot};
+use super::cut::{Cut, Slot, Word};
 use super::numbering::Numbering;
 use super::sweep::Meter;
 use super::table::{Block, Row, Table};
@@ -50,27 +50,33 @@ impl Regrouping {
         if table.resting.is_empty() && resting.is_empty() && table.blocks.len() == 1 {
             return Self::unchanged(&table.blocks[0], meter);
         }
-        let mut draft = Draft::default();
+        let room = table.blocks.iter().map(|block| block.rows.len()).sum();
+        meter.note(0, room, room * Numbering::BYTES)?;
+        let mut draft = Draft { rows: Numbering::with_capacity(room), ..Draft::default() };
+        let (mut halves, mut wholes) = ([[Cut::default(); 2]; 32], Vec::new());
         for (index, block) in table.blocks.iter().enumerate() {
             let used_columns: Vec<bool> = block.tiles.iter().flat_map(|tile| tile.used_columns.clone()).collect();
+            let words: Vec<Word> = block.words.iter().map(|word| Word::new(word, &table.resting)).collect();
             let (mut rests, mut groups) = (Numbering::default(), Vec::new());
-            for (row, Row { cut, .. }) in block.rows.iter().enumerate() {
-                if !block.tiles.iter().any(|tile| tile.used_rows[row]) {
-                    continue;
+            let is_used = |row: &usize| block.tiles.iter().any(|tile| tile.used_rows[*row]);
+            let rows: Vec<usize> = (0..block.rows.len()).filter(is_used).collect();
+            for rows in rows.chunks(halves.len()) {
+                // In two rounds, for the reason that `Step::follow` gives.
+                rows.iter().zip(&mut halves).for_each(|(row, halves)| block.rows[*row].cut.split(resting, halves));
+                for (&row, [word, rest]) in rows.iter().zip(&halves) {
+                    let (group, new) = rests.number(rest);
+                    if new {
+                        wholes.clear();
+                        rest.with_words(&words, &table.resting, &mut wholes);
+                        groups.push(draft.group(&wholes, &used_columns));
+                    }
+                    let Group { targets, some_row } = groups[group];
+                    if let Some(some_row) = some_row {
+                        draft.add_source(word, Source { block: index as u32, row: row as u32, targets }, some_row);
+                    }
+                    let bytes = draft.bytes() + (rests.len() + 2 * words.len()) * Numbering::BYTES;
+                    meter.note(if new { words.len() } else { 1 }, draft.rows.len(), bytes)?;
                 }
-                let (word, rest) = cut.split(resting);
-                let (group, new) = rests.number(&rest);
-                if new {
-                    let cuts = block.words.iter().zip(&used_columns);
-                    groups
-                        .push(draft.group(cuts.map(|(word, used)| used.then(|| rest.with_word(word, &table.resting)))));
-                }
-                let Group { targets, some_row } = groups[group];
-                if let Some(some_row) = some_row {
-                    draft.add_source(&word, Source { block: index as u32, row: row as u32, targets }, some_row);
-                }
-                let bytes = draft.bytes() + rests.len() * Numbering::BYTES;
-                meter.note(if new { block.words.len() } else { 1 }, draft.rows.len(), bytes)?;
             }
         }
         Ok(draft.finish(meter.memory))
@@ -100,14 +106,14 @@ struct Draft {
 }
 
 impl Draft {
-    fn group(&mut self, cuts: impl Iterator<Item = Option<Cut>>) -> Group {
+    fn group(&mut self, cuts: &[Cut], used: &[bool]) -> Group {
         let mut group = Group { targets: self.targets.len(), some_row: None };
-        for cut in cuts {
-            let Some(cut) = cut.filter(|cut| !cut.has_stray_piece()) else {
+        for (cut, used) in cuts.iter().zip(used) {
+            if !used || cut.has_stray_piece() {
                 self.targets.push(NOWHERE);
                 continue;
-            };
-            let (row, new) = self.rows.number(&cut);
+            }
+            let (row, new) = self.rows.number(cut);
             let first = *group.some_row.get_or_insert(row as u32);
             if new {
                 self.fan_in.push(1);

@@ -18,6 +18,12 @@ pub(super) struct Step<'a> {
     required: u8,
 }
 
+pub(super) struct Successor<'a> {
+    pub cut: Cut,
+    pub source: usize,
+    pub effect: &'a Effect,
+}
+
 #[derive(Clone, Copy)]
 struct Choice {
     joins: [(Slot, Slot); MAX_TRAIL_DEGREE / 2 + 1],
@@ -177,29 +183,32 @@ impl<'a> Step<'a> {
         }
     }
 
-    /// Calls `arrive` with each cut that can follow, and the weight and costs of getting there.
+    /// Appends what can follow `cut`, which has the number `source`.
+    ///
+    /// A cut is written a byte at a time and hashed a word at a time, which stalls the processor if one follows the
+    /// other closely. So callers gather many successors before they look at any.
     #[inline]
-    pub fn follow(&self, cut: &Cut, mut arrive: impl FnMut(&Cut, &Effect)) {
-        let pattern = self.closing.iter().rev().fold(0, |pattern, &slot| match cut.get(slot) {
-            FULL => 2,
-            value => pattern << 1 | usize::from(value != FREE),
+    pub fn follow<'s>(&'s self, cut: &Cut, source: usize, successors: &mut Vec<Successor<'s>>) {
+        let pattern = self.closing.iter().rev().fold(0, |pattern, &slot| {
+            let value = cut.get(slot);
+            pattern << 1 | (usize::from(value != FREE) + usize::from(value == FULL))
         });
         for choice in &self.choices[pattern] {
-            let mut next = *cut;
-            if self.apply(&mut next, choice, self.network.joining).is_some() {
-                arrive(&next, &choice.effect);
+            let second_tip = self.network.interchangeable && cut.flags() & choice.flags != 0;
+            let flags = if second_tip { ENDED } else { choice.flags };
+            if cut.flags() & flags != 0 || (cut.flags() | flags) & self.required != self.required {
+                continue;
+            }
+            let next = &mut successors.push_mut(Successor { cut: *cut, source, effect: &choice.effect }).cut;
+            next.raise(flags);
+            if self.apply(next, choice, self.network.joining).is_none() {
+                successors.pop();
             }
         }
     }
 
     #[inline]
     fn apply(&self, cut: &mut Cut, choice: &Choice, joining: Joining) -> Option<()> {
-        let second_tip = self.network.interchangeable && cut.flags() & choice.flags != 0;
-        let flags = if second_tip { ENDED } else { choice.flags };
-        if cut.flags() & flags != 0 || (cut.flags() | flags) & self.required != self.required {
-            return None;
-        }
-        cut.raise(flags);
         for &(from, to) in &choice.joins[..choice.count] {
             cut.join(from, to, joining)?;
         }

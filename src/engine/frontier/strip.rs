@@ -4,6 +4,7 @@ use super::counting::Counting;
 use super::cut::Cut;
 use super::network::Repeat;
 use super::numbering::Numbering;
+use super::step::Successor;
 use super::sweep::{HELD, Meter, Sweep};
 use super::table::{Row, Table};
 use crate::engine::job::Stop;
@@ -35,23 +36,22 @@ pub(super) fn repeat(sweep: &Sweep<'_>, table: &Table, repeat: &Repeat) -> Resul
 fn transfer(sweep: &Sweep<'_>, repeat: &Repeat, cuts: &mut Numbering, meter: &mut Meter) -> Result<Vec<Entry>, Stop> {
     let steps: Vec<_> = repeat.sites.clone().map(|site| sweep.step(site)).collect();
     let (before, after) = (sweep.layout.along_cut(repeat.sites.start), sweep.layout.along_cut(repeat.sites.end));
-    let mut entries = Vec::new();
+    let (mut entries, mut successors) = (Vec::new(), Vec::new());
     let mut from = 0;
     while from < cuts.len() {
         let (mut partial, mut amounts): (Vec<Cut>, _) = (vec![cuts.cuts[from]], vec![1]);
         for step in &steps {
             let (mut next, mut next_amounts) = (Numbering::with_capacity(2 * partial.len()), Vec::new());
-            for (cut, &amount) in partial.iter().zip(&amounts) {
-                step.follow(cut, |cut, effect| {
-                    let (number, new) = next.number(cut);
-                    next_amounts.extend(new.then_some(0));
-                    next_amounts[number] = match &sweep.counting {
-                        Counting::Residues(ring, _) => {
-                            ring.modulus.add(next_amounts[number], ring.multiply(amount, effect.weight))
-                        }
-                        _ => 1,
-                    };
-                });
+            partial.iter().enumerate().for_each(|(source, cut)| step.follow(cut, source, &mut successors));
+            for Successor { cut, source, effect } in successors.drain(..) {
+                let (number, new) = next.number(&cut);
+                next_amounts.extend(new.then_some(0));
+                next_amounts[number] = match &sweep.counting {
+                    Counting::Residues(ring, _) => {
+                        ring.modulus.add(next_amounts[number], ring.multiply(amounts[source], effect.weight))
+                    }
+                    _ => 1,
+                };
             }
             (partial, amounts) = (next.cuts, next_amounts);
         }

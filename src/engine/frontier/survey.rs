@@ -57,7 +57,8 @@ impl Survey {
         };
         let longest_side = (0..walk.axes()).map(|axis| walk.region.side(axis)).max().unwrap_or(1).max(1);
         let narrow = walk.region.is_bounded() && walk.region.cells() / longest_side <= 64;
-        let most = if narrow { MOST_ARCS } else { MOST_ARCS_IF_WIDE };
+        let too_long = narrow && !stretches.any() && walk.region.cells() > MOST_ARCS as u128 / 4;
+        let most = if narrow && !too_long { MOST_ARCS } else { MOST_ARCS_IF_WIDE };
         let mut too_large = false;
         let mut check_size = |survey: &mut Self| {
             too_large = survey.arcs.len().max(survey.spots.len()) > most;
@@ -66,6 +67,9 @@ impl Survey {
             if too_large { Err(Diagnostic::new(Code::Memory, String::new())) } else { Ok(()) }
         };
         match survey.explore(additive, history, stretches, budget, &mut check_size) {
+            Err(_) if too_large && too_long => Err(Stop::declined(
+                "so long a strip needs `mod`, columns that are nearly all alike, and no sum along the path",
+            )),
             Err(_) if too_large => Err(Stop::declined("there are too many cells and moves to list")),
             outcome => outcome.map(|()| survey).map_err(Stop::from),
         }
