@@ -61,7 +61,7 @@ struct Level<const WORDS: usize> {
     beside: Cells<WORDS>,
     /// The last part of `open` that was worked out.
     part: Cells<WORDS>,
-    /// The mandatory cells that the path has not stood on.
+    /// The cells that the path has yet to stand on.
     missing: Cells<WORDS>,
     /// Those of them that it could enter but not leave.
     pockets: Cells<WORDS>,
@@ -94,7 +94,8 @@ impl<'a, const WORDS: usize> Board<'a, WORDS> {
             root.open = root.open | Cells::one(from);
             root.goals = root.goals | if node.outcome == NONE { none } else { Cells::one(from) };
         }
-        root.missing = (0..cells).filter(|cell| chart.mandatory[*cell]).fold(none, |set, cell| set | Cells::one(cell));
+        let unavoidable = chart.unavoidable_cells();
+        root.missing = (0..cells).filter(|cell| unavoidable[*cell]).fold(none, |set, cell| set | Cells::one(cell));
         // No flood from a start reaches this, so each is worked out in full.
         root.beside = Cells([u64::MAX; WORDS]);
         Self { chart, neighbours, levels: vec![root; cells + 2], depth: 0 }

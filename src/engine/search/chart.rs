@@ -84,6 +84,24 @@ impl Chart {
         used
     }
 
+    /// For each cell, whether every path that counts stands on it, as far as that is quickly seen.
+    pub fn unavoidable_cells(&self) -> Vec<bool> {
+        let is_avoidable = |cell: usize| {
+            let (mut seen, mut waiting) = (vec![false; self.nodes.len()], vec![0]);
+            while let Some(node) = waiting.pop() {
+                if self.nodes[node as usize].outcome != NONE {
+                    return true;
+                }
+                let next = self.arcs[self.arcs_of(node)].iter().map(|arc| arc.to);
+                let next = next.filter(|to| self.nodes[*to as usize].cell as usize != cell);
+                waiting.extend(next.filter(|to| !std::mem::replace(&mut seen[*to as usize], true)));
+            }
+            false
+        };
+        let is_quick = self.mandatory.len() * self.arcs.len() < 1 << 21;
+        (0..self.mandatory.len()).map(|cell| self.mandatory[cell] || (is_quick && !is_avoidable(cell))).collect()
+    }
+
     /// Works out `hope` and `distance`, drops the arcs that lead to no outcome, and puts the most hopeful first.
     pub fn trim(&mut self) {
         let mut firsts = vec![0; self.nodes.len() + 1];

@@ -1,7 +1,6 @@
 //! Chooses how to search a chart.
 
 use std::sync::atomic::AtomicU32;
-use std::time::Duration;
 
 use super::board::Board;
 use super::chart::{Chart, NONE};
@@ -18,9 +17,6 @@ const TRIES: usize = 20_000;
 /// Seconds for a node of the tree, with flags and with a bit board.
 const FLAGS_NODE: f64 = 1.2e-8;
 const BOARD_NODE: f64 = 6e-8;
-/// A search that looks hopeless but may stop early is priced at this, and tried for a while.
-const LONG_SHOT_SECONDS: f64 = 5e3;
-const PATIENCE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy)]
 enum Method {
@@ -77,19 +73,17 @@ pub(super) fn job<'a>(
     if chart.mandatory_cells == 0
         && plan.length.is_some_and(|length| length.most <= halves::MOST_MOVES)
         && let Some((moves, halves_seconds, halves_bytes)) = halves::price(&chart, &plain.levels, alike.powf(0.85))
-        && halves_seconds < seconds * if chart.may_stop_early() { 0.01 } else { 1.0 }
-        && (halves_seconds < 1.0 || !chart.may_stop_early())
+        && halves_seconds < if chart.may_stop_early() { seconds.min(0.1) } else { seconds }
     {
         (method, seconds, bytes) = (Method::Halves(moves), halves_seconds, halves_bytes * budget.threads as f64);
     }
     let threads = threads_for(seconds, budget);
     seconds /= threads as f64;
-    let patience = (chart.may_stop_early() && seconds > LONG_SHOT_SECONDS).then_some(PATIENCE);
     let mut told = match method {
-        Method::Flags => format!("tries about {nodes:.0e} partial paths"),
-        Method::Board => format!("tries about {nodes:.0e} partial paths that leave no dead end and cut nothing off"),
+        Method::Flags => format!("it tries about {nodes:.0e} partial paths"),
+        Method::Board => format!("it tries about {nodes:.0e} partial paths that leave no dead end and cut nothing off"),
         Method::Halves(moves) => {
-            format!("pairs the first {moves} moves of about {nodes:.0e} partial paths with their rests")
+            format!("it pairs the first {moves} moves of about {nodes:.0e} partial paths with their rests")
         }
     };
     if alike > 1.0 {
@@ -98,7 +92,7 @@ pub(super) fn job<'a>(
     let run = move || {
         let counts = match method {
             Method::Halves(moves) => halves::count(&chart, &symmetries, moves, budget)?,
-            _ => with_trail!(method, chart, trail => dive(&chart, &symmetries, trail, threads, patience, budget)?),
+            _ => with_trail!(method, chart, trail => dive(&chart, &symmetries, trail, threads, budget)?),
         };
         for (outcome, count) in chart.outcomes.iter().zip(counts).filter(|(_, count)| *count > 0) {
             let amount = Value::number(outcome.weight.to_fraction() * dashu_int::UBig::from(count));
@@ -106,7 +100,7 @@ pub(super) fn job<'a>(
         }
         Ok(collector.finish())
     };
-    Ok(Job { seconds: patience.map_or(seconds, |_| LONG_SHOT_SECONDS), bytes, method: told, run: Box::new(run) })
+    Ok(Job { seconds, bytes, method: told, run: Box::new(run) })
 }
 
 /// The number of paths with each outcome that matters.
@@ -115,11 +109,10 @@ fn dive<'a, T: Trail>(
     symmetries: &'a Symmetries,
     trail: fn(&'a Chart) -> T,
     threads: usize,
-    patience: Option<Duration>,
     budget: &Budget,
 ) -> Result<Vec<u128>, Stop> {
     let bar = AtomicU32::new(NONE);
     let cursor = || Dive::new(chart, symmetries, &bar, trail(chart));
-    let counts = tree::search(cursor, threads, patience, budget, |dive| dive.counts)?;
+    let counts = tree::search(cursor, threads, budget, |dive| dive.counts)?;
     Ok((0..chart.outcomes.len()).map(|outcome| counts.iter().map(|counts| counts[outcome]).sum()).collect())
 }

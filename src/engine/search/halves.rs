@@ -28,12 +28,15 @@ pub(super) fn price(chart: &Chart, levels: &[f64], alike: f64) -> Option<(u32, f
         .iter()
         .filter(|node| (node.depth as usize) < levels.len())
         .for_each(|node| nodes[node.depth as usize] += 1.0);
+    // Halves that are bound for the same few cells get in each other's way, so each cell strikes out more blocks.
+    let converging = levels.last().is_some_and(|last| levels.iter().any(|level| *level > 2.0 * last));
+    let block_seconds = if converging { 8e-9 } else { 1.4e-9 };
     let priced = (0..levels.len()).filter_map(|moves| {
         // About one pair in three is a path.
         let tails = 3.0 * levels[moves..].iter().fold(0.0, |most: f64, level| most.max(*level)) / levels[moves];
         let heads: f64 = levels[..=moves].iter().sum();
         let listing = nodes[moves] * (tails * (levels.len() - moves) as f64 * 1e-8 + chart.marks as f64 * 3e-8 + 2e-6);
-        let seconds = (heads * (2e-8 + tails / BLOCK as f64 * 8e-10) + listing) / alike;
+        let seconds = (heads * (2e-8 + tails / BLOCK as f64 * block_seconds) + listing) / alike;
         (tails < MOST_TAILS).then_some((moves as u32, seconds, tails * levels.len() as f64 * 16.0))
     });
     priced.min_by(|a, b| a.1.total_cmp(&b.1))
@@ -52,8 +55,8 @@ pub(super) fn count(chart: &Chart, symmetries: &Symmetries, middle: u32, budget:
     }
     // Shorter paths are first halves by themselves.
     let meets = |node: &usize| {
-        let (entered, node) = (!backward[*node].is_empty(), chart.nodes[*node]);
-        entered && (node.depth == middle || (node.depth < middle && node.outcome != NONE))
+        let node = chart.nodes[*node];
+        node.hope != NONE && (node.depth == middle || (node.depth < middle && node.outcome != NONE))
     };
     let orbit = |node: usize| {
         let images = || symmetries.images.iter().map(|images| chart.arcs[images[some_arc[node]] as usize].to as usize);
@@ -184,7 +187,7 @@ impl WithSimd for Meeting<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> Self::Output {
         let Tails { mut used, blocks, through, budget, .. } = self.tails;
-        let (mut alive, mut lost) = (vec![[u64::MAX; WORDS]; blocks.len()], vec![0_u128; blocks.len()]);
+        let (mut alive, mut lost) = (vec![[u64::MAX; WORDS]; blocks.len()], vec![0_u64; blocks.len()]);
         let mut struck = vec![[0; WORDS]; through.iter().map(Vec::len).sum()];
         let (mut heads, mut top, mut work) = (0_u64, 0, 0);
         let mut arcs = self.backward[self.node as usize].iter();
@@ -217,17 +220,19 @@ impl WithSimd for Meeting<'_> {
             }
             let Some(frame) = frames.pop() else { break };
             // A second half that this mark struck out is lost to every first half that went on from here.
+            // First halves are counted one by one, so 256 times their number fits 64 bits.
             let losers = heads - frame.heads;
             for (struck, (block, _)) in struck[frame.struck..].iter().zip(&through[frame.mark]) {
                 let (before, count) =
                     (alive[*block as usize], struck.iter().map(|word| word.count_ones()).sum::<u32>());
                 alive[*block as usize] = std::array::from_fn(|word| before[word] | struck[word]);
-                lost[*block as usize] += u128::from(losers) * u128::from(count);
+                lost[*block as usize] += losers * u64::from(count);
             }
             (arcs, top, used[frame.mark]) = (frame.arcs, frame.struck, false);
         }
-        let paths =
-            |((outcome, halves), lost): ((u32, usize), u128)| (outcome, halves as u128 * u128::from(heads) - lost);
+        let paths = |((outcome, halves), lost): ((u32, usize), u64)| {
+            (outcome, halves as u128 * u128::from(heads) - u128::from(lost))
+        };
         Ok(blocks.into_iter().zip(lost).map(paths).collect())
     }
 }

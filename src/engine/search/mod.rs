@@ -22,20 +22,28 @@ use direct::{Direct, Rules};
 
 use super::job::{Job, Stop};
 use super::{Collector, frontier};
-use crate::diagnostic::{Budget, Code, Fallible};
+use crate::diagnostic::{Budget, Code, Diagnostic, Fallible};
 use crate::expr::overflow;
-use crate::plan::{History, Plan};
+use crate::plan::{History, Plan, Walker};
 
 /// A chart of so many arcs is always worth making, and one of more than the second never.
 const SMALL_CHART: usize = 20_000;
 const LARGEST_CHART: f64 = 1e7;
 const ARC_SECONDS: f64 = 1.5e-7;
+const MOST_STARTS: u32 = 1 << 21;
 const DIRECT_TRIES: usize = 4_000;
 
 pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let history = plan.history.as_ref().ok_or_else(|| Stop::declined("paths may cross themselves"))?;
-    if plan.starts.cells() > 1 << 32 && plan.start.is_true() {
-        return Err(Stop::declined("there are too many starts"));
+    if plan.starts.cells() > MOST_STARTS.into() {
+        let mut starts = 0;
+        let listed = Walker::new(plan, budget).starts(|_| {
+            starts += 1;
+            if starts > MOST_STARTS { Err(Diagnostic::new(Code::Work, String::new())) } else { Ok(()) }
+        });
+        listed.map_err(|error| {
+            if starts > MOST_STARTS { Stop::declined("there are too many starts") } else { error.into() }
+        })?;
     }
     let mut charting = Some(Charting::new(plan, history, budget));
     if let Some(job) = chart(&mut charting, SMALL_CHART, plan, budget)? {
@@ -80,11 +88,11 @@ fn direct_job<'a>(plan: &'a Plan, history: &'a History, budget: &'a Budget) -> R
     let seconds = sample.nodes() * started.elapsed().as_secs_f64() / sample.visits.max(1.0) / 2.0;
     let threads = threads_for(seconds, budget);
     drop(cursor);
-    let method = format!("tries about {:.0e} partial paths, evaluating the rules for each", sample.nodes());
+    let method = format!("it tries about {:.0e} partial paths, evaluating the rules for each", sample.nodes());
     let run = move || {
         let cursor = || Direct::new(&rules, history, &done, budget);
         let mut collector = Collector::new(plan, plan.modulus, budget);
-        for tally in tree::search(cursor, threads, None, budget, |cursor| cursor.collector.finish())? {
+        for tally in tree::search(cursor, threads, budget, |cursor| cursor.collector.finish())? {
             collector.absorb(tally)?;
         }
         Ok(collector.finish())

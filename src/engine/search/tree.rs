@@ -1,7 +1,6 @@
 //! The tree of all paths, and the three things that are done with it: sampling it, cutting it up, and exploring it.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -9,6 +8,10 @@ use rand_pcg::Pcg64Mcg;
 use crate::diagnostic::Budget;
 use crate::engine::job::Stop;
 use crate::engine::parallel;
+
+const LEAST_DESCENTS: f64 = 24.0;
+/// A tree of more nodes needs no closer look.
+const HOPELESS: f64 = 1e18;
 
 /// A place in the tree. At the root, the options are the starts.
 pub(super) trait Cursor {
@@ -37,22 +40,18 @@ struct Branch {
     symmetries: Vec<usize>,
 }
 
-/// Records every path, with a cursor on each thread, and gives what each has found. Past `patience`, it declines.
+/// Records every path, with a cursor on each thread, and gives what each has found.
 pub(super) fn search<C: Cursor, T: Send>(
     cursor: impl Fn() -> C + Sync,
     threads: usize,
-    patience: Option<Duration>,
     budget: &Budget,
     found: impl Fn(C) -> T + Sync,
 ) -> Result<Vec<T>, Stop> {
-    let (mut first, started) = (cursor(), Instant::now());
+    let mut first = cursor();
     let branches = branches(&mut first, 128 * threads.min(64), budget)?;
     budget.begin("trying the paths", branches.len() as u64);
     let (taken, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let pause = || match patience {
-        Some(patience) if started.elapsed() > patience => Err(Stop::declined("there are too many paths to try")),
-        _ => Ok(budget.check_time().map(|()| !failed.load(Relaxed))?),
-    };
+    let pause = || Ok(budget.check_time().map(|()| !failed.load(Relaxed))?);
     let mut all = parallel::map(threads, threads, |_| {
         let mut cursor = cursor();
         while let Some(branch) = branches.get(taken.fetch_add(1, Relaxed)).filter(|_| !failed.load(Relaxed)) {
@@ -150,18 +149,19 @@ impl Sample {
     }
 }
 
-/// Estimates the size of the tree from random descents, by Knuth's method.
+/// Estimates the size of the tree from random descents, in about `effort` tries of an option, or fewer if that is plain.
 ///
-/// It makes about `effort` tries of an option; far fewer, if the tree is plainly small.
+/// This is Knuth's method with Grassberger's pruning and enrichment: a descent that stands for more paths than is usual
+/// at its depth forks, and one that stands for fewer may stop. Plain descents miss most of a tree with many dead ends.
 pub(super) fn sample(cursor: &mut impl Cursor, effort: usize, budget: &Budget) -> Result<Sample, Stop> {
-    let (mut random, mut visits) = (Pcg64Mcg::seed_from_u64(1), 0.0);
-    let (mut levels, mut open, mut tries, mut descents) = (Vec::<f64>::new(), Vec::new(), 0, 0.0);
-    while descents == 0.0 || tries < effort.min((levels.iter().sum::<f64>() / descents) as usize / 16) {
-        let (mut depth, mut nodes) = (0, 1.0);
-        // A descent can be endless on an open grid.
-        while depth < effort {
+    let mut random = Pcg64Mcg::seed_from_u64(1);
+    let (mut levels, mut open, mut waiting) = (Vec::<f64>::new(), Vec::new(), Vec::new());
+    let (mut tries, mut visits, mut descents) = (0, 0.0, 0.0);
+    loop {
+        let (mut depth, mut paths) = (0, 1.0);
+        descents += 1.0;
+        while tries < 8 * effort || depth == 0 {
             open.clear();
-            visits += 1.0;
             for option in 0..cursor.options()? {
                 tries += usize::from(depth > 0 || option % 16 == 0);
                 if cursor.enter(option)? {
@@ -169,17 +169,30 @@ pub(super) fn sample(cursor: &mut impl Cursor, effort: usize, budget: &Budget) -
                     open.push(option);
                 }
             }
-            if open.is_empty() || !cursor.enter(open[random.random_range(0..open.len())])? {
+            visits += 1.0;
+            if !open.is_empty() {
+                let below = (paths * open.len() as f64).min(1e100);
+                levels.resize(levels.len().max(depth + 1), 0.0);
+                levels[depth] += below;
+                let forks = (below * descents / levels[depth]).clamp(0.5, open.len() as f64);
+                for _ in 0..((forks + random.random::<f64>()) as usize).min(open.len()) {
+                    waiting.push((depth, open.swap_remove(random.random_range(0..open.len())), below / forks));
+                }
+            }
+            let Some((from, option, share)) = waiting.pop() else { break };
+            (from..depth).for_each(|_| cursor.leave());
+            let entered = cursor.enter(option)?;
+            (depth, paths) = (from + usize::from(entered), share);
+            if !entered {
                 break;
             }
-            nodes = (nodes * open.len() as f64).min(1e100);
-            levels.resize(levels.len().max(depth + 1), 0.0);
-            levels[depth] += nodes;
-            depth += 1;
         }
+        waiting.clear();
         (0..depth).for_each(|_| cursor.leave());
-        (descents, tries) = (descents + 1.0, tries + 1);
         budget.check_time()?;
+        let nodes = levels.iter().sum::<f64>() / descents;
+        if tries >= effort || (descents >= LEAST_DESCENTS && !(16.0 * tries as f64..HOPELESS).contains(&nodes)) {
+            return Ok(Sample { levels: levels.into_iter().map(|nodes| nodes / descents).collect(), visits });
+        }
     }
-    Ok(Sample { levels: levels.into_iter().map(|nodes| nodes / descents).collect(), visits })
 }
