@@ -28,6 +28,9 @@ pub const ENGINES: &[&str] = &{
     names
 };
 
+/// The engines for `no revisits` and `no retracing`.
+const AVOIDING: [&str; 2] = ["frontier", "search"];
+
 /// About 10^13 updates.
 const MAX_SECONDS: f64 = 1e4;
 /// Asking the other engines would take longer than this much work.
@@ -97,6 +100,14 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
         {
             return Ok((tally, ENGINES[0]));
         }
+        if job.seconds > 1.0
+            && forced.is_none()
+            && plan.history.is_some()
+            && too_costly.is_none()
+            && let Some(found) = glance(plan, fits(&job, budget).then_some(engine), job.seconds / 50.0, budget)?
+        {
+            return Ok(found);
+        }
         if !fits(&job, budget) {
             too_costly = too_costly.or(Some(refusal(engine, &job, budget)));
             continue;
@@ -135,10 +146,23 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
                 .map_or_else(|| declined("chosen", "there is none"), |(engine, reason)| declined(engine, &reason)));
         }
     };
-    let shortcuts =
-        reasons.iter().filter(|(engine, _)| plan.history.is_some() == matches!(*engine, "frontier" | "search"));
+    let shortcuts = reasons.iter().filter(|(engine, _)| plan.history.is_some() == AVOIDING.contains(engine));
     Err(shortcuts
         .fold(error, |error, (engine, reason)| error.help(format!("the `{engine}` engine declines because {reason}"))))
+}
+
+/// Gives the engines for self-avoiding paths, other than the `chosen` one, a short time each. A cut may have far fewer
+/// states than its width suggests, and a search may find at once the one path that is asked for.
+fn glance(plan: &Plan, chosen: Option<&str>, seconds: f64, budget: &Budget) -> Fallible<Option<(Tally, &'static str)>> {
+    for &(engine, prepare) in OFFERED.iter().filter(|(engine, _)| AVOIDING.contains(engine) && Some(*engine) != chosen)
+    {
+        let portion = budget.portion(std::time::Duration::from_secs_f64(seconds.min(0.5)), 64 << 20);
+        if let Ok(tally) = prepare(plan, &portion).and_then(|job| (job.run)()) {
+            return Ok(Some((tally, engine)));
+        }
+        budget.check_time()?;
+    }
+    Ok(None)
 }
 
 fn declined(engine: &str, reason: &str) -> Diagnostic {
