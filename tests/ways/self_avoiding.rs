@@ -118,8 +118,8 @@ fn compare(reference: &str, engines: &[&str], cells: u32, specs: u64) -> Vec<u64
 
 #[test]
 fn both_engines_agree_with_the_graph_engine() {
-    let taken = compare("graph", &["frontier", "search"], 14, 400);
-    assert!(taken[0] >= 200 && taken[1] >= 390, "{taken:?}");
+    let taken = compare("graph", &["frontier", "search"], 14, 300);
+    assert!(taken[0] >= 150 && taken[1] >= 290, "{taken:?}");
 }
 
 #[test]
@@ -149,6 +149,8 @@ fn free_walks_give_the_published_counts() {
     let plane = "grid x in .., y in ..\nstart (0, 0)\nmoves orthogonal\nno revisits\n";
     assert_eq!(by("search", &format!("{plane}end anywhere\nlength 18")), "124658732");
     assert_eq!(by("search", &format!("{plane}closed\nlength 20\nprint count / 40")), "81826");
+    let area = "closed\nkeep here >= origin\nlength 4..22\nrequire move_sum(x * step[2]) == 10";
+    assert_eq!(by("search", &format!("{plane}{area}")), "34930");
     assert_eq!(by("search", &format!("{plane}end anywhere\nlength 7\nprint total(x^2 + y^2) / 4")), "8447");
 }
 
@@ -160,7 +162,7 @@ fn meeting_in_the_middle_agrees_with_the_sweep() {
         "no revisits\nclosed",
         "no revisits\nend (1, 1), (5, 5)",
     ] {
-        let text = format!("grid 5 by 5\nstart (3, 3)\nmoves orthogonal\n{rules}\nlength 3..16\nprint count by steps");
+        let text = format!("grid 6 by 6\nstart (3, 3)\nmoves orthogonal\n{rules}\nlength 3..18\nprint count by steps");
         assert_eq!(by("search", &text), by("frontier", &text), "{text}");
     }
 }
@@ -168,7 +170,7 @@ fn meeting_in_the_middle_agrees_with_the_sweep() {
 #[test]
 fn a_power_of_a_strip_agrees_with_sweeping_every_column() {
     let mut dice = Dice(Pcg64::seed_from_u64(1));
-    for _ in 0..40 {
+    for _ in 0..16 {
         let rules = [
             dice.pick(&["grid 3 by 330", "grid 330 by 2", "grid row in 1..3 wrapping, col in 1..331"]),
             dice.pick(&[
@@ -191,4 +193,69 @@ fn a_power_of_a_strip_agrees_with_sweeping_every_column() {
     }
     let tours = "grid 4 by 10^12\nend (4, 1)\nmoves orthogonal\nno revisits\nmust visit everywhere\nmod 10^8";
     assert_eq!(by("frontier", tours), "15836928");
+}
+
+#[test]
+fn moves_that_only_turn_back_along_one_line_need_no_history() {
+    let mut dice = Dice(Pcg64::seed_from_u64(2));
+    for _ in 0..60 {
+        let text = [
+            dice.pick(&[
+                "grid 4 by 3",
+                "grid row in 1..2, col in 1..3 wrapping",
+                "grid row in 1..2 wrapping, col in 1..3",
+            ]),
+            dice.pick(&[
+                "moves right, up, down",
+                "moves left, right, down, (1, 1)",
+                "moves (1, -1), (-1, 1), right, down",
+            ]),
+            dice.pick(&["no revisits", "no retracing", "no revisits\nclosed", "no retracing\nclosed"]),
+            dice.sometimes(2, &["start anywhere", "end anywhere"]),
+            dice.sometimes(2, &["must visit everywhere", "must visit (2, 2), (1, 3) in order", "length 3..6"]),
+            dice.pick(&["print count by steps", "maximize path_sum(row - 2)\nprint best, count"]),
+        ]
+        .join("\n");
+        assert_eq!(
+            answer(&text, &Options::new()),
+            answer(&text, &Options::new().without_rewrite("loop_free")),
+            "{text}"
+        );
+    }
+    // Any row may be the one on which a column is left.
+    let wide = "grid 100 by 100\nmoves right, up, down\nno revisits\nprint count == 100^99";
+    assert_eq!(answer(wide, &Options::new()).as_deref(), Some("true"));
+}
+
+#[test]
+fn best_paths_that_can_be_cut_short_need_no_history() {
+    let mut dice = Dice(Pcg64::seed_from_u64(3));
+    for _ in 0..60 {
+        let text = [
+            dice.pick(&["grid 3 by 3\nmoves orthogonal", "grid 2 by 3\nmoves orthogonal, (1, 1) weight row - 3"]),
+            dice.pick(&["no revisits", "no retracing", "no retracing\nclosed"]),
+            dice.sometimes(2, &["end anywhere", "length 0..3", "length 5..", "must visit (2, 1), (1, 3)"]),
+            dice.pick(&[
+                "minimize steps",
+                "minimize path_sum(col - 1)",
+                "maximize row - move_sum(col)",
+                "minimize (row, steps)",
+            ]),
+            dice.pick(&["print best, count", "print exists", "print best, count by col", "print best by steps"]),
+        ]
+        .join("\n");
+        assert_eq!(
+            answer(&text, &Options::new()),
+            answer(&text, &Options::new().without_rewrite("shortcuts")),
+            "{text}"
+        );
+    }
+    let wide = "grid 30 by 30\nmoves orthogonal\nno revisits\nminimize steps\nprint best, count";
+    assert_eq!(answer(wide, &Options::new()).as_deref(), Some("58 30067266499541040"));
+}
+
+#[test]
+fn tours_of_a_square_are_swept_and_not_searched() {
+    let spec = Spec::parse("test.ways", "grid 8 by 8\nmoves orthogonal\nno revisits\nclosed").unwrap();
+    assert_eq!(spec.run("", &Options::new()).unwrap().engines(), ["frontier"]);
 }

@@ -3,6 +3,7 @@
 mod facts;
 mod moves;
 mod patterns;
+mod reversals;
 mod seen;
 mod starts;
 mod waypoints;
@@ -74,8 +75,11 @@ pub(super) fn lower<'a>(
         draft.plan.order = order::of_cells(&draft.plan).unwrap_or(Order::Cyclic);
     }
     let origin = origin(&mut draft.plan, rules.closed.unwrap_or_default());
-    history(&mut draft, puzzle, &origin);
+    let never_returns = history(&mut draft, puzzle, &origin);
     let mut seen = seen::Seen::new(&draft.plan, origin);
+    if never_returns {
+        seen.lands_afresh = Some(Expr::truth(true));
+    }
     waypoints::lower(&mut draft, puzzle, &mut seen, stations)?;
     for pattern in &rules.avoids {
         patterns::avoid(&mut draft, pattern)?;
@@ -110,8 +114,8 @@ fn origin(plan: &mut Plan, span: Span) -> Vec<Expr> {
     sides.map(coordinate).collect()
 }
 
-/// `closed`, `no revisits` and `no retracing`.
-fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) {
+/// `closed`, `no revisits` and `no retracing`. Returns whether the moves alone now keep a path off its own cells.
+fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) -> bool {
     let rules = &puzzle.rules;
     let tour = rules.closed.is_some() && rules.no_revisits.is_some();
     let plan = &mut draft.plan;
@@ -125,8 +129,11 @@ fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) {
             plan.require = Expr::all(home.chain([plan.require.clone()]));
         }
     }
-    let Some(span) = rules.no_revisits.or(rules.no_retracing) else { return };
-    if matches!(plan.order, Order::Cyclic) {
+    let Some(span) = rules.no_revisits.or(rules.no_retracing) else { return false };
+    let never_returns =
+        !matches!(plan.order, Order::Cyclic) || (draft.applies(LOOP_FREE) && reversals::forbid(draft, span));
+    let plan = &mut draft.plan;
+    if !never_returns {
         let (no_revisits, no_retracing) = (rules.no_revisits.is_some(), rules.no_retracing.is_some());
         // A path or a tour that stands on no cell twice cannot use an edge twice.
         let no_retracing = no_retracing && !no_revisits;
@@ -138,4 +145,5 @@ fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) {
         }
         draft.note(LOOP_FREE, "no path can come back to a cell, so it need not remember where it has been".into());
     }
+    never_returns
 }

@@ -139,7 +139,7 @@ fn solve(mut rows: Vec<Vec<RBig>>, unknowns: usize) -> Option<Vec<RBig>> {
     rows[pivots.len()..].iter().all(|row| row[unknowns].is_zero()).then_some(solution)
 }
 
-fn reads_steps(plan: &Plan) -> bool {
+pub(super) fn reads_steps(plan: &Plan) -> bool {
     plan.rules().chain(plan.updates()).chain(plan.goal.exprs()).any(|expr| expr.reads.contains(Reads::STEPS))
 }
 

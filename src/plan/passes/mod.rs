@@ -9,6 +9,7 @@ mod legs;
 mod modulo;
 mod register_ranges;
 mod saturate;
+mod shortcuts;
 mod totals;
 mod walls;
 
@@ -38,6 +39,7 @@ rewrites! {
     FRACTIONS = "fractions",
     STEPS_BY_CELL = "steps_by_cell",
     COSTS = "costs",
+    SHORTCUTS = "shortcuts",
     TOTALS = "totals",
     PRUNE = "prune",
     SATURATE = "saturate",
@@ -46,18 +48,19 @@ rewrites! {
 }
 
 /// These keep the answer but not each path with its own weight.
-pub(super) const UNFAITHFUL: [&str; 4] = [BOXES, FRACTIONS, TOTALS, DOMINANCE];
+pub(super) const UNFAITHFUL: [&str; 5] = [BOXES, FRACTIONS, SHORTCUTS, TOTALS, DOMINANCE];
 
 /// Returns whether it changed the plan.
 type Pass = fn(&mut Draft<'_>) -> bool;
 
-const WITH_STEPS: [(&str, Pass); 6] = [
+const WITH_STEPS: [(&str, Pass); 7] = [
     (STEP_TRACKS, clock::step_tracks),
     (LENGTH_RULES, clock::length_rules),
     (WALLS, walls::walls),
     (FRACTIONS, fractions::fractions),
     (STEPS_BY_CELL, clock::steps_by_cell),
     (COSTS, costs::costs),
+    (SHORTCUTS, shortcuts::shortcuts),
 ];
 
 const ON_REGISTERS: [(&str, Pass); 4] =
