@@ -159,7 +159,7 @@ pub(super) fn sample(cursor: &mut impl Cursor, effort: usize, budget: &Budget) -
     let (mut tries, mut visits, mut descents) = (0, 0.0, 0.0);
     loop {
         let (mut depth, mut paths) = (0, 1.0);
-        descents += 1.0;
+        (descents, tries) = (descents + 1.0, tries + 1);
         while tries < 8 * effort || depth == 0 {
             open.clear();
             for option in 0..cursor.options()? {
