@@ -6,10 +6,13 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64;
 use ways::{ENGINES, Options, REWRITES, Spec};
 
-use super::BUDGET;
 use super::draft::{Draft, Written};
+use super::{BUDGET, setting};
 use crate::enumeration::{self, Expected};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -114,23 +117,22 @@ impl Trial {
             Ok::<_, Box<Failure>>(Some(attempt.rewrites))
         };
         let small = self.reference == Reference::Enumeration;
+        let forms = [Form::Dsl, Form::Toml, Form::Reading, Form::Shuffled, Form::Exact];
+        let mut variations = Vec::from(forms.map(|form| Way { form, threads: 2, ..USUAL }));
+        variations.extend(small.then_some(Way { engine: Some("graph"), without: REWRITES, ..USUAL }));
         for &engine in ENGINES {
             let forced = Way { engine: Some(engine), ..USUAL };
             let Some(rewrites) = check(forced)? else { continue };
             if engine != "graph" {
-                check(Way { threads: 3, ..forced })?;
-                check(Way { portable: true, threads: 2, form: Form::Reading, ..forced })?;
+                variations.push(Way { threads: 3, ..forced });
+                variations.push(Way { portable: true, threads: 2, form: Form::Reading, ..forced });
             }
-            for rewrite in REWRITES.chunks(1).filter(|rewrite| small && rewrites.iter().any(|used| used == rewrite[0]))
-            {
-                check(Way { without: rewrite, ..forced })?;
-            }
+            let applied = REWRITES.chunks(1).filter(|rewrite| small && rewrites.iter().any(|used| used == rewrite[0]));
+            variations.extend(applied.map(|without| Way { without, ..forced }));
         }
-        if small {
-            check(Way { engine: Some("graph"), without: REWRITES, ..USUAL })?;
-        }
-        for form in [Form::Dsl, Form::Toml, Form::Reading, Form::Shuffled, Form::Exact] {
-            check(Way { form, threads: 2, ..USUAL })?;
+        variations.shuffle(&mut Pcg64::seed_from_u64(self.seed));
+        for way in variations.into_iter().take(setting("WAYS_RANDOM_VARIATIONS", u64::MAX) as usize) {
+            check(way)?;
         }
         Ok(events)
     }
@@ -213,7 +215,7 @@ impl Trial {
                 (Outcome::Answer(printed), None, answer.rewrites().iter().map(|name| name.to_string()).collect())
             }
             Ok(Err(error)) => {
-                let code = error.reports().last().unwrap().code().to_string();
+                let code = error.reports()[0].code().to_string();
                 (if error.is_limit() { Outcome::Limit(code) } else { Outcome::Mistake(code) }, Some(error), Vec::new())
             }
             Err(_) => (Outcome::Panic, None, Vec::new()),

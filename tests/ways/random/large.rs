@@ -4,8 +4,8 @@ use super::draft::Draft;
 use super::sketch::Sketch;
 use super::small;
 
-const QUESTION: &str = "|||print count, exists|print count by {finite}|print count, total({steps|turns|path_sum(b)})\
-    |{minimize|maximize} {path_sum(b)|move_sum({change})|turns|gain}\nprint best, count";
+const QUESTION: &str = "|||print count, exists|print count by {finite}|print count, total({steps|turns|path_sum(b)|path_sum(v)})\
+    |{minimize|maximize} {path_sum(b)|path_sum(v)|move_sum({change})|turns|gain}\nprint best, count";
 
 const PLACE: &str = "block walls|block where m == '#'|block where m == '#'|keep m != '#'|block {edge}|block {box}\
     |must visit spots|may visit spots in order|stop {cells}|keep {barrier}";
@@ -68,7 +68,7 @@ pub fn mazes(mut s: Sketch) -> Draft {
     s.wall_rarity = s.pick(&[4, 8, 30]);
     s.free_moves("{|||| if a[next] + a > 0| weight {2|a + 1|-1}}");
     s.say("start {cells}\nend {{cells}|{cell}|{box}}\n{block where m == '#'|block walls, {edge}|stop where m == '#'}");
-    s.say("minimize {steps|steps|path_sum(a + 1)|move_sum(a[next] * 50 + 1)|(path_sum(a), steps)|path_sum(a)}");
+    s.say("minimize {steps|steps|path_sum(a + 1)|move_sum(a[next] * 50 + 1)|path_sum(abs(v) + 1)|(path_sum(a), steps)|path_sum(a)}");
     s.say("print best, count|print best, count|print best|print best, count by here|print exists");
     s.finish(60)
 }
@@ -96,11 +96,11 @@ pub fn strips(mut s: Sketch) -> Draft {
 }
 
 pub fn avoiding(mut s: Sketch) -> Draft {
-    let sides = s.pick(&[&[4, 5][..], &[5, 4], &[3, 6], &[7, 3], &[2, 11], &[2, 3, 3], &[5, 5], &[20]]);
+    let sides = s.pick(&[&[4, 5][..], &[5, 4], &[3, 6], &[7, 3], &[2, 11], &[2, 2, 4], &[20]]);
     small::self_avoiding(&mut s, sides);
     // Eight moves a cell make too many paths for the reference.
     if s.mentions("king") || s.mentions("diagonal") || s.mentions("wrapping") || s.mentions("retracing") {
-        s.say("length ..{5..8}");
+        s.say("length ..{4..7}");
     }
     s.finish(35)
 }

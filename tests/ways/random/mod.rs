@@ -1,7 +1,9 @@
 //! Seeded random specs, each answered in every way that must agree.
 //!
 //! `WAYS_RANDOM_COUNT` sets the specs a family, `WAYS_RANDOM_SEED` the first seed, and `WAYS_RANDOM_FAMILY` the
-//! families, with commas between them. A failure is shrunk before it is shown; keep it in `tests/regressions/`.
+//! families, with commas between them. Every engine is forced on every spec; `WAYS_RANDOM_VARIATIONS` limits
+//! how many other runs (forms, threads, rewrites off) a spec gets. A failure is shrunk before it is shown; keep it in
+//! `tests/regressions/`.
 //!
 //! ```text
 //! WAYS_RANDOM_COUNT=2000 WAYS_RANDOM_FAMILY=boxes,large_boxes cargo test --test ways random -- --nocapture
@@ -96,7 +98,7 @@ impl Family {
         if env::var("WAYS_RANDOM_FAMILY").is_ok_and(|names| !names.split(',').any(|name| name == self.name)) {
             return;
         }
-        let count = setting("WAYS_RANDOM_COUNT", if self.reference() == Reference::Graph { 10 } else { 40 });
+        let count = setting("WAYS_RANDOM_COUNT", if self.reference() == Reference::Graph { 10 } else { 30 });
         let first = setting("WAYS_RANDOM_SEED", 0);
         let (mut tally, mut failures) = (BTreeMap::<String, u64>::new(), Vec::new());
         for seed in first..first + count {

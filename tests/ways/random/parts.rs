@@ -38,6 +38,10 @@ impl Sketch {
         };
         let plain = self.names[0] == "row" && self.chance(65);
         self.low = sides.iter().map(|_| if plain { 1 } else { self.pick(&[0, 0, 1, 1, -2, 5]) }).collect();
+        if self.may_lie_far && !plain && self.chance(30) {
+            let shift = self.pick(&[(1 << 31) - 3, -(1 << 31) - 3, (1 << 32) - 3, 1_000_000_000_000]);
+            self.low.iter_mut().for_each(|low| *low += shift);
+        }
         self.high = self.low.iter().zip(sides).map(|(low, side)| low + side - 1).collect();
         self.first_axis_sideways = self.names[0] == "x";
         let wraps: Vec<bool> = sides.iter().map(|_| self.chance(wrapping)).collect();

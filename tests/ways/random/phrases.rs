@@ -18,7 +18,10 @@ const PHRASES: &[(&str, &str)] = &[
         "m == '#'|m == '#'|m == '#'|a == 0 and b > 0|({axis} * 3 + {axis}) % 7 == {0..6}|here == {cell}\
          |{formula} == {2..4}|here in {box}|not ({usual})",
     ),
-    ("usual", "m != '#'|m in \".o\"|{barrier}|{signed} != {1..3}|a > 0 or b < 1|-2 <= b <= 3|here not in [{cells}]"),
+    (
+        "usual",
+        "m != '#'|m in \".o\"|{barrier}|{signed} != {1..3}|a > 0 or b < 1|v % 5 != 1|-2 <= b <= 3|here not in [{cells}]",
+    ),
     ("cells", "{cell}|{cell}, {cell}|{cell}, {cell}, {cell}"),
     ("region", "{cells}|{cells}|spots|{box}|where {rare}|where m == 'o'"),
     // On a move.
@@ -26,10 +29,10 @@ const PHRASES: &[(&str, &str)] = &[
     ("change", "b[next]|{part}|b[next] - b|{axis} * {part}|{signed}|{toll}"),
     (
         "allowed",
-        "a[next] != a|a[next] >= a - 1|step != -last|next != {cell}|{usual}|m[next] != '#'|{usual} and b[next] < 3\
+        "a[next] != a|v[next] != v|a[next] >= a - 1|step != -last|next != {cell}|{usual}|m[next] != '#'|{usual} and b[next] < 3\
          |step != {offset} or {usual}|step != last or a > 1|not blocked(next + step)|step != {offset} or {flag}",
     ),
-    ("factor", "2|{-3..5}|{term}|{toll}|b|b[next]|a + 1|1 / 2|(a + 1) / {2|3}|-2 / 3|{wide}"),
+    ("factor", "2|{-3..5}|{term}|{toll}|b|b[next]|a + 1|1 / 2|(a + 1) / {2|3}|-2 / 3|{wide}|v|v[next]"),
     ("wide", "4294967297|9223372036854775807|-4611686018427387905|1000000007"),
     ("clauses", "||||||| if {allowed}| if {allowed}| weight {factor}| if {allowed} weight {factor}"),
     // Of a path. A `rising` fact never falls, and a `finite` one has few values however long the path.
@@ -39,7 +42,10 @@ const PHRASES: &[(&str, &str)] = &[
          |occurrences({pattern})|path_distinct({a|m})|cost|bends|jumps",
     ),
     ("pattern", "{offset}|{offset}, {offset}|{offset}, {offset}|{offset}, {offset}, {offset}"),
-    ("sum", "steps|turns|path_sum({term})|path_sum({signed})|move_sum({change})|cost|gain|occurrences({pattern})"),
+    (
+        "sum",
+        "steps|turns|path_sum({term})|path_sum({signed})|move_sum({change})|cost|gain|occurrences({pattern})|path_sum(v)",
+    ),
     (
         "finite",
         "visited({cells})|path_{min|max}({a|b})|{steps|turns|path_sum(a)|path_sum(b)|move_sum({change})} % {2..5}\

@@ -21,6 +21,8 @@ pub struct Sketch {
     pub offsets: Vec<Vec<i64>>,
     /// The clause that keeps a further move from making loops.
     pub guard: String,
+    /// Whether coordinates may be too large to multiply.
+    pub may_lie_far: bool,
     /// One map cell in so many is a wall.
     pub wall_rarity: i64,
 }
@@ -38,6 +40,7 @@ impl Sketch {
             offsets,
             guard,
             is_open: false,
+            may_lie_far: false,
             first_axis_sideways: false,
             wall_rarity: 8,
         }
@@ -178,32 +181,37 @@ impl Sketch {
         }
         let has_fractions = self.statements.iter().any(|line| line.contains(" / "));
         self.maybe(modular, if has_fractions { "mod {odd_modulus}" } else { "mod {modulus}" });
-        let mentioned: Vec<&str> = ["a", "b", "m"].into_iter().filter(|name| self.mentions(name)).collect();
+        let mentioned: Vec<&str> = ["a", "b", "v", "m"].into_iter().filter(|name| self.mentions(name)).collect();
         for name in mentioned {
             self.declare_layer(name);
         }
         Draft { statements: self.statements }
     }
 
-    /// `a` holds 0 to 3, `b` holds -3 to 3, and `m` is a map. Where no layer can be drawn, a formula stands in.
+    /// `a` holds 0 to 3, `b` -3 to 3, `v` values around the width of a machine word, and `m` is a map.
+    /// Where no layer can be drawn, a formula stands in.
     fn declare_layer(&mut self, name: &str) {
         let sides: Vec<i64> = self.low.iter().zip(&self.high).map(|(low, high)| high - low + 1).collect();
         if self.is_open || sides.len() > 2 || sides.iter().any(|&side| side > 2000) || self.chance(8) {
             let noise = "({axis} * {1..5} + {axis} % 5 * ({axis} % 7) + {0..6})";
             return self.say(&match name {
                 "a" => format!("let a = {noise} % 4"),
+                "v" => format!("let v = {noise} % 9 * {{32|8192|536870912}}"),
                 "b" => format!("let b = {noise} % 7 - 3"),
                 _ => format!("let m = if {noise} % 11 == 3 then '#' else if {noise} % 4 == 1 then 'o' else '.'"),
             });
         }
         let (first, second) = (sides[0], sides.get(1).copied().unwrap_or(1));
         let (lines, columns) = if self.first_axis_sideways { (second, first) } else { (first, second) };
+        let wide = 1 << self.pick(&[7, 8, 15, 16, 31, 32, 40]);
+        let extreme = self.pick(&[wide - 1, wide, -wide, -wide - 1, -1]);
         let mut text = format!("{} {name} \"\"\"\n", if name == "m" { "map" } else { "layer" });
         for _ in 0..lines {
             for _ in 0..columns {
                 text += &match name {
                     "a" => format!(" {}", self.between(0, 3)),
                     "b" => format!(" {}", self.between(-3, 3)),
+                    "v" => format!(" {}", self.pick(&[0, 1, wide / 2, wide / 2 - 1, wide - 1, wide - 1, extreme])),
                     _ if self.between(1, self.wall_rarity) == 1 => "#".to_owned(),
                     _ => self.pick(&[".", ".", ".", "o"]).to_owned(),
                 };

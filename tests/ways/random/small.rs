@@ -76,7 +76,7 @@ pub fn slopes(mut s: Sketch) -> Draft {
 pub fn sloping(s: &mut Sketch, sides: &[i64]) {
     s.grid(sides, 10);
     s.guard = s.expand(
-        " if {a[next] > a|b[next] > b|b[next] < b|a[next] == a + 1|b < b[next]|b[next] - b >= 1|b[next] >= b + 2}",
+        " if {a[next] > a|b[next] > b|b[next] < b|a[next] == a + 1|b < b[next]|v[next] > v|b[next] - b >= 1|b[next] >= b + 2}",
     );
     s.free_moves("{guard}{|||| weight {factor}}");
     s.say("start anywhere|start anywhere|start where a == 0|start {cells}");
@@ -167,6 +167,7 @@ pub fn sparse(mut s: Sketch) -> Draft {
 }
 
 pub fn scattered(s: &mut Sketch, sides: &[i64]) {
+    s.may_lie_far = true;
     s.grid(sides, 0);
     s.rising_offsets(15);
     if sides.len() == 2 && s.chance(8) {
@@ -196,6 +197,7 @@ pub fn plain_walks(mut s: Sketch) -> Draft {
 }
 
 pub fn walking_plainly(s: &mut Sketch, sides: &[i64], length: i64) {
+    s.may_lie_far = true;
     if s.chance(40) {
         s.open_grid(sides);
         s.free_moves("{||||| weight {2|-1|1 / 2}}");
@@ -224,6 +226,7 @@ pub fn strips(mut s: Sketch) -> Draft {
 }
 
 pub fn strip(s: &mut Sketch, length: i64) {
+    s.may_lie_far = true;
     let (width, along) = (s.between(1, 4), s.between(0, 1) as usize);
     let oriented =
         |forward: i64, sideways: i64| if along == 0 { vec![forward, sideways] } else { vec![sideways, forward] };
@@ -292,7 +295,7 @@ pub fn avoiding(mut s: Sketch) -> Draft {
     ]);
     self_avoiding(&mut s, sides);
     s.maybe(20, "{rule}|{rule}|must visit {cells} in order|may visit spots in order|slide {offset}|moves {offset} * a");
-    if s.chance(15) {
+    if s.chance(25) && !s.mentions("print") {
         s.question(30);
     }
     s.finish(35)
@@ -346,5 +349,6 @@ pub fn faults(mut s: Sketch) -> Draft {
          |print total({risky})|print count by {risky}|require (path_sum({undefined}) + steps) % 3 != 2|keep {rare} or {risky} != 1\
          |track odd = 0 then (odd + {risky_move}) % 5\nprint count by odd|keep not ({rare}) or {risky} != 1",
     );
-    s.finish(30)
+    s.maybe(30, "mod {odd_modulus}");
+    s.finish(0)
 }
