@@ -135,10 +135,17 @@ impl<'a> Cases<'a> {
                 Ok(true) => return Ok(false),
                 Ok(false) if self.reader.forgiving => {}
                 Ok(false) => self.reader.settle()?,
+                // The closing values may make no grid, or a negative count, for the reads between.
+                Err(_) if self.reader.forgiving && self.is_closed(&steps[index..]) => return Ok(false),
                 Err(stop) => return self.reader.settle().and(Err(stop.into())),
             }
         }
         Ok(true)
+    }
+
+    /// Whether one of these `until`s already holds.
+    fn is_closed(&mut self, steps: &[InputStep]) -> bool {
+        steps.iter().any(|step| matches!(step, InputStep::Until(it) if matches!(self.binder.integer(it), Ok(1))))
     }
 
     /// Checks those whose values are known.

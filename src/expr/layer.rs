@@ -39,6 +39,19 @@ pub(crate) enum Storage {
     },
 }
 
+impl Storage {
+    /// The value that is stored at this place.
+    #[inline]
+    pub fn at(&self, place: usize) -> i64 {
+        match self {
+            Self::Bits { words, values } => values[(words[place / 64] >> (place % 64) & 1) as usize],
+            Self::Bytes { bytes, base } => base + i64::from(bytes[place]),
+            Self::Narrow(values) => values[place].into(),
+            Self::Wide(values) | Self::Sparse { values, .. } => values[place],
+        }
+    }
+}
+
 impl Layer {
     /// Dense `storage` holds one value for each cell of `grid`.
     pub fn new(name: String, grid: &Grid, storage: Storage, bounds: (i64, i64)) -> Self {
@@ -67,14 +80,8 @@ impl Layer {
     #[inline]
     pub fn get(&self, cell: &[i64]) -> Option<i64> {
         self.region.contains(cell).then(|| match &self.storage {
-            Storage::Bits { words, values } => {
-                let place = self.place(cell);
-                values[(words[place / 64] >> (place % 64) & 1) as usize]
-            }
-            Storage::Bytes { bytes, base } => base + i64::from(bytes[self.place(cell)]),
-            Storage::Narrow(values) => values[self.place(cell)].into(),
-            Storage::Wide(values) => values[self.place(cell)],
             Storage::Sparse { cells, values, default } => cells.place(cell).map_or(*default, |place| values[place]),
+            dense => dense.at(self.place(cell)),
         })
     }
 }

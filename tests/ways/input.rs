@@ -169,3 +169,13 @@ fn digits_are_suggested_where_each_row_is_one_number() {
     let run = run("grid 2 by 2\nread a: layer\nmoves right weight a\n", "01\n10\n", &[]);
     assert!(run.status == Some(1) && run.stderr.contains("`a: digits`"), "{run:?}");
 }
+
+#[test]
+fn closing_values_need_not_make_a_puzzle() {
+    let sized = "repeat\nread N, K\ngrid N by N\nread walls: K cells\nuntil N == 0\nmoves right, down\nblock walls\n";
+    assert_eq!(run(sized, "3 1 2 2  0 0", &[]).answer(), "2");
+    let cell = "grid 3 by 3\nrepeat\nread wall: cell\nuntil wall == (0, 0)\nmoves right, down\nblock wall\n";
+    assert_eq!(run(cell, "2 2  0 0", &[]).answer(), "2");
+    let run = run(cell, "2 2  0 1", &["--no-bounds"]);
+    assert!(run.status == Some(1) && run.stderr.contains("ways::outside_grid"), "{run:?}");
+}

@@ -8,6 +8,7 @@ use crate::bind::counted;
 use crate::bind::grid::{outside_help, why_outside};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Reservation};
 use crate::expr::{CellSet, Grid, List, Region, Value, show_cell};
+use crate::syntax::tree::Shape;
 
 /// Where a list ends.
 enum Extent {
@@ -138,7 +139,15 @@ impl Reader<'_> {
             mistake =
                 mistake.help(format!("if the whole input counts from 0, so should the grid: `{axis} in 0..N - 1`"));
         }
-        Err(self.scanner.stream.label(mistake, place, why_outside(grid, cell)))
+        let (read, mistake) =
+            (list.item.read, self.scanner.stream.label(mistake, place.clone(), why_outside(grid, cell)));
+        match read.shape {
+            // It may be what closes the input.
+            Shape::Cell => {
+                self.suspend(read, mistake.at(read.span, format!("while reading `{}`", read.name))).map(|()| place)
+            }
+            _ => Err(mistake),
+        }
     }
 
     pub(super) fn cell(&mut self, item: Item, grid: &Grid) -> Fallible<Value> {

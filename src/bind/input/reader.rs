@@ -166,7 +166,12 @@ impl<'a> Reader<'a> {
         if matches!(read.shape, Shape::Layer) && value > 9 && limits.high.is_some_and(|high| high <= 9) {
             mistake = mistake.help(format!("for digits written together, read `{}: digits`", read.name));
         }
-        self.suspended.push((read.span, with_thousands(mistake, &self.scanner.stream, &self.scanner.last)));
+        self.suspend(read, with_thousands(mistake, &self.scanner.stream, &self.scanner.last))
+    }
+
+    /// Reports a value out of range or a cell outside the grid, unless an `until` is to excuse it.
+    pub(super) fn suspend(&mut self, read: &Read, mistake: Diagnostic) -> Fallible<()> {
+        self.suspended.push((read.span, mistake));
         if self.forgiving { Ok(()) } else { self.settle() }
     }
 
@@ -176,6 +181,9 @@ impl<'a> Reader<'a> {
     }
 
     fn break_bounds(&mut self, span: Span, mut mistake: Diagnostic) -> Fallible<()> {
+        if mistake.code == Code::OutsideGrid {
+            return Err(mistake);
+        }
         if self.enforce_bounds {
             return Err(mistake.help("correct the input, or pass `--no-bounds` to go on with a warning"));
         }

@@ -10,7 +10,8 @@ use crate::diagnostic::{Budget, Fallible, Reservation};
 use crate::expr::Storage;
 
 pub(in crate::bind) struct Store {
-    form: Form,
+    /// Dense. Among bits, those past the last are 0, and both `values` are the same until a second comes.
+    form: Storage,
     len: usize,
     bounds: (i64, i64),
     /// The values that a byte is meant to hold, if the `read` says.
@@ -23,26 +24,12 @@ pub(in crate::bind) struct Store {
     memory: Reservation,
 }
 
-enum Form {
-    /// While there is one value only, both of `values` are that one. Bits past the last value are 0.
-    Bits {
-        words: Vec<u64>,
-        values: [i64; 2],
-    },
-    Bytes {
-        bytes: Vec<u8>,
-        base: i64,
-    },
-    Narrow(Vec<i32>),
-    Wide(Vec<i64>),
-}
-
 const WHAT: &str = "the values of a layer";
 
 impl Store {
     pub fn new(budget: &Budget, declared: Limits, expected: u64) -> Self {
         Self {
-            form: Form::Bits { words: Vec::new(), values: [0; 2] },
+            form: Storage::Bits { words: Vec::new(), values: [0; 2] },
             len: 0,
             bounds: (i64::MAX, i64::MIN),
             declared,
@@ -62,7 +49,7 @@ impl Store {
         self.bounds = (self.bounds.0.min(value), self.bounds.1.max(value));
         let (len, rest) = (self.len, self.expected.saturating_sub(self.len));
         match &mut self.form {
-            Form::Bits { words, values } if values[0] == values[1] || values.contains(&value) => {
+            Storage::Bits { words, values } if values[0] == values[1] || values.contains(&value) => {
                 if len % 64 == 0 {
                     make_room(&mut self.memory, words, 1, rest / 64 + 2)?;
                     words.push(0);
@@ -74,17 +61,17 @@ impl Store {
                     words[len / 64] |= 1 << (len % 64);
                 }
             }
-            Form::Bytes { bytes, base }
+            Storage::Bytes { bytes, base }
                 if let Some(byte) = value.checked_sub(*base).and_then(|it| it.try_into().ok()) =>
             {
                 make_room(&mut self.memory, bytes, 1, rest)?;
                 bytes.push(byte);
             }
-            Form::Narrow(values) if let Ok(value) = i32::try_from(value) => {
+            Storage::Narrow(values) if let Ok(value) = i32::try_from(value) => {
                 make_room(&mut self.memory, values, 1, rest)?;
                 values.push(value);
             }
-            Form::Wide(values) => {
+            Storage::Wide(values) => {
                 make_room(&mut self.memory, values, 1, rest)?;
                 values.push(value);
             }
@@ -98,11 +85,11 @@ impl Store {
     pub(super) fn extend(&mut self, bytes: &[u8], symbols: &Symbols) -> Fallible<usize> {
         let (len, rest, portable) = (self.len, self.expected.saturating_sub(self.len), self.budget.portable);
         let taken = match &mut self.form {
-            Form::Bits { words, values } if let [Some(zero), Some(one)] = values.map(|it| symbols.byte_for(it)) => {
+            Storage::Bits { words, values } if let [Some(zero), Some(one)] = values.map(|it| symbols.byte_for(it)) => {
                 make_room(&mut self.memory, words, bytes.len() / 64 + 1, rest / 64 + 2)?;
                 dispatch(ToBits { bytes, symbols: [zero, one], words, len }, portable)
             }
-            Form::Bytes { bytes: into, base } => {
+            Storage::Bytes { bytes: into, base } => {
                 make_room(&mut self.memory, into, bytes.len(), rest)?;
                 self.ranges.clear();
                 self.ranges.extend(symbols.within(self.bounds));
@@ -122,9 +109,9 @@ impl Store {
         let (low, high) = self.bounds;
         let fits = |base: &i64| *base <= low && high.abs_diff(*base) < 256;
         let form = match [0, self.declared.low.unwrap_or(0), -128].into_iter().find(fits) {
-            Some(base) => Form::Bytes { bytes: Vec::new(), base },
-            None if i32::try_from(low).and(i32::try_from(high)).is_ok() => Form::Narrow(Vec::new()),
-            None => Form::Wide(Vec::new()),
+            Some(base) => Storage::Bytes { bytes: Vec::new(), base },
+            None if i32::try_from(low).and(i32::try_from(high)).is_ok() => Storage::Narrow(Vec::new()),
+            None => Storage::Wide(Vec::new()),
         };
         let old = std::mem::replace(&mut self.form, form);
         let _old_memory = std::mem::replace(&mut self.memory, self.budget.empty_reservation(WHAT));
@@ -132,24 +119,13 @@ impl Store {
             if place % (1 << 20) == 1 << 19 {
                 self.budget.check_time()?;
             }
-            self.push(match &old {
-                Form::Bits { words, values } => values[(words[place / 64] >> (place % 64) & 1) as usize],
-                Form::Bytes { bytes, base } => base + i64::from(bytes[place]),
-                Form::Narrow(values) => values[place].into(),
-                Form::Wide(values) => values[place],
-            })
+            self.push(old.at(place))
         })
     }
 
     /// The values, their least and greatest, and the memory that they take.
     pub fn finish(self) -> (Storage, (i64, i64), Reservation) {
-        let storage = match self.form {
-            Form::Bits { words, values } => Storage::Bits { words, values },
-            Form::Bytes { bytes, base } => Storage::Bytes { bytes, base },
-            Form::Narrow(values) => Storage::Narrow(values),
-            Form::Wide(values) => Storage::Wide(values),
-        };
-        (storage, self.bounds, self.memory)
+        (self.form, self.bounds, self.memory)
     }
 }
 
