@@ -203,7 +203,7 @@ impl Sketch {
         }
         let (first, second) = (sides[0], sides.get(1).copied().unwrap_or(1));
         let (lines, columns) = if self.first_axis_sideways { (second, first) } else { (first, second) };
-        let wide = 1 << self.pick(&[7, 8, 15, 16, 31, 32, 40]);
+        let wide = 1_i64 << self.pick(&[7, 8, 15, 16, 31, 32, 40]);
         let extreme = self.pick(&[wide - 1, wide, -wide, -wide - 1, -1]);
         let mut text = format!("{} {name} \"\"\"\n", if name == "m" { "map" } else { "layer" });
         for _ in 0..lines {
