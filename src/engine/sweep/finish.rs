@@ -1,6 +1,8 @@
-//! Hands what arrives on the end cells to one collector for each modulus.
+//! Hands what arrives on the end cells to the collectors.
 
 use std::sync::{Mutex, PoisonError};
+
+use dashu_int::UBig;
 
 use super::super::Tally;
 use super::super::job::Stop;
@@ -17,35 +19,52 @@ pub(super) fn ends_are_alike(plan: &Plan) -> bool {
         || plan.goal.exprs().chain([&plan.require]).all(|expr| !expr.reads.contains(Reads::HERE))
 }
 
+/// What the numbered parts of an amount are.
+#[derive(Clone, Copy)]
+pub(super) enum Digits<'a> {
+    Residues(&'a Moduli),
+    /// Each counts so many bits higher than the one before.
+    Limbs(u32),
+}
+
 pub(super) struct Finish<'a> {
-    collectors: Vec<(Modulus, Mutex<Collector<'a>>)>,
+    digits: Digits<'a>,
+    /// One for each modulus, or one for all limbs.
+    collectors: Vec<Mutex<Collector<'a>>>,
 }
 
 impl Finish<'_> {
     /// Runs `sweep`, which tests `end` itself, and gives the tally of what it handed in.
     pub fn tally(
         plan: &Plan,
-        moduli: &Moduli,
+        digits: Digits<'_>,
         budget: &Budget,
         sweep: impl FnOnce(&Finish<'_>) -> Result<(), Stop>,
     ) -> Result<Tally, Stop> {
         let anywhere = Plan { end: Expr::truth(true), ends: plan.grid.region(), ..plan.clone() };
-        let collector = |&modulus| (modulus, Mutex::new(Collector::new(&anywhere, Some(modulus), budget)));
-        let finish = Finish { collectors: moduli.list.iter().map(collector).collect() };
+        let collector = |modulus| Mutex::new(Collector::new(&anywhere, modulus, budget));
+        let collectors = match digits {
+            Digits::Residues(moduli) => moduli.list.iter().map(|&modulus| collector(Some(modulus))).collect(),
+            Digits::Limbs(_) => vec![collector(None)],
+        };
+        let finish = Finish { digits, collectors };
         sweep(&finish)?;
-        let collectors = finish.collectors.into_iter().map(|(_, collector)| collector.into_inner());
-        let tallies: Vec<_> = collectors.map(|done| done.unwrap_or_else(PoisonError::into_inner).finish()).collect();
-        Ok(moduli.combine(tallies))
+        let collectors = finish.collectors.into_iter().map(Mutex::into_inner);
+        let mut tallies = collectors.map(|done| done.unwrap_or_else(PoisonError::into_inner).finish());
+        Ok(match digits {
+            Digits::Residues(moduli) => moduli.combine(tallies.collect()),
+            Digits::Limbs(_) => tallies.next().unwrap_or_default(),
+        })
     }
 
-    /// Takes an amount, which may be 0, in the modulus at place `which`.
+    /// Takes the digit at place `which` of an amount; it may be 0.
     pub fn add(&self, which: usize, state: &[i64], costs: &[i64], amount: u64) -> Fallible<()> {
-        let (modulus, collector) = &self.collectors[which];
-        if amount == 0 {
-            return Ok(());
-        }
-        let residue = Value::Int(if amount == modulus.get() { 0 } else { amount as i64 });
-        collector.lock().unwrap_or_else(PoisonError::into_inner).add(state, costs, &residue)
+        let (collector, value) = match self.digits {
+            _ if amount == 0 => return Ok(()),
+            Digits::Residues(moduli) => (which, Value::Int(amount as i64 % moduli.list[which].get() as i64)),
+            Digits::Limbs(bits) => (0, Value::number((UBig::from(amount) << (which * bits as usize)).into())),
+        };
+        self.collectors[collector].lock().unwrap_or_else(PoisonError::into_inner).add(state, costs, &value)
     }
 
     /// The same, for paths without costs.
@@ -57,7 +76,7 @@ impl Finish<'_> {
 /// The sum of two amounts. Both are below 2^63, so it cannot overflow.
 #[inline(always)]
 pub(super) fn sum(a: u64, b: u64, modulus: u64) -> u64 {
-    if a + b > modulus { a + b - modulus } else { a + b }
+    a + b - std::hint::select_unpredictable(a + b > modulus, modulus, 0)
 }
 
 /// The amount that a reached state has for this residue.

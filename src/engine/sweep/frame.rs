@@ -160,6 +160,12 @@ impl Frame {
         corners.iter().all(|corner| part.contains(&corner[..self.axes])).then_some(true)
     }
 
+    /// Times among which are those of all cells of `part`.
+    pub fn times_around(&self, part: &Region) -> Range<i64> {
+        let (rows, columns) = self.span(part);
+        columns.start + self.skew * rows.start..columns.end + self.skew * (rows.end - 1)
+    }
+
     /// The times at which a strip of rows, or its halo, has cells.
     pub fn times_of(&self, rows: &Range<i64>) -> Range<i64> {
         self.skew * (rows.start - self.halo as i64).max(0)..self.skew * (rows.end.min(self.rows) - 1) + self.columns

@@ -74,6 +74,16 @@ impl Shape {
         }
     }
 
+    /// Roughly the nanoseconds that multiplying a vector takes.
+    pub fn scaling_cost(self) -> f64 {
+        if self.amount == 1 { 1.5 } else { 1.5 * self.lanes() as f64 }
+    }
+
+    /// Whether four amounts add up without overflow.
+    pub fn has_room(self, modulus: Modulus) -> bool {
+        modulus.get() < 1 << (32 * self.amount - 2)
+    }
+
     pub fn factor(self, weight: u64, modulus: Modulus) -> Factor {
         Factor { weight, scaled: ((u128::from(weight) << (32 * self.amount)) / u128::from(modulus.get())) as u64 }
     }
@@ -147,13 +157,24 @@ impl<S: Simd, const WIDE: bool> Lanes<S, WIDE> {
 
     #[inline(always)]
     pub fn add(self, a: S::u32s, b: S::u32s) -> S::u32s {
-        self.reduce(if WIDE { cast(self.simd.add_u64s(cast(a), cast(b))) } else { self.simd.add_u32s(a, b) })
+        self.reduce(self.add_unreduced(a, b))
+    }
+
+    #[inline(always)]
+    pub fn add_unreduced(self, a: S::u32s, b: S::u32s) -> S::u32s {
+        if WIDE { cast(self.simd.add_u64s(cast(a), cast(b))) } else { self.simd.add_u32s(a, b) }
+    }
+
+    /// The same lanes with twice the modulus, for adding and reducing only.
+    #[inline(always)]
+    pub fn doubled(self) -> Self {
+        Self { spread: self.add_unreduced(self.spread, self.spread), ..self }
     }
 
     /// Takes the modulus off where it is exceeded. Lanes hold at most twice the modulus, which is below half their
     /// range, so the difference fits a signed lane.
     #[inline(always)]
-    fn reduce(self, sum: S::u32s) -> S::u32s {
+    pub fn reduce(self, sum: S::u32s) -> S::u32s {
         let (simd, compares_unsigned) = (self.simd, S::U32_LANES >= 16);
         if WIDE {
             let (sum, modulus) = (cast(sum), cast(self.spread));

@@ -39,6 +39,8 @@ use crate::plan::{Automaton, Order, Plan};
 const QUICK_ENTRIES: usize = 1 << 15;
 const MOST_ENTRIES: usize = 1 << 23;
 const SECONDS_AN_ENTRY: f64 = 20e-9;
+/// The bytes up to which the vector kernels can number their words in 32 bits.
+const MOST_WINDOW: f64 = 16e9;
 /// Below this, choosing among the kernels would take longer than any of them.
 const NOT_WORTH_CHOOSING: f64 = 200e-6;
 
@@ -99,7 +101,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     let Offer { seconds: known, bytes, ref method, .. } = offers[0];
     let (seconds, method) = (untried.map_or(known, |guess| guess.min(known)), method.clone());
     let run = move || {
-        let entries = ((known / 4.0 / SECONDS_AN_ENTRY) as usize).min(MOST_ENTRIES);
+        let entries = ((known / 50.0 / SECONDS_AN_ENTRY) as usize).min(MOST_ENTRIES);
         if seconds < known
             && entries > QUICK_ENTRIES
             && let Ok(automaton) = Automaton::new(&task.plan, entries, budget)
@@ -144,7 +146,7 @@ fn rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
 /// The offers of the kernels that work from an automaton.
 fn tabulated(task: &Task<'_>, automaton: Automaton) -> Vec<Offer> {
     let automaton = Arc::new(automaton);
-    [cells::offer(task, &automaton), states::offer(task, &automaton)].into_iter().flatten().collect()
+    cells::offers(task, &automaton).into_iter().chain(states::offer(task, &automaton)).collect()
 }
 
 /// Cheapest first, among those that fit the memory.

@@ -152,9 +152,13 @@ impl Puzzles {
             let expected = graph::prepare(&plan, &budget).and_then(|job| (job.run)());
             let automaton = Automaton::new(&task.plan, MOST_ENTRIES / 64, &budget).ok().filter(|_| plan.costs() == 0);
             let automaton = automaton.map(Arc::new);
-            let tabulated = [cells::offer, states::offer].map(|offer| offer(&task, automaton.as_ref()?));
-            for (kernel, offer) in [general::offer(&task).ok()].into_iter().chain(tabulated).enumerate() {
-                match (offer.filter(|offer| offer.seconds < 0.3).map(|offer| (offer.run)(&task)), &expected) {
+            let mut offers = Vec::from_iter(general::offer(&task).map(|offer| (0, offer)));
+            if let Some(automaton) = &automaton {
+                offers.extend(cells::offers(&task, automaton).into_iter().map(|offer| (1, offer)));
+                offers.extend(states::offer(&task, automaton).map(|offer| (2, offer)));
+            }
+            for (kernel, offer) in offers {
+                match ((offer.seconds < 0.1).then(|| (offer.run)(&task)), &expected) {
                     (None | Some(Err(Stop::Declined(_))), _) => {}
                     (Some(Ok(tally)), Ok(expected)) if format!("{tally:?}") == format!("{expected:?}") => {
                         self.answers[kernel] += 1
@@ -244,6 +248,8 @@ fn any_number_of_axes() {
         "grid x in 0..6, y in 0..7, z in 0..8\nmoves (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, -1, 1)\nkeep x * y != z + 3",
         "grid x in 0..4 wrapping, y in 0..5, z in 0..3 wrapping\nmoves orthogonal\nlength 11\nend anywhere",
         "grid row in 1..30, col in 1..9 wrapping\nmoves (1, -1), (1, 0), (2, 4)\nend where row == 30",
+        "grid 270 by 140\nmoves right, down, down\nblock where (row * row + col) % 19 == 7\nend where col == 140",
+        "grid 70 by 75\nslide right, down, (1, 1)\nblock where (row * col) % 23 == 7",
         "grid 120 by 110\nmoves right, down, (1, 1)\nblock where (row * col) % 23 == 7",
     ];
     specs.iter().cycle().take(ROUNDS * 4 * specs.len()).for_each(|spec| puzzles.compare(spec, ""));

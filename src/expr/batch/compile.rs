@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::fallback::Fallback;
 use super::lookup::{Points, Table};
 use super::operation::{Divisor, Operation};
-use super::{Batch, Instruction, LANES, Slot};
+use super::{Batch, Instruction, Slot};
 use crate::diagnostic::Budget;
 use crate::expr::{Arithmetic, Comparison, Expr, Function, List, Op, Storage, Type, Value};
 
@@ -18,18 +18,51 @@ const SHORT_LIST: u128 = 8;
 
 struct Compiler<'a> {
     batch: &'a mut Batch,
+    /// For each node, the value that its own slot starts with; `None` for the result of an instruction.
+    nodes: Vec<Option<i64>>,
     known: FxHashMap<Expr, usize>,
     budget: &'a Budget,
 }
 
 impl Batch {
     pub(super) fn compile<'a>(&mut self, exprs: impl IntoIterator<Item = &'a Expr>, budget: &Budget) {
-        let mut compiler = Compiler { batch: self, known: FxHashMap::default(), budget };
+        let mut compiler = Compiler { batch: self, nodes: Vec::new(), known: FxHashMap::default(), budget };
         for expr in exprs {
             let whole = expr.size > MOST_NODES || expr.depth > MOST_LEVELS;
             let slot = if whole { compiler.fallback(expr, true) } else { compiler.slot(expr) };
             compiler.batch.outputs.push(slot);
         }
+        let nodes = compiler.nodes;
+        self.share_slots(&nodes);
+    }
+
+    /// Turns node numbers into slots. A result that nothing reads any more leaves its slot to a later one, so that
+    /// a run stays in the first cache.
+    fn share_slots(&mut self, nodes: &[Option<i64>]) {
+        let mut last_read = vec![usize::MAX; nodes.len()];
+        for (time, instruction) in self.instructions.iter().enumerate() {
+            instruction.args.iter().filter(|&&arg| nodes[arg].is_none()).for_each(|&arg| last_read[arg] = time);
+        }
+        self.outputs.iter().for_each(|&output| last_read[output] = usize::MAX);
+        let mut add = |value| {
+            self.slots.push(Slot::new(value));
+            self.slots.len() - 1
+        };
+        let mut slots: Vec<usize> = nodes.iter().map(|value| value.map_or(0, &mut add)).collect();
+        let mut free = Vec::new();
+        for (time, Instruction { args, slot, .. }) in self.instructions.iter_mut().enumerate() {
+            for arg in args {
+                if last_read[*arg] == time {
+                    last_read[*arg] = usize::MAX;
+                    free.push(slots[*arg]);
+                }
+                *arg = slots[*arg];
+            }
+            slots[*slot] = free.pop().unwrap_or_else(|| add(0));
+            *slot = slots[*slot];
+        }
+        let named = self.inputs.iter_mut().map(|(_, slot)| slot).chain(&mut self.outputs);
+        named.for_each(|slot| *slot = slots[*slot]);
     }
 }
 
@@ -43,13 +76,13 @@ impl Compiler<'_> {
         slot
     }
 
-    fn new_slot(&mut self, value: i64) -> usize {
-        self.batch.slots.push(Slot { lanes: [value; LANES], faulty: false });
-        self.batch.slots.len() - 1
+    fn new_slot(&mut self, value: Option<i64>) -> usize {
+        self.nodes.push(value);
+        self.nodes.len() - 1
     }
 
     fn emit(&mut self, operation: Operation, args: Vec<usize>) -> usize {
-        let slot = self.new_slot(0);
+        let slot = self.new_slot(None);
         self.batch.instructions.push(Instruction { operation, args, slot });
         slot
     }
@@ -71,7 +104,7 @@ impl Compiler<'_> {
             return self.of_list(expr);
         }
         Some(match &expr.op {
-            Op::Constant(Value::Int(value)) => self.new_slot(*value),
+            Op::Constant(Value::Int(value)) => self.new_slot(Some(*value)),
             Op::Here(_) | Op::Next(_) | Op::Step(_) | Op::Steps | Op::Register(_) => self.input(&expr.op),
             Op::Layer(layer) => match &layer.storage {
                 Storage::Sparse { .. } => self.apply(Operation::Points(Points::new(expr.op.clone())), args),
@@ -111,7 +144,7 @@ impl Compiler<'_> {
         if let Some(&(_, slot)) = self.batch.inputs.iter().find(|(op, _)| op == leaf) {
             return slot;
         }
-        let slot = self.new_slot(0);
+        let slot = self.new_slot(Some(0));
         self.batch.inputs.push((leaf.clone(), slot));
         slot
     }

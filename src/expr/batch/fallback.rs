@@ -46,7 +46,7 @@ impl Fallback {
     }
 
     #[inline(never)]
-    pub fn apply(&mut self, slots: &[Slot], args: &[usize], out: &mut [i64]) -> bool {
+    pub fn apply(&mut self, slots: &[Box<Slot>], args: &[usize], out: &mut [i64]) -> bool {
         let width = args.len();
         self.memory.resize(REMEMBERED * (width + 1), FAULT);
         for (lane, out) in out.iter_mut().enumerate() {

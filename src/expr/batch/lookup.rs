@@ -57,7 +57,7 @@ impl Table {
     }
 }
 
-/// `Op::Member`, `Op::Rank` or a sparse layer. Most cells are not in the set, and one bit of a filter says so.
+/// `Op::Member`, `Op::Rank` or a sparse layer. Most cells are not in the set, and one word of a filter says so.
 pub(super) struct Points {
     op: Op,
     /// Built once enough lanes have been looked up to pay for it.
@@ -71,7 +71,7 @@ impl Points {
     }
 
     #[inline(always)]
-    pub fn apply(&mut self, slots: &[Slot], args: &[usize], out: &mut [i64]) -> bool {
+    pub fn apply(&mut self, slots: &[Box<Slot>], args: &[usize], out: &mut [i64]) -> bool {
         let mut hashes = [0; LANES];
         for &arg in args {
             for (hash, &at) in hashes[..out.len()].iter_mut().zip(&slots[arg].lanes) {
@@ -94,7 +94,7 @@ impl Points {
     }
 
     #[inline(never)]
-    fn look_up(&mut self, slots: &[Slot], args: &[usize], hashes: &[u64], out: &mut [i64]) {
+    fn look_up(&mut self, slots: &[Box<Slot>], args: &[usize], hashes: &[u64], out: &mut [i64]) {
         let (set, values, absent) = match &self.op {
             Op::Member(set) | Op::Rank(set) => (&**set, &[][..], 0),
             Op::Layer(layer) => match &layer.storage {
@@ -109,30 +109,35 @@ impl Points {
         }
         let member = matches!(self.op, Op::Member(_));
         let filtered = !self.filter.is_empty() && (!member || set.boxes.is_empty());
+        let (mut doubtful, mut count) = ([0; LANES], 0);
+        for (lane, &hash) in hashes[..out.len()].iter().enumerate() {
+            let (word, bits) = bits_of(hash, self.filter.len());
+            doubtful[count % LANES] = lane;
+            count += usize::from(!filtered || self.filter[word] & bits == bits);
+        }
         out.fill(absent);
-        for (lane, (out, &hash)) in out.iter_mut().zip(hashes).enumerate() {
-            let (word, bit) = bit_of(hash, self.filter.len());
-            if filtered && self.filter[word] & bit == 0 {
-                continue;
+        // The states of one cell are neighbours, and ask the same.
+        let (mut point, mut answer) = ([0; 2 * MAX_AXES], None);
+        for &lane in &doubtful[..count] {
+            for (&arg, at) in args.iter().zip(&mut point) {
+                answer = answer.filter(|_| *at == slots[arg].lanes[lane]);
+                *at = slots[arg].lanes[lane];
             }
-            let mut cell = [0; 2 * MAX_AXES];
-            args.iter().zip(&mut cell).for_each(|(&arg, at)| *at = slots[arg].lanes[lane]);
-            let cell = &cell[..args.len()];
-            if member {
-                *out = set.contains(cell).into();
-            } else if let Some(place) = set.place(cell) {
-                *out = values.get(place).copied().unwrap_or(place as i64 + 1);
-            }
+            let point = &point[..args.len()];
+            let value = |place| values.get(place).copied().unwrap_or(place as i64 + 1);
+            out[lane] = *answer.get_or_insert_with(|| {
+                if member { set.contains(point).into() } else { set.place(point).map_or(absent, value) }
+            });
         }
     }
 }
 
-/// Sixteen bits a point, and enough for a small set never to let a stranger through.
+/// It has sixteen bits a point, of which each sets three in one word.
 fn filter(set: &CellSet) -> Vec<u64> {
     let mut words = vec![0; set.points().len() / 4 + 256];
     for point in set.points() {
-        let (word, bit) = bit_of(point.iter().fold(0, |hash, &at| mix(hash, at)), words.len());
-        words[word] |= bit;
+        let (word, bits) = bits_of(point.iter().fold(0, |hash, &at| mix(hash, at)), words.len());
+        words[word] |= bits;
     }
     words
 }
@@ -143,6 +148,9 @@ fn mix(hash: u64, at: i64) -> u64 {
 }
 
 #[inline(always)]
-fn bit_of(hash: u64, words: usize) -> (usize, u64) {
-    ((((hash >> 32) * words as u64) >> 32) as usize, 1 << (hash >> 26 & 63))
+fn bits_of(hash: u64, words: usize) -> (usize, u64) {
+    (
+        (((hash >> 32) * words as u64) >> 32) as usize,
+        1 << (hash >> 26 & 63) | 1 << (hash >> 20 & 63) | 1 << (hash >> 14 & 63),
+    )
 }

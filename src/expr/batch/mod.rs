@@ -36,7 +36,12 @@ struct Slot {
     faulty: bool,
 }
 
-/// Its arguments are slots before its own.
+impl Slot {
+    fn new(value: i64) -> Box<Self> {
+        Box::new(Self { lanes: [value; LANES], faulty: false })
+    }
+}
+
 struct Instruction {
     operation: Operation,
     args: Vec<usize>,
@@ -46,7 +51,9 @@ struct Instruction {
 /// Compiled expressions. Each thread needs its own.
 pub(crate) struct Batch {
     instructions: Vec<Instruction>,
-    slots: Vec<Slot>,
+    #[expect(clippy::vec_box, reason = "a result is worked out in the spare slot, which then changes places")]
+    slots: Vec<Box<Slot>>,
+    spare: Box<Slot>,
     inputs: Vec<(Op, usize)>,
     outputs: Vec<usize>,
     lanes: usize,
@@ -57,7 +64,8 @@ impl Batch {
     /// The expressions have scalar types, and read neither sets nor a `for` variable declared outside them.
     pub fn new<'a>(exprs: impl IntoIterator<Item = &'a Expr>, budget: &Budget) -> Self {
         let (instructions, slots, inputs, outputs) = Default::default();
-        let mut batch = Self { instructions, slots, inputs, outputs, lanes: 0, arch: vectors(budget) };
+        let mut batch =
+            Self { instructions, slots, spare: Slot::new(0), inputs, outputs, lanes: 0, arch: vectors(budget) };
         batch.compile(exprs, budget);
         batch
     }
@@ -86,13 +94,13 @@ impl Batch {
     /// Evaluates the first `lanes` lanes.
     pub fn run(&mut self, lanes: usize) {
         self.lanes = lanes;
-        let Self { instructions, slots, arch, .. } = self;
+        let Self { instructions, slots, spare, arch, .. } = self;
         arch.dispatch(
             #[inline(always)]
             || {
                 for Instruction { operation, args, slot } in instructions {
-                    let (earlier, later) = slots.split_at_mut(*slot);
-                    later[0].faulty = operation.apply(earlier, args, &mut later[0].lanes[..lanes]);
+                    spare.faulty = operation.apply(slots, args, &mut spare.lanes[..lanes]);
+                    std::mem::swap(spare, &mut slots[*slot]);
                 }
             },
         );

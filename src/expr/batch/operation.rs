@@ -58,7 +58,7 @@ impl Divisor {
 impl Operation {
     /// Fills `out`, and tells whether some lane may have failed.
     #[inline(always)]
-    pub fn apply(&mut self, slots: &[Slot], args: &[usize], out: &mut [i64]) -> bool {
+    pub fn apply(&mut self, slots: &[Box<Slot>], args: &[usize], out: &mut [i64]) -> bool {
         if let Self::Fallback(fallback) = self {
             return fallback.apply(slots, args, out);
         }

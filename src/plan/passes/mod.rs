@@ -64,7 +64,7 @@ const WITH_STEPS: [(&str, Pass); 7] = [
 ];
 
 const ON_REGISTERS: [(&str, Pass); 4] =
-    [(TOTALS, totals::totals), (PRUNE, saturate::prune), (SATURATE, saturate::saturate), (MODULO, modulo::modulo)];
+    [(TOTALS, totals::totals), (MODULO, modulo::modulo), (PRUNE, saturate::prune), (SATURATE, saturate::saturate)];
 
 pub(super) fn run(draft: &mut Draft<'_>) -> Fallible<()> {
     draft.tidy();

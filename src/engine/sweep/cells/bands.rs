@@ -9,7 +9,7 @@ use super::super::super::job::Stop;
 use super::super::super::parallel;
 use super::super::lanes::{Factor, Kernel, Lanes, Words};
 use super::Job;
-use super::code::{CHUNK, Code, Cursor, Mask, Place};
+use super::code::{Code, Cursor, Mask, Place, chunk};
 use super::program::Term;
 use super::rounds::{Rounds, distance};
 use crate::number::Modulus;
@@ -44,7 +44,7 @@ struct Band {
 
 impl Walk<'_, '_> {
     fn chunk_words(&self) -> usize {
-        CHUNK * self.job.shape.vector
+        self.rounds.chunk * self.job.shape.amount
     }
 
     fn planes(&self) -> usize {
@@ -79,7 +79,7 @@ impl Walk<'_, '_> {
         let mut amounts = Words::new(ones + (1 + self.planes()) * self.chunk_words());
         amounts[ones..][..self.chunk_words()].chunks_exact_mut(shape.amount).for_each(|one| shape.set(one, 1));
 
-        let [mut starting, mut moving, mut ending] = <[Code; 3]>::default();
+        let [mut starting, mut moving, mut ending] = [0; 3].map(|_| Code::modulo(self.modulus, shape));
         let mask = |test: Option<usize>| test.map_or(Mask::Always, |test| Mask::At(test * self.stride));
         for (index, plane) in program.planes.iter().enumerate() {
             let target = Place::Ring { back: 0, word: index * plane_words + margin };
@@ -184,7 +184,7 @@ impl Kernel for Step<'_, '_> {
     #[inline(always)]
     fn run<S: Simd, const WIDE: bool>(self, lanes: Lanes<S, WIDE>) {
         let Self { walk, code, amounts, chunks, first, time, frame } = self;
-        let words = CHUNK * S::U32_LANES;
+        let words = chunk(S::U32_LANES) * S::U32_LANES;
         for chunk in chunks {
             let cursor = Cursor { time, ring: 1, frame, word: (chunk - first) * words, bit: 1 << (chunk % 32) };
             code.run(lanes, amounts, &walk.masks[chunk / 32 * words..], &walk.factors, cursor);

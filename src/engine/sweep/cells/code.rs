@@ -2,11 +2,14 @@
 
 use pulp::Simd;
 
-use super::super::lanes::{Factor, Lanes};
+use super::super::lanes::{Factor, Lanes, Shape};
 use super::program::{Plane, Term};
+use crate::number::Modulus;
 
 /// The vectors of a chunk, which stay in registers from one instruction to the next.
-pub(super) const CHUNK: usize = 8;
+pub(super) const fn chunk(vector_words: usize) -> usize {
+    if vector_words >= 16 { 16 } else { 8 }
+}
 
 /// What is known of a test on the cells at hand.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +35,12 @@ enum Action {
     LoadWhere,
     Add,
     AddWhere,
+    AddUnreduced,
+    AddUnreducedWhere,
+    /// Leaves at most twice the modulus.
+    AddHalving,
+    AddHalvingWhere,
+    Reduce,
     AddScaled,
     AddScaledWhere,
     Clear,
@@ -44,15 +53,26 @@ enum Action {
 struct Instruction {
     action: Action,
     /// All ones for a place in the ring, and else 0.
-    moving: usize,
-    back: usize,
-    word: usize,
-    mask: usize,
-    factor: usize,
+    moving: u32,
+    back: u32,
+    word: u32,
+    mask: u32,
+    factor: u32,
 }
 
-#[derive(Clone, Default)]
-pub(super) struct Code(Vec<Instruction>);
+/// How long a sum may go without being reduced.
+#[derive(Clone, Copy, PartialEq)]
+enum Room {
+    TwoAmounts,
+    FourAmounts,
+    Unlimited,
+}
+
+#[derive(Clone)]
+pub(super) struct Code {
+    instructions: Vec<Instruction>,
+    room: Room,
+}
 
 /// The chunk that the code works on.
 #[derive(Clone, Copy)]
@@ -67,44 +87,74 @@ pub(super) struct Cursor {
 }
 
 impl Code {
-    pub fn clear(&mut self) {
-        self.0.clear();
+    /// Code for this modulus, or any smaller one.
+    pub fn modulo(modulus: Modulus, shape: Shape) -> Self {
+        Self {
+            instructions: Vec::new(),
+            room: if shape.has_room(modulus) { Room::FourAmounts } else { Room::TwoAmounts },
+        }
     }
 
+    pub fn unreduced() -> Self {
+        Self { instructions: Vec::new(), room: Room::Unlimited }
+    }
+
+    pub fn clear(&mut self) {
+        self.instructions.clear();
+    }
+
+    /// Takes the second action if there is a mask. The window is less than 2^32 words.
     fn push(&mut self, actions: [Action; 2], place: Place, mask: Mask, factor: usize) {
         let (moving, back, word) = match place {
-            Place::Ring { back, word } => (usize::MAX, back, word),
-            Place::Fixed(word) => (0, 0, word),
+            Place::Ring { back, word } => (u32::MAX, back as u32, word as u32),
+            Place::Fixed(word) => (0, 0, word as u32),
         };
-        let (action, mask) = if let Mask::At(mask) = mask { (actions[1], mask) } else { (actions[0], 0) };
-        self.0.push(Instruction { action, moving, back, word, mask, factor });
+        let (action, mask) = if let Mask::At(mask) = mask { (actions[1], mask as u32) } else { (actions[0], 0) };
+        self.instructions.push(Instruction { action, moving, back, word, mask, factor: factor as u32 });
     }
 
     /// Adds the code that stores a plane at `target`. `source` tells where a term reads, and on which cells.
     pub fn plane(&mut self, plane: &Plane, open: Mask, target: Place, source: impl Fn(&Term) -> (Place, Mask)) {
-        let (first, mut open) = (self.0.len(), open);
-        let moves = if open == Mask::Never { &[][..] } else { &plane.moves };
-        for term in moves.iter().chain(&plane.starts) {
-            let (place, mask) = source(term);
-            if mask == Mask::Never {
-                continue;
-            }
-            if term.source.is_none() && matches!(open, Mask::At(_)) && self.0.len() > first {
-                self.push([Action::Keep; 2], target, open, 0);
-            }
-            open = if term.source.is_none() { Mask::Always } else { open };
-            let empty = self.0.len() == first;
-            match term.weight {
-                None if empty => self.push([Action::Load, Action::LoadWhere], place, mask, 0),
-                None => self.push([Action::Add, Action::AddWhere], place, mask, 0),
-                Some(factor) => {
-                    self.0.extend(empty.then_some(CLEAR));
-                    self.push([Action::AddScaled, Action::AddScaledWhere], place, mask, factor);
-                }
+        let present = |terms: &[Term]| {
+            let terms = terms.iter().map(|term| (source(term), term.weight));
+            terms.filter(|((_, mask), _)| *mask != Mask::Never).collect::<Vec<_>>()
+        };
+        let (moves, starts) = (present(if open == Mask::Never { &[] } else { &plane.moves }), present(&plane.starts));
+        let first = moves.iter().chain(&starts).next();
+        let mut empty = first.is_some_and(|(_, weight)| weight.is_none());
+        if !empty {
+            self.push([Action::Clear; 2], target, Mask::Always, 0);
+        }
+        self.sum(&moves, &mut empty, target);
+        if !starts.is_empty() && !moves.is_empty() && open != Mask::Always {
+            self.push([Action::Keep; 2], target, open, 0);
+        }
+        self.sum(&starts, &mut empty, target);
+        self.push([Action::Store, Action::StoreWhere], target, if starts.is_empty() { open } else { Mask::Always }, 0);
+    }
+
+    /// Adds terms to a reduced sum, or to an `empty` one, and leaves it reduced.
+    fn sum(&mut self, terms: &[((Place, Mask), Option<usize>)], empty: &mut bool, target: Place) {
+        // The sum is at most so many times the modulus.
+        let mut bound = 1;
+        for (index, &((place, mask), weight)) in terms.iter().enumerate() {
+            let plain = terms[index..].iter().take(3).take_while(|(_, weight)| weight.is_none()).count();
+            let (actions, after) = match (self.room, bound) {
+                _ if weight.is_some() => ([Action::AddScaled, Action::AddScaledWhere], 1),
+                _ if *empty => ([Action::Load, Action::LoadWhere], 1),
+                (Room::Unlimited, _) => ([Action::AddUnreduced, Action::AddUnreducedWhere], 1),
+                (Room::FourAmounts, 1) if plain == 3 => ([Action::AddUnreduced, Action::AddUnreducedWhere], 2),
+                (Room::FourAmounts, 2) if plain >= 2 => ([Action::AddUnreduced, Action::AddUnreducedWhere], 3),
+                (_, 1) => ([Action::Add, Action::AddWhere], 1),
+                _ => ([Action::AddHalving, Action::AddHalvingWhere], 2),
+            };
+            self.push(actions, place, mask, weight.unwrap_or(0));
+            (bound, *empty) = (after, false);
+            if bound > 1 && plain == 1 {
+                self.push([Action::Reduce; 2], target, Mask::Always, 0);
+                bound = 1;
             }
         }
-        self.0.extend((self.0.len() == first).then_some(CLEAR));
-        self.push([Action::Store, Action::StoreWhere], target, open, 0);
     }
 
     /// Adds the code that adds the amounts on the cells of `mask` to a chunk of totals.
@@ -121,40 +171,55 @@ impl Code {
         amounts: &mut [u32],
         masks: &[u32],
         factors: &[Factor],
-        Cursor { time, ring, frame, word: chunk, bit }: Cursor,
+        Cursor { time, ring, frame, word: within, bit }: Cursor,
     ) {
         let bit = lanes.simd.splat_u32s(bit);
-        let mut sums = [lanes.zero(); CHUNK];
-        for instruction in &self.0 {
+        let (mut sums, count, doubled) = ([lanes.zero(); chunk(usize::MAX)], chunk(S::U32_LANES), lanes.doubled());
+        let [time, ring, frame, within] = [time as u32, ring as u32, frame as u32, within as u32];
+        for instruction in &self.instructions {
             let &Instruction { action, moving, back, word, .. } = instruction;
-            let first = word.wrapping_add(((time.wrapping_sub(back) & ring) * frame + chunk) & moving);
-            let held = lanes.at_mut(amounts, first, CHUNK);
+            let first = word + (((time.wrapping_sub(back) & ring) * frame + within) & moving);
+            let held = lanes.at_mut(amounts, first as usize, count);
+            // Spelled out for every vector: the sums stay in registers only if no loop counts through them.
             macro_rules! each {
-                (|$i:ident| $body:expr) => {
-                    for $i in 0..CHUNK {
-                        $body;
-                    }
-                };
-                (|$i:ident, $keep:ident| $body:expr) => {{
-                    let masks = lanes.at(masks, instruction.mask, CHUNK);
-                    for $i in 0..CHUNK {
-                        let $keep = masks[$i];
-                        $body;
-                    }
+                (|$i:ident| $body:expr) => { each!($i, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
+                (|$i:ident, $mask:ident| $body:expr) => {{
+                    let masks = lanes.at(masks, instruction.mask as usize, count);
+                    each!(|$i| {
+                        let $mask = masks[$i];
+                        $body
+                    })
                 }};
+                ($i:ident, $body:expr, $($place:literal)*) => {{$(
+                    if const { $place < chunk(S::U32_LANES) } {
+                        let $i = $place;
+                        $body;
+                    }
+                )*}};
             }
             match action {
                 Action::Load => each!(|i| sums[i] = held[i]),
                 Action::LoadWhere => each!(|i, mask| sums[i] = lanes.keep(held[i], mask, bit)),
                 Action::Add => each!(|i| sums[i] = lanes.add(sums[i], held[i])),
                 Action::AddWhere => each!(|i, mask| sums[i] = lanes.add(sums[i], lanes.keep(held[i], mask, bit))),
-                Action::AddScaled => {
-                    let factor = factors[instruction.factor];
-                    each!(|i| sums[i] = lanes.add(sums[i], lanes.scale(held[i], factor)));
+                Action::AddUnreduced => each!(|i| sums[i] = lanes.add_unreduced(sums[i], held[i])),
+                Action::AddUnreducedWhere => {
+                    each!(|i, mask| sums[i] = lanes.add_unreduced(sums[i], lanes.keep(held[i], mask, bit)))
                 }
-                Action::AddScaledWhere => {
-                    let factor = factors[instruction.factor];
-                    each!(|i, mask| sums[i] = lanes.add(sums[i], lanes.scale(lanes.keep(held[i], mask, bit), factor)));
+                Action::AddHalving => each!(|i| sums[i] = doubled.add(sums[i], held[i])),
+                Action::AddHalvingWhere => {
+                    each!(|i, mask| sums[i] = doubled.add(sums[i], lanes.keep(held[i], mask, bit)))
+                }
+                Action::Reduce => each!(|i| sums[i] = lanes.reduce(sums[i])),
+                Action::AddScaled | Action::AddScaledWhere => {
+                    let (mut scaled, factor) =
+                        ([lanes.zero(); chunk(usize::MAX)], factors[instruction.factor as usize]);
+                    let masked = matches!(action, Action::AddScaledWhere);
+                    for (i, (scaled, &held)) in scaled.iter_mut().zip(&*held).enumerate() {
+                        let open = if masked { lanes.at(masks, instruction.mask as usize, count)[i] } else { bit };
+                        *scaled = lanes.scale(lanes.keep(held, open, bit), factor);
+                    }
+                    each!(|i| sums[i] = lanes.add(sums[i], scaled[i]));
                 }
                 Action::Clear => each!(|i| sums[i] = lanes.zero()),
                 Action::Keep => each!(|i, mask| sums[i] = lanes.keep(sums[i], mask, bit)),
@@ -164,5 +229,3 @@ impl Code {
         }
     }
 }
-
-const CLEAR: Instruction = Instruction { action: Action::Clear, moving: 0, back: 0, word: 0, mask: 0, factor: 0 };

@@ -80,7 +80,8 @@ impl<'a> Patterns<'a> {
             let test = Test { region: test.region.intersection(region), ..test.clone() };
             let pattern =
                 if test.risky { all.evaluated(&test.expr, &test) } else { all.pattern(&test.expr, &test, budget)? };
-            all.patterns.push(Pattern::Joined(true, vec![Pattern::Inside(test.region), pattern]));
+            let inside = (!test.loose).then_some(Pattern::Inside(test.region));
+            all.patterns.push(Pattern::Joined(true, inside.into_iter().chain([pattern]).collect()));
         }
         Ok(all)
     }

@@ -4,35 +4,46 @@
 mod bands;
 mod bits;
 mod code;
+mod limbs;
 mod masks;
 mod points;
 mod program;
 mod rounds;
+mod strip;
 mod strips;
 
 use std::sync::Arc;
 
-use super::finish::{Finish, sum};
+use super::finish::{Digits, Finish, sum};
 use super::lanes::Shape;
 use super::scan::check_departures;
-use super::{Offer, Task, counted};
+use super::{MOST_WINDOW, Offer, Task, counted};
 use crate::diagnostic::{Budget, Fallible};
 use crate::plan::{Automaton, Plan};
 use program::Program;
 
-pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer> {
+/// Fewer primes than this do as well as limbs.
+const FEW_PRIMES: usize = 4;
+
+pub(super) fn offers(task: &Task<'_>, automaton: &Arc<Automaton>) -> Vec<Offer> {
+    let limbs = task.moduli.list.len() >= FEW_PRIMES && task.plan.length.is_none();
+    [Some(false), limbs.then_some(true)].into_iter().filter_map(|limbs| offer(task, automaton, limbs?)).collect()
+}
+
+fn offer(task: &Task<'_>, automaton: &Arc<Automaton>, limbs: bool) -> Option<Offer> {
     let (plan, automaton) = (&*task.plan, automaton.clone());
     let mut program = Program::new(plan, &automaton, task.budget)?;
     let shape = Shape::new(&task.moduli.list, task.budget);
-    let primes = task.moduli.list.len();
-    let (seconds, bytes, layout) = match plan.length {
+    let (shape, primes) = if limbs { (Shape { amount: 2, ..shape }, 1) } else { (shape, task.moduli.list.len()) };
+    let (seconds, bytes, limb_bits, layout) = match plan.length {
         Some(_) => {
             let rounds = rounds::Rounds::new(task, &mut program, shape)?;
-            (rounds.seconds, rounds.bytes, Layout::Rounds(rounds))
+            (rounds.seconds, rounds.bytes, None, Layout::Rounds(rounds))
         }
         None => {
-            let strips = strips::Strips::cheapest(task, &program, shape)?;
-            (strips.seconds, strips.bytes, Layout::Strips(strips))
+            program.share_sums();
+            let strips = strips::Strips::cheapest(task, &program, shape, limbs)?;
+            (strips.seconds, strips.bytes, strips.limbs.map(|limbs| limbs.bits), Layout::Strips(strips))
         }
     };
     let mut method = format!(
@@ -46,7 +57,8 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
     let run = move |task: &Task<'_>| {
         check_departures(&task.plan, &automaton, task.budget)?;
         let _window = task.budget.reserve(bytes as u64, "the sweep's window")?;
-        Finish::tally(&task.plan, &task.moduli, task.budget, |finish| {
+        let digits = limb_bits.map_or(Digits::Residues(&task.moduli), Digits::Limbs);
+        Finish::tally(&task.plan, digits, task.budget, |finish| {
             let job =
                 Job { plan: &task.plan, automaton: &automaton, program: &program, shape, finish, budget: task.budget };
             match &layout {
@@ -55,7 +67,7 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
             }
         })
     };
-    Some(Offer { seconds, bytes, method, run: Box::new(run) })
+    (bytes < MOST_WINDOW).then(|| Offer { seconds, bytes, method, run: Box::new(run) })
 }
 
 enum Layout {

@@ -12,6 +12,7 @@ use crate::plan::{Automaton, Plan, Table};
 
 const MOST_TERMS: usize = 1 << 14;
 const MOST_TESTS: usize = 512;
+const MOST_SHARING: usize = 32;
 
 /// Holds on the cells of `region` for which `expr` does.
 #[derive(Clone, PartialEq)]
@@ -20,8 +21,11 @@ pub(super) struct Test {
     pub expr: Expr,
     /// Whether it may fail inside `region`. If not, a part that fails somewhere does not matter there.
     pub risky: bool,
+    /// Whether it may as well hold outside `region`.
+    pub loose: bool,
 }
 
+#[derive(PartialEq)]
 pub(super) struct Term {
     /// A plane, or `None` for the starts.
     pub source: Option<usize>,
@@ -29,6 +33,8 @@ pub(super) struct Term {
     pub test: Option<usize>,
     /// `None` for the weight 1.
     pub weight: Option<usize>,
+    /// Whether it reads a later plane on the same cell, which is worked out first.
+    pub shared: bool,
 }
 
 pub(super) struct Plane {
@@ -83,9 +89,29 @@ impl Program {
         let landing = &draft.table.landing;
         let own = Expr::all(draft.conditions.iter().filter(|condition| !shared.contains(condition)).cloned());
         // A move from outside the region brings nothing, so it needs no test for that.
-        let test = (source.is_none() || !own.is_true()).then(|| self.test(&landing.region, own, draft.risky));
+        let own = Test { region: landing.region.clone(), expr: own, risky: draft.risky, loose: source.is_some() };
+        let test = (!own.loose || !own.expr.is_true()).then(|| place_of(own, &mut self.tests));
         let weight = (landing.weight != Value::Int(1)).then(|| place_of(landing.weight.clone(), &mut self.weights));
-        Term { source, offset: landing.offset.clone(), test, weight }
+        Term { source, offset: landing.offset.clone(), test, weight, shared: false }
+    }
+
+    /// Where a plane has all the terms of a later one, it reads that plane instead. What lands from a slide is then
+    /// just what the running sums hold.
+    pub fn share_sums(&mut self) {
+        for whole in 0..self.planes.len().min(MOST_SHARING) {
+            let (earlier, later) = self.planes.split_at_mut(whole + 1);
+            let plane = &mut earlier[whole];
+            for (source, part) in (whole + 1..).zip(later).take(MOST_SHARING) {
+                let count = |terms: &[Term], term| terms.iter().filter(|other| *other == term).count();
+                let fits =
+                    part.test == plane.test && part.starts.is_empty() && (2..=MOST_SHARING).contains(&part.moves.len());
+                if fits && part.moves.iter().all(|term| count(&plane.moves, term) == count(&part.moves, term)) {
+                    plane.moves.retain(|term| !part.moves.contains(term));
+                    let offset = vec![0; part.moves[0].offset.len()];
+                    plane.moves.push(Term { source: Some(source), offset, test: None, weight: None, shared: true });
+                }
+            }
+        }
     }
 
     /// Keeps each move to the box that `limit` gives it, if any.
@@ -95,12 +121,12 @@ impl Program {
             let (expr, risky) = term
                 .test
                 .map_or((Expr::truth(true), false), |test| (self.tests[test].expr.clone(), self.tests[test].risky));
-            term.test = Some(place_of(Test { region, expr, risky }, &mut self.tests));
+            term.test = Some(place_of(Test { region, expr, risky, loose: false }, &mut self.tests));
         }
     }
 
     fn test(&mut self, region: &Region, expr: Expr, risky: bool) -> usize {
-        place_of(Test { region: region.clone(), expr, risky }, &mut self.tests)
+        place_of(Test { region: region.clone(), expr, risky, loose: false }, &mut self.tests)
     }
 
     pub fn moves(&self) -> impl Iterator<Item = &Term> {
@@ -113,8 +139,8 @@ impl Program {
 
     /// Roughly the nanoseconds that all planes take for one vector of cells.
     pub fn cost(&self, shape: Shape) -> f64 {
-        let multiplying = if shape.amount == 1 { 0.8 } else { 1.2 * shape.lanes() as f64 };
-        let term = |term: &Term| 0.3 + term.test.map_or(0.0, |_| 0.1) + term.weight.map_or(0.0, |_| multiplying);
+        let term =
+            |term: &Term| 0.45 + term.test.map_or(0.0, |_| 0.15) + term.weight.map_or(0.0, |_| shape.scaling_cost());
         0.4 * self.planes.len() as f64 + self.moves().map(term).sum::<f64>()
     }
 }

@@ -12,7 +12,7 @@ use super::super::scan::scan;
 use super::super::{Task, rule_may_fail};
 use super::Job;
 use super::bands::Walk;
-use super::code::CHUNK;
+use super::code;
 use super::program::{Program, Test};
 use crate::expr::{Batch, Region};
 use crate::number::Modulus;
@@ -51,7 +51,8 @@ impl Rounds {
             let clears_gap = |axis: usize| term.offset[axis].abs() > padded.high[axis] - region.high[axis];
             (1..region.low.len()).any(clears_gap).then(|| Landing::reach(&term.offset, region))
         });
-        let (chunk, planes, primes) = (CHUNK * shape.lanes(), program.planes.len(), task.moduli.list.len());
+        let vectors = code::chunk(shape.vector);
+        let (chunk, planes, primes) = (vectors * shape.lanes(), program.planes.len(), task.moduli.list.len());
         let chunks = (padded.cells() as usize).div_ceil(chunk);
         let reach = program
             .moves()
@@ -59,9 +60,10 @@ impl Rounds {
             .max()
             .unwrap_or(0);
 
-        let alone = (steps + 1.0) * (20.0 + (chunks * CHUNK) as f64 * 1.3 * program.cost(shape)) * primes as f64 * 1e-9;
+        let alone =
+            (steps + 1.0) * (20.0 + (chunks * vectors) as f64 * 1.3 * program.cost(shape)) * primes as f64 * 1e-9;
         let threads = task.threads_for(alone / 4.0);
-        let chunk_bytes = 2 * planes * CHUNK * shape.vector * 4;
+        let chunk_bytes = 2 * planes * vectors * shape.vector * 4;
         let sharing = if primes > 1 { 1 } else { threads };
         let wanted = (chunks * chunk_bytes).div_ceil(CACHED).next_multiple_of(sharing);
         let most = chunks / (32 * reach).max(32);
@@ -85,13 +87,13 @@ impl Rounds {
         let spread = threads.min(bands.max(primes)) as f64;
         let seconds =
             30e-6 + alone * 1.15 / spread + (testing + handing_in * lengths * (planes * primes) as f64) * 1e-9;
-        let masks = program.tests.len() as f64 * (chunks.div_ceil(32) * CHUNK * shape.vector * 4) as f64;
+        let masks = program.tests.len() as f64 * (chunks.div_ceil(32) * vectors * shape.vector * 4) as f64;
         let bytes = masks + held as f64 * (chunk_bytes * threads.min(primes)) as f64;
         Some(Self { padded, chunk, chunks, reach, bands, round, threads, seconds, bytes })
     }
 
     pub fn run(&self, job: &Job<'_, '_>, moduli: &[Modulus]) -> Result<(), Stop> {
-        let (tests, stride) = (&job.program.tests, self.chunks.div_ceil(32) * CHUNK * job.shape.vector);
+        let (tests, stride) = (&job.program.tests, self.chunks.div_ceil(32) * self.chunk * job.shape.amount);
         let mut masks = Words::new(tests.len() * stride);
         for (test, words) in tests.iter().zip(masks.chunks_exact_mut(stride)) {
             self.paint(test, job, words)?;

@@ -35,7 +35,8 @@ impl Layout {
         let axes = plan.axes();
         let registers = (0..plan.registers.len()).map(Op::Register);
         let leaves: Vec<_> = (0..axes).map(Op::Here).chain([Op::Steps]).chain(registers).collect();
-        let known = plan.ranges();
+        let mut known = plan.ranges();
+        known.steps = if plan.length.is_some() { known.steps } else { Interval::point(0) };
         let ranges: Vec<_> = leaves.iter().map(|leaf| known.of(&Expr::leaf(leaf.clone()))).collect();
         let mut factors = vec![0; leaves.len()];
         match &plan.order {

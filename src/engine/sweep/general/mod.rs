@@ -8,10 +8,10 @@ mod store;
 
 use super::super::job::Stop;
 use super::super::residues::Moduli;
-use super::finish::{Finish, reached, residue_of};
+use super::finish::{Digits, Finish, reached, residue_of};
 use super::{Offer, Task, counted, rule_may_fail};
 use crate::diagnostic::Budget;
-use crate::expr::{Batch, Comparison, Expr, Op};
+use crate::expr::{Batch, Comparison, Expr, Op, vectors};
 use crate::number::Modulus;
 use crate::plan::{Move, Plan, Walker, without_loops};
 use layout::Layout;
@@ -36,7 +36,9 @@ pub(super) fn offer(task: &Task<'_>) -> Result<Offer, Stop> {
     let run = move |task: &Task<'_>| {
         let (plan, budget) = (&*task.plan, task.budget);
         let moduli = Moduli::new(task.original, 62, task.path_bits, budget)?;
-        Finish::tally(plan, &moduli, budget, |finish| sweep(plan, &moves, &layout, &moduli, finish, budget))
+        Finish::tally(plan, Digits::Residues(&moduli), budget, |finish| {
+            sweep(plan, &moves, &layout, &moduli, finish, budget)
+        })
     };
     Ok(Offer { seconds: 20e-6 + nanoseconds * 1e-9, bytes, method, run: Box::new(run) })
 }
@@ -51,7 +53,7 @@ fn sweep(
 ) -> Result<(), Stop> {
     let (mut groups, blocked, _rules) = Group::all(plan, moves, layout, budget)?;
     let _window = budget.reserve(Store::bytes(layout, moduli.list.len(), plan.costs()) as u64, "the sweep's window")?;
-    let mut store = Store::new(layout.depth * layout.slab, &moduli.list, plan.costs());
+    let mut store = Store::new(layout.depth * layout.slab, &moduli.list, plan.costs(), vectors(budget));
     let mut starts = Starts::new(plan, layout, &moduli.list, budget)?;
     let mut decoder = Batch::new(&layout.decoding(plan), budget);
     let mut ends = Ends::new(plan, &blocked, budget);

@@ -107,15 +107,24 @@ impl Group {
         if (outputs..outputs + COSTS + width).any(|output| batch.failed(output)) {
             return Err(rule_may_fail());
         }
+        if targets.iter().fold(-1, |all, target| all & target) < 0 {
+            return Ok(());
+        }
         self.moved.costs.clone_from(&front.costs);
-        let mut overflows = false;
+        let mut signs = 0;
         for part in 0..width {
-            for (lane, &added) in batch.values(outputs + COSTS + part).iter().enumerate() {
-                let cost = &mut self.moved.costs[lane * width + part];
-                let (sum, overflow) = cost.overflowing_add(added);
-                (*cost, overflows) = (sum, overflows | overflow);
+            let add = |(cost, &added): (&mut i64, &i64)| {
+                let sum = cost.wrapping_add(added);
+                (signs, *cost) = (signs | (*cost ^ sum) & (added ^ sum), sum);
+            };
+            let (costs, added) = (self.moved.costs.iter_mut(), batch.values(outputs + COSTS + part));
+            if width == 1 {
+                costs.zip(added).for_each(add)
+            } else {
+                costs.skip(part).step_by(width).zip(added).for_each(add)
             }
         }
+        let overflows = signs < 0;
         if overflows {
             return Err(rule_may_fail());
         }

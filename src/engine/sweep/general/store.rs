@@ -1,12 +1,18 @@
 //! The amounts and costs of the live levels.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::ops::Range;
+
+use pulp::Arch;
 
 use super::super::finish::sum;
 use super::Layout;
 use crate::expr::LANES;
 use crate::number::Modulus;
+
+/// Places after the last, for lanes that go nowhere: a branch to skip them would often be guessed wrong.
+const SPARE: usize = LANES;
 
 /// For each place an amount in every modulus, and the costs; those of an unreached place mean nothing.
 pub(super) struct Store {
@@ -14,6 +20,7 @@ pub(super) struct Store {
     costs: Vec<i64>,
     pub moduli: Vec<Modulus>,
     width: usize,
+    arch: Arch,
 }
 
 /// Up to a batch of reached states, taken out of the store.
@@ -39,34 +46,47 @@ impl Front {
 
 impl Store {
     pub fn bytes(layout: &Layout, primes: usize, costs: usize) -> f64 {
-        (layout.depth as f64 * layout.slab as f64 + LANES as f64) * 8.0 * (primes + costs) as f64
+        (layout.depth as f64 * layout.slab as f64 + (2 * LANES) as f64) * 8.0 * (primes + costs) as f64
     }
 
-    pub fn new(places: usize, moduli: &[Modulus], costs: usize) -> Self {
+    pub fn new(places: usize, moduli: &[Modulus], costs: usize, arch: Arch) -> Self {
         Self {
-            amounts: vec![0; places * moduli.len()],
-            costs: vec![0; places * costs],
+            amounts: vec![0; (places + SPARE) * moduli.len()],
+            costs: vec![0; (places + SPARE) * costs],
             moduli: moduli.to_vec(),
             width: costs,
+            arch,
         }
     }
 
     pub fn with_one_place(&self) -> Self {
-        Self::new(1, &self.moduli, self.width)
+        Self::new(1, &self.moduli, self.width, self.arch)
     }
 
     fn places(&self) -> usize {
-        self.amounts.len() / self.moduli.len()
+        self.amounts.len() / self.moduli.len() - SPARE
     }
 
     /// Moves reached states from the start of `range` into `front`, and tells where it stopped.
     pub fn take(&mut self, range: Range<usize>, level_start: usize, front: &mut Front) -> usize {
+        self.arch.dispatch(
+            #[inline(always)]
+            || self.take_with_vectors(range, level_start, front),
+        )
+    }
+
+    #[inline(always)]
+    fn take_with_vectors(&mut self, range: Range<usize>, level_start: usize, front: &mut Front) -> usize {
         let (primes, width) = (self.moduli.len(), self.width);
         let (mut places, mut found, mut place) = ([0; LANES], 0, range.start);
         while place < range.end && found < LANES {
             let run = (range.end - place).min(LANES - found).min(32);
             let amounts = &self.amounts[place * primes..][..run * primes];
-            if primes > 1 || amounts.iter().fold(0, |any, amount| any | amount) != 0 {
+            let reached = if primes > 1 { 1 } else { amounts.iter().filter(|amount| **amount != 0).count() };
+            if reached == run && primes == 1 {
+                places[found..found + run].iter_mut().zip(place..).for_each(|(found, place)| *found = place);
+                found += run;
+            } else if reached > 0 {
                 for step in 0..run {
                     places[found % LANES] = place + step;
                     found += usize::from(amounts[step * primes] != 0);
@@ -106,26 +126,35 @@ impl Store {
 
     /// Brings each lane to its target, counted from the place `first`; a negative target is none.
     pub fn scatter(&mut self, first: usize, targets: &[i64], amounts: &[u64], costs: &[i64]) {
-        let (places, primes, width) = (self.places(), self.moduli.len(), self.width);
-        let round = |target: i64| (first + target as usize).min((first + target as usize).wrapping_sub(places));
-        let lanes =
-            targets.iter().enumerate().filter(|(_, target)| **target >= 0).map(|(lane, target)| (lane, round(*target)));
-        let modulus = self.moduli[0].get();
+        let (end, primes, width, mut places) = (self.places(), self.moduli.len(), self.width, [0; LANES]);
+        self.arch.dispatch(
+            #[inline(always)]
+            || {
+                for ((place, &target), spare) in places.iter_mut().zip(targets).zip(end..) {
+                    let onward = first.wrapping_add(target as usize);
+                    *place = if target < 0 { spare } else { onward.min(onward.wrapping_sub(end)) };
+                }
+            },
+        );
+        let (places, modulus) = (&places[..targets.len()], self.moduli[0].get());
+        let (held_amounts, held_costs) = (&mut self.amounts[..], &mut self.costs[..]);
         match (primes, width) {
             (1, 0) => {
-                lanes.for_each(|(lane, place)| self.amounts[place] = sum(self.amounts[place], amounts[lane], modulus))
+                for (&place, &amount) in places.iter().zip(amounts) {
+                    held_amounts[place] = sum(held_amounts[place], amount, modulus);
+                }
             }
             (1, 1) => {
-                for (lane, place) in lanes {
-                    let (held, cost) = (self.amounts[place], costs[lane]);
-                    let held_cost = std::hint::select_unpredictable(held == 0, i64::MAX, self.costs[place]);
-                    let ours = std::hint::select_unpredictable(cost <= held_cost, amounts[lane], 0);
-                    let theirs = std::hint::select_unpredictable(held_cost <= cost, held, 0);
-                    (self.amounts[place], self.costs[place]) = (sum(ours, theirs, modulus), cost.min(held_cost));
+                for ((&place, &amount), &cost) in places.iter().zip(amounts).zip(costs) {
+                    let held = held_amounts[place];
+                    let held_cost = select_unpredictable(held == 0, i64::MAX, held_costs[place]);
+                    let ours = select_unpredictable(cost <= held_cost, amount, 0);
+                    let theirs = select_unpredictable(held_cost <= cost, held, 0);
+                    (held_amounts[place], held_costs[place]) = (sum(ours, theirs, modulus), cost.min(held_cost));
                 }
             }
             _ => {
-                for (lane, place) in lanes {
+                for (lane, &place) in places.iter().enumerate().filter(|(_, place)| **place < end) {
                     self.arrive(place, &amounts[lane * primes..][..primes], &costs[lane * width..][..width]);
                 }
             }
@@ -137,6 +166,11 @@ fn gather<T: Copy>(from: &[T], width: usize, places: &[usize], into: &mut Vec<T>
     into.clear();
     match width {
         0 => {}
+        _ if let [first, .., last] = places
+            && last - first + 1 == places.len() =>
+        {
+            into.extend_from_slice(&from[first * width..(last + 1) * width])
+        }
         1 => into.extend(places.iter().map(|&place| from[place])),
         _ => places.iter().for_each(|place| into.extend_from_slice(&from[place * width..][..width])),
     }

@@ -8,7 +8,7 @@ use crate::diagnostic::Budget;
 use crate::expr::{Batch, Expr, FAULT, Ranges, Region, Storage};
 
 enum Reader {
-    /// With the class for each bit or byte.
+    /// With the class for each bit or byte, or all ones where it fails.
     Narrow(Narrow, Box<[u32; 256]>),
     Batch(Batch),
 }
@@ -17,10 +17,10 @@ pub(super) struct Classes {
     pub expr: Expr,
     pub region: Region,
     reader: Reader,
-    /// Row after row, each `stride` long; 0 outside `region`.
+    /// Time after time, each `stride` long; 0 outside `region`.
     pub values: Vec<u32>,
-    pub stride: usize,
-    /// Whether the tile meets the region at all. If not, `values` means nothing.
+    stride: usize,
+    /// Whether the tile meets the region at all.
     pub present: bool,
 }
 
@@ -38,51 +38,57 @@ impl Classes {
             }
             None => Reader::Batch(Batch::new([expr], budget)),
         };
-        // With a gap, or the rows of one time would all compete for the same sets of the cache.
-        let stride = length + 16;
+        // Odd, or the times of one row would all compete for a few sets of the cache.
+        let stride = height | 1;
         Self {
             expr: expr.clone(),
             region: region.clone(),
             reader,
-            values: vec![0; height * stride],
+            values: vec![0; length * stride],
             stride,
             present: false,
         }
     }
 
+    /// The classes of the first `height` rows, so many times into the tile.
+    #[inline(always)]
+    pub fn at_time(&self, time: usize, height: usize) -> &[u32] {
+        &self.values[time * self.stride..][..height]
+    }
+
     pub fn read(&mut self, frame: &Frame, tile: &Tile) -> Result<(), Stop> {
-        self.present = frame.covers(&self.region, tile) != Some(false);
-        let rows = tile.rows.clone().zip(self.values.chunks_exact_mut(self.stride)).filter(|_| self.present);
-        for (row, values) in rows {
-            let times = frame.times_within(&self.region, row, tile);
+        let covered = frame.covers(&self.region, tile);
+        let whole =
+            covered == Some(true) && (tile.times.end - tile.times.start) as usize * self.stride == self.values.len();
+        if self.present && !whole {
+            self.values.fill(0);
+        }
+        self.present = covered != Some(false);
+        for (row, at) in tile.rows.clone().enumerate().filter(|_| self.present) {
+            let times = frame.times_within(&self.region, at, tile);
             let [from, to] = [times.start, times.end].map(|time| (time - tile.times.start) as usize);
-            values[..from].fill(0);
-            values[to..].fill(0);
-            let (first, values) = (frame.cell(row, times.start), &mut values[from..to]);
-            let failed = match &mut self.reader {
-                _ if values.is_empty() => false,
+            let first = frame.cell(at, times.start);
+            let values = self.values[from * self.stride..to * self.stride].chunks_exact_mut(self.stride);
+            let mut all = 0;
+            let set = |(values, class): (&mut [u32], u32)| (values[row], all) = (class, all | class);
+            match &mut self.reader {
+                _ if from == to => {}
                 Reader::Narrow(narrow, table) => {
-                    let (place, stride) = (narrow.place(first), narrow.stride(frame.along()));
-                    if let (Storage::Bytes { bytes, .. }, 1) = (&narrow.layer.storage, stride) {
-                        values
-                            .iter_mut()
-                            .zip(&bytes[place as usize..])
-                            .for_each(|(value, &code)| *value = table[usize::from(code)]);
+                    let (place, step) = (narrow.place(first), narrow.stride(frame.along()));
+                    if let (Storage::Bytes { bytes, .. }, 1) = (&narrow.layer.storage, step) {
+                        values.zip(bytes[place as usize..].iter().map(|&code| table[usize::from(code)])).for_each(set);
                     } else {
-                        values
-                            .iter_mut()
-                            .zip(0..)
-                            .for_each(|(value, step)| *value = table[narrow.code(place + step * stride)]);
+                        values.zip((0..).map(|steps| table[narrow.code(place + steps * step)])).for_each(set);
                     }
-                    values.iter().fold(0, |all, value| all | value) == u32::MAX
                 }
                 Reader::Batch(batch) => {
-                    batch.run_line(&first[..frame.axes], &frame.along(), values.len());
-                    values.iter_mut().zip(batch.values(0)).for_each(|(value, class)| *value = *class as u32);
-                    batch.failed(0)
+                    batch.run_line(&first[..frame.axes], &frame.along(), to - from);
+                    values
+                        .zip(batch.values(0).iter().map(|&class| if class == FAULT { u32::MAX } else { class as u32 }))
+                        .for_each(set);
                 }
-            };
-            if failed {
+            }
+            if all == u32::MAX {
                 return Err(rule_may_fail());
             }
         }

@@ -6,22 +6,25 @@
 mod classes;
 mod strip;
 mod terms;
+mod times;
 
 use std::sync::Arc;
 
-use super::finish::{Finish, ends_are_alike};
+use super::super::job::Stop;
+use super::finish::{Digits, Finish, ends_are_alike, residue_of};
 use super::frame::Frame;
-use super::lanes::Shape;
+use super::lanes::{Factor, Shape};
 use super::lookup::crosses_a_layer;
 use super::pipeline::Pipeline;
 use super::scan::check_departures;
-use super::{Offer, SECONDS_AN_ENTRY, Task, counted};
-use crate::plan::Automaton;
+use super::{MOST_WINDOW, Offer, SECONDS_AN_ENTRY, Task, counted};
+use crate::expr::Value;
+use crate::number::Modulus;
+use crate::plan::{Automaton, Table};
 use terms::Terms;
 
 /// The bytes of the live cells that still fit the first cache.
 const CACHED: usize = 28 << 10;
-const NANOSECONDS_A_TERM: f64 = 0.7;
 
 /// How the cells are laid out and cut up.
 struct Layout {
@@ -45,18 +48,20 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
     let offsets: Vec<&[i64]> = automaton.moves.iter().map(|table| &table.landing.offset[..]).collect();
     let frames = Frame::all(plan, &offsets);
     let cell = automaton.states().max(1).div_ceil(shape.lanes()) * shape.vector;
-    let terms = frames.first().and_then(|_| Terms::new(&automaton, shape, task.budget))?;
+    let terms = frames.first().and_then(|_| {
+        Terms::new(&tables(&automaton), automaton.starts.len(), cell / shape.vector, shape, task.budget)
+    })?;
 
     let priced = frames.into_iter().map(|frame| {
         let ring = frame.delay + 1;
-        let height = (CACHED / (4 * cell * ring)).clamp(8, 64).max(4 * frame.halo).min(frame.rows as usize);
+        let height = (CACHED / (4 * cell * ring)).clamp(16, 64).max(4 * frame.halo).min(frame.rows as usize);
         let crosses = crosses_a_layer(automaton.moves.iter().map(|table| &table.class), frame.along());
-        let a_cell =
-            if crosses { 4.0 } else { 1.0 } + terms.cost * NANOSECONDS_A_TERM + 0.4 * (cell / shape.vector) as f64;
+        let a_cell = if crosses { 4.0 } else { 1.0 } + terms.cost;
         let (strips, times) = frame.extent(height);
-        let a_time = 10.0 * (1 + offsets.len()) as f64 + 0.05 * (frame.halo * cell) as f64 + a_cell * height as f64;
+        let a_time =
+            20.0 + 5.0 * terms.passes.len() as f64 + 0.05 * (frame.halo * cell) as f64 + a_cell * height as f64;
         let alone = primes * strips * times * a_time * 1e-9;
-        let length = ((1 << 18) / (frame.halo * cell + 1)).clamp(16, 256);
+        let length = ((1 << 18) / (frame.halo * cell + 1)).clamp(16, 128);
         let pipeline =
             Pipeline { threads: task.threads_for(alone / primes), height, length, crossing: frame.halo * cell };
         (alone * pipeline.speed(&frame), Layout { frame, pipeline, cell, shape })
@@ -75,9 +80,9 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
         let (plan, budget) = (&*task.plan, task.budget);
         check_departures(plan, &automaton, budget)?;
         let _window = budget.reserve(bytes as u64, "the sweep's window")?;
-        Finish::tally(plan, &task.moduli, budget, |finish| {
+        Finish::tally(plan, Digits::Residues(&task.moduli), budget, |finish| {
             task.moduli.list.iter().enumerate().try_for_each(|(prime, &modulus)| {
-                let factors = terms.factors(&automaton, shape, modulus)?;
+                let factors = factors(&automaton, shape, modulus)?;
                 let job = strip::Job {
                     plan,
                     automaton: &automaton,
@@ -92,7 +97,19 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
             })
         })
     };
-    Some(Offer { seconds, bytes, method, run: Box::new(run) })
+    (bytes < MOST_WINDOW).then(|| Offer { seconds, bytes, method, run: Box::new(run) })
+}
+
+/// Those of the starts, then those of the moves.
+fn tables(automaton: &Automaton) -> Vec<&Table> {
+    automaton.starts.iter().chain(&automaton.moves).collect()
+}
+
+/// For each table, its weight unless that is 1.
+fn factors(automaton: &Automaton, shape: Shape, modulus: Modulus) -> Result<Vec<Option<Factor>>, Stop> {
+    let factor = |weight| Ok(shape.factor(residue_of(weight, modulus)?, modulus));
+    let weights = tables(automaton).into_iter().map(|table| &table.landing.weight);
+    weights.map(|weight| (*weight != Value::Int(1)).then(|| factor(weight)).transpose()).collect()
 }
 
 /// The likely seconds for a plan whose automaton is too large to build just for a price.

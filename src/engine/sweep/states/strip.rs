@@ -1,16 +1,15 @@
-//! Works through a strip of rows. The cells of one time do not depend on each other, so their additions overlap.
-
-use pulp::Simd;
+//! One thread's way along a strip of cells.
 
 use super::super::super::job::Stop;
 use super::super::finish::{Finish, ends_are_alike, sum};
 use super::super::frame::Tile;
-use super::super::lanes::{Factor, Kernel, Lanes, Words};
+use super::super::lanes::{Factor, Words};
 use super::super::pipeline::Worker;
 use super::super::rule_may_fail;
 use super::Layout;
 use super::classes::Classes;
-use super::terms::{Rows, Term, Terms};
+use super::terms::Terms;
+use super::times::Times;
 use crate::diagnostic::Budget;
 use crate::expr::{Expr, Region};
 use crate::number::Modulus;
@@ -28,13 +27,13 @@ pub(super) struct Job<'a, 'b> {
     pub finish: &'a Finish<'b>,
 }
 
-/// A table, and where it reads.
-struct Entrance<'a> {
-    rows: &'a Rows,
-    classes: usize,
-    factor: Option<Factor>,
+/// Where a table reads.
+#[derive(Clone, Copy)]
+pub(super) struct Entrance {
+    pub classes: usize,
+    pub factor: Option<Factor>,
     /// The rows and times back, or `None` for a start.
-    lag: Option<(usize, usize)>,
+    pub lag: Option<(usize, usize)>,
 }
 
 pub(super) struct Strip<'a, 'b> {
@@ -42,7 +41,7 @@ pub(super) struct Strip<'a, 'b> {
     budget: &'a Budget,
     /// The first is the test of the end cells.
     classes: Vec<Classes>,
-    entrances: Vec<Entrance<'a>>,
+    entrances: Vec<Entrance>,
     /// A vector of margin, a frame for each recent time, a vector that starts with a 1, and a margin again.
     amounts: Words,
     /// For each state, what has reached end cells that are alike.
@@ -60,9 +59,8 @@ impl<'a, 'b> Strip<'a, 'b> {
             })
         };
         classes_of(&job.plan.end, &job.plan.ends.intersection(&job.plan.region));
-        let tables = automaton.starts.iter().chain(&automaton.moves).zip(&job.terms.tables).enumerate();
-        let entrances = tables.map(|(index, (table, rows))| Entrance {
-            rows,
+        let tables = super::tables(automaton).into_iter().enumerate();
+        let entrances = tables.map(|(index, table)| Entrance {
             classes: classes_of(&table.class, &table.landing.region),
             factor: job.factors[index],
             lag: (index >= automaton.starts.len()).then(|| frame.lag(&table.landing.offset)),
@@ -80,7 +78,7 @@ impl<'a, 'b> Strip<'a, 'b> {
         let Job { layout, automaton, finish, prime, modulus, .. } = *self.job;
         let (frame, shape, ends) = (&layout.frame, layout.shape, &self.classes[0]);
         let first = shape.vector + time as usize % (frame.delay + 1) * layout.frame_words() + frame.halo * layout.cell;
-        let is_end = |row: &usize| ends.values[row * ends.stride + (time - tile.times.start) as usize] != 0;
+        let is_end = |row: &usize| ends.at_time((time - tile.times.start) as usize, layout.pipeline.height)[*row] != 0;
         for row in (0..layout.pipeline.height).filter(is_end) {
             let words = &self.amounts[first + row * layout.cell..][..automaton.states() * shape.amount];
             let amounts = words.chunks_exact(shape.amount).map(|words| shape.get(words));
@@ -106,9 +104,8 @@ impl Worker for Strip<'_, '_> {
     fn run_tile(&mut self, tile: &Tile, above: &[u32], below: &mut [u32]) -> Result<(), Stop> {
         let job = self.job;
         self.classes.iter_mut().try_for_each(|classes| classes.read(&job.layout.frame, tile))?;
-        for Entrance { rows, classes, .. } in self.entrances.iter().filter(|entrance| !entrance.rows.risky.is_empty()) {
-            let Classes { values, present, .. } = &self.classes[*classes];
-            if *present && values.iter().any(|&class| rows.risky[class as usize]) {
+        for (rest, entrance) in job.terms.rests.iter().zip(&self.entrances).filter(|(rest, _)| !rest.risky.is_empty()) {
+            if self.classes[entrance.classes].values.iter().any(|&class| rest.risky[class as usize]) {
                 return Err(rule_may_fail());
             }
         }
@@ -117,7 +114,9 @@ impl Worker for Strip<'_, '_> {
         while time < tile.times.end {
             let times = time..if ending || large { time + 1 } else { tile.times.end };
             time = times.end;
-            job.layout.shape.run(job.modulus, Times { strip: self, first: tile.times.start, times, above, below });
+            let (classes, entrances, amounts, first) =
+                (&self.classes, &self.entrances, &mut *self.amounts, tile.times.start);
+            job.layout.shape.run(job.modulus, Times { job, classes, entrances, amounts, first, times, above, below });
             if ending {
                 self.hand_in(tile, time - 1)?;
             }
@@ -135,57 +134,5 @@ impl Worker for Strip<'_, '_> {
             )?;
         }
         Ok(())
-    }
-}
-
-/// Some times of a tile.
-struct Times<'s, 'a, 'b> {
-    strip: &'s mut Strip<'a, 'b>,
-    /// The tile's first time.
-    first: i64,
-    times: std::ops::Range<i64>,
-    above: &'s [u32],
-    below: &'s mut [u32],
-}
-
-impl Kernel for Times<'_, '_, '_> {
-    #[inline(always)]
-    fn run<S: Simd, const WIDE: bool>(self, lanes: Lanes<S, WIDE>) {
-        let Strip { job, classes, entrances, amounts, .. } = self.strip;
-        let (Layout { frame, pipeline, cell, .. }, masks, amounts) = (job.layout, &*job.terms.masks, &mut **amounts);
-        let (cell, vector, ring, frame_words) = (*cell, S::U32_LANES, frame.delay + 1, job.layout.frame_words());
-        let halo = frame.halo * cell;
-        for time in self.times {
-            let (now, crossed) = (time as usize % ring, time as usize % pipeline.length * halo);
-            let first = vector + now * frame_words + halo;
-            amounts[first - halo..first].copy_from_slice(&self.above[crossed..crossed + halo]);
-            lanes.at_mut(amounts, first, pipeline.height * cell / vector).fill(lanes.zero());
-            for entrance in entrances.iter().filter(|entrance| classes[entrance.classes].present) {
-                // A term's source counts from one vector before the cell.
-                let (mut source, source_step) = match entrance.lag {
-                    Some((rows, back)) => {
-                        ((if back > now { now + ring } else { now } - back) * frame_words + halo - rows * cell, cell)
-                    }
-                    None => (ring * frame_words, 0),
-                };
-                let Classes { values, stride, .. } = &classes[entrance.classes];
-                let (mut class, mut target) = ((time - self.first) as usize, first);
-                for _ in 0..pipeline.height {
-                    for term in entrance.rows.of(values[class]) {
-                        let &Term { target: to, source: from, mask } = term;
-                        let mut moved = lanes.at(amounts, source + from as usize, 1)[0];
-                        moved = lanes.simd.and_u32s(moved, lanes.at(masks, mask as usize, 1)[0]);
-                        if let Some(factor) = entrance.factor {
-                            moved = lanes.scale(moved, factor);
-                        }
-                        let held = &mut lanes.at_mut(amounts, target + to as usize, 1)[0];
-                        *held = lanes.add(*held, moved);
-                    }
-                    (class, source, target) = (class + stride, source + source_step, target + cell);
-                }
-            }
-            let end = vector + (now + 1) * frame_words;
-            self.below[crossed..crossed + halo].copy_from_slice(&amounts[end - halo..end]);
-        }
     }
 }

@@ -1,27 +1,44 @@
-//! Each row of the automaton's tables as a list of masked vector additions.
+//! The automaton's tables as masked vector additions.
+//!
+//! Every class does the same additions on the same targets, and differs only in their sources and masks, so the loop
+//! over cells has no branch to guess. What only some rare class needs is listed apart.
 
 use rustc_hash::FxHashMap;
 
-use super::super::super::job::Stop;
-use super::super::finish::residue_of;
-use super::super::lanes::{Factor, Shape, Words};
+use super::super::lanes::{Shape, Words};
 use crate::diagnostic::{Budget, Reservation};
 use crate::expr::Value;
-use crate::number::Modulus;
-use crate::plan::{Automaton, Table};
+use crate::plan::Table;
 
-/// Adds the masked vector at `source` in the cell left to the one at `target` in the cell landed on. All are in words.
-#[derive(Clone, Copy, Default)]
+/// The most terms that one pass adds up.
+pub(super) const WIDEST: usize = 4;
+/// A class may make every other class add so many empty terms to a vector.
+const PADDING: usize = 3;
+
+/// A masked vector of the cell left.
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(super) struct Term {
-    pub target: u32,
-    /// From one vector before the cell, since the lanes that are masked off may lie there.
+    /// In words, from one vector before the cell, since the lanes that are masked off may lie there.
     pub source: u32,
     pub mask: u32,
 }
 
-/// The terms of one table.
-pub(super) struct Rows {
-    terms: Vec<Term>,
+/// Works out some consecutive vectors of every cell. The sources move along with the target.
+pub(super) struct Pass {
+    /// The table of each term; they have the same classes and weight. Without any, the pass clears its vectors.
+    pub tables: Vec<usize>,
+    pub target: usize,
+    pub vectors: usize,
+    /// Whether an earlier pass has written them.
+    pub adds: bool,
+    /// Class after class.
+    pub terms: Vec<Term>,
+}
+
+/// What a table needs beside the passes.
+pub(super) struct Rest {
+    /// With their target vectors.
+    terms: Vec<(u32, Term)>,
     /// Where each class starts in `terms`, and where the last ends.
     starts: Vec<u32>,
     /// For each class, whether a rule may fail there; empty if none may anywhere.
@@ -29,91 +46,139 @@ pub(super) struct Rows {
 }
 
 pub(super) struct Terms {
-    /// For the starts, then the moves.
-    pub tables: Vec<Rows>,
+    pub passes: Vec<Pass>,
+    pub rests: Vec<Rest>,
     /// The first mask is empty.
     pub masks: Words,
-    /// The terms of a usual cell, those with a weight counting for more.
+    /// Roughly the nanoseconds of a cell.
     pub cost: f64,
     _memory: Reservation,
 }
 
-impl Rows {
+impl Rest {
+    pub fn is_empty(&self) -> bool {
+        self.terms.is_empty()
+    }
+
     #[inline(always)]
-    pub fn of(&self, class: u32) -> &[Term] {
+    pub fn of(&self, class: u32) -> &[(u32, Term)] {
         &self.terms[self.starts[class as usize] as usize..self.starts[class as usize + 1] as usize]
     }
 }
 
+/// One term of a vector: its table, and what it is for each class.
+type Slot = (usize, Vec<Term>);
+
 impl Terms {
-    pub fn new(automaton: &Automaton, shape: Shape, budget: &Budget) -> Option<Self> {
-        let mut masks = FxHashMap::from_iter([(0, 0)]);
-        let (mut tables, mut cost, mut memory) = (Vec::new(), 0.0, budget.empty_reservation("the table of states"));
-        for table in automaton.starts.iter().chain(&automaton.moves) {
+    /// The first `starts` tables are those of the starts. A cell has `vectors` vectors.
+    pub fn new(tables: &[&Table], starts: usize, vectors: usize, shape: Shape, budget: &Budget) -> Option<Self> {
+        let (mut masks, mut memory) = (FxHashMap::from_iter([(0, 0)]), budget.empty_reservation("the table of states"));
+        let (mut slots, mut rests, mut cost) = (vec![Vec::<Slot>::new(); vectors], Vec::new(), 0.0);
+        for (index, table) in tables.iter().enumerate() {
             let mut classes = Vec::new();
             for class in 0..table.classes {
                 classes.push(terms_of(table.targets(class), shape, &mut masks));
                 memory.grow(48 * (1 + classes[class].len() as u64)).ok()?;
             }
-            // Lists of nearly the same length are made equally long, so that the processor can foresee their end.
-            let mut lengths: Vec<usize> = classes.iter().map(Vec::len).filter(|length| *length > 0).collect();
-            lengths.sort_unstable();
-            let usual = lengths.get(lengths.len() / 2).copied().unwrap_or(0);
-            let padded = lengths.iter().copied().filter(|length| *length <= usual + 4).max().unwrap_or(0);
-            let mut rows = Rows { terms: Vec::new(), starts: vec![0], risky: Vec::new() };
-            for mut terms in classes {
-                if terms.len() < padded && terms.len() + 8 >= padded {
-                    let targets = (0..automaton.states().div_ceil(shape.lanes())).cycle().take(padded - terms.len());
-                    terms.extend(
-                        targets.map(|target| Term { target: (target * shape.vector) as u32, ..Term::default() }),
-                    );
+            budget.check_time().ok()?;
+            let widths = if index < starts { vec![0; vectors] } else { widths(&classes, vectors) };
+            memory.grow(16 * (widths.iter().sum::<usize>() * table.classes) as u64).ok()?;
+            let firsts: Vec<usize> = slots.iter().map(Vec::len).collect();
+            for (slots, &width) in slots.iter_mut().zip(&widths) {
+                slots.extend((0..width).map(|_| (index, vec![Term::default(); table.classes])));
+            }
+            let mut rest = Rest { terms: Vec::new(), starts: vec![0], risky: Vec::new() };
+            for (class, terms) in classes.iter().enumerate() {
+                for terms in terms.chunk_by(|a, b| a.0 == b.0) {
+                    let (vector, slots) = (terms[0].0 as usize, &mut slots[terms[0].0 as usize]);
+                    slots[firsts[vector]..].iter_mut().zip(terms).for_each(|(slot, term)| slot.1[class] = term.1);
+                    rest.terms.extend(terms.iter().skip(widths[vector]));
                 }
-                rows.terms.extend(terms);
-                rows.starts.push(rows.terms.len() as u32);
+                rest.starts.push(rest.terms.len() as u32);
             }
             let risky: Vec<_> = (0..table.classes).map(|class| table.targets(class).contains(&Table::FAULT)).collect();
-            rows.risky = if risky.contains(&true) { risky } else { Vec::new() };
-            if tables.len() >= automaton.starts.len() {
-                cost += 1.0
-                    + padded as f64
-                        * if table.landing.weight == Value::Int(1) { 1.0 } else { 2.5 * shape.amount.pow(2) as f64 };
+            rest.risky = if risky.contains(&true) { risky } else { Vec::new() };
+            if index >= starts && !rest.is_empty() {
+                cost += 1.5 + (rest.terms.len() as f64 / table.classes as f64).min(20.0);
             }
-            tables.push(rows);
+            rests.push(rest);
+        }
+
+        let passes = passes(slots, tables, shape);
+        for pass in &passes {
+            let weighted = pass.tables.first().is_some_and(|&table| tables[table].landing.weight != Value::Int(1));
+            let (terms, scaling) = (pass.tables.len() as f64, if weighted { shape.scaling_cost() } else { 0.0 });
+            cost += 0.6 + 0.4 * terms + pass.vectors as f64 * (0.2 + 0.5 * terms + scaling);
         }
         let mut words = Words::new(masks.len() * shape.vector);
         for (lanes, place) in masks {
-            let vector = words[place * shape.vector..][..shape.vector].iter_mut().enumerate();
+            let vector = words[place as usize * shape.vector..][..shape.vector].iter_mut().enumerate();
             vector.for_each(|(word, bits)| *bits = if lanes >> (word / shape.amount) & 1 == 1 { u32::MAX } else { 0 });
         }
-        Some(Self { tables, masks: words, cost, _memory: memory })
-    }
-
-    /// For each table, its weight unless that is 1.
-    pub fn factors(&self, automaton: &Automaton, shape: Shape, modulus: Modulus) -> Result<Vec<Option<Factor>>, Stop> {
-        let weights = automaton.starts.iter().chain(&automaton.moves).map(|table| &table.landing.weight);
-        let factor = |weight| Ok(shape.factor(residue_of(weight, modulus)?, modulus));
-        weights.map(|weight| (*weight != Value::Int(1)).then(|| factor(weight)).transpose()).collect()
+        Some(Self { passes, rests, masks: words, cost, _memory: memory })
     }
 }
 
-/// One term for each vector of targets and each shift into it. `masks` numbers the sets of lanes.
-fn terms_of(targets: &[u32], shape: Shape, masks: &mut FxHashMap<u64, usize>) -> Vec<Term> {
-    let lanes = shape.lanes();
-    let moved = targets.iter().enumerate().filter(|(_, target)| **target < Table::FAULT);
-    let mut parts: Vec<_> = moved
-        .map(|(source, &target)| {
-            (target as usize / lanes, source + lanes - target as usize % lanes, target as usize % lanes)
-        })
-        .collect();
+/// One term for each vector of targets and each shift into it, in that order. `masks` numbers the sets of lanes.
+fn terms_of(targets: &[u32], shape: Shape, masks: &mut FxHashMap<u64, u32>) -> Vec<(u32, Term)> {
+    let lanes = shape.lanes() as u32;
+    let moved = (0..).zip(targets).filter(|(_, target)| **target < Table::FAULT);
+    let mut parts: Vec<(u32, u32, u32)> =
+        moved.map(|(source, target)| (target / lanes, source + lanes - target % lanes, target % lanes)).collect();
     parts.sort_unstable();
-    let term = |alike: &[(usize, usize, usize)]| {
-        let (count, set) = (masks.len(), alike.iter().fold(0, |set, (_, _, lane)| set | 1 << lane));
-        let mask = *masks.entry(set).or_insert(count) * shape.vector;
-        Term {
-            target: (alike[0].0 * shape.vector) as u32,
-            source: (alike[0].1 * shape.amount) as u32,
-            mask: mask as u32,
-        }
+    let term = |alike: &[(u32, u32, u32)]| {
+        let (count, set) = (masks.len() as u32, alike.iter().fold(0, |set, (_, _, lane)| set | 1 << lane));
+        (alike[0].0, Term { source: alike[0].1 * shape.amount as u32, mask: *masks.entry(set).or_insert(count) })
     };
     parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(term).collect()
+}
+
+/// How many terms of each vector every class does. Most cells are taken to be of a class that moves most states with
+/// few terms.
+fn widths(classes: &[Vec<(u32, Term)>], vectors: usize) -> Vec<usize> {
+    let counts = |terms: &[(u32, Term)]| {
+        let runs = terms.chunk_by(|a, b| a.0 == b.0);
+        runs.map(|terms| (terms[0].0 as usize, terms.len())).collect::<Vec<_>>()
+    };
+    let plainest = classes.iter().min_by_key(|terms| (std::cmp::Reverse(counts(terms).len()), terms.len()));
+    let mut usual = vec![0; vectors];
+    plainest.into_iter().flat_map(|terms| counts(terms)).for_each(|(vector, count)| usual[vector] = count);
+    let mut most = usual.clone();
+    classes.iter().flat_map(|terms| counts(terms)).for_each(|(vector, count)| most[vector] = count.max(most[vector]));
+    let is_even = most.iter().zip(&usual).all(|(most, usual)| *most <= 2 * usual + PADDING);
+    if is_even { most } else { usual }
+}
+
+/// Sorts the slots of each vector into passes, and joins the passes of neighbouring vectors that are alike.
+fn passes(slots: Vec<Vec<Slot>>, tables: &[&Table], shape: Shape) -> Vec<Pass> {
+    let kind = |table: &Table| (table.class.clone(), table.landing.region.clone(), table.landing.weight.clone());
+    let kinds: Vec<_> = tables.iter().map(|table| kind(table)).collect();
+    let kinds: Vec<_> = kinds.iter().map(|kind| kinds.iter().position(|other| other == kind)).collect();
+    let mut layers: Vec<Vec<Pass>> = Vec::new();
+    for (target, mut slots) in slots.into_iter().enumerate() {
+        slots.sort_by_key(|(table, _)| kinds[*table]);
+        let groups = slots.chunk_by(|a, b| kinds[a.0] == kinds[b.0]).flat_map(|alike| alike.chunks(WIDEST));
+        for (layer, group) in groups.chain(slots.is_empty().then_some(&[][..])).enumerate() {
+            let classes = group.first().map_or(0, |(_, terms)| terms.len());
+            let terms = (0..classes).flat_map(|class| group.iter().map(move |(_, terms)| terms[class])).collect();
+            let tables = group.iter().map(|(table, _)| *table).collect();
+            let pass = Pass { tables, target, vectors: 1, adds: layer > 0, terms };
+            layers.resize_with(layers.len().max(layer + 1), Vec::new);
+            match layers[layer].last_mut().filter(|before| before.goes_on_as(&pass, shape)) {
+                Some(before) => before.vectors += 1,
+                None => layers[layer].push(pass),
+            }
+        }
+    }
+    layers.into_iter().flatten().collect()
+}
+
+impl Pass {
+    fn goes_on_as(&self, next: &Self, shape: Shape) -> bool {
+        let moved = (self.vectors * shape.vector) as u32;
+        let follows = |(a, b): (&Term, &Term)| a.mask == b.mask && (a.mask == 0 || a.source + moved == b.source);
+        self.target + self.vectors == next.target
+            && self.tables == next.tables
+            && self.terms.iter().zip(&next.terms).all(follows)
+    }
 }

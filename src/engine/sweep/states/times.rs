@@ -1,0 +1,160 @@
+//! The loop over the cells of a strip. Those of one time do not depend on each other, so their additions overlap.
+
+use std::ops::Range;
+
+use pulp::Simd;
+use pulp::bytemuck::cast_slice;
+
+use super::super::lanes::{Kernel, Lanes};
+use super::classes::Classes;
+use super::strip::{Entrance, Job};
+use super::terms::{Pass, Rest, WIDEST};
+
+/// Some times of a tile.
+pub(super) struct Times<'a, 'b> {
+    pub job: &'a Job<'a, 'b>,
+    pub classes: &'a [Classes],
+    pub entrances: &'a [Entrance],
+    pub amounts: &'a mut [u32],
+    /// The tile's first time.
+    pub first: i64,
+    pub times: Range<i64>,
+    pub above: &'a [u32],
+    pub below: &'a mut [u32],
+}
+
+/// The cells of one time.
+#[derive(Clone, Copy)]
+struct Cells {
+    /// The time's place in the tile, and its frame in the ring.
+    column: usize,
+    frame: usize,
+    /// Where the first cell starts.
+    first: usize,
+}
+
+impl Kernel for Times<'_, '_> {
+    #[inline(always)]
+    fn run<S: Simd, const WIDE: bool>(mut self, lanes: Lanes<S, WIDE>) {
+        let (layout, terms) = (self.job.layout, self.job.terms);
+        let (halo, frame_words) = (layout.frame.halo * layout.cell, layout.frame_words());
+        for time in self.times.clone() {
+            let (frame, crossed) =
+                (time as usize % (layout.frame.delay + 1), time as usize % layout.pipeline.length * halo);
+            let first = S::U32_LANES + frame * frame_words + halo;
+            self.amounts[first - halo..first].copy_from_slice(&self.above[crossed..crossed + halo]);
+            let cells = Cells { column: (time - self.first) as usize, frame, first };
+            for pass in &terms.passes {
+                match pass.tables.len() {
+                    0 => self.clear(lanes, pass, cells),
+                    1 => self.pass::<S, WIDE, 1>(lanes, pass, cells),
+                    2 => self.pass::<S, WIDE, 2>(lanes, pass, cells),
+                    3 => self.pass::<S, WIDE, 3>(lanes, pass, cells),
+                    _ => self.pass::<S, WIDE, WIDEST>(lanes, pass, cells),
+                }
+            }
+            for (rest, entrance) in terms.rests.iter().zip(self.entrances) {
+                if !rest.is_empty() && self.classes[entrance.classes].present {
+                    self.rest(lanes, rest, entrance, cells);
+                }
+            }
+            let end = first - halo + frame_words;
+            self.below[crossed..crossed + halo].copy_from_slice(&self.amounts[end - halo..end]);
+        }
+    }
+}
+
+impl Times<'_, '_> {
+    /// One vector before the cell that the first row's move leaves.
+    #[inline(always)]
+    fn source(&self, (rows, back): (usize, usize), frame: usize) -> usize {
+        let layout = self.job.layout;
+        let frame = if back > frame { frame + layout.frame.delay + 1 } else { frame } - back;
+        frame * layout.frame_words() + (layout.frame.halo - rows) * layout.cell
+    }
+
+    #[inline(always)]
+    fn clear<S: Simd, const WIDE: bool>(&mut self, lanes: Lanes<S, WIDE>, pass: &Pass, cells: Cells) {
+        for row in 0..self.job.layout.pipeline.height {
+            let target = cells.first + row * self.job.layout.cell + pass.target * S::U32_LANES;
+            lanes.at_mut(self.amounts, target, pass.vectors).fill(lanes.zero());
+        }
+    }
+
+    #[inline(always)]
+    fn pass<S: Simd, const WIDE: bool, const TERMS: usize>(
+        &mut self,
+        lanes: Lanes<S, WIDE>,
+        pass: &Pass,
+        cells: Cells,
+    ) {
+        let (vector, cell, height) = (S::U32_LANES, self.job.layout.cell, self.job.layout.pipeline.height);
+        let mut sources = [0; TERMS];
+        for (source, &table) in sources.iter_mut().zip(&pass.tables) {
+            *source = self.source(self.entrances[table].lag.unwrap_or_default(), cells.frame) as u32;
+        }
+        let Entrance { classes, factor, .. } = self.entrances[pass.tables[0]];
+        let (classes, masks): (_, &[S::u32s]) = (&self.classes[classes], cast_slice(&self.job.terms.masks));
+        let (terms, amounts) = (pass.terms.as_chunks::<TERMS>().0, &mut *self.amounts);
+        let (target, adds) = ((cells.first + pass.target * vector) as u32, pass.adds);
+        // Places are 32-bit, which spares the bounds checks a test for overflow.
+        macro_rules! each_vector {
+            ($vectors:expr, |$sum:ident, $held:ident| $result:expr) => {
+                for (row, &class) in classes.at_time(cells.column, height).iter().enumerate() {
+                    let terms = terms[class as usize];
+                    for step in 0..$vectors {
+                        let moved = (row * cell + step * vector) as u32;
+                        let mut $sum = lanes.zero();
+                        for term in 0..TERMS {
+                            let source = sources[term].wrapping_add(moved).wrapping_add(terms[term].source);
+                            let amounts = lanes.at(amounts, source as usize, 1)[0];
+                            let kept = lanes.simd.and_u32s(amounts, masks[terms[term].mask as usize]);
+                            $sum = if term == 0 { kept } else { lanes.add($sum, kept) };
+                        }
+                        let $held = &mut lanes.at_mut(amounts, target.wrapping_add(moved) as usize, 1)[0];
+                        *$held = $result;
+                    }
+                }
+            };
+        }
+        match (factor, pass.vectors, adds) {
+            (None, 1, false) => each_vector!(1, |sum, held| sum),
+            (None, 1, true) => each_vector!(1, |sum, held| lanes.add(*held, sum)),
+            (None, vectors, false) => each_vector!(vectors, |sum, held| sum),
+            (factor, vectors, _) => each_vector!(vectors, |sum, held| {
+                let sum = if let Some(factor) = factor { lanes.scale(sum, factor) } else { sum };
+                if adds { lanes.add(*held, sum) } else { sum }
+            }),
+        }
+    }
+
+    #[inline(always)]
+    fn rest<S: Simd, const WIDE: bool>(
+        &mut self,
+        lanes: Lanes<S, WIDE>,
+        rest: &Rest,
+        entrance: &Entrance,
+        cells: Cells,
+    ) {
+        let (layout, masks) = (self.job.layout, &*self.job.terms.masks);
+        let (source, step) = match entrance.lag {
+            Some(lag) => (self.source(lag, cells.frame), layout.cell),
+            None => ((layout.frame.delay + 1) * layout.frame_words(), 0),
+        };
+        for (row, &class) in
+            self.classes[entrance.classes].at_time(cells.column, layout.pipeline.height).iter().enumerate()
+        {
+            for &(target, term) in rest.of(class) {
+                let mask = lanes.at(masks, term.mask as usize * S::U32_LANES, 1)[0];
+                let mut moved = lanes.at(self.amounts, source + row * step + term.source as usize, 1)[0];
+                moved = lanes.simd.and_u32s(moved, mask);
+                if let Some(factor) = entrance.factor {
+                    moved = lanes.scale(moved, factor);
+                }
+                let target = cells.first + row * layout.cell + target as usize * S::U32_LANES;
+                let held = &mut lanes.at_mut(self.amounts, target, 1)[0];
+                *held = lanes.add(*held, moved);
+            }
+        }
+    }
+}
