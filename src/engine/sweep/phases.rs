@@ -3,8 +3,8 @@
 //! Paths that pass over a cell are added up there, so a cell costs the same however far the moves go.
 
 use crate::diagnostic::Budget;
-use crate::expr::{Comparison, Expr, Folder, Interval, Linear, List, Op, Ranges, Reads, Value};
-use crate::plan::{Move, Order, Plan, Register};
+use crate::expr::{Comparison, Env, Expr, Folder, Interval, Linear, List, Op, Ranges, Reads, Value};
+use crate::plan::{Length, Move, Order, Plan, Register};
 
 /// A move by `unit` times any number from 1 to `most`, whose `rules` read neither the distance nor the cell left.
 struct Stretch {
@@ -16,9 +16,11 @@ struct Stretch {
 
 /// `None` if no move gains from it.
 pub(super) fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
-    if !matches!(plan.order, Order::Rising(_)) || plan.length.is_some() || plan.grid.wraps() {
+    let long = plan.moves.iter().any(|rules| rules.slide || !rules.loops.is_empty());
+    if !long || !matches!(plan.order, Order::Rising(_)) || plan.grid.wraps() {
         return None;
     }
+    let plan = &with_steps_in_a_register(plan);
     let stretches: Vec<_> = plan.moves.iter().map(|rules| stretch(rules, plan, budget)).collect();
     if stretches.iter().all(Option::is_none) {
         return None;
@@ -50,7 +52,7 @@ pub(super) fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
         // A jump passes over blocked cells, so each of the other moves tests for them itself.
         let open = plan.blocked.negated().on_cell(&Expr::coordinates_of(Op::Next, plan.axes()));
         for rules in &mut builder.moves {
-            if rules.updates.last().and_then(Expr::as_integer).is_some_and(|phase| phase <= slides) {
+            if rules.updates.last().and_then(Expr::as_integer).is_none_or(|phase| phase <= slides) {
                 rules.late_guard = Expr::all([open.clone(), rules.late_guard.clone()]);
             }
         }
@@ -62,6 +64,27 @@ pub(super) fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
     sound.then_some(new)
 }
 
+/// A part of a long move is no step, so the kernels must not count it as one.
+fn with_steps_in_a_register(plan: &Plan) -> Plan {
+    let mut new = plan.clone();
+    let Some(Length { least, most, span }) = new.length.take() else { return new };
+    let steps = Expr::leaf(Op::Register(plan.registers.len()));
+    let is = |comparison, bound| steps.clone().compare(comparison, Expr::integer(bound));
+    new.rewrite(|expr| expr.replace(Reads::STEPS, &mut |node| (node.op == Op::Steps).then(|| steps.clone())));
+    for rules in &mut new.moves {
+        rules.early_guard = Expr::all([is(Comparison::Less, most), rules.early_guard.clone()]);
+        rules.updates.push(steps.clone().plus(Expr::integer(1)));
+    }
+    new.registers.push(Register {
+        name: "`steps`".into(),
+        first: Expr::integer(0),
+        range: Interval::new(0, most),
+        span,
+    });
+    new.require = Expr::all([is(Comparison::GreaterOrEqual, least), new.require]);
+    new
+}
+
 struct Builder<'a> {
     plan: &'a Plan,
     moves: Vec<Move>,
@@ -69,8 +92,12 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
+    fn phase(&self) -> Expr {
+        Expr::leaf(Op::Register(self.plan.registers.len()))
+    }
+
     fn phase_is(&self, comparison: Comparison, phase: i64) -> Expr {
-        Expr::leaf(Op::Register(self.plan.registers.len())).compare(comparison, Expr::integer(phase))
+        self.phase().compare(comparison, Expr::integer(phase))
     }
 
     fn add(&mut self, stretch: &Stretch) {
@@ -79,6 +106,9 @@ impl Builder<'_> {
             self.phases += 1;
             return [0, first].into_iter().for_each(|from| self.go(stretch, from, 1, Some(first)));
         };
+        if stretch.rules.slide {
+            return self.add_short_slide(stretch, most);
+        }
         // After phase `first + j - 1`, any distance from 1 to 2^j - 1 remains; its highest bit is the next move.
         let top = i64::from(most.ilog2());
         self.phases += top;
@@ -91,6 +121,23 @@ impl Builder<'_> {
         for bit in (0..=top).filter(|bit| most >> bit & 1 == 1) {
             self.go(stretch, 0, covered + 1, phase(bit));
             covered += 1 << bit;
+        }
+    }
+
+    /// A slide must look at every cell on its way, so its phases count them.
+    fn add_short_slide(&mut self, stretch: &Stretch, most: i64) {
+        let first = self.phases + 1;
+        self.phases += most - 1;
+        self.go(stretch, 0, 1, Some(first));
+        self.go(stretch, first, 1, Some(first));
+        let between = |last| {
+            Expr::all([self.phase_is(Comparison::GreaterOrEqual, first), self.phase_is(Comparison::LessOrEqual, last)])
+        };
+        let (goes_on, lands, further) =
+            (between(self.phases - 1), between(self.phases), self.phase().plus(Expr::integer(1)));
+        if let [.., passing, landing] = &mut self.moves[..] {
+            (passing.early_guard, landing.early_guard) = (goes_on, lands);
+            passing.updates[self.plan.registers.len()] = further;
         }
     }
 
@@ -120,7 +167,7 @@ impl Builder<'_> {
 
 fn stretch(rules: &Move, plan: &Plan, budget: &Budget) -> Option<Stretch> {
     let mut ranges = plan.ranges();
-    let (unit, most) =
+    let (unit, mut most) =
         if rules.slide { (rules.fixed_offset()?, None) } else { range_of_distances(rules, plan, &ranges)? };
     if unit.iter().all(|part| *part == 0) || unit.iter().any(|part| part.unsigned_abs() > 1 << 20) {
         return None;
@@ -132,9 +179,30 @@ fn stretch(rules: &Move, plan: &Plan, budget: &Budget) -> Option<Stretch> {
     let (mut rules, mut folder) =
         (Move { loops: Vec::new(), offset: Vec::new(), ..rules.clone() }, Folder::new(budget));
     rules.rewrite(|expr| folder.simplify(expr, &ranges));
+    if rules.slide && rules.late_guard.reads.contains(Reads::STEP) {
+        let tests = rules.late_guard.conjuncts().iter().cloned();
+        let (of_distance, others): (Vec<_>, Vec<_>) = tests.partition(|test| test.reads == Reads::STEP);
+        let sides = unit.iter().enumerate().filter(|(_, part)| **part != 0);
+        let farthest = sides.map(|(axis, part)| plan.region.side(axis) as i64 / part.abs()).min()?;
+        most = Some(longest_slide(&Expr::all(of_distance), &unit, farthest, budget)?).filter(|most| *most < farthest);
+        // The other tests now come after the limit, which would hide their failing.
+        rules.late_guard = Some(Expr::all(others)).filter(|others| !ranges.can_fail(others))?;
+    }
     let reads = [&rules.late_guard, &rules.weight].into_iter().chain(&rules.updates).chain(&rules.costs);
     let alike = (Reads::NEXT | Reads::REGISTERS).contains(reads.map(|expr| expr.reads).collect());
     (alike && !rules.early_guard.reads.contains(Reads::VARIABLE)).then_some(Stretch { rules, unit, most })
+}
+
+/// The number of units, if it is at least 2, up to which `test` holds of the step and beyond which it does not.
+fn longest_slide(test: &Expr, unit: &[i64], farthest: i64, budget: &Budget) -> Option<i64> {
+    let (mut env, mut most) = (Env::new(budget), 0);
+    for times in 1..=Some(farthest).filter(|farthest| *farthest <= 1 << 16)? {
+        env.step.iter_mut().zip(unit).for_each(|(step, part)| *step = part * times);
+        if env.holds(test).ok()? {
+            most = (most + 1 == times).then_some(times)?;
+        }
+    }
+    (most >= 2).then_some(most)
 }
 
 /// The unit and the greatest multiple of a move like `right * k for k in 1..K`.

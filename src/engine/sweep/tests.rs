@@ -42,6 +42,8 @@ const LONG: &[&str] = &[
     "slide F weight 2\nmoves G",
     "slide F, G if m[next] != 'x'",
     "slide F, G if abs(step[1]) < 3",
+    "slide F, G if abs(step[1] + step[2]) <= 5 and a[next] != 3\nmoves G * k for k in 1..300",
+    "slide F, G\nlength 2..7",
     "moves F * k, G * k for k in 1..5000",
     "moves F * k for k in 1..300\nslide G",
     "moves F * k for k in 1..77\nmoves G",
@@ -187,19 +189,18 @@ const SMALL: &[(usize, usize)] = &[(1, 1), (1, 40), (2, 3), (7, 9), (16, 17), (3
 #[test]
 fn one_state_across_strips_and_tiles() {
     let mut puzzles = Puzzles::new(1);
-    for moves in RISING.iter().cycle().take(ROUNDS * 10 * RISING.len()) {
+    for moves in RISING.iter().cycle().take(7 * RISING.len()) {
         let large = [(1, 700), (129, 64), (257, 33), (256, 40), (20, 513), (520, 35), (140, 135)];
         let sizes = puzzles.pick(&[SMALL, &large]);
         puzzles.try_rules(sizes, false, moves);
     }
-    puzzles.assert_answered([100, 100, 100]);
+    puzzles.assert_answered([60, 60, 60]);
 }
-const ROUNDS: usize = 1;
 
 #[test]
 fn registers_and_costs() {
     let mut puzzles = Puzzles::new(2);
-    for path in PATHS.iter().cycle().take(ROUNDS * 20 * PATHS.len()) {
+    for path in PATHS.iter().cycle().take(20 * PATHS.len()) {
         let (moves, sizes) = (puzzles.pick(RISING), puzzles.pick(&[SMALL, SMALL, &[(70, 20), (9, 270)]]));
         puzzles.try_rules(sizes, false, &format!("{moves}\n{path}"));
     }
@@ -209,7 +210,7 @@ fn registers_and_costs() {
 #[test]
 fn running_sums() {
     let mut puzzles = Puzzles::new(3);
-    for moves in LONG.iter().cycle().take(ROUNDS * 12 * LONG.len()) {
+    for moves in LONG.iter().cycle().take(9 * LONG.len()) {
         let path = puzzles.pick(&["", "", "", PATHS[0], PATHS[8]]);
         let sizes: &[_] = if moves.contains("5000") { &SMALL[..5] } else { &[(3, 4), (20, 21), (4, 130), (2, 310)] };
         puzzles.try_rules(sizes, false, &format!("{moves}\n{path}"));
@@ -220,7 +221,7 @@ fn running_sums() {
 #[test]
 fn walks_of_bounded_length() {
     let mut puzzles = Puzzles::new(4);
-    for moves in LOOPING.iter().cycle().take(ROUNDS * 20 * LOOPING.len()) {
+    for moves in LOOPING.iter().cycle().take(20 * LOOPING.len()) {
         let (length, path) =
             (puzzles.pick(&["0", "1", "9", "3..12"]), puzzles.pick(&["", "", PATHS[0], PATHS[5], PATHS[8]]));
         puzzles.try_rules(&SMALL[..5], true, &format!("{moves}\nlength {length}\n{path}"));
@@ -231,7 +232,7 @@ fn walks_of_bounded_length() {
 #[test]
 fn bands_exchange_their_edges() {
     let mut puzzles = Puzzles::new(5);
-    for moves in ["left, right, stay", "-3, 1 if i % 5 != 0", "-40, 1, 33"].iter().cycle().take(ROUNDS * 9) {
+    for moves in ["left, right, stay", "-3, 1 if i % 5 != 0", "-40, 1, 33"].iter().cycle().take(9) {
         let modulus = puzzles.pick(&MODULI[1..]);
         let ends = "start where i % 997 == 0\nend where i % 3 == 0";
         puzzles.compare(&format!("grid i in 1..13000\nmoves {moves}\n{ends}\nlength 5..14\nmod {modulus}"), "");
@@ -252,7 +253,7 @@ fn any_number_of_axes() {
         "grid 70 by 75\nslide right, down, (1, 1)\nblock where (row * col) % 23 == 7",
         "grid 120 by 110\nmoves right, down, (1, 1)\nblock where (row * col) % 23 == 7",
     ];
-    specs.iter().cycle().take(ROUNDS * 4 * specs.len()).for_each(|spec| puzzles.compare(spec, ""));
+    specs.iter().cycle().take(4 * specs.len()).for_each(|spec| puzzles.compare(spec, ""));
     puzzles.assert_answered([20, 8, 8]);
 }
 

@@ -162,6 +162,8 @@ impl Store {
     }
 }
 
+/// Kept out of the vector code, where it would become gathers, which are slower.
+#[inline(never)]
 fn gather<T: Copy>(from: &[T], width: usize, places: &[usize], into: &mut Vec<T>) {
     into.clear();
     match width {
