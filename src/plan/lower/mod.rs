@@ -33,6 +33,9 @@ pub(super) fn lower<'a>(
     let (start, start_weight) = starts::merged(puzzle, budget)?;
     let [start, end, blocked] = [start, Expr::any(conditions(&puzzle.ends)), Expr::any(conditions(&puzzle.blocks))]
         .map(|test| folder.simplify(&test, &anywhere));
+    // `anywhere` says that the cell is not blocked, which holds of every cell that a path stands on.
+    let shut: rustc_hash::FxHashSet<_> = blocked.disjuncts().iter().map(Expr::negated).collect();
+    let end = Expr::all(end.conjuncts().iter().filter(|part| !shut.contains(*part)).cloned());
     let (moves, sets): (Vec<_>, Vec<_>) = moves::spread(puzzle, &mut folder, budget)?.into_iter().unzip();
     let objective = rules.objective.as_ref().filter(|_| question.ranked);
     let plan = Plan {
