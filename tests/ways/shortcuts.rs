@@ -191,6 +191,8 @@ fn the_two_engines_agree_beyond_the_reach_of_any_other() {
     for text in strips {
         assert_eq!(answer(text, "contract"), answer(text, "power"), "{text}");
     }
+    let anywhere = "grid 3 by 10^6; moves right, down; block (2, 5); end anywhere; mod 10^9 + 7";
+    assert_eq!(answer(anywhere, "contract"), answer(anywhere, "power"));
     let triangular = answer("grid 3 by 10^18; moves right, down", "power");
     assert_eq!(triangular.trim(), (10_u128.pow(18) * (10_u128.pow(18) + 1) / 2).to_string());
 }

@@ -1,88 +1,129 @@
 //! A few long moves under a `length` scatter over a vast grid, but fill a small box of how often each is used.
 
-use std::sync::Arc;
-
+use super::rules::Rules;
+use super::walks::residue;
 use crate::diagnostic::Budget;
 use crate::engine::job::{Job, Stop};
-use crate::engine::sweep;
-use crate::expr::{Axis, Comparison, Expr, Folder, Grid, Linear, MAX_AXES, Op, Ranges, Reads, Region};
-use crate::plan::{Move, Order, Plan};
+use crate::engine::residues::Moduli;
+use crate::engine::{Collector, Tally, parallel};
+use crate::expr::{Env, MAX_AXES, Value};
+use crate::number::{Modulus, Ring};
+use crate::plan::{Plan, Walker};
 
-/// Sweeps that box, if it is the smaller.
-pub(super) fn prepare<'a>(plan: &Plan, budget: &'a Budget) -> Option<Job<'a>> {
-    let counted = by_uses(plan, budget)?;
-    let Job { seconds, bytes, method, .. } = sweep::prepare(&counted, budget).ok()?;
-    let method = format!("takes how often each move is used as the axes, and then {method}");
-    let run = move || -> Result<_, Stop> { (sweep::prepare(&counted, budget)?.run)() };
-    Some(Job { seconds, bytes, method, run: Box::new(run) })
+/// No residue is this large.
+const UNREACHED: u64 = u64::MAX;
+const MOST_MOVES: usize = 8;
+
+/// One number of moves made: an amount for each way to share them out. The last move has no axis, and takes the rest.
+struct Round<'a> {
+    plan: &'a Plan,
+    rules: &'a Rules,
+    budget: &'a Budget,
+    ring: Ring,
+    weights: Vec<u64>,
+    /// In `amounts`, of one more use of each move but the last.
+    strides: Vec<usize>,
+    amounts: Vec<u64>,
+    uses: [i64; MOST_MOVES],
+    made: i64,
+    env: Env,
+    collector: Collector<'a>,
 }
 
-/// A plan with the same paths, and one axis for each move.
-fn by_uses(plan: &Plan, budget: &Budget) -> Option<Plan> {
-    let (length, start, axes) = (plan.length?, plan.starts.single()?, plan.moves.len());
-    let offsets = plan.moves.iter().map(|by| by.fixed_offset().filter(|_| !by.slide)).collect::<Option<Vec<_>>>()?;
-    let region = Region { low: vec![0; axes], high: vec![length.most; axes] };
-    let applies = (1..=MAX_AXES).contains(&axes)
-        && (plan.history.is_none() && plan.barred.is_none() && !plan.grid.wraps() && !plan.is_hopeless())
-        && region.cells() < plan.region.cells();
-    applies.then_some(())?;
-    let combined = |cell: fn(usize) -> Op, constant, factor: &dyn Fn(usize) -> i64| {
-        let terms = Expr::coordinates_of(cell, axes).into_iter().zip((0..axes).map(factor));
-        Linear { constant, terms: terms.filter(|(_, factor)| *factor != 0).collect() }.to_expr()
+/// `None` unless the moves are constant, and only blocked cells are in their way.
+pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Option<Job<'a>> {
+    let (length, start, moves) = (plan.length?, plan.starts.single()?, plan.moves.len());
+    let is_plain = (plan.history.is_none() && plan.barred.is_none() && !plan.grid.wraps())
+        && (plan.registers.is_empty() && plan.costs() == 0 && plan.keep.is_true())
+        && plan.moves.iter().all(|by| by.early_guard.is_true() && by.late_guard.is_true())
+        && plan.moves.iter().all(|by| by.weight.as_constant().is_some_and(|weight| *weight != Value::Int(0)));
+    let rules = (is_plain && (2..=MOST_MOVES).contains(&moves)).then(|| Rules::new(plan, budget).ok())??;
+    let longest = rules.strides.iter().flat_map(|stride| &stride.offset).map(|part| part.unsigned_abs()).max()?;
+    let furthest = start.iter().map(|at| at.unsigned_abs()).max()?;
+    let side = length.most as f64 + 1.0;
+    let mixes: f64 = (1..=moves).map(|kind| (side + kind as f64 - 1.0) / kind as f64).product();
+    (furthest as f64 + side * longest as f64 <= 2_f64.powi(62) && mixes < side * plan.region.cells() as f64)
+        .then_some(())?;
+    let moduli = Moduli::new(plan, 62, None, budget).ok()?;
+    let (table, at_once) = (8.0 * side.powi(moves as i32 - 1), moduli.list.len().min(budget.threads) as f64);
+    let each = 4e-9 * moves as f64 + if plan.blocked.is_false() { 0.0 } else { 3e-8 };
+    let seconds = 2e-5 + (mixes * each + 3e-10 * table) * moduli.list.len() as f64 / at_once;
+    let run = move || {
+        let _memory = budget.reserve((table * at_once) as u64, "the counts by how often each move is used")?;
+        budget.begin("mixing the moves", length.most as u64 * moduli.list.len() as u64);
+        let each = |index: usize| count(plan, &rules, moduli.list[index], length.most, budget);
+        Ok(moduli.combine(parallel::map(budget.threads, moduli.list.len(), each)?))
     };
-    let [here, next] = [Op::Here, Op::Next].map(|cell| {
-        (0..plan.axes()).map(|axis| combined(cell, start[axis], &|by| offsets[by][axis])).collect::<Vec<_>>()
-    });
-    let steps = combined(Op::Here, 0, &|_| 1);
-    let moved = |expr: &Expr| {
-        expr.replace(Reads::HERE | Reads::NEXT | Reads::STEPS, &mut |leaf| match leaf.op {
-            Op::Here(axis) => Some(here[axis].clone()),
-            Op::Next(axis) => Some(next[axis].clone()),
-            Op::Steps => Some(steps.clone()),
-            _ => None,
-        })
-    };
-    let all = |exprs: &[Expr]| exprs.iter().map(moved).collect::<Vec<_>>();
-    let along = |(index, by): (usize, &Move)| Move {
-        early_guard: moved(&by.early_guard),
-        offset: (0..axes).map(|axis| Expr::integer((axis == index).into())).collect(),
-        late_guard: moved(&by.late_guard),
-        weight: moved(&by.weight),
-        updates: all(&by.updates),
-        costs: all(&by.costs),
-        ..by.clone()
-    };
-    let axis = |by: &Move| {
-        let name = "the uses of a move".into();
-        Axis { name, low: Some(0), high: Some(length.most), wrapping: false, going: None, span: by.span }
-    };
-    let made = |comparison, moves| steps.clone().compare(comparison, Expr::integer(moves));
-    let ranges = Ranges::on(&region).assuming(&made(Comparison::LessOrEqual, length.most))?;
-    let mut folder = Folder::new(budget);
-    let mut inside = |part: &Region| folder.simplify(&Expr::within(&here, part), &ranges);
-    let mut counted = Plan {
-        grid: Arc::new(Grid { axes: plan.moves.iter().map(axis).collect() }),
-        start: moved(&plan.start),
-        starts: Region::point(&region.low),
-        start_weight: moved(&plan.start_weight),
-        start_costs: all(&plan.start_costs),
-        blocked: Expr::any([
-            made(Comparison::Greater, length.most),
-            inside(&plan.region).negated(),
-            moved(&plan.blocked),
-        ]),
-        moves: plan.moves.iter().enumerate().map(along).collect(),
-        keep: moved(&plan.keep),
-        end: Expr::all([made(Comparison::GreaterOrEqual, length.least), inside(&plan.ends), moved(&plan.end)]),
-        ends: region.clone(),
-        region,
-        require: moved(&plan.require),
-        length: None,
-        order: Order::Rising(vec![1; axes]),
-        ..plan.clone()
-    };
-    counted.registers.iter_mut().for_each(|register| register.first = moved(&register.first));
-    let goal = &mut counted.goal;
-    goal.key.iter_mut().chain(&mut goal.sums).chain(&mut goal.objective).for_each(|expr| *expr = moved(expr));
-    (!plan.rules().chain(plan.updates()).any(|rule| rule.reads.contains(Reads::STEP))).then_some(counted)
+    let method = format!("goes through the {mixes:.0} ways to say how often each move is used");
+    Some(Job { seconds, bytes: table * at_once, method, run: Box::new(run) })
+}
+
+fn count(plan: &Plan, rules: &Rules, modulus: Modulus, most: i64, budget: &Budget) -> Result<Tally, Stop> {
+    let (ring, mut starts) = (Ring::new(modulus, budget.portable), Vec::new());
+    Walker::new(plan, budget).starts(|start| {
+        starts.push((start.state.to_vec(), start.weight.clone()));
+        Ok(())
+    })?;
+    let mut collector = Collector::new(plan, Some(modulus), budget);
+    let Some((start, weight)) = starts.pop() else { return Ok(collector.finish()) };
+    let mut strides: Vec<_> = (0..rules.strides.len()).map(|kind| (most as usize + 1).pow(kind as u32)).collect();
+    let mut amounts = vec![UNREACHED; strides.pop().unwrap_or(1)];
+    amounts[0] = residue(ring, &weight)?;
+    collector.add(&start, &[], &Value::Int(amounts[0] as i64))?;
+    let weights = rules.strides.iter().map(|stride| residue(ring, &stride.weight)).collect::<Result<_, _>>()?;
+    let (uses, env) = ([0; MOST_MOVES], Env::new(budget));
+    let mut round = Round { plan, rules, budget, ring, weights, strides, amounts, uses, made: 0, env, collector };
+    let mut origin = [0; MAX_AXES + 1];
+    origin[..start.len()].copy_from_slice(&start);
+    while round.made < most {
+        round.made += 1;
+        round.share(round.strides.len() - 1, round.made, 0, origin)?;
+        budget.advance(1)?;
+    }
+    Ok(round.collector.finish())
+}
+
+impl Round<'_> {
+    /// Shares `left` uses among the moves up to `kind` and the last. Places fall, so that each reads the round before.
+    fn share(&mut self, kind: usize, left: i64, place: usize, state: [i64; MAX_AXES + 1]) -> Result<(), Stop> {
+        let (rules, last) = (self.rules, self.strides.len());
+        let moved = |mut state: [i64; MAX_AXES + 1], by: usize, times: i64| {
+            state.iter_mut().zip(&rules.strides[by].offset).for_each(|(at, part)| *at += part * times);
+            state
+        };
+        for times in (0..=left).rev() {
+            self.uses[kind] = times;
+            let (place, state) = (place + times as usize * self.strides[kind], moved(state, kind, times));
+            if kind == 0 {
+                self.land(place, &moved(state, last, left - times)[..=self.plan.axes()])?;
+            } else {
+                self.share(kind - 1, left - times, place, state)?;
+            }
+        }
+        if kind > 0 { Ok(self.budget.check_time()?) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn land(&mut self, place: usize, state: &[i64]) -> Result<(), Stop> {
+        let (plan, mut sum, mut reached) = (self.plan, 0, false);
+        for (by, &weight) in self.weights.iter().enumerate() {
+            let before = match self.strides.get(by) {
+                Some(_) if self.uses[by] == 0 => UNREACHED,
+                Some(stride) => self.amounts[place - stride],
+                None => self.amounts[place],
+            };
+            if before != UNREACHED {
+                self.ring.accumulate(&mut sum, before, weight);
+                reached = true;
+            }
+        }
+        let cell = &state[..plan.axes()];
+        self.env.here.iter_mut().zip(cell).for_each(|(here, at)| *here = *at);
+        let is_open = reached && plan.region.contains(cell) && !self.env.holds(&plan.blocked)?;
+        self.amounts[place] = if is_open { self.ring.reduce(sum) } else { UNREACHED };
+        if is_open && plan.length.is_some_and(|length| self.made >= length.least) {
+            self.collector.add(state, &[], &Value::Int(self.amounts[place] as i64))?;
+        }
+        Ok(())
+    }
 }
