@@ -100,32 +100,33 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
             continue;
         }
         let step = offsets.iter().fold(Interval::point(0), |range, offset| range.hull(offset[axis]));
-        // How far a whole path can go down the axis, and up it, counting only the moves that way.
-        let [down, up] = [-1, 1].map(|sign: i128| {
-            let most = |range: Interval| range.wide().map(|end| end * sign).into_iter().fold(0, i128::max);
-            let by_moves = plan.longest.map(|longest| most(step).saturating_mul(longest.into()));
-            let by_slope = spans.iter().map(|(factors, _, span)| {
+        let most = |range: Interval, sign: i128| range.wide().map(|end| end * sign).into_iter().fold(0, i128::max);
+        // How far a path could go down the axis, and up it, if it spent all its moves, or all of one span, that way.
+        let by_moves = [-1, 1].map(|sign| most(step, sign).saturating_mul(plan.longest.map_or(OPEN << 3, i128::from)));
+        let by_slopes = spans.iter().map(|(factors, _, span)| {
+            [-1, 1].map(|sign| {
                 let slope = |rule: &crate::plan::Move| {
                     let fixed =
                         rule.fixed_offset().map(|offset| offset.into_iter().map(Interval::point).collect::<Vec<_>>());
                     let offset = fixed.or_else(|| Some(plan.ranges_on(rule)?.step[..plan.axes()].to_vec()))?;
-                    Some(
-                        most(offset[axis])
-                            .checked_mul(*span)
-                            .map_or(i128::MAX, |reach| reach / levels(factors, &offset)[0].max(1)),
-                    )
+                    let gain = levels(factors, &offset)[0].max(1);
+                    let reach = most(offset[axis], sign).checked_mul(*span);
+                    Some(reach.map_or(i128::MAX, |reach| reach / gain + i128::from(reach % gain != 0)))
                 };
                 plan.moves.iter().filter_map(slope).max().unwrap_or(0)
-            });
-            by_moves.into_iter().chain(by_slope).chain((most(step) == 0).then_some(0)).fold(OPEN << 3, i128::min)
+            })
         });
         let ([start_low, start_high], [end_low, end_high]) =
             (sides(&plan.starts)[axis].wide(), sides(&plan.ends)[axis].wide());
-        let (mut low, mut high) = ((start_low - down).max(end_low - up), (start_high + up).min(end_high + down));
-        // Going out and coming back share the moves.
-        if (1..OPEN >> 2).contains(&down) && (1..OPEN >> 2).contains(&up) {
-            low = low.max((start_low * up + end_low * down - up * down).div_euclid(up + down));
-            high = high.min((start_high * down + end_high * up + up * down).div_euclid(up + down));
+        let (mut low, mut high) = (i128::MIN, i128::MAX);
+        for [down, up] in by_slopes.chain([by_moves]).map(|reach| reach.map(|far| far.min(OPEN << 3))) {
+            low = low.max(start_low - down).max(end_low - up);
+            high = high.min(start_high + up).min(end_high + down);
+            // Going out and coming back share one allowance, so both reaches come from it, and are rounded up.
+            if (1..OPEN >> 2).contains(&down) && (1..OPEN >> 2).contains(&up) {
+                low = low.max((start_low * up + end_low * down - up * down).div_euclid(up + down));
+                high = high.min((start_high * down + end_high * up + up * down).div_euclid(up + down));
+            }
         }
         let reach = Interval::clamped(low, high);
         (region.low[axis], region.high[axis]) = (region.low[axis].max(reach.low), region.high[axis].min(reach.high));
