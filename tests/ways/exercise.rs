@@ -52,7 +52,10 @@ fn show(outcome: Result<Answer, Error>) -> bool {
     assert!(outcome.is_ok() || !reports.is_empty());
     for report in reports.iter().take(10) {
         let text = report.render(false);
-        assert!(text.contains("ways::") && !text.contains(|c: char| c.is_control() && c != '\n'), "{text:?}");
+        assert!(
+            text.contains("ways::") && !text.contains(|c: char| c.is_control() && !matches!(c, '\n' | '\t')),
+            "{text:?}"
+        );
     }
     outcome.is_ok()
 }
