@@ -29,9 +29,11 @@ pub(super) struct Lattice {
     pub counts: usize,
     /// A change of the counts that leads to the same point, if there is one; it both raises and lowers some.
     pub spare: Option<Vec<i64>>,
-    /// In echelon form, each with its leading axis, on which it is positive.
-    basis: Vec<(usize, Column)>,
+    basis: Basis,
 }
+
+/// In echelon form, each column with its leading axis, on which it is positive.
+type Basis = Vec<(usize, Column)>;
 
 /// A displacement, and counts that make it.
 #[derive(Clone)]
@@ -162,7 +164,7 @@ fn square(strides: &[Stride]) -> Option<[usize; 4]> {
 }
 
 /// Euclid's algorithm on the columns, axis by axis: a basis, and the columns that came to lead nowhere.
-fn echelon(mut columns: Vec<Column>) -> Option<(Vec<(usize, Column)>, Vec<Column>)> {
+fn echelon(mut columns: Vec<Column>) -> Option<(Basis, Vec<Column>)> {
     let mut basis = Vec::new();
     for axis in 0..columns.first().map_or(0, |column| column.offset.len()) {
         while let Some(least) = (0..columns.len())
