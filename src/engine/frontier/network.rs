@@ -6,9 +6,9 @@ use super::additive::Additive;
 use super::cut::{ENDED, Joining, STARTED};
 use super::ledger::Ledger;
 use super::order;
-use super::step::MAX_TRAIL_DEGREE;
+use super::step::{MAX_LINKS, MAX_TRAIL_DEGREE};
 use super::stretch::Stretches;
-use super::survey::{Arc, Survey};
+use super::survey::{Arc, Spot, Survey};
 use crate::diagnostic::{Budget, Reservation};
 use crate::engine::job::Stop;
 use crate::expr::{Reads, Value};
@@ -103,6 +103,7 @@ impl Network {
         let kept = if stretches.any() { vec![true; survey.spots.len()] } else { survey.drop_dead_ends() };
         let (trail, tour) = (!history.no_revisits, history.tour);
         let neighbours = survey.neighbours();
+        budget.check_time()?;
         if trail
             && neighbours.iter().enumerate().any(|(site, list)| list.len() > MAX_TRAIL_DEGREE || list.contains(&site))
         {
@@ -146,9 +147,12 @@ impl Network {
         let mut places = vec![usize::MAX; kept.len()];
         order.iter().enumerate().for_each(|(place, site)| places[*site] = place);
         let (landings, links, directed) = links(&survey, &ledger, &places, order.len());
-        let mut end_numbers =
-            survey.spots.iter().scan(0, |ends, spot| Some(std::mem::replace(ends, *ends + usize::from(spot.end))));
-        let end_numbers: Vec<_> = end_numbers.by_ref().collect();
+        if links.iter().any(|links| links.len() > MAX_LINKS[usize::from(trail)]) {
+            return Err(Stop::declined("too many moves meet on one cell"));
+        }
+        budget.check_time()?;
+        let number = |ends: &mut usize, spot: &Spot| Some(std::mem::replace(ends, *ends + usize::from(spot.end)));
+        let end_numbers: Vec<_> = survey.spots.iter().scan(0, number).collect();
         let site = |(&site, &passing): (&usize, &Effect)| {
             let spot = survey.spots[site];
             let start = spot.start.map(|label| ledger.effect(&ledger.entry(survey.labels.point(label), false)));

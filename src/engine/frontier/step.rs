@@ -6,7 +6,9 @@ use super::layout::Layout;
 use super::network::{Effect, Flow, Network};
 
 /// The most neighbours that a cell of a trail may have.
-pub(super) const MAX_TRAIL_DEGREE: usize = 10;
+pub(super) const MAX_TRAIL_DEGREE: usize = 8;
+/// The most links of one site, for a path and for a trail, which keeps the list of its choices small.
+pub(super) const MAX_LINKS: [usize; 2] = [256, 2 * MAX_TRAIL_DEGREE];
 
 pub(super) struct Step<'a> {
     network: &'a Network,

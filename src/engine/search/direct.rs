@@ -182,8 +182,14 @@ impl<'a> Direct<'a> {
     fn apply_costly_guards(&mut self, first: usize) -> Fallible<()> {
         let (Rules { plan, costly }, length) = (self.rules, self.row.len());
         let (axes, state) = (plan.axes(), &self.row[..plan.state_width()]);
-        let write = || Tape::new(costly, plan.registers.len(), state[axes], self.budget);
-        let tape = self.tapes.get_mut(state[axes] as usize).and_then(|tape| tape.get_or_insert_with(write).as_mut());
+        let mut tape = self.tapes.get_mut(state[axes] as usize);
+        if let Some(unwritten @ None) = &mut tape {
+            let written = Tape::new(costly, plan.registers.len(), state[axes], self.budget);
+            self.memory.grow(written.as_ref().map_or(0, Tape::bytes))?;
+            self.budget.check_time()?;
+            **unwritten = Some(written);
+        }
+        let tape = tape.and_then(|tape| tape.as_mut()?.as_mut());
         let tape = tape.and_then(|tape| tape.run(&state[..axes], &state[axes + 1..]).map(|()| &*tape));
         let mut kept = first;
         for choice in first..self.choices.len() {

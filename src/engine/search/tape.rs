@@ -83,6 +83,10 @@ impl Tape {
         Some(())
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.instructions.capacity() as u64 * 128
+    }
+
     /// After a run that did not fail.
     pub fn holds(&self, condition: usize) -> bool {
         self.env.registers[self.results[condition]] != 0
