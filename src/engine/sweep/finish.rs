@@ -4,11 +4,11 @@ use std::sync::{Mutex, PoisonError};
 
 use dashu_int::UBig;
 
-use super::super::Tally;
-use super::super::job::Stop;
-use super::super::residues::Moduli;
-use super::super::tally::Collector;
 use crate::diagnostic::{Budget, Fallible};
+use crate::engine::Tally;
+use crate::engine::job::Stop;
+use crate::engine::residues::Moduli;
+use crate::engine::tally::Collector;
 use crate::expr::{Expr, Reads, Value};
 use crate::number::Modulus;
 use crate::plan::Plan;

@@ -6,10 +6,10 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, PoisonError};
 
-use super::super::job::Stop;
-use super::super::parallel;
 use super::frame::{Frame, Tile};
 use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::engine::parallel;
 
 /// One thread's share of the work.
 pub(super) trait Worker {

@@ -1,7 +1,7 @@
 //! Evaluates expressions on every cell of a box.
 
-use super::super::job::Stop;
 use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
 use crate::expr::{Batch, LANES, Region};
 use crate::plan::{Automaton, Plan};
 

@@ -7,11 +7,11 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::super::graph;
-use super::super::job::Stop;
 use super::{MOST_ENTRIES, Task, cells, general, states};
 use crate::bind::{Cases, Input};
 use crate::diagnostic::Budget;
+use crate::engine::graph;
+use crate::engine::job::Stop;
 use crate::expr::Expr;
 use crate::plan::{Automaton, Plan, Question, plan};
 

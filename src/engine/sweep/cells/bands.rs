@@ -5,13 +5,13 @@ use std::sync::{Mutex, PoisonError};
 
 use pulp::Simd;
 
-use super::super::super::job::Stop;
-use super::super::super::parallel;
-use super::super::lanes::{Factor, Kernel, Lanes, Words};
 use super::Job;
 use super::code::{Code, Cursor, Mask, Place, chunk};
 use super::program::Term;
 use super::rounds::{Rounds, distance};
+use crate::engine::job::Stop;
+use crate::engine::parallel;
+use crate::engine::sweep::lanes::{Factor, Kernel, Lanes, Words};
 use crate::number::Modulus;
 
 fn common(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {

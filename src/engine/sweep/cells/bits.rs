@@ -2,9 +2,9 @@
 
 use pulp::Arch;
 
-use super::super::frame::Tile;
-use super::super::lookup::Narrow;
 use super::masks::Canvas;
+use crate::engine::sweep::frame::Tile;
+use crate::engine::sweep::lookup::Narrow;
 use crate::expr::Storage;
 
 pub(super) struct LayerTest {

@@ -2,8 +2,8 @@
 
 use pulp::Simd;
 
-use super::super::lanes::{Factor, Lanes, Shape};
 use super::program::{Plane, Term};
+use crate::engine::sweep::lanes::{Factor, Lanes, Shape};
 use crate::number::Modulus;
 
 /// The vectors of a chunk, which stay in registers from one instruction to the next.

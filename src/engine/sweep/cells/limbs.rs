@@ -5,8 +5,8 @@
 
 use pulp::bytemuck::cast_slice_mut;
 
-use super::super::frame::Frame;
 use super::program::Program;
+use crate::engine::sweep::frame::Frame;
 
 #[derive(Clone, Copy)]
 pub(super) struct Limbs {

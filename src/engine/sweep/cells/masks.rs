@@ -7,16 +7,16 @@ use std::ops::Range;
 
 use pulp::Arch;
 
-use super::super::super::job::Stop;
-use super::super::frame::{Frame, Tile};
-use super::super::lanes::Words;
-use super::super::lookup::Lookup;
-use super::super::rule_may_fail;
 use super::bits::LayerTest;
 use super::code::Mask;
 use super::points::Points;
 use super::program::Test;
 use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::engine::sweep::frame::{Frame, Tile};
+use crate::engine::sweep::lanes::Words;
+use crate::engine::sweep::lookup::Lookup;
+use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Batch, Expr, LANES, Linear, Op, Ranges, Region, Storage};
 
 /// The size of a tile. Its words are ordered by time, then vector, then lane.

@@ -1,10 +1,10 @@
 //! The mask of a test that is the same on all but some listed cells.
 
-use super::super::super::job::Stop;
-use super::super::frame::{Tile, point};
-use super::super::lookup::Lookup;
 use super::masks::Canvas;
 use crate::diagnostic::{Budget, Reservation};
+use crate::engine::job::Stop;
+use crate::engine::sweep::frame::{Tile, point};
+use crate::engine::sweep::lookup::Lookup;
 use crate::expr::{Op, Region, Storage};
 
 pub(super) struct Points {

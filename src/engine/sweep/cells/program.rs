@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::super::super::job::Stop;
-use super::super::finish::{ends_are_alike, residue_of};
-use super::super::lanes::{Factor, Shape};
 use crate::diagnostic::{Budget, Span};
+use crate::engine::job::Stop;
+use crate::engine::sweep::finish::{ends_are_alike, residue_of};
+use crate::engine::sweep::lanes::{Factor, Shape};
 use crate::expr::{Comparison, Expr, List, Op, Ranges, Region, Type, Value};
 use crate::number::Modulus;
 use crate::plan::{Automaton, Plan, Table};

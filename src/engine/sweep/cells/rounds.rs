@@ -5,15 +5,15 @@
 
 use std::ops::Range;
 
-use super::super::super::job::Stop;
-use super::super::super::parallel;
-use super::super::lanes::{Shape, Words};
-use super::super::scan::scan;
-use super::super::{Task, rule_may_fail};
 use super::Job;
 use super::bands::Walk;
 use super::code;
 use super::program::{Program, Test};
+use crate::engine::job::Stop;
+use crate::engine::parallel;
+use crate::engine::sweep::lanes::{Shape, Words};
+use crate::engine::sweep::scan::scan;
+use crate::engine::sweep::{Task, rule_may_fail};
 use crate::expr::{Batch, Region};
 use crate::number::Modulus;
 use crate::plan::Landing;

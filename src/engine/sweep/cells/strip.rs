@@ -4,16 +4,16 @@ use std::ops::Range;
 
 use pulp::Simd;
 
-use super::super::super::job::Stop;
-use super::super::frame::Tile;
-use super::super::lanes::{Factor, Kernel, Lanes, Words};
-use super::super::pipeline::Worker;
 use super::Job;
 use super::code::{Code, Cursor, Mask, Place};
 use super::limbs::Carries;
 use super::masks::Painter;
 use super::program::Term;
 use super::strips::Strips;
+use crate::engine::job::Stop;
+use crate::engine::sweep::frame::Tile;
+use crate::engine::sweep::lanes::{Factor, Kernel, Lanes, Words};
+use crate::engine::sweep::pipeline::Worker;
 use crate::number::Modulus;
 
 /// The amounts modulo one prime, or one limb of them.

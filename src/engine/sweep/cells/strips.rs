@@ -3,18 +3,18 @@
 //! Row `lane * blocks + block` is in that lane of that vector. The rows above a vector's rows are then simply the
 //! vector before it, and only the first vectors need a halo: the last ones, moved up a lane.
 
-use super::super::super::job::Stop;
-use super::super::Task;
-use super::super::frame::Frame;
-use super::super::lanes::{Shape, Words};
-use super::super::lookup::crosses_a_layer;
-use super::super::pipeline::Pipeline;
 use super::Job;
 use super::code::{Code, chunk};
 use super::limbs::{Carries, Limbs};
 use super::masks::{Canvas, Painter, Patterns};
 use super::program::Program;
 use super::strip::{Digit, Strip};
+use crate::engine::job::Stop;
+use crate::engine::sweep::Task;
+use crate::engine::sweep::frame::Frame;
+use crate::engine::sweep::lanes::{Shape, Words};
+use crate::engine::sweep::lookup::crosses_a_layer;
+use crate::engine::sweep::pipeline::Pipeline;
 use crate::number::Modulus;
 
 /// The primes that share a tile's masks may take so much memory between them.

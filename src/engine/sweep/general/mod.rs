@@ -6,11 +6,11 @@ mod layout;
 mod moves;
 mod store;
 
-use super::super::job::Stop;
-use super::super::residues::Moduli;
 use super::finish::{Digits, Finish, reached, residue_of};
 use super::{Offer, Task, counted, rule_may_fail};
 use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::engine::residues::Moduli;
 use crate::expr::{Batch, Comparison, Expr, Op, vectors};
 use crate::number::Modulus;
 use crate::plan::{Move, Plan, Walker, without_loops};

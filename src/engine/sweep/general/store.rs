@@ -6,8 +6,8 @@ use std::ops::Range;
 
 use pulp::Arch;
 
-use super::super::finish::sum;
 use super::Layout;
+use crate::engine::sweep::finish::sum;
 use crate::expr::LANES;
 use crate::number::Modulus;
 

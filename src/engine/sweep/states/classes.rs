@@ -1,10 +1,10 @@
 //! The class of each cell of a tile.
 
-use super::super::super::job::Stop;
-use super::super::frame::{Frame, Tile};
-use super::super::lookup::{Lookup, Narrow};
-use super::super::rule_may_fail;
 use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::engine::sweep::frame::{Frame, Tile};
+use crate::engine::sweep::lookup::{Lookup, Narrow};
+use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Batch, Expr, FAULT, Ranges, Region, Storage};
 
 enum Reader {

@@ -10,7 +10,6 @@ mod times;
 
 use std::sync::Arc;
 
-use super::super::job::Stop;
 use super::finish::{Digits, Finish, ends_are_alike, residue_of};
 use super::frame::Frame;
 use super::lanes::{Factor, Shape};
@@ -18,6 +17,7 @@ use super::lookup::crosses_a_layer;
 use super::pipeline::Pipeline;
 use super::scan::check_departures;
 use super::{MOST_WINDOW, Offer, SECONDS_AN_ENTRY, Task, counted};
+use crate::engine::job::Stop;
 use crate::expr::Value;
 use crate::number::Modulus;
 use crate::plan::{Automaton, Table};

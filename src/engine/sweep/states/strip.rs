@@ -1,16 +1,16 @@
 //! One thread's way along a strip of cells.
 
-use super::super::super::job::Stop;
-use super::super::finish::{Finish, ends_are_alike, sum};
-use super::super::frame::Tile;
-use super::super::lanes::{Factor, Words};
-use super::super::pipeline::Worker;
-use super::super::rule_may_fail;
 use super::Layout;
 use super::classes::Classes;
 use super::terms::Terms;
 use super::times::Times;
 use crate::diagnostic::Budget;
+use crate::engine::job::Stop;
+use crate::engine::sweep::finish::{Finish, ends_are_alike, sum};
+use crate::engine::sweep::frame::Tile;
+use crate::engine::sweep::lanes::{Factor, Words};
+use crate::engine::sweep::pipeline::Worker;
+use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Expr, Region};
 use crate::number::Modulus;
 use crate::plan::{Automaton, Plan};

@@ -5,8 +5,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::super::lanes::{Shape, Words};
 use crate::diagnostic::{Budget, Reservation};
+use crate::engine::sweep::lanes::{Shape, Words};
 use crate::expr::Value;
 use crate::plan::Table;
 

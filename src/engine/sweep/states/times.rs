@@ -5,10 +5,10 @@ use std::ops::Range;
 use pulp::Simd;
 use pulp::bytemuck::cast_slice;
 
-use super::super::lanes::{Kernel, Lanes};
 use super::classes::Classes;
 use super::strip::{Entrance, Job};
 use super::terms::{Pass, Rest, WIDEST};
+use crate::engine::sweep::lanes::{Kernel, Lanes};
 
 /// Some times of a tile.
 pub(super) struct Times<'a, 'b> {
