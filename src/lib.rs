@@ -30,7 +30,6 @@
 //! | `engine` | the plan | a tally, from whichever engine is estimated to be quickest |
 //! | `report` | the tallies | the lines of each `print` |
 #![warn(missing_docs)]
-#![allow(dead_code, unused_imports)]
 
 mod api;
 mod bind;

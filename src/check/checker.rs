@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::Declarations;
 use super::model::Model;
-use crate::diagnostic::{Budget, Class, Code, Diagnostic, Reservation, Span};
+use crate::diagnostic::{Budget, Class, Diagnostic, Reservation, Span};
 use crate::expr::{Expr, Type, Value, Variable};
 use crate::syntax::tree::{Name, Spec, Statement, Term};
 

@@ -13,7 +13,7 @@ mod spelling;
 pub(crate) use budget::{Budget, Reservation, show_bytes};
 pub(crate) use code::{Class, Code};
 pub(crate) use machine::default_memory;
-pub(crate) use message::{Diagnostic, Fallible, Label};
+pub(crate) use message::{Diagnostic, Fallible};
 pub(crate) use printable::{is_invisible, printable};
 pub use report::Report;
 pub(crate) use source::{Source, Span};

@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 const BYTES_PER_WORD: u64 = 16;
 
 #[cold]
-pub(crate) fn list_too_long(length: Option<u128>, span: Span) -> Diagnostic {
+fn list_too_long(length: Option<u128>, span: Span) -> Diagnostic {
     let size = length.map_or("more".into(), |length| length.to_string());
     Diagnostic::new(
         Code::ListSize,

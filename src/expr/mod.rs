@@ -27,7 +27,6 @@ mod value;
 
 pub(crate) use arithmetic::{of_integers, overflow};
 pub(crate) use batch::{Batch, FAULT, LANES, vectors};
-pub(crate) use building::list_too_long;
 pub(crate) use cell_set::CellSet;
 pub(crate) use evaluate::{Env, Results};
 pub(crate) use grid::{Axis, Cell, Going, Grid, MAX_AXES, Region, show_cell};

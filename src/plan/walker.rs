@@ -258,8 +258,8 @@ impl<'a> Walker<'a> {
 /// Loops, because calls to `memcpy` would cost more than these few words.
 #[inline]
 fn load(env: &mut Env, state: &[i64], axes: usize) {
-    for axis in 0..MAX_AXES {
-        env.here[axis] = if axis < axes { state[axis] } else { 0 };
+    for (axis, at) in env.here.iter_mut().enumerate() {
+        *at = if axis < axes { state[axis] } else { 0 };
     }
     env.steps = state[axes];
     env.registers.iter_mut().zip(&state[axes + 1..]).for_each(|(to, from)| *to = *from);
