@@ -91,12 +91,12 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
             continue;
         }
         // Far fewer states may be reached than any estimate can know, so a long run is worth a short look first.
-        if job.seconds > 1.0
+        if (job.seconds > 1.0 || !fits(&job, budget))
             && forced.is_none()
             && engine != ENGINES[0]
             && plan.history.is_none()
             && too_costly.is_none()
-            && let Some(tally) = graph::attempt(plan, (job.seconds / 50.0).min(0.5), budget)?
+            && let Some(tally) = graph::attempt(plan, (job.seconds / 50.0).clamp(0.02, 0.5), budget)?
         {
             return Ok((tally, ENGINES[0]));
         }

@@ -92,6 +92,14 @@ impl Draft<'_> {
         let plan = &mut self.plan;
         let mut live = vec![false; plan.registers.len()];
         let mut waiting: Vec<&Expr> = plan.rules().chain(plan.goal.exprs()).collect();
+        // One that has a single value is read as that constant, but stays for the errors that its updates can meet.
+        for register in (0..live.len()).filter(|register| plan.registers[*register].range.size() == 1) {
+            let fails = |rule| plan.ranges_on(rule).is_some_and(|ranges| ranges.can_fail(&rule.updates[register]));
+            if plan.moves.iter().any(fails) {
+                live[register] = true;
+                waiting.extend(plan.moves.iter().map(|rule| &rule.updates[register]));
+            }
+        }
         while let Some(expr) = waiting.pop() {
             expr.walk(|part| {
                 if let Op::Register(register) = part.op
