@@ -103,7 +103,8 @@ fn compare(reference: &str, engines: &[&str], cells: u32, specs: u64) -> Vec<u64
     let mut taken = vec![0; engines.len()];
     for seed in 0..specs * scale {
         let text = Dice(Pcg64::seed_from_u64(seed)).spec(cells);
-        let options = Options::new().threads(1 + seed as usize % 3);
+        // That rewrite would leave some of these specs no history to count with.
+        let options = Options::new().threads(1 + seed as usize % 3).without_rewrite("shortcuts");
         let options = if seed % 4 == 0 { options.portable() } else { options };
         let Some(expected) = answer(&text, &options.clone().engine(reference)) else { continue };
         for (engine, taken) in engines.iter().zip(&mut taken) {

@@ -143,7 +143,7 @@ impl Reader<'_> {
             (list.item.read, self.scanner.stream.label(mistake, place.clone(), why_outside(grid, cell)));
         match read.shape {
             // It may be what closes the input.
-            Shape::Cell => {
+            Shape::Cell if self.forgiving => {
                 self.suspend(read, mistake.at(read.span, format!("while reading `{}`", read.name))).map(|()| place)
             }
             _ => Err(mistake),
