@@ -3,7 +3,7 @@
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::MoveRule;
 use crate::diagnostic::{Budget, Fallible};
-use crate::expr::{Expr, Folder, List, Op, Ranges, Reads, Type, Value, Variable};
+use crate::expr::{Expr, Folder, Function, List, Op, Ranges, Reads, Type, Value, Variable};
 use crate::plan::Move;
 
 /// A statement is spread into no more moves than this.
@@ -45,7 +45,8 @@ pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> F
                 offsets = Expr::new(Op::Variable(OFFSET), Vec::new(), ty, offsets.span);
             }
             let offset = folder.simplify(&offsets, &anywhere).parts();
-            let late_guard = Expr::all([late_guard, not_forbidden.clone()]);
+            let unbarred = if slide { not_along_a_long_edge(puzzle, &offset) } else { Expr::truth(true) };
+            let late_guard = Expr::all([unbarred, late_guard, not_forbidden.clone()]);
             let mut rule = Move {
                 loops,
                 early_guard,
@@ -69,6 +70,27 @@ pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> F
         }
     }
     Ok(moves)
+}
+
+/// A slide meets blocked edges one offset at a time, but the edge between its two ends bars that landing too.
+fn not_along_a_long_edge(puzzle: &Puzzle, offset: &[Expr]) -> Expr {
+    let Some((edges, span)) = &puzzle.barred else { return Expr::truth(true) };
+    let (axes, fixed) = (offset.len(), offset.iter().map(Expr::as_integer).collect::<Option<Vec<_>>>());
+    let may_be_a_slide = |edge: &&[i64]| {
+        let Some(offset) = &fixed else { return true };
+        let apart = |axis: usize| edge[axis].abs_diff(edge[axes + axis]);
+        let further = |axis: usize| puzzle.grid.axes[axis].wrapping || apart(axis) > offset[axis].unsigned_abs();
+        (0..axes).all(|axis| if offset[axis] == 0 { apart(axis) == 0 } else { further(axis) })
+    };
+    let as_value = |edge: &[i64]| Value::edge(Value::cell(&edge[..axes]), Value::cell(&edge[axes..]));
+    let long: Vec<_> = edges.points().filter(may_be_a_slide).map(as_value).collect();
+    if long.is_empty() {
+        return Expr::truth(true);
+    }
+    let ends = [Op::Here, Op::Next].map(|cell| Expr::cell(Expr::coordinates_of(cell, axes), *span));
+    let edge = Expr::new(Op::Call(Function::Edge), ends.into(), Type::Edge, *span);
+    let long = Expr::constant(Value::list(List::Items(long)), Type::list(Type::Edge), *span);
+    Expr::new(Op::In, vec![edge, long], Type::Truth, *span).negated()
 }
 
 fn fixed_landing(rule: &Move, anywhere: &Ranges) -> Option<Ranges> {

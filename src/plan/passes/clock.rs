@@ -189,6 +189,9 @@ pub(super) fn settle_clock(draft: &mut Draft<'_>) -> bool {
         return false;
     }
     plan.length = None;
+    if matches!(plan.order, Order::Steps) {
+        plan.order = Order::Cyclic;
+    }
     if needed {
         let steps = Expr::leaf(Op::Register(plan.registers.len()));
         let register = plan.add_register("`steps`", Expr::integer(0), Interval::new(0, i64::MAX), length.span);

@@ -152,6 +152,11 @@ impl<'a> Follower<'a> {
     /// Whether no border, blocked cell or blocked edge is met in so many times the offset.
     fn is_clear(&mut self, offset: &[i64], times: i64) -> Fallible<bool> {
         let (puzzle, mut at) = (self.puzzle, self.from().to_vec());
+        if let Some((_, span)) = puzzle.barred.as_ref().filter(|(edges, _)| times > 1 && edges.joins(&at, self.cell()))
+        {
+            self.refuse_move(Stage::Obstacle, "joins the two cells of a blocked edge", *span, "because of this");
+            return Ok(false);
+        }
         for _ in 0..times {
             self.env.tick(64)?;
             let Some(next) = moved(&puzzle.grid, &at, offset) else { break };
