@@ -57,6 +57,14 @@ fn exists_and_best_need_no_bound() {
 }
 
 #[test]
+fn a_sum_may_be_both_compared_and_divided() {
+    let idle = |rules: &str| outcome(&format!("grid x in 0..0; moves stay; end 0; {rules}"));
+    assert_eq!(idle("length 1..; print exists by steps % 2 == 0"), "false true\ntrue true");
+    assert_eq!(idle("require steps >= 8 and steps % 5 == 1; minimize steps; print best, count"), "11 1");
+    assert_eq!(idle("require path_sum(2) > 8 and path_sum(2) % 4 == 1; print exists"), "false");
+}
+
+#[test]
 fn ends_and_requirements_bound_open_axes() {
     assert_eq!(outcome("grid x in .., y in ..; start (0, 0); end where x + 2 * y == 5; moves right, up"), "8");
     assert_eq!(outcome("grid x in 0.., y in 0..; end anywhere; moves right, up; require x + y == 2"), "4");

@@ -32,12 +32,12 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
 }
 
 /// The least common multiple, while a product of two remainders still fits 64 bits.
-fn multiple(a: i64, b: i64) -> Option<i64> {
+pub(super) fn multiple(a: i64, b: i64) -> Option<i64> {
     (a / gcd(a as u64, b as u64) as i64).checked_mul(b).filter(|multiple| *multiple < 1 << 31)
 }
 
 /// A change of the register by any multiple of this leaves the expression as it is.
-fn period(expr: &Expr, own: &Op) -> Option<i64> {
+pub(super) fn period(expr: &Expr, own: &Op) -> Option<i64> {
     match &expr.op {
         _ if !expr.uses(own) => Some(1),
         op if op == own || expr.size > 2_000 => None,

@@ -1,6 +1,6 @@
 //! A register that only ever goes one way is cut off where it can no longer count, or no longer matters.
 
-use super::{PRUNE, SATURATE};
+use super::{PRUNE, SATURATE, modulo};
 use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Ranges, Type};
 use crate::plan::draft::Draft;
 use crate::plan::{Plan, increment};
@@ -82,14 +82,21 @@ impl OneWay {
         Some(far)
     }
 
-    /// The first value from which on `expr` is the same for every value.
-    fn indifference(self, expr: &Expr, ranges: &Ranges) -> Option<i64> {
+    /// The first value from which on `expr` is the same for every value. Given a `period`, it need only repeat, and
+    /// the period grows to fit.
+    fn indifference(self, expr: &Expr, ranges: &Ranges, period: &mut Option<i64>) -> Option<i64> {
         let own = Op::Register(self.register);
         if !expr.uses(&own) {
             return Some(if self.rising { self.range.low } else { self.range.high });
         }
+        if let (Op::Arithmetic(Arithmetic::Remainder), Some(known)) = (&expr.op, period.as_mut())
+            && let Some(both) = modulo::period(expr, &own).and_then(|own| modulo::multiple(*known, own))
+        {
+            *known = both;
+            return Some(self.range.low);
+        }
         (expr.op != own && expr.size <= 2_000 && !matches!(expr.op, Op::Where(_))).then_some(())?;
-        let of_parts = expr.args.iter().map(|arg| self.indifference(arg, ranges)).collect::<Option<Vec<_>>>();
+        let of_parts = expr.args.iter().map(|arg| self.indifference(arg, ranges, period)).collect::<Option<Vec<_>>>();
         of_parts.and_then(|values| self.furthest(values)).or_else(|| {
             let mut plain = true;
             expr.walk(|part| {
@@ -142,7 +149,11 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
             .zip(plan.arriving_registers())
             .for_each(|(range, arriving)| *range = range.hull(arriving));
         let uses = plan.walk_exprs_beside(way.register).chain(plan.goal.exprs());
-        let caps = uses.map(|expr| way.indifference(expr, &ranges)).collect::<Option<Vec<_>>>();
+        // A sum without end that is also read through `% K` goes round beyond its cap.
+        let endless =
+            way.rising && way.range.high == i64::MAX && plan.increments(&Op::Register(way.register)).is_some();
+        let mut period = endless.then_some(1);
+        let caps = uses.map(|expr| way.indifference(expr, &ranges, &mut period)).collect::<Option<Vec<_>>>();
         let Some(cap) = caps.and_then(|caps| way.furthest(caps)) else { continue };
         // A sum that may really overflow is left to do so.
         let overflows = plan.longest.is_some() && !way.range.is_bounded();
@@ -152,14 +163,21 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
         {
             continue;
         }
+        let period = period.unwrap_or(1);
         let capped = |value: &Expr| {
-            Expr::call(if way.rising { Function::Min } else { Function::Max }, vec![value.clone(), Expr::integer(cap)])
+            let beyond = Expr::arithmetic(Arithmetic::Subtract, value.clone(), Expr::integer(cap), value.span);
+            let round = Expr::arithmetic(Arithmetic::Remainder, beyond, Expr::integer(period), value.span);
+            let stop = if period == 1 { Expr::integer(cap) } else { Expr::integer(cap).plus(round) };
+            Expr::call(if way.rising { Function::Min } else { Function::Max }, vec![value.clone(), stop])
         };
         plan.moves.iter_mut().for_each(|rule| rule.updates[way.register] = capped(&rule.updates[way.register]));
         let register = &mut plan.registers[way.register];
         register.first = capped(&register.first);
-        *if way.rising { &mut register.range.high } else { &mut register.range.low } = cap;
-        let text = format!("nothing tells {} apart from {cap} on, so it stops there", register.name);
+        *if way.rising { &mut register.range.high } else { &mut register.range.low } = cap + period - 1;
+        let text = match period {
+            1 => format!("nothing tells {} apart from {cap} on, so it stops there", register.name),
+            _ => format!("from {cap} on, only the remainder of {} by {period} matters", register.name),
+        };
         draft.note(SATURATE, text);
         changed = true;
     }
