@@ -122,6 +122,10 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
         }
         match (job.run)() {
             Ok(tally) => return Ok((tally, engine)),
+            // Its tables may be larger than it knew, and mostly of states that no path reaches.
+            Err(Stop::Failed(error)) if error.code == Code::Memory && forced.is_none() && engine != ENGINES[0] => {
+                return graph::attempt(plan, 0.5, budget)?.map(|tally| (tally, ENGINES[0])).ok_or(error);
+            }
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Declined(reason)) => reasons.push((engine, reason)),
         }
