@@ -9,6 +9,8 @@ use crate::check::{self, model::Model};
 use crate::diagnostic::{Budget, Diagnostic, Fallible, Report, Reservation, Source, Span};
 use crate::syntax::{self, tree};
 
+const BYTES_PER_STATEMENT: u64 = 600;
+
 /// The rules of a puzzle, free of mistakes as far as can be told without its input. It is cheap to clone.
 #[derive(Clone)]
 pub struct Spec {
@@ -44,6 +46,9 @@ impl Spec {
         let is_toml = name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("toml"));
         let parse = if is_toml { syntax::parse_toml } else { syntax::parse_dsl };
         let tree = parse(&source.text, budget).map_err(|errors| failed(errors, &source))?;
+        // The checker counts what it builds; the statements stay in memory beside that.
+        let held = budget.reserve(tree.statements.len() as u64 * BYTES_PER_STATEMENT, "the statements of the spec");
+        let _held = held.map_err(|error| failed(vec![error], &source))?;
         let model = check::check(&tree, &[], budget).map_err(|errors| failed(errors, &source))?;
         Ok(Self { source, tree: Arc::new(tree), model: Arc::new(model) })
     }
