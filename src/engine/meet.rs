@@ -33,9 +33,9 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     if free.rules().any(reads_path) {
         return Err(Stop::declined("a rule reads a sum before the path ends"));
     }
-    let moves: f64 = plan.moves.iter().map(|rule| plan.choices_in_loops(rule) * plan.choices_in_slide(rule)).sum();
     let cells = plan.region.cells() as f64;
-    let halves = (plan.starts.cells() + plan.ends.cells()) as f64 * moves.max(1.0).powf((longest as f64 / 2.0).ceil());
+    let halves =
+        (plan.starts.cells() + plan.ends.cells()) as f64 * plan.moves_per_state().powf((longest as f64 / 2.0).ceil());
     let values: f64 = plan.registers.iter().map(|register| register.range.size() as f64).product();
     let states = (2.0 * halves).min(cells * cells * values);
     let centre =

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Arithmetic, CellSet, Comparison, Expr, Folder, Function, Linear, List, Memo, Op, Ranges, Type, Value};
-use crate::number::gcd;
+use crate::number::lcm;
 
 /// Larger nodes are not asked about their range, which keeps the work linear.
 const MAX_JUDGED: u32 = 200;
@@ -193,7 +193,7 @@ impl Expr {
         let scaled = |expr: Self, factor: i64| if factor == 1 { expr } else { expr.times(Self::integer(factor)) };
         let alike = |a: &Self, b: &Self| {
             let ((a, over_a), (b, over_b)) = (a.over_constant()?, b.over_constant()?);
-            let common = (over_a / gcd(over_a as u64, over_b as u64) as i64).checked_mul(over_b)?;
+            let common = lcm(over_a, over_b)?;
             Some((scaled(a, common / over_a), scaled(b, common / over_b), common))
         };
         let args = &self.args[..];

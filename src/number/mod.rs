@@ -7,10 +7,12 @@ mod montgomery;
 mod multinomials;
 mod products;
 mod ring;
+mod vectors;
 
 pub(crate) use amount::Amount;
 pub(crate) use factors::is_prime;
-pub(crate) use modulus::{Modulus, gcd};
+pub(crate) use modulus::{Modulus, gcd, lcm};
 pub(crate) use montgomery::Montgomery;
 pub(crate) use multinomials::Multinomials;
 pub(crate) use ring::{Ring, WideSum};
+pub(crate) use vectors::widest_vectors;

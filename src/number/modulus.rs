@@ -77,6 +77,11 @@ impl Modulus {
     }
 }
 
+/// The least common multiple of two positive integers; `None` past 64 bits.
+pub(crate) fn lcm(a: i64, b: i64) -> Option<i64> {
+    (a / gcd(a as u64, b as u64) as i64).checked_mul(b)
+}
+
 pub(crate) fn gcd(mut a: u64, mut b: u64) -> u64 {
     while b != 0 {
         (a, b) = (b, a % b);

@@ -2,7 +2,7 @@
 
 use pulp::Arch;
 
-use super::Modulus;
+use super::{Modulus, widest_vectors};
 
 /// A modulus with its reciprocal, and the vector instructions to use.
 #[derive(Clone, Copy, Debug)]
@@ -14,7 +14,7 @@ pub(crate) struct Ring {
 
 impl Ring {
     pub fn new(modulus: Modulus, portable: bool) -> Self {
-        Self { modulus, arch: if portable { Arch::Scalar } else { Arch::new() }, reciprocal: u64::MAX / modulus.get() }
+        Self { modulus, arch: widest_vectors(portable), reciprocal: u64::MAX / modulus.get() }
     }
 
     /// The same instructions under another modulus.

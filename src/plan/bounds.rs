@@ -93,6 +93,11 @@ impl Plan {
         rule.loops.iter().map(|(_, list)| length(list).min(MAX_LIST) as f64).product()
     }
 
+    /// At most how many moves leave a state; never less than 1, so that it can scale an estimate.
+    pub fn moves_per_state(&self) -> f64 {
+        self.moves.iter().map(|rule| self.choices_in_loops(rule) * self.choices_in_slide(rule)).sum::<f64>().max(1.0)
+    }
+
     /// At most how many cells a slide can land on; 1 for any other move.
     pub fn choices_in_slide(&self, rule: &Move) -> f64 {
         let sides =

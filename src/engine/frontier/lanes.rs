@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
 use super::counting::{Counting, LIMB_BITS, LIMB_MASK};
 use super::program::{Instruction, Program};
 use super::regroup::{NOWHERE, NewBlock};
 use super::table::{Table, Tile};
-use crate::number::Ring;
+use crate::number::{Ring, widest_vectors};
 
 /// A register is a whole number of these.
 const LANES: usize = 8;
@@ -45,7 +45,7 @@ impl TileJob<'_> {
     }
 
     pub fn run(&self, portable: bool) -> Tile {
-        if portable { Arch::Scalar } else { Arch::new() }.dispatch(self)
+        widest_vectors(portable).dispatch(self)
     }
 
     /// Spreads the old rows down the new columns.

@@ -23,7 +23,7 @@ pub(crate) use states::States;
 const SECONDS_PER_MOVE: f64 = 6e-8;
 
 pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let moves = moves_per_state(plan);
+    let moves = plan.moves_per_state();
     let states = most_states(plan, moves);
     let digits = if plan.modulus.is_none() && !plan.goal.sums.is_empty() {
         super::residues::weight_bits(plan).min(1e9)
@@ -51,7 +51,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
 
 /// The tally, if about `seconds` of work find it.
 pub(super) fn attempt(plan: &Plan, seconds: f64, budget: &Budget) -> Fallible<Option<Tally>> {
-    match run(plan, (seconds / SECONDS_PER_MOVE / moves_per_state(plan)) as u64, budget) {
+    match run(plan, (seconds / SECONDS_PER_MOVE / plan.moves_per_state()) as u64, budget) {
         Err(error) if error.code.class() == Class::Limit && error.code != Code::Timeout => Ok(None),
         outcome => outcome.map(Some),
     }
@@ -72,10 +72,6 @@ fn run(plan: &Plan, most_states: u64, budget: &Budget) -> Fallible<Tally> {
         }
         outcome => outcome,
     }
-}
-
-fn moves_per_state(plan: &Plan) -> f64 {
-    plan.moves.iter().map(|rule| plan.choices_in_loops(rule) * plan.choices_in_slide(rule)).sum::<f64>().max(1.0)
 }
 
 /// No more states than this are reached, and often far fewer.

@@ -3,12 +3,13 @@
 //! The second halves from one node are bits. Each first half is walked backward from that node, and each cell that it
 //! takes strikes out the second halves through that cell, hundreds at a time.
 
-use pulp::{Arch, Simd, WithSimd};
+use pulp::{Simd, WithSimd};
 
 use super::chart::{Arc, Chart, NONE};
 use super::symmetry::Symmetries;
 use crate::diagnostic::{Budget, Fallible, Reservation};
 use crate::engine::parallel;
+use crate::number::widest_vectors;
 
 /// Both halves are walked by recursion.
 pub(super) const MOST_MOVES: i64 = 250;
@@ -69,7 +70,7 @@ pub(super) fn count(chart: &Chart, symmetries: &Symmetries, middle: u32, budget:
     parallel::map(budget.threads, meetings.len(), |meeting| -> Fallible<()> {
         let (node, times) = meetings[meeting];
         let meeting = Meeting::new(chart, &backward, node, chart.nodes[node as usize].depth == middle, budget)?;
-        let found = if budget.portable { Arch::Scalar } else { Arch::new() }.dispatch(meeting)?;
+        let found = widest_vectors(budget.portable).dispatch(meeting)?;
         let mut counts = counts.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         found.into_iter().for_each(|(outcome, paths)| counts[outcome as usize] += times * paths);
         budget.advance(1)

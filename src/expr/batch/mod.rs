@@ -14,6 +14,7 @@ use pulp::Arch;
 
 use super::{Expr, Op};
 use crate::diagnostic::Budget;
+use crate::number::widest_vectors;
 use operation::Operation;
 
 /// The most lanes of one run.
@@ -25,7 +26,7 @@ pub(crate) const FAULT: i64 = i64::MIN;
 
 /// The widest vector instructions that the processor has and the budget allows.
 pub(crate) fn vectors(budget: &Budget) -> Arch {
-    if budget.portable { Arch::Scalar } else { Arch::new() }
+    widest_vectors(budget.portable)
 }
 
 /// One node's value in each lane.

@@ -6,7 +6,7 @@ use super::seen::{Members, Seen};
 use crate::check::rules::{Fact, FactKind};
 use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type};
-use crate::number::gcd;
+use crate::number::{gcd, lcm};
 use crate::plan::draft::{Draft, NO_BOUND};
 use crate::plan::{Order, Plan};
 
@@ -176,9 +176,7 @@ impl Lowering<'_, '_> {
                 .is_scalar()
                 .then(|| plan.ranges().of(divisor).magnitude())
                 .filter(|largest| *largest <= 30)?;
-            let multiple = Expr::integer(
-                (1..=largest).fold(1, |multiple, divisor| multiple / gcd(multiple, divisor) * divisor) as i64,
-            );
+            let multiple = Expr::integer((1..=largest as i64).try_fold(1, lcm)?);
             let share = Expr::arithmetic(Arithmetic::FloorDivide, multiple.clone(), divisor.clone(), part.span);
             multiples = true;
             Some(Expr::arithmetic(Arithmetic::Divide, number.clone().times(share), multiple, part.span))

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use super::FRACTIONS;
 use super::clock::StepLevels;
 use crate::expr::{Expr, Ranges, Type};
-use crate::number::gcd;
+use crate::number::lcm;
 use crate::plan::Plan;
 use crate::plan::draft::Draft;
 
@@ -50,9 +50,7 @@ fn take_out_of_moves(plan: &mut Plan) -> Option<UBig> {
         .ok()
         .filter(|moves| *moves <= 1 << 20)?;
     let weights: Vec<_> = plan.moves.iter().map(|rule| rule.weight.over_constant()).collect::<Option<_>>()?;
-    let common = weights
-        .iter()
-        .try_fold(1_i64, |common, (_, over)| (common / gcd(common as u64, *over as u64) as i64).checked_mul(*over))?;
+    let common = weights.iter().try_fold(1_i64, |common, (_, over)| lcm(common, *over))?;
     let weights: Vec<_> = weights.into_iter().map(|(whole, over)| whole.times(Expr::integer(common / over))).collect();
     if plan
         .moves

@@ -2,7 +2,7 @@
 
 use super::MODULO;
 use crate::expr::{Arithmetic, Expr, Interval, Op};
-use crate::number::gcd;
+use crate::number::lcm;
 use crate::plan::draft::Draft;
 
 pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
@@ -33,7 +33,7 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
 
 /// The least common multiple, while a product of two remainders still fits 64 bits.
 pub(super) fn multiple(a: i64, b: i64) -> Option<i64> {
-    (a / gcd(a as u64, b as u64) as i64).checked_mul(b).filter(|multiple| *multiple < 1 << 31)
+    lcm(a, b).filter(|multiple| *multiple < 1 << 31)
 }
 
 /// A change of the register by any multiple of this leaves the expression as it is.
