@@ -38,14 +38,17 @@ mod cli;
 mod diagnostic;
 mod engine;
 mod expr;
+mod host;
 mod number;
 mod plan;
-mod report;
+mod solve;
 mod syntax;
+mod tools;
 
 pub use api::{Answer, Error, Example, Options, Spec};
 #[doc(hidden)]
 pub use cli::command_line;
 pub use diagnostic::Report;
+pub use host::{Host, Progress};
 #[doc(hidden)]
-pub use {engine::ENGINES, plan::REWRITES};
+pub use {plan::REWRITES, solve::ENGINES};

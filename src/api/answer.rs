@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::diagnostic::{Class, Report};
-use crate::report::Used;
+use crate::solve::Used;
 
 /// The lines that a spec printed, and the warnings on the way. It displays as the command prints it.
 #[derive(Clone, Debug, Default)]

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use crate::diagnostic::{Budget, default_memory};
+use crate::host::Budget;
+use crate::host::{Host, System};
 
 /// How to run a spec. The default takes every core, three quarters of the memory, and as long as it needs.
 #[derive(Clone, Debug, Default)]
@@ -71,8 +72,8 @@ impl Options {
 
     /// A budget whose time starts now.
     pub(crate) fn budget(&self) -> Budget {
-        let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
-        let mut budget = Budget::new(self.timeout, self.max_memory.unwrap_or_else(default_memory), threads);
+        let threads = self.threads.unwrap_or_else(|| System.threads());
+        let mut budget = Budget::new(self.timeout, self.max_memory.unwrap_or_else(|| System.memory()), threads);
         budget.portable = self.portable;
         budget
     }

@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 use super::{Error, Options, Spec};
 use crate::bind::{self, Cases, Input, puzzle::Puzzle};
 use crate::check::{self, model::Model};
-use crate::diagnostic::{Budget, Class, Code, Diagnostic, Fallible, Report, Source, Span, nearest};
-use crate::engine::ENGINES;
-use crate::report::{Asker, Printer, Used, why_no_paths};
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Report, Source, Span, nearest};
+use crate::host::Budget;
+use crate::solve::ENGINES;
+use crate::solve::{Printer, Solver, Used, why_no_paths};
 use crate::syntax::{self, tree};
 
 /// Takes what a run gives, as it comes.
@@ -63,8 +64,8 @@ impl Session {
         !self.model.header.is_empty() || self.model.repeat.as_ref().is_some_and(|repeat| !repeat.steps.is_empty())
     }
 
-    pub fn asker(&self) -> Asker<'_> {
-        Asker { engine: self.options.engine.as_deref(), skipped: &self.options.skipped, budget: &self.budget }
+    pub fn solver(&self) -> Solver<'_> {
+        Solver { engine: self.options.engine.as_deref(), skipped: &self.options.skipped, budget: &self.budget }
     }
 
     pub fn report(&self, diagnostic: Diagnostic) -> Report {
@@ -87,7 +88,7 @@ impl Session {
 
     /// Prints the answer of each case.
     pub fn run(&self, input: Input<'_>, listener: &mut dyn Listener) -> Result<Used, Error> {
-        let mut printer = Printer::new(self.asker());
+        let mut printer = Printer::new(self.solver());
         let explains_zero = !self.reads_input() && !self.model.allowed.contains(&Code::NoPaths);
         let mut zero = None;
         self.each_case(input, listener, &mut |puzzle, listener| {

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Answer, Error, Listener, Options, Session, on_large_stack};
+use super::{Answer, Error, Listener, Options, Session};
 use crate::bind::{self, Input};
 use crate::check::{self, model::Model};
-use crate::diagnostic::{Budget, Diagnostic, Fallible, Report, Reservation, Source, Span};
+use crate::diagnostic::{Diagnostic, Fallible, Report, Source, Span};
+use crate::host::parallel::on_large_stack;
+use crate::host::{Budget, Reservation};
 use crate::syntax::{self, tree};
 
 const BYTES_PER_STATEMENT: u64 = 600;

@@ -10,8 +10,9 @@ use super::rules::each_expr;
 use super::warnings::Watch;
 use crate::check::model::{Model, WaypointsModel};
 use crate::check::rules::Rule;
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Span};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{CellSet, Env, Expr, Results, Type};
+use crate::host::Budget;
 use crate::number::Modulus;
 
 /// Finds the mistakes and warnings that need no input, whether or not the spec reads any.

@@ -5,17 +5,18 @@ use std::sync::Arc;
 use super::cells::{CellTest, Role};
 use super::input::Limits;
 use crate::check::model::{Bounds, Model};
-use crate::diagnostic::{Budget, Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Env, Expr, Folder, Grid, Layer, Memo, Op, Pending, Reads, Value};
+use crate::host::Budget;
 
 /// Why something has no value.
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// It needs input that is not read yet.
     Unread(Span),
     Mistake(Diagnostic),
 }
 
-pub(super) type Bound<T> = Result<T, Stop>;
+pub(crate) type Bound<T> = Result<T, Stop>;
 
 impl From<Diagnostic> for Stop {
     fn from(mistake: Diagnostic) -> Self {
@@ -35,7 +36,7 @@ impl From<Stop> for Diagnostic {
 }
 
 /// `None` for what needs input that is not read yet.
-pub(super) fn if_known<T>(bound: Bound<T>) -> Result<Option<T>, Diagnostic> {
+pub(crate) fn if_known<T>(bound: Bound<T>) -> Result<Option<T>, Diagnostic> {
     match bound {
         Ok(value) => Ok(Some(value)),
         Err(Stop::Unread(_)) => Ok(None),
@@ -45,14 +46,14 @@ pub(super) fn if_known<T>(bound: Bound<T>) -> Result<Option<T>, Diagnostic> {
 
 /// A value, and whether it depends on the case. One that does not is worked out once for all cases.
 #[derive(Clone)]
-pub(super) struct Known<T> {
+pub(crate) struct Known<T> {
     pub value: T,
     pub varies: bool,
 }
 
-pub(super) type Slot<T> = Option<Known<T>>;
+pub(crate) type Slot<T> = Option<Known<T>>;
 
-pub(super) struct Binder<'a> {
+pub(crate) struct Binder<'a> {
     pub model: &'a Model,
     pub budget: Budget,
     pub inputs: Vec<Slot<Value>>,
@@ -60,8 +61,8 @@ pub(super) struct Binder<'a> {
     pub grid: Slot<Arc<Grid>>,
     /// The rows and columns of the layer that gives the grid its size, once it is read.
     pub drawn: Slot<(u64, u64)>,
-    pub sets: Vec<Slot<CellTest>>,
-    pub roles: Vec<Role>,
+    pub(super) sets: Vec<Slot<CellTest>>,
+    pub(super) roles: Vec<Role>,
 
     /// From 1; 0 above `repeat`.
     pub case: i64,

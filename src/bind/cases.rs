@@ -7,8 +7,9 @@ use super::puzzle::Puzzle;
 use super::rules::bundle;
 use super::warnings::Watch;
 use crate::check::model::{InputStep, Model, Repeat};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Span};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::Expr;
+use crate::host::Budget;
 
 /// The cases of one input, each read when it is asked for.
 pub(crate) struct Cases<'a> {

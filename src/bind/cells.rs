@@ -5,10 +5,11 @@ use std::sync::Arc;
 use super::binder::{Binder, Bound};
 use super::grid::{outside_help, why_outside};
 use crate::check::model::{CellsItem, Model};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation, Span};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{
     Arithmetic, CellSet, Env, Expr, Grid, List, MAX_LIST, Op, Pending, Reads, Region, Type, Value, Variable, show_cell,
 };
+use crate::host::{Budget, Reservation};
 
 /// What a set of cells is for, which decides what a cell outside the grid means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -44,7 +45,7 @@ pub(super) struct CellTest {
 }
 
 impl Binder<'_> {
-    pub fn cells(&mut self, set: usize) -> Bound<CellTest> {
+    pub(super) fn cells(&mut self, set: usize) -> Bound<CellTest> {
         self.cached(|binder| &mut binder.sets[set], |binder| binder.gather_set(set))
     }
 

@@ -1,15 +1,14 @@
 //! Reads the input and folds constants: a [`Model`](crate::check::model::Model) becomes one [`Puzzle`](puzzle::Puzzle) a case.
 
 mod assemble;
-mod binder;
+pub(crate) mod binder;
 mod cases;
 mod cells;
 mod decode;
-pub(crate) mod generate;
 mod grid;
-mod input;
+pub(crate) mod input;
 pub(crate) mod puzzle;
-mod rules;
+pub(crate) mod rules;
 #[cfg(test)]
 mod tests;
 mod warnings;

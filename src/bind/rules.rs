@@ -7,7 +7,7 @@ use crate::diagnostic::Span;
 use crate::expr::{Expr, Op, Type};
 
 /// Calls `visit` on each expression, which it may replace.
-pub(super) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> Bound<()>) -> Bound<()> {
+pub(crate) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> Bound<()>) -> Bound<()> {
     for rule in &mut rules.moves {
         rule.loops.iter_mut().try_for_each(|(_, list)| visit(list))?;
         [&mut rule.offsets, &mut rule.early_guard, &mut rule.late_guard, &mut rule.weight]
@@ -39,7 +39,7 @@ pub(super) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> B
 }
 
 /// One node over the expressions of the rules, the sets of cells and the `assume`s.
-pub(super) fn all_exprs(model: &Model) -> Expr {
+pub(crate) fn all_exprs(model: &Model) -> Expr {
     let mut roots = model.assumes.clone();
     roots.extend(model.starts.iter().map(|(_, weight)| weight.clone()));
     roots.extend(model.cell_sets.iter().flat_map(|cells| &cells.items).filter_map(|item| match item {
@@ -54,6 +54,6 @@ pub(super) fn all_exprs(model: &Model) -> Expr {
 }
 
 /// A node that is only for walking, so that what these share is visited once.
-pub(super) fn bundle(roots: Vec<Expr>) -> Expr {
+pub(crate) fn bundle(roots: Vec<Expr>) -> Expr {
     Expr::new(Op::List, roots, Type::Unknown, Span::default())
 }

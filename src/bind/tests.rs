@@ -8,8 +8,9 @@ use rand_pcg::Pcg64Mcg;
 
 use super::{Cases, Input};
 use crate::check::model::Model;
-use crate::diagnostic::{Budget, Code, Fallible};
+use crate::diagnostic::{Code, Fallible};
 use crate::expr::{Op, Storage};
+use crate::host::Budget;
 
 /// Gives at most `piece` bytes a call. With pieces of one byte, nothing is ever taken the quick way.
 struct Trickle<'a> {

@@ -4,8 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::Declarations;
 use super::model::Model;
-use crate::diagnostic::{Budget, Class, Diagnostic, Reservation, Span};
+use crate::diagnostic::{Class, Diagnostic, Span};
 use crate::expr::{Expr, Type, Value, Variable};
+use crate::host::{Budget, Reservation};
 use crate::syntax::tree::{Name, Spec, Statement, Term};
 
 const BYTES_PER_TERM: u64 = 300;

@@ -27,7 +27,8 @@ mod types;
 mod unrolling;
 mod warnings;
 
-use crate::diagnostic::{Budget, Diagnostic};
+use crate::diagnostic::Diagnostic;
+use crate::host::Budget;
 use crate::syntax::tree::{Name, Spec, Term};
 use checker::Checker;
 use model::Model;

@@ -4,8 +4,9 @@ use super::checker::{Checked, Checker};
 use super::declarations::Meaning;
 use super::model::Model;
 use super::types::{common, describe};
-use crate::diagnostic::{Budget, Class, Code, Diagnostic, Span, nearest};
+use crate::diagnostic::{Class, Code, Diagnostic, Span, nearest};
 use crate::expr::Type;
+use crate::host::Budget;
 use crate::syntax::tree::{Example, Name, Spec, Term};
 
 /// Checks again, with the settings, a spec that is sound as `written`. Every error has a label on a setting.

@@ -8,7 +8,7 @@ use super::listeners::Printing;
 use super::target::load;
 use super::{Console, Outcome, files};
 use crate::api::Session;
-use crate::diagnostic::Budget;
+use crate::host::Budget;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -5,8 +5,11 @@ use super::target::Target;
 use super::{Console, Outcome};
 use crate::bind::Input;
 use crate::diagnostic::show_bytes;
-use crate::engine::{ENGINES, show_seconds};
-use crate::report::{Explanation, Verdict, explain, largest_input, why_no_paths};
+use crate::diagnostic::show_seconds;
+use crate::solve::ENGINES;
+use crate::solve::why_no_paths;
+use crate::tools::explain::{Explanation, Verdict, explain};
+use crate::tools::generate::largest_input;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +40,7 @@ impl Explain {
         };
         let mut explanations = Vec::new();
         session.each_case(input, &mut Printing::new(console), &mut |puzzle, listener| {
-            explanations = explain(puzzle, session.asker())?;
+            explanations = explain(puzzle, session.solver())?;
             if let Some(warning) = why_no_paths(puzzle, false, &session.budget) {
                 listener.warning(session.report(warning));
             }

@@ -8,7 +8,7 @@ use super::listeners::Printing;
 use super::target::Target;
 use super::{Console, Outcome};
 use crate::api::Session;
-use crate::report::{largest_input, small_input};
+use crate::tools::generate::{largest_input, small_input};
 
 const EXAMPLES: &str = "\
 Examples:

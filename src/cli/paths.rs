@@ -10,7 +10,7 @@ use super::{Console, Outcome};
 use crate::api::Session;
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::report::paths::{self, Verdict, parse_path, show_path};
+use crate::tools::paths::{self, Verdict, parse_path, show_path};
 
 const DEFAULT_LIMIT: u64 = 20;
 const MAX_LINES: u64 = 10_000_000;
@@ -92,12 +92,12 @@ impl Paths {
         };
         match (&self.nth, self.sample) {
             _ if wanted == Some(0) => return Ok(Ok(())),
-            (Some(place), _) => paths::nth(puzzle, place, session.asker(), &mut write)?,
+            (Some(place), _) => paths::nth(puzzle, place, session.solver(), &mut write)?,
             (_, Some(_)) => {
                 let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-                paths::sample(puzzle, seed, session.asker(), &mut write)?;
+                paths::sample(puzzle, seed, session.solver(), &mut write)?;
             }
-            _ => paths::list(puzzle, session.asker(), &mut write)?,
+            _ => paths::list(puzzle, session.solver(), &mut write)?,
         }
         if found == 0 {
             console.note("There is no path; `ways explain` says why.");
@@ -108,7 +108,7 @@ impl Paths {
 
 fn judge(path: &str, puzzle: &Puzzle, session: &Session, console: &'static Console) -> Fallible<Outcome> {
     let path = parse_path("--why", path, puzzle.grid.axes.len())?;
-    Ok(match paths::why(puzzle, &path, session.asker())? {
+    Ok(match paths::why(puzzle, &path, session.solver())? {
         Verdict::Counts => console.line("This path counts.").and(console.object(&json!({"counts": true}))),
         Verdict::Breaks(moves, rule) => {
             let rule = session.report(rule);

@@ -10,7 +10,8 @@ use super::target::{Target, load};
 use super::{Console, Outcome, files};
 use crate::api::Session;
 use crate::bind::Input;
-use crate::diagnostic::{Fallible, Reservation};
+use crate::diagnostic::Fallible;
+use crate::host::Reservation;
 
 const EXAMPLES: &str = "\
 Examples:

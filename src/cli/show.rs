@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::one_case::OneCase;
 use super::{Console, Outcome, files};
-use crate::report::paths::parse_path;
-use crate::report::picture::{Picture, Spot};
+use crate::tools::paths::parse_path;
+use crate::tools::picture::{Picture, Spot};
 
 /// Where standard output is no terminal.
 const FILE_WIDTH: usize = 240;
@@ -36,7 +36,7 @@ impl Show {
     pub fn execute(self, console: &'static Console) -> Outcome {
         self.case.with_puzzle(console, |puzzle, session| {
             let path = self.path.as_ref().map(|path| parse_path("--path", path, puzzle.grid.axes.len())).transpose()?;
-            let picture = Picture::new(puzzle, path.unwrap_or_default(), session.asker())?;
+            let picture = Picture::new(puzzle, path.unwrap_or_default(), session.solver())?;
             if console.options.json {
                 console.set("axes", Vec::from_iter(puzzle.grid.axes.iter().map(|axis| axis.name.as_str())));
                 console.set("cells", Vec::from_iter(picture.spots().map(to_json)));

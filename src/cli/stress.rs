@@ -14,9 +14,9 @@ use super::program::{self, Ending};
 use super::{Console, Outcome};
 use crate::api::{Error, Session};
 use crate::bind::Input;
-use crate::bind::generate::{Draft, shrink};
 use crate::diagnostic::{Code, Diagnostic, Fallible, printable};
-use crate::report::{nth_seed, small_input};
+use crate::tools::generate::{Draft, shrink};
+use crate::tools::generate::{nth_seed, small_input};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,7 +70,7 @@ impl Stress {
         session.budget.begin("testing the program", runs);
         for run in 0..runs {
             let reach = reach_of(run, runs).min(most_reach);
-            let draft = session.budget.advance(1);
+            let draft = session.budget.advance(1, crate::host::UNMEASURED);
             let draft = draft.and_then(|()| small_input(&session.model, nth_seed(seed, run), reach, &session.budget));
             let draft = draft.map_err(|error| session.error(error))?;
             if !seen.insert(draft.text.clone()) {
@@ -115,7 +115,7 @@ impl Trial {
     /// What the spec prints.
     fn answer(&self, input: &str) -> Result<String, Error> {
         let mut session = self.session.clone();
-        session.budget = session.budget.portion(SPEC_TIME, u64::MAX);
+        session.budget = session.budget.portion(SPEC_TIME.as_nanos() as u64, u64::MAX);
         Ok(session.answer(Input::of_text("input", input))?.to_string())
     }
 
@@ -143,7 +143,7 @@ impl Trial {
         self.session.budget.begin("shrinking a failing input", 0);
         // Half of what is left at most, so that `--timeout` does not take away what was found.
         let time = self.session.budget.time_left().map_or(SHRINKING_TIME, |left| SHRINKING_TIME.min(left / 2));
-        let (budget, mut tried) = (self.session.budget.portion(time, u64::MAX), FxHashSet::default());
+        let (budget, mut tried) = (self.session.budget.portion(time.as_nanos() as u64, u64::MAX), FxHashSet::default());
         let smallest = shrink(&self.session.model, draft, &budget, &mut |input| {
             let expected = tried.insert(input.to_owned()).then(|| self.answer(input).ok()).flatten();
             match expected.map(|expected| self.judge(input, expected)) {

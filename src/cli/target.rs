@@ -6,7 +6,8 @@ use super::files::{self, STANDARD_INPUT};
 use super::{Console, Outcome};
 use crate::api::{Options, Session, Spec};
 use crate::bind::Input;
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::host::Budget;
 
 #[derive(clap::Args)]
 pub(super) struct Target {

@@ -14,8 +14,9 @@ use super::Outcome;
 use super::console::{Console, lock};
 use super::options::Shared;
 use super::reports::status_of;
-use crate::api::STACK_BYTES;
-use crate::diagnostic::{Budget, Class, Code, Diagnostic};
+use crate::diagnostic::{Class, Code, Diagnostic};
+use crate::host::Budget;
+use crate::host::parallel::LARGE_STACK as STACK_BYTES;
 
 const TICK: Duration = Duration::from_millis(50);
 /// Work that takes less than this shows no progress.
@@ -110,7 +111,6 @@ impl Console {
             let budget = lock(&self.watch.budget).clone().filter(|_| self.watch.shows_progress.load(Relaxed));
             match budget.filter(|_| resumed.is_none_or(|time| Instant::now() >= time)) {
                 Some(budget) => {
-                    budget.take_notice().inspect(|notice| self.note(notice));
                     self.watch.draw(&budget);
                 }
                 None => self.watch.hide_the_bar(),
@@ -145,7 +145,7 @@ pub(super) fn run(console: &'static Console, command: impl FnOnce() -> Outcome +
             Err(RecvTimeoutError::Disconnected) => return PANICKED.into(),
             Err(RecvTimeoutError::Timeout) => {}
         }
-        let timeout = lock(&console.watch.budget).as_ref().and_then(|budget| budget.check_time().err());
+        let timeout = lock(&console.watch.budget).as_ref().and_then(|budget| budget.check_interruption().err());
         overdue_since = timeout.as_ref().map(|_| overdue_since.unwrap_or_else(Instant::now));
         let grace = if console.watch.is_patient.load(Relaxed) { LONG_GRACE } else { GRACE };
         if let Some(timeout) = timeout.filter(|_| overdue_since.is_some_and(|since| since.elapsed() >= grace)) {

@@ -117,6 +117,7 @@ codes! {
         States = "states",
         Memory = "memory",
         Timeout = "timeout",
+        Cancelled = "cancelled",
         OutputSize = "output_size",
         Declined = "declined",
     }

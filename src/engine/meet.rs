@@ -1,10 +1,12 @@
 //! Meeting in the middle: where sums or xors must end on given values, the two halves of a path are found apart.
 
 use super::graph::{Layer, Layers, States};
-use super::job::{Job, Stop};
-use super::{Collector, Tally, parallel};
-use crate::diagnostic::{Budget, Fallible};
+use super::{Collector, Tally};
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::{Job, Stop};
 use crate::expr::{Expr, Function, Interval, Op, Reads, Value};
+use crate::host::Budget;
+use crate::host::parallel;
 use crate::number::Amount;
 use crate::plan::{Arrival, Order, Plan, increment, level_of};
 
@@ -16,7 +18,7 @@ struct Pinned {
     value: i64,
 }
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let (Order::Rising(factors), Some(longest), None) = (&plan.order, plan.longest, plan.length) else {
         return Err(Stop::declined("the moves can loop, or a `length` bounds them"));
     };

@@ -1,20 +1,16 @@
-//! Engines take a [`Plan`] and give a [`Tally`]. One always works, and the others may decline.
+//! Engines take a [`Plan`](crate::plan::Plan) and give a [`Tally`]. One always works, and the others may decline.
+//!
+//! They stand side by side: none imports another, and what two need is in `common`.
 
-mod choose;
-mod contract;
-mod flood;
-mod frontier;
+pub(crate) mod common;
+pub(crate) mod contract;
+pub(crate) mod flood;
+pub(crate) mod frontier;
 pub(crate) mod graph;
-mod job;
-mod meet;
-mod parallel;
-mod power;
-mod quadrant;
-mod residues;
-mod search;
-mod sweep;
-mod tally;
+pub(crate) mod meet;
+pub(crate) mod power;
+pub(crate) mod quadrant;
+pub(crate) mod search;
+pub(crate) mod sweep;
 
-pub use choose::ENGINES;
-pub(crate) use choose::{Offer, evaluate, offers, show_seconds};
-pub(crate) use tally::{Collector, Group, Tally, amount_of};
+pub(crate) use common::tally::{Collector, Group, Tally, amount_of};

@@ -1,10 +1,11 @@
 //! Jumps to any cell of a quadrant, perhaps only onto another label or the same one: running sums, one set a label.
 
-use super::job::{Job, Stop};
-use super::residues::Moduli;
 use super::{Collector, Tally};
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::residues::Moduli;
 use crate::expr::{Comparison, Env, Expr, Interval, Op, Reads, Value};
+use crate::host::Budget;
 use crate::number::Modulus;
 use crate::plan::{Move, Plan, Walker};
 
@@ -20,7 +21,7 @@ struct Jump {
     weight: i64,
 }
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let plain = plan.registers.is_empty()
         && plan.length.is_none()
         && plan.history.is_none()
@@ -186,7 +187,7 @@ impl<'a> Field<'a> {
             sums[*index] = if reach { 1 } else { weight.residue(modulus, self.plan.start_weight.span)? };
         }
         for row in rows_behind..self.open.len() / columns {
-            budget.advance(1)?;
+            budget.advance(1, crate::host::UNMEASURED)?;
             for (column, index) in ((row - rows_behind) * columns..).take(columns).enumerate() {
                 by_column[column] = modulus.add(by_column[column], sums[index]);
                 let [begin, end, own, _] = self.places[index].map(|place| place as usize);

@@ -3,7 +3,8 @@
 use super::arithmetic::{self, overflow};
 use super::sets::SetTable;
 use super::{Expr, List, MAX_AXES, Op, Outcome, Type, Value, Variable, show_cell};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::host::{Budget, Reservation};
 use crate::number::Modulus;
 
 const UNAVAILABLE: &str = "this has no value here";

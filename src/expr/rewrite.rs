@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::building::words;
 use super::{CellSet, Env, Expr, List, Op, Pending, Reads, Value};
-use crate::diagnostic::{Budget, Reservation};
+use crate::host::{Budget, Reservation};
 
 type Replacement<'a> = dyn FnMut(&Expr) -> Option<Expr> + 'a;
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Value;
-use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::diagnostic::Fallible;
+use crate::host::{Budget, Reservation};
 
 /// Equal sets have equal numbers, and the empty set is 0.
 pub(super) struct SetTable {

@@ -5,7 +5,8 @@
 
 use super::products::{Products, Terms};
 use super::{Modulus, Ring};
-use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::diagnostic::Fallible;
+use crate::host::{Budget, Reservation};
 
 /// A multinomial of at most 16 parts, below 2^63, holds a prime fewer than 2^10 times.
 const EXPONENT_BITS: usize = 10;

@@ -3,8 +3,9 @@
 use dashu_ratio::RBig;
 
 use super::{Length, Plan, Planned, Reason, Register};
-use crate::diagnostic::{Budget, Span};
+use crate::diagnostic::Span;
 use crate::expr::{Cell, Expr, Folder, Interval, Op, Ranges, Reads};
+use crate::host::Budget;
 
 /// The `most` of a draft's length that has no upper end. A draft always has a length, until the clock is settled.
 pub(super) const NO_BOUND: i64 = i64::MAX;

@@ -15,8 +15,9 @@ mod walker;
 use dashu_ratio::RBig;
 
 use crate::bind::puzzle::Puzzle;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Interval};
+use crate::host::Budget;
 pub(crate) use additive::increment;
 pub(crate) use automaton::{Automaton, Landing, Table, Unfit, without_loops};
 use draft::Draft;

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use super::Plan;
 use super::lower::only_cell;
-use crate::diagnostic::{Budget, Fallible, Span};
+use crate::diagnostic::{Fallible, Span};
 use crate::expr::{CellSet, Env, Expr, Function, List, Op, Reads, Region, Type, Value};
+use crate::host::Budget;
 
 impl Plan {
     /// Whether its states hold sets, which mean nothing to the evaluator of another plan.

@@ -1,8 +1,9 @@
 //! Follows a plan one move at a time. Every engine's result is defined by this.
 
 use super::{Move, Plan};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expr::{Env, Interval, MAX_AXES, MAX_LIST, Reads, Value, show_cell};
+use crate::host::Budget;
 
 /// A state that a start or a move leads to, and that passes `keep`.
 pub(crate) struct Arrival<'a> {

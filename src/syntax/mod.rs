@@ -21,7 +21,8 @@ pub(crate) mod tree;
 mod words;
 
 pub(crate) use self::toml::parse_toml;
-use crate::diagnostic::{Budget, Class, Code, Diagnostic, Fallible, Span, show_bytes};
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span, show_bytes};
+use crate::host::Budget;
 use origin::Origin;
 use parser::{Parser, Session};
 use tree::{Name, Spec, Term};

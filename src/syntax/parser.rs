@@ -10,7 +10,8 @@ use super::mistake;
 use super::nesting::{MAX_NESTING, count_tokens, too_deep};
 use super::origin::{Origin, Unquoted};
 use super::tree::Name;
-use crate::diagnostic::{Budget, Fallible, Reservation, Span};
+use crate::diagnostic::{Fallible, Span};
+use crate::host::{Budget, Reservation};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "grammar/ways.pest"]

@@ -6,8 +6,9 @@ use super::scanner::Mark;
 use super::stream::Place;
 use crate::bind::counted;
 use crate::bind::grid::{outside_help, why_outside};
-use crate::diagnostic::{Code, Diagnostic, Fallible, Reservation};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expr::{CellSet, Grid, List, Region, Value, show_cell};
+use crate::host::Reservation;
 use crate::syntax::tree::Shape;
 
 /// Where a list ends.

@@ -14,12 +14,12 @@ mod stream;
 mod symbols;
 
 use crate::expr::Axis;
-pub(super) use reader::Reader;
+pub(crate) use reader::Reader;
 pub(super) use store::Store;
 
 /// A range of integers; `None` is an open end.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Limits {
+pub(crate) struct Limits {
     pub low: Option<i64>,
     pub high: Option<i64>,
 }

@@ -10,11 +10,12 @@ use super::stream::{Place, Stream};
 use crate::bind::binder::{Binder, Bound, Stop};
 use crate::bind::{Input, counted};
 use crate::check::model::{InputStep, Model, Read};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation, Span};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{Expr, Op, Pending, Reads, Type, Value};
+use crate::host::{Budget, Reservation};
 use crate::syntax::tree::Shape;
 
-pub(in crate::bind) struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     pub(super) scanner: Scanner<'a>,
     pub(super) budget: Budget,
     model: &'a Model,

@@ -5,7 +5,8 @@ use super::kernels::{Integers, Unspace};
 use super::layers::Drawing;
 use super::masks::{ByteRange, dispatch};
 use super::reader::{Item, Reader};
-use crate::diagnostic::{Fallible, Reservation};
+use crate::diagnostic::Fallible;
+use crate::host::Reservation;
 use crate::syntax::tree::Shape;
 
 /// How many spaced values are taken at once; they stay in the fastest cache.

@@ -6,10 +6,11 @@ use super::Limits;
 use super::kernels::{ToBits, ToBytes};
 use super::masks::{ByteRange, dispatch};
 use super::runs::Symbols;
-use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::diagnostic::Fallible;
 use crate::expr::Storage;
+use crate::host::{Budget, Reservation};
 
-pub(in crate::bind) struct Store {
+pub(crate) struct Store {
     /// Dense. Among bits, those past the last are 0, and both `values` are the same until a second comes.
     form: Storage,
     len: usize,

@@ -8,7 +8,8 @@ use super::kernels::Lines;
 use super::masks::dispatch;
 use crate::bind::Input;
 use crate::bind::decode::{FromUtf16, Opening, with_line_feeds, wrong_encoding};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Source, show_bytes};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Source, show_bytes};
+use crate::host::Budget;
 
 const MAX_INPUT: u64 = 1 << 30;
 /// Small enough to stay in the processor's cache between being read and being parsed.

@@ -3,8 +3,9 @@
 use super::lattice::Lattice;
 use super::mirrors::Mirror;
 use super::walls::Wall;
-use crate::diagnostic::{Budget, Fallible};
-use crate::engine::job::Stop;
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::Stop;
+use crate::host::Budget;
 use crate::number::{Multinomials, Ring, gcd};
 use crate::plan::level_of;
 

@@ -7,9 +7,9 @@ use super::obstacles::Obstacles;
 use super::progress::Progress;
 use super::rules::Rules;
 use super::walls::Wall;
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Expr, Interval, Ranges, Reads, Region};
+use crate::host::Budget;
 use crate::plan::{Plan, level_of};
 
 /// A box of starts or ends with fewer cells is taken cell by cell.

@@ -2,9 +2,9 @@
 
 use super::rules::{Rule, Rules};
 use super::walks::residue;
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{CellSet, Env, Expr, Interval, Op, Value};
+use crate::host::{Budget, Reservation};
 use crate::number::Ring;
 use crate::plan::Plan;
 

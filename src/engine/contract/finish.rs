@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::network::Arrivals;
-use crate::diagnostic::Budget;
 use crate::engine::Tally;
-use crate::engine::job::Stop;
-use crate::engine::tally::Collector;
+use crate::engine::common::job::Stop;
+use crate::engine::common::tally::Collector;
 use crate::expr::Value;
+use crate::host::Budget;
 use crate::number::Modulus;
 use crate::plan::{Plan, Walker};
 

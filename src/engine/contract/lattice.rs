@@ -3,7 +3,7 @@
 //! A point is a cell, and the moves made if there is a `length`. Its *place* is a coset of the moves' lattice and a
 //! list of counts; the difference of two places of one coset gives the arguments of the multinomials.
 
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::Value;
 
 /// Nine independent directions and one spare, three to a square: 3 × 5 + 1.

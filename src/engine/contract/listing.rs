@@ -3,8 +3,9 @@
 use rustc_hash::FxHashSet;
 
 use super::walls::Wall;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::expr::{CellSet, Env, Expr, Folder, Interval, Op, Reads, Region, Storage, Value};
+use crate::host::Budget;
 
 /// So many points of a set are looked at to estimate how many lie in a box.
 const SAMPLES: usize = 128;

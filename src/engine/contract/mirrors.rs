@@ -2,7 +2,7 @@
 
 use super::lattice::{Lattice, Stride, difference, narrowed, too_far};
 use super::walls::Wall;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::plan::level_of;
 
 pub(super) const MAX_MIRRORS: usize = 8;

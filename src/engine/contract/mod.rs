@@ -29,17 +29,18 @@ use estimate::Estimate;
 use network::Network;
 use stations::Stations;
 
-use super::job::{Job, Stop};
-use super::residues::Moduli;
-use super::{Tally, parallel};
-use crate::diagnostic::Budget;
+use super::Tally;
+use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::residues::Moduli;
+use crate::host::Budget;
+use crate::host::parallel;
 use crate::number::Modulus;
 use crate::plan::Plan;
 
 /// A prime under which to look for a residue that proves a path.
 const WITNESS: u64 = (1 << 31) - 1;
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     match (by_stations(plan, budget), uses::prepare(plan, budget)) {
         (Ok(job), Some(other)) if job.seconds < other.seconds => Ok(job),
         (offer, other) => other.map_or(offer, Ok),

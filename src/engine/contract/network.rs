@@ -7,8 +7,8 @@ use super::course::Course;
 use super::effects::Effects;
 use super::stations::{Kind, Station, Stations};
 use super::walks::{Found, Walks, residue};
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
+use crate::host::Budget;
 use crate::number::{Modulus, Ring};
 use crate::plan::{Plan, level_of};
 

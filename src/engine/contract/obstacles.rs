@@ -4,9 +4,9 @@ use super::lattice::Stride;
 use super::listing::{Listing, ordinary, table};
 use super::rules::Rules;
 use super::walls::Wall;
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Comparison, Expr, Linear, Op, Ranges, Region};
+use crate::host::Budget;
 use crate::plan::{Plan, level_of};
 
 /// Each box is compared with every special cell.

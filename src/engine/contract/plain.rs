@@ -4,8 +4,8 @@ use super::effects::Effects;
 use super::network::{Arrivals, Network};
 use super::plane::{LANES, Plane, Points};
 use super::stations::Station;
-use crate::engine::job::Stop;
-use crate::engine::parallel;
+use crate::engine::common::job::Stop;
+use crate::host::parallel;
 
 const BAND: usize = 512;
 /// Fewer pairs than this do not repay starting a thread.
@@ -59,7 +59,7 @@ pub(super) fn solve(network: &Network<'_>, threads: usize) -> Result<Arrivals, S
                 .filter(|&(_, sent)| sent != 0)
                 .for_each(|(station, sent)| solver.record(open, station, sent));
         }
-        network.budget.advance(band.len() as u64)?;
+        network.budget.advance(band.len() as u64, crate::host::UNMEASURED)?;
     }
     Ok(arrivals)
 }

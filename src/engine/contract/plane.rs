@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use super::course::Course;
 use super::network::Network;
-use crate::diagnostic::{Budget, Fallible};
-use crate::engine::parallel;
+use crate::diagnostic::Fallible;
+use crate::host::Budget;
+use crate::host::parallel;
 use crate::number::{Modulus, Montgomery, Ring, WideSum};
 
 pub(super) const LANES: usize = 16;

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::lattice::{Stride, too_far};
 use super::walls::{Wall, lowest};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Interval, Ranges, Region};
 use crate::plan::{Order, Plan, level_of};
 

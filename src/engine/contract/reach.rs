@@ -4,7 +4,8 @@ use super::course::{Course, Terminal};
 use super::lattice::Stride;
 use super::network::Arrivals;
 use super::stations::{Kind, Stations};
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
+use crate::host::Budget;
 
 /// Whether nothing but blocked cells is in the way.
 pub(super) fn applies(course: &Course<'_>) -> bool {

@@ -3,9 +3,9 @@
 use super::lattice::Stride;
 use super::listing::{Listing, ordinary};
 use super::walls::Wall;
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Expr, Reads, Value};
+use crate::host::Budget;
 use crate::plan::{Plan, level_of};
 
 /// What one move does, in the order in which it is tried.

@@ -3,8 +3,8 @@
 
 use super::effects::Effects;
 use super::network::{Arrivals, Network};
-use crate::diagnostic::Reservation;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
+use crate::host::Reservation;
 use crate::number::Ring;
 
 /// Amounts by state.
@@ -83,7 +83,7 @@ pub(super) fn solve(network: &Network<'_>, first_passages: bool) -> Result<Arriv
             memory.grow(16 * going.touched.len() as u64)?;
             sent.push((index, going.drain(ring).collect()));
         }
-        budget.advance(1)?;
+        budget.advance(1, crate::host::UNMEASURED)?;
     }
     Ok(arrivals)
 }

@@ -6,9 +6,10 @@ use super::course::{Course, Terminal};
 use super::lattice::{narrowed, too_far};
 use super::listing::each_cell;
 use super::obstacles::entrances;
-use crate::diagnostic::{Budget, Fallible, Reservation};
-use crate::engine::job::Stop;
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::Stop;
 use crate::expr::{CellSet, Expr, Region, Value};
+use crate::host::{Budget, Reservation};
 use crate::plan::{Walker, level_of};
 
 /// On one point they act in this order: a start is spared what its cell does to arrivals, and a move leaves after both.

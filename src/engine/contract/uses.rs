@@ -2,11 +2,12 @@
 
 use super::rules::Rules;
 use super::walks::residue;
-use crate::diagnostic::Budget;
-use crate::engine::job::{Job, Stop};
-use crate::engine::residues::Moduli;
-use crate::engine::{Collector, Tally, parallel};
+use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::residues::Moduli;
+use crate::engine::{Collector, Tally};
 use crate::expr::{Env, MAX_AXES, Value};
+use crate::host::Budget;
+use crate::host::parallel;
 use crate::number::{Modulus, Ring};
 use crate::plan::{Plan, Walker};
 
@@ -78,7 +79,7 @@ fn count(plan: &Plan, rules: &Rules, modulus: Modulus, most: i64, budget: &Budge
     while round.made < most {
         round.made += 1;
         round.share(round.strides.len() - 1, round.made, 0, origin)?;
-        budget.advance(1)?;
+        budget.advance(1, crate::host::UNMEASURED)?;
     }
     Ok(round.collector.finish())
 }

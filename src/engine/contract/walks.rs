@@ -3,9 +3,9 @@
 use super::barriers::Barriers;
 use super::lattice::{Lattice, MAX_COUNTS, too_far};
 use super::mirrors::{MAX_MIRRORS, Mirror};
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::Value;
+use crate::host::Budget;
 use crate::number::{Multinomials, Ring};
 
 /// `None` where there is no such walk at all.

@@ -1,9 +1,9 @@
 //! The moves between pairs of a place and a state, read from planes of classes and costs.
 
 use super::board::Board;
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Expr, FAULT, Folder, Interval, Op, Reads, Region};
+use crate::host::{Budget, Reservation};
 use crate::plan::Table;
 
 /// A cost that reads the state needs a plane for each value that it makes.

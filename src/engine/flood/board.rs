@@ -2,10 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
-use crate::engine::parallel;
+use crate::engine::common::job::Stop;
 use crate::expr::{Batch, Expr, FAULT, LANES, Region};
+use crate::host::parallel;
+use crate::host::{Budget, Reservation};
 use crate::plan::{Automaton, Plan};
 
 /// Fewer cells are not worth a thread.

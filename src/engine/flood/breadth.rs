@@ -1,10 +1,11 @@
 //! The plain maze: one state, moves that all cost the same, and cells that are open to all of them or to none.
 
 use super::board::Board;
-use crate::diagnostic::{Budget, Fallible, Reservation};
-use crate::engine::job::Stop;
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::Stop;
 use crate::engine::{Collector, Tally, amount_of};
 use crate::expr::{Expr, Value};
+use crate::host::{Budget, Reservation};
 use crate::number::{Amount, Modulus};
 use crate::plan::{Automaton, Plan, Table, Walker};
 
@@ -74,7 +75,7 @@ pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
         spreader.spread(&mut front, &mut counts, &shifts, &mut unseen, modulus);
         costs.iter_mut().zip(&step_costs).for_each(|(cost, step)| *cost += step);
         if unreported > 1 << 16 {
-            budget.advance(std::mem::take(&mut unreported))?;
+            budget.advance(std::mem::take(&mut unreported), crate::host::UNMEASURED)?;
         }
     }
     Ok(collector.finish())

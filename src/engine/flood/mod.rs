@@ -5,15 +5,15 @@ mod board;
 mod breadth;
 mod weighted;
 
-use super::job::{Job, Stop};
-use crate::diagnostic::Budget;
+use crate::engine::common::job::{Job, Stop};
+use crate::host::Budget;
 use crate::plan::{Automaton, Plan};
 use board::Board;
 
 const MOST_ENTRIES: usize = 1 << 22;
 const MOST_STATES: f64 = 1e6;
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let states: f64 = plan.registers.iter().map(|register| register.range.size() as f64).product();
     let nodes = plan.region.cells() as f64 * states;
     let refusals = [

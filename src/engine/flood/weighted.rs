@@ -6,10 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::arcs::Arcs;
 use super::board::Board;
-use crate::diagnostic::{Budget, Fallible, Reservation};
-use crate::engine::job::Stop;
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::Stop;
 use crate::engine::{Collector, Tally, amount_of};
 use crate::expr::Value;
+use crate::host::{Budget, Reservation};
 use crate::number::{Amount, Modulus};
 use crate::plan::{Table, Walker};
 
@@ -68,7 +69,7 @@ impl Flood<'_> {
             while let Some(node) = bucket.pop() {
                 done += 1;
                 if done.is_multiple_of(1 << 14) {
-                    self.budget.advance(1 << 14)?;
+                    self.budget.advance(1 << 14, crate::host::UNMEASURED)?;
                     queue.resize(100 * waiting.len() as u64)?;
                 }
                 if self.costs[node as usize] != cost {
@@ -135,7 +136,7 @@ impl Flood<'_> {
                 }
                 done += 1;
                 if done.is_multiple_of(1 << 14) {
-                    self.budget.advance(1 << 14)?;
+                    self.budget.advance(1 << 14, crate::host::UNMEASURED)?;
                 }
             }
         }

@@ -1,8 +1,8 @@
 //! Sees a plan as a graph of cells whose moves only add to sums, so that the moves may be taken in any order.
 
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Arithmetic, Comparison, Expr, Folder, Function, Interval, Linear, Op, Ranges, Reads};
+use crate::host::Budget;
 use crate::plan::{Plan, increment};
 
 /// Guards that read `steps` are tried for each value, if there are no more than this.

@@ -7,7 +7,7 @@ use super::fields::Fields;
 use super::network::Effect;
 use super::survey::Survey;
 use super::sweep::Outcome;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Cell, Reads, Value};
 use crate::number::gcd;
 

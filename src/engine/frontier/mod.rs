@@ -35,15 +35,15 @@ use stretch::Stretches;
 use sweep::{Outcome, Sweep};
 
 use super::Tally;
-use super::job::{Job, Stop};
-use super::residues::Moduli;
-use super::tally::Collector;
-use crate::diagnostic::Budget;
+use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::residues::Moduli;
+use crate::engine::common::tally::Collector;
 use crate::expr::Value;
+use crate::host::Budget;
 use crate::number::{Modulus, Ring};
 use crate::plan::{History, Plan};
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let history = plan.history.as_ref().ok_or_else(|| Stop::declined("paths may cross themselves"))?;
     let additive = Additive::new(plan, budget)?;
     let has_residues = plan.modulus.is_some() || plan.goal.sums.is_empty();

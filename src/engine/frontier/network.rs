@@ -9,9 +9,9 @@ use super::order;
 use super::step::{MAX_LINKS, MAX_TRAIL_DEGREE};
 use super::stretch::Stretches;
 use super::survey::{Arc, Spot, Survey};
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Reads, Value};
+use crate::host::{Budget, Reservation};
 use crate::plan::History;
 
 /// What using a move or a site does to a path.

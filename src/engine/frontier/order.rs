@@ -1,7 +1,8 @@
 //! Chooses the order in which the cut passes the cells.
 
 use super::survey::Survey;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
+use crate::host::Budget;
 
 /// A larger graph is long and narrow, and is swept along its length.
 const MOST_TO_COMPARE: usize = 20_000;

@@ -6,8 +6,8 @@ use super::regroup::NewBlock;
 use super::step::{Step, Successor};
 use super::sweep::Meter;
 use super::table::Row;
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
+use crate::host::{Budget, Reservation};
 
 /// Successors that are gathered before any is looked up.
 const BATCH: usize = 128;

@@ -4,8 +4,8 @@ use super::cut::{Cut, Slot, Word};
 use super::numbering::Numbering;
 use super::sweep::Meter;
 use super::table::{Block, Row, Table};
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
+use crate::host::{Budget, Reservation};
 
 /// In [`Regrouping::targets`]: the count is dropped.
 pub(super) const NOWHERE: u32 = u32::MAX;

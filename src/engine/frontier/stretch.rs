@@ -2,8 +2,9 @@
 
 use super::additive::Additive;
 use super::network::Repeat;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Folder, Interval, Op, Ranges, Reads, Region};
+use crate::host::Budget;
 use crate::plan::History;
 
 /// Shorter runs are simply swept.

@@ -7,7 +7,7 @@ use super::numbering::Numbering;
 use super::step::Successor;
 use super::sweep::{HELD, Meter, Sweep};
 use super::table::{Row, Table};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::power::Matrix;
 
 type Entry = (u32, u32, u64);

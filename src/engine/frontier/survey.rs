@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::additive::Additive;
 use super::stretch::Stretches;
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
-use crate::engine::job::Stop;
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::engine::common::job::Stop;
 use crate::expr::{CellSet, Env, Value};
+use crate::host::{Budget, Reservation};
 use crate::plan::{Arrival, History, Plan, Walker};
 
 /// For a site or an arc, here and in the network that is made of them.

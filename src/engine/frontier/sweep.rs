@@ -10,10 +10,11 @@ use super::regroup::Regrouping;
 use super::step::Step;
 use super::strip;
 use super::table::{Block, Row, Table};
-use crate::diagnostic::{Budget, Fallible, Reservation};
-use crate::engine::job::Stop;
-use crate::engine::parallel;
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::Stop;
 use crate::expr::Value;
+use crate::host::parallel;
+use crate::host::{Budget, Reservation};
 
 pub(super) const HELD: &str = "the ways in which a path can cross the grid";
 
@@ -71,7 +72,7 @@ impl Sweep<'_> {
             let steps: Vec<_> = (site..phase.end).map(|site| self.step(site)).collect();
             site = phase.end;
             table = self.run_phase(&table, phase, &steps)?;
-            self.budget.advance(steps.len() as u64)?;
+            self.budget.advance(steps.len() as u64, crate::host::UNMEASURED)?;
         }
         Ok(table)
     }

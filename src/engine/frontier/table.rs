@@ -4,7 +4,7 @@
 //! counts form a few dense blocks, and a step adds whole rows.
 
 use super::cut::{Cut, Slot};
-use crate::diagnostic::Reservation;
+use crate::host::Reservation;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Row {

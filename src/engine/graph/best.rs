@@ -4,8 +4,9 @@ use super::distances::Distances;
 use super::explore::Explorer;
 use super::network::{Network, ROOT};
 use super::{drift, stories};
-use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::diagnostic::Fallible;
 use crate::engine::{Collector, Tally, amount_of};
+use crate::host::{Budget, Reservation};
 use crate::number::Amount;
 use crate::plan::Plan;
 

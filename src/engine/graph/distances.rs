@@ -5,8 +5,9 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::network::{Network, ROOT};
 use super::stories;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::expr::overflow;
+use crate::host::Budget;
 use crate::plan::Plan;
 
 const UNREACHED: u32 = u32::MAX;

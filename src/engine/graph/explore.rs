@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use super::network::{Network, ROOT};
 use super::states::States;
 use super::stories;
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expr::{Interval, Value};
+use crate::host::{Budget, Reservation};
 use crate::plan::{Arrival, Plan, Walker};
 
 /// What trimming, ordering and adding up take later.
@@ -104,7 +105,7 @@ impl<'a> Explorer<'a> {
             }
             let Some((cost, node)) = self.pick() else { return Ok(true) };
             if round % 1024 == 0 {
-                budget.advance(1024)?;
+                budget.advance(1024, crate::host::UNMEASURED)?;
             }
             state.copy_from_slice(self.network.state(node));
             if walker.accepts(&state).map_err(|error| stories::with_way(error, self.plan, &self.network, node, None))? {

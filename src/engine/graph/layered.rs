@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 
 use super::states::States;
 use super::stories;
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::engine::{Collector, Tally, amount_of};
 use crate::expr::{Env, Interval, overflow};
+use crate::host::{Budget, Reservation};
 use crate::number::Amount;
 use crate::plan::{Arrival, Order, Plan, level_of};
 
@@ -204,7 +205,7 @@ impl<'a> Layers<'a> {
     /// Refuses once the layers still to come, if only as wide as this one, would take too many updates.
     fn check_work(&self, layer: &Layer) -> Fallible<()> {
         let (plan, width) = (self.plan, layer.states.len() as u64);
-        self.budget.advance(width)?;
+        self.budget.advance(width, crate::host::UNMEASURED)?;
         let Some(longest) =
             plan.longest.filter(|_| self.states >= PROJECTED_FROM && !matches!(plan.order, Order::Ranked(_)))
         else {

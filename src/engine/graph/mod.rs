@@ -12,8 +12,9 @@ mod stories;
 use std::borrow::Cow;
 
 use super::Tally;
-use super::job::{Job, Stop};
-use crate::diagnostic::{Budget, Class, Code, Fallible};
+use crate::diagnostic::{Class, Code, Fallible};
+use crate::engine::common::job::{Job, Stop};
+use crate::host::Budget;
 use crate::plan::{Order, Plan};
 pub(crate) use best::Counting;
 pub(super) use layered::{Layer, Layers};
@@ -22,11 +23,11 @@ pub(crate) use states::States;
 
 const SECONDS_PER_MOVE: f64 = 6e-8;
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let moves = plan.moves_per_state();
     let states = most_states(plan, moves);
     let digits = if plan.modulus.is_none() && !plan.goal.sums.is_empty() {
-        super::residues::weight_bits(plan).min(1e9)
+        crate::engine::common::residues::weight_bits(plan).min(1e9)
     } else {
         0.0
     };
@@ -50,7 +51,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
 }
 
 /// The tally, if about `seconds` of work find it.
-pub(super) fn attempt(plan: &Plan, seconds: f64, budget: &Budget) -> Fallible<Option<Tally>> {
+pub(crate) fn attempt(plan: &Plan, seconds: f64, budget: &Budget) -> Fallible<Option<Tally>> {
     match run(plan, (seconds / SECONDS_PER_MOVE / plan.moves_per_state()) as u64, budget) {
         Err(error) if error.code.class() == Class::Limit && error.code != Code::Timeout => Ok(None),
         outcome => outcome.map(Some),

@@ -2,7 +2,8 @@
 
 use hashbrown::HashTable;
 
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Reservation};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::host::{Budget, Reservation};
 
 pub(crate) struct States {
     width: usize,

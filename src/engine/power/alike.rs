@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::landmarks::Landmarks;
 use super::strip::{Direction, ending_rules, side, starting_rules, walking_rules};
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::expr::{Arithmetic, Comparison, Expr, Interval, Op, Reads};
+use crate::host::Budget;
 use crate::plan::{Move, Plan};
 
 /// An axis with fewer coordinates is left as it is.

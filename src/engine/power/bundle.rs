@@ -5,8 +5,9 @@ use dashu_base::EstimatedLog2;
 use super::Matrix;
 use super::matrix::dot_seconds;
 use super::semiring::Semiring;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::expr::Value;
+use crate::host::Budget;
 use crate::number::Ring;
 
 /// Paths that exist: the least costs among them, and the summed weight of those with such costs.

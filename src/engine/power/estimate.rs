@@ -5,9 +5,9 @@ use super::bundle::{Bundles, Sizes};
 use super::runs::cross;
 use super::strip::Strip;
 use super::transfer::{MOST_STATES, Transfer, starting_at};
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::CellSet;
+use crate::host::Budget;
 use crate::plan::{Arrival, Plan, Walker};
 
 /// With this many columns, any other engine takes far longer than a closer look does.

@@ -1,8 +1,9 @@
 //! A dense matrix with its repeated squares, which serve any number of exponents.
 
 use super::semiring::Semiring;
-use crate::diagnostic::{Budget, Fallible, Reservation};
-use crate::engine::parallel;
+use crate::diagnostic::Fallible;
+use crate::host::parallel;
+use crate::host::{Budget, Reservation};
 
 pub(super) struct Ladder<T> {
     size: usize,

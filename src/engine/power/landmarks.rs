@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::strip::Direction;
-use crate::diagnostic::{Budget, Fallible, Reservation};
-use crate::engine::job::Stop;
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::Stop;
 use crate::expr::{Arithmetic, CellSet, Expr, Folder, Interval, Linear, Op, Ranges, Reads, Storage, Value};
+use crate::host::{Budget, Reservation};
 use crate::number::gcd;
 
 const LONGEST_PERIOD: u64 = 1 << 12;

@@ -2,7 +2,8 @@
 
 use super::ladder::Ladder;
 use super::recurrence;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
+use crate::host::Budget;
 use crate::number::{Modulus, Ring};
 
 /// One step takes the amount in state `from`, times the weight, to state `to`.

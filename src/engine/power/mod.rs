@@ -22,14 +22,14 @@ use strip::Strip;
 use transfer::Transfer;
 
 use super::Tally;
-use super::job::{Job, Stop};
-use super::tally::Collector;
-use crate::diagnostic::Budget;
+use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::tally::Collector;
 use crate::expr::{Reads, Value};
+use crate::host::Budget;
 use crate::number::{Modulus, Ring};
 use crate::plan::Plan;
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let mut rules = strip::walking_rules(plan).chain(strip::starting_rules(plan));
     if plan.history.is_some() || rules.any(|rule| rule.reads.contains(Reads::SETS)) {
         return Err(Stop::declined("the state holds a set of cells"));

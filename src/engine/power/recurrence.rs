@@ -6,8 +6,9 @@
 use rand::{RngExt, SeedableRng};
 
 use super::Matrix;
-use crate::diagnostic::{Budget, Fallible};
-use crate::engine::parallel;
+use crate::diagnostic::Fallible;
+use crate::host::Budget;
+use crate::host::parallel;
 use crate::number::Ring;
 
 /// A recurrence that predicts this many further terms is taken to be the whole one.

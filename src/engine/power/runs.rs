@@ -8,8 +8,8 @@ use super::bundle::Measure;
 use super::ladder::Ladder;
 use super::strip::Strip;
 use super::transfer::Transfer;
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
+use crate::host::Budget;
 use crate::plan::Plan;
 
 /// A run of no more columns than this is taken one by one.
@@ -63,7 +63,7 @@ pub(super) fn cross<M: Measure>(
         column = column.wrapping_add_unsigned(length);
         vector.retain(|(state, amount)| !measure.is_absent(amount) && transfer.column_for(*state, column) == column);
         watch(&vector);
-        budget.advance(length)?;
+        budget.advance(length, crate::host::UNMEASURED)?;
     }
     Ok(vector)
 }

@@ -1,9 +1,9 @@
 //! A plan seen as a long row of columns: the values of one axis, or the moves made.
 
 use super::landmarks::Landmarks;
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Expr, Interval, Op, Region};
+use crate::host::Budget;
 use crate::plan::Plan;
 
 /// The most columns that a move may cross.

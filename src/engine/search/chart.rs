@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::diagnostic::Reservation;
 use crate::expr::{CellSet, Value};
+use crate::host::Reservation;
 
 pub(super) const NONE: u32 = u32::MAX;
 

@@ -7,10 +7,10 @@ use super::chart::{Chart, NONE};
 use super::dive::{Dive, Flags, Trail};
 use super::symmetry::Symmetries;
 use super::{halves, threads_for, tree};
-use crate::diagnostic::Budget;
-use crate::engine::job::{Job, Stop};
-use crate::engine::tally::Collector;
+use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::tally::Collector;
 use crate::expr::Value;
+use crate::host::Budget;
 use crate::plan::Plan;
 
 const TRIES: usize = 20_000;

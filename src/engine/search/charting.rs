@@ -4,10 +4,11 @@ use hashbrown::hash_map::HashMap;
 use rustc_hash::FxBuildHasher;
 
 use super::chart::{Arc, Chart, NONE, Node, Outcome};
-use crate::diagnostic::{Budget, Fallible};
-use crate::engine::job::Stop;
-use crate::engine::tally::Collector;
+use crate::diagnostic::Fallible;
+use crate::engine::common::job::Stop;
+use crate::engine::common::tally::Collector;
 use crate::expr::{CellSet, Value};
+use crate::host::Budget;
 use crate::plan::{Arrival, History, Plan};
 
 /// A tour counts its moves as far as the two that it needs before closing, and then has this once it is closed.

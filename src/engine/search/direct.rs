@@ -4,10 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::tape::Tape;
 use super::tree::Cursor;
-use crate::diagnostic::{Budget, Fallible, Reservation, Span};
-use crate::engine::job::Stop;
-use crate::engine::tally::{Collector, amount_of};
+use crate::diagnostic::{Fallible, Span};
+use crate::engine::common::job::Stop;
+use crate::engine::common::tally::{Collector, amount_of};
 use crate::expr::{CellSet, Expr, Op, Reads, Value};
+use crate::host::{Budget, Reservation};
 use crate::number::Amount;
 use crate::plan::{Arrival, History, Plan};
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::chart::{Arc, Chart, NONE};
 use super::symmetry::Symmetries;
 use super::tree::Cursor;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 
 /// Remembers what a path has used.
 pub(super) trait Trail {

@@ -7,8 +7,9 @@ use pulp::{Simd, WithSimd};
 
 use super::chart::{Arc, Chart, NONE};
 use super::symmetry::Symmetries;
-use crate::diagnostic::{Budget, Fallible, Reservation};
-use crate::engine::parallel;
+use crate::diagnostic::Fallible;
+use crate::host::parallel;
+use crate::host::{Budget, Reservation};
 use crate::number::widest_vectors;
 
 /// Both halves are walked by recursion.
@@ -73,7 +74,7 @@ pub(super) fn count(chart: &Chart, symmetries: &Symmetries, middle: u32, budget:
         let found = widest_vectors(budget.portable).dispatch(meeting)?;
         let mut counts = counts.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         found.into_iter().for_each(|(outcome, paths)| counts[outcome as usize] += times * paths);
-        budget.advance(1)
+        budget.advance(1, crate::host::UNMEASURED)
     })?;
     Ok(counts.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
 }

@@ -20,10 +20,11 @@ use std::time::Instant;
 use charting::Charting;
 use direct::{Direct, Rules};
 
-use super::job::{Job, Stop};
 use super::{Collector, frontier};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::engine::common::job::{Job, Stop};
 use crate::expr::overflow;
+use crate::host::Budget;
 use crate::plan::{History, Plan, Walker};
 
 /// A chart of so many arcs is always worth making, and one of more than the second never.
@@ -33,7 +34,7 @@ const ARC_SECONDS: f64 = 1.5e-7;
 const MOST_STARTS: u32 = 1 << 21;
 const DIRECT_TRIES: usize = 4_000;
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let history = plan.history.as_ref().ok_or_else(|| Stop::declined("paths may cross themselves"))?;
     if plan.starts.cells() > MOST_STARTS.into() {
         let mut starts = 0;

@@ -1,8 +1,9 @@
 //! Proves which reflections and rotations of the grid map the paths that count to paths that count the same.
 
 use super::chart::{Chart, NONE};
-use crate::diagnostic::{Budget, Fallible, Reservation};
+use crate::diagnostic::Fallible;
 use crate::expr::Region;
+use crate::host::{Budget, Reservation};
 
 /// More axes have too many permutations to try, and are only reflected.
 const MOST_AXES_PERMUTED: usize = 4;

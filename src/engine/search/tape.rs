@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Budget, Span};
+use crate::diagnostic::Span;
 use crate::expr::{
     Arithmetic, Comparison, Env, Expr, Folder, Function, List, Op, Reads, Type, Value, Variable, of_integers,
 };
+use crate::host::Budget;
 
 /// Nodes that may be looked at while one tape is written.
 const MOST_WORK: usize = 200_000;

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
-use crate::engine::parallel;
+use crate::engine::common::job::Stop;
+use crate::host::Budget;
+use crate::host::parallel;
 
 const LEAST_DESCENTS: f64 = 24.0;
 /// A tree of more nodes needs no closer look.
@@ -55,7 +55,8 @@ pub(super) fn search<C: Cursor, T: Send>(
     let mut all = parallel::map(threads, threads, |_| {
         let mut cursor = cursor();
         while let Some(branch) = branches.get(taken.fetch_add(1, Relaxed)).filter(|_| !failed.load(Relaxed)) {
-            let explored = explore(&mut cursor, branch, &pause).and_then(|()| Ok(budget.advance(1)?));
+            let explored =
+                explore(&mut cursor, branch, &pause).and_then(|()| Ok(budget.advance(1, crate::host::UNMEASURED)?));
             explored.inspect_err(|_| failed.store(true, Relaxed))?;
         }
         Ok::<_, Stop>(found(cursor))

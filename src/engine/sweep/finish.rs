@@ -4,12 +4,13 @@ use std::sync::{Mutex, PoisonError};
 
 use dashu_int::UBig;
 
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::engine::Tally;
-use crate::engine::job::Stop;
-use crate::engine::residues::Moduli;
-use crate::engine::tally::Collector;
+use crate::engine::common::job::Stop;
+use crate::engine::common::residues::Moduli;
+use crate::engine::common::tally::Collector;
 use crate::expr::{Expr, Reads, Value};
+use crate::host::Budget;
 use crate::number::Modulus;
 use crate::plan::Plan;
 

@@ -2,8 +2,8 @@
 //!
 //! A second walker that moves whenever the first does is on a known diagonal, so one of its coordinates is enough.
 
-use crate::diagnostic::Budget;
 use crate::expr::{Env, Expr, Linear, Op, Reads};
+use crate::host::Budget;
 use crate::plan::Plan;
 
 /// More registers or moves than this are not looked at.

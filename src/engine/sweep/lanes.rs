@@ -6,8 +6,8 @@ use pulp::bytemuck::{cast, cast_slice, cast_slice_mut};
 use pulp::{Arch, Scalar128b, Simd, WithSimd};
 
 use super::finish::reached;
-use crate::diagnostic::Budget;
 use crate::expr::vectors;
+use crate::host::Budget;
 use crate::number::Modulus;
 
 /// The size of a vector and of an amount, in words.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::frame::{Point, point};
-use crate::diagnostic::Budget;
 use crate::expr::{Batch, Expr, LANES, Layer, Linear, Op, Reads, Storage};
+use crate::host::Budget;
 
 pub(super) struct Lookup {
     /// `Op::Layer`, `Op::Member` or `Op::Rank`.

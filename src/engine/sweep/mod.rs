@@ -28,11 +28,11 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Tally;
-use super::job::{Job, Stop};
-use super::parallel::WORKER_DEPTH;
-use super::residues::Moduli;
-use crate::diagnostic::Budget;
+use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::residues::Moduli;
 use crate::expr::{Expr, Reads};
+use crate::host::Budget;
+use crate::host::parallel::WORKER_DEPTH;
 use crate::plan::{Automaton, Order, Plan};
 
 /// `prepare` tabulates no more than this, so that it stays cheap.
@@ -80,7 +80,7 @@ impl<'a> Task<'a> {
     }
 }
 
-pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let task = Task::new(plan, budget)?;
     let general = general::offer(&task);
     let mut offers = Vec::new();

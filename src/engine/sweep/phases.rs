@@ -2,8 +2,8 @@
 //!
 //! Paths that pass over a cell are added up there, so a cell costs the same however far the moves go.
 
-use crate::diagnostic::Budget;
 use crate::expr::{Comparison, Env, Expr, Folder, Interval, Linear, List, Op, Ranges, Reads, Value};
+use crate::host::Budget;
 use crate::plan::{Length, Move, Order, Plan, Register};
 
 /// A move by `unit` times any number from 1 to `most`, whose `rules` read neither the distance nor the cell left.

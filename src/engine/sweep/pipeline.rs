@@ -7,9 +7,9 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, PoisonError};
 
 use super::frame::{Frame, Tile};
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
-use crate::engine::parallel;
+use crate::engine::common::job::Stop;
+use crate::host::Budget;
+use crate::host::parallel;
 
 /// One thread's share of the work.
 pub(super) trait Worker {
@@ -76,7 +76,7 @@ impl Pipeline {
                         return Ok(());
                     }
                     let times = times.start.max(index * length)..times.end.min((index + 1) * length);
-                    budget.advance((times.end - times.start) as u64)?;
+                    budget.advance((times.end - times.start) as u64, crate::host::UNMEASURED)?;
                     worker.run_tile(&Tile { rows: rows.clone(), times }, &above, &mut below)?;
                     above.fill(0);
                     let sent = std::mem::replace(&mut below, above);

@@ -1,8 +1,8 @@
 //! Evaluates expressions on every cell of a box.
 
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::{Batch, LANES, Region};
+use crate::host::Budget;
 use crate::plan::{Automaton, Plan};
 
 /// Runs `batch` along the last axis, and gives it to `visit` with the first cell of each run.

@@ -9,10 +9,10 @@ use rand_pcg::Pcg64;
 
 use super::{MOST_ENTRIES, Task, cells, general, states};
 use crate::bind::{Cases, Input};
-use crate::diagnostic::Budget;
+use crate::engine::common::job::Stop;
 use crate::engine::graph;
-use crate::engine::job::Stop;
 use crate::expr::Expr;
+use crate::host::Budget;
 use crate::plan::{Automaton, Plan, Question, plan};
 
 /// Small ones make many counts a multiple of the modulus; the others lie at the edges of both kinds of lane.

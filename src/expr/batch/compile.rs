@@ -6,8 +6,8 @@ use super::fallback::Fallback;
 use super::lookup::{Points, Table};
 use super::operation::{Divisor, Operation};
 use super::{Batch, Instruction, Slot};
-use crate::diagnostic::Budget;
 use crate::expr::{Arithmetic, Comparison, Expr, Function, List, Op, Storage, Type, Value};
+use crate::host::Budget;
 
 /// A larger or deeper expression is left whole to the scalar evaluator.
 pub(super) const MOST_NODES: u32 = 2_000;

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 
 use super::{FAULT, Slot};
-use crate::diagnostic::Budget;
 use crate::expr::{Env, Expr, Op, Reads};
+use crate::host::Budget;
 
 const REMEMBERED: usize = 512;
 

@@ -13,7 +13,7 @@ mod tests;
 use pulp::Arch;
 
 use super::{Expr, Op};
-use crate::diagnostic::Budget;
+use crate::host::Budget;
 use crate::number::widest_vectors;
 use operation::Operation;
 

@@ -7,10 +7,11 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::{Batch, FAULT, LANES};
-use crate::diagnostic::{Budget, Span};
+use crate::diagnostic::Span;
 use crate::expr::{
     Arithmetic, Axis, CellSet, Comparison, Env, Expr, Function, Going, Grid, Layer, List, Op, Storage, Type, Value,
 };
+use crate::host::Budget;
 
 fn layers(rng: &mut Pcg64) -> Vec<Op> {
     let axis = |going| {

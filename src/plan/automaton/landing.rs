@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Unfit, without_loops};
-use crate::diagnostic::{Budget, Span};
+use crate::diagnostic::Span;
 use crate::expr::{CellSet, Comparison, Expr, Folder, Op, Ranges, Reads, Region, Type, Value};
+use crate::host::Budget;
 use crate::plan::{Move, Order, Plan};
 
 /// A move whose offset or weight varies becomes one landing for each value, up to so many in all.

@@ -1,8 +1,8 @@
 //! Spreads out the `for` loops that the planner left, where their lists have a small greatest length.
 
 use super::Unfit;
-use crate::diagnostic::Budget;
 use crate::expr::{Comparison, Expr, Folder, Op, Ranges, Reads, Type, Value};
+use crate::host::Budget;
 use crate::plan::{Move, Plan};
 
 const MOST_MOVES: usize = 1_024;

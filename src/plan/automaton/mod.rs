@@ -12,8 +12,8 @@ pub(crate) use loops::without_loops;
 pub(crate) use table::Table;
 
 use super::Plan;
-use crate::diagnostic::{Budget, Reservation};
 use crate::expr::CellSet;
+use crate::host::{Budget, Reservation};
 use table::Filler;
 
 /// Why a plan has no automaton; it completes "it declines because …".

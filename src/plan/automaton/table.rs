@@ -2,8 +2,8 @@
 
 use super::classes::Classes;
 use super::{Landing, Unfit};
-use crate::diagnostic::Budget;
 use crate::expr::{Batch, CellSet, Expr, FAULT, Interval, LANES, Op};
+use crate::host::Budget;
 use crate::plan::Plan;
 
 pub(crate) struct Table {

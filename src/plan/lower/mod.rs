@@ -15,8 +15,9 @@ use super::passes::LOOP_FREE;
 use super::{Goal, History, Length, Order, Plan, Question, order};
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::Rule;
-use crate::diagnostic::{Budget, Fallible, Span};
+use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
+use crate::host::Budget;
 pub(super) use starts::only_cell;
 pub(super) use waypoints::may_have_stations;
 

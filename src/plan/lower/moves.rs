@@ -2,8 +2,9 @@
 
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::MoveRule;
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Folder, Function, List, Op, Ranges, Reads, Type, Value, Variable};
+use crate::host::Budget;
 use crate::plan::Move;
 
 /// A statement is spread into no more moves than this.

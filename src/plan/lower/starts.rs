@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use crate::bind::puzzle::{Puzzle, Start};
-use crate::diagnostic::{Budget, Code, Diagnostic, Fallible, Span};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{CellSet, Env, Expr, Op, Type, Value, show_cell};
+use crate::host::Budget;
 
 /// The test that only this cell passes.
 pub(in crate::plan) fn only_cell(cell: &[i64]) -> Expr {

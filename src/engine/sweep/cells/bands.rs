@@ -9,9 +9,9 @@ use super::Job;
 use super::code::{Code, Cursor, Mask, Place, chunk};
 use super::program::Term;
 use super::rounds::{Rounds, distance};
-use crate::engine::job::Stop;
-use crate::engine::parallel;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::lanes::{Factor, Kernel, Lanes, Words};
+use crate::host::parallel;
 use crate::number::Modulus;
 
 fn common(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
@@ -141,7 +141,7 @@ impl Walk<'_, '_> {
                 self.hand_in(band, time, ending)?;
             }
         }
-        Ok(self.job.budget.advance(times.len() as u64)?)
+        Ok(self.job.budget.advance(times.len() as u64, crate::host::UNMEASURED)?)
     }
 
     fn hand_in(&self, band: &mut Band, time: usize, chunks: Range<usize>) -> Result<(), Stop> {

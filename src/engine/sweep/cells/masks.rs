@@ -11,13 +11,13 @@ use super::bits::LayerTest;
 use super::code::Mask;
 use super::points::Points;
 use super::program::Test;
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::frame::{Frame, Tile};
 use crate::engine::sweep::lanes::Words;
 use crate::engine::sweep::lookup::Lookup;
 use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Batch, Expr, LANES, Linear, Op, Ranges, Region, Storage};
+use crate::host::Budget;
 
 /// The size of a tile. Its words are ordered by time, then vector, then lane.
 #[derive(Clone, Copy)]

@@ -18,7 +18,8 @@ use super::finish::{Digits, Finish, sum};
 use super::lanes::Shape;
 use super::scan::check_departures;
 use super::{MOST_WINDOW, Offer, Task, counted};
-use crate::diagnostic::{Budget, Fallible};
+use crate::diagnostic::Fallible;
+use crate::host::Budget;
 use crate::plan::{Automaton, Plan};
 use program::Program;
 

@@ -1,11 +1,11 @@
 //! The mask of a test that is the same on all but some listed cells.
 
 use super::masks::Canvas;
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::frame::{Tile, point};
 use crate::engine::sweep::lookup::Lookup;
 use crate::expr::{Op, Region, Storage};
+use crate::host::{Budget, Reservation};
 
 pub(super) struct Points {
     usually: bool,

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Budget, Span};
-use crate::engine::job::Stop;
+use crate::diagnostic::Span;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::finish::{ends_are_alike, residue_of};
 use crate::engine::sweep::lanes::{Factor, Shape};
 use crate::expr::{Comparison, Expr, List, Op, Ranges, Region, Type, Value};
+use crate::host::Budget;
 use crate::number::Modulus;
 use crate::plan::{Automaton, Plan, Table};
 

@@ -9,12 +9,12 @@ use super::Job;
 use super::bands::Walk;
 use super::code;
 use super::program::{Program, Test};
-use crate::engine::job::Stop;
-use crate::engine::parallel;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::lanes::{Shape, Words};
 use crate::engine::sweep::scan::scan;
 use crate::engine::sweep::{Task, rule_may_fail};
 use crate::expr::{Batch, Region};
+use crate::host::parallel;
 use crate::number::Modulus;
 use crate::plan::Landing;
 

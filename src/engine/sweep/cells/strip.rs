@@ -10,7 +10,7 @@ use super::limbs::Carries;
 use super::masks::Painter;
 use super::program::Term;
 use super::strips::Strips;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::frame::Tile;
 use crate::engine::sweep::lanes::{Factor, Kernel, Lanes, Words};
 use crate::engine::sweep::pipeline::Worker;

@@ -9,7 +9,7 @@ use super::limbs::{Carries, Limbs};
 use super::masks::{Canvas, Painter, Patterns};
 use super::program::Program;
 use super::strip::{Digit, Strip};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::Task;
 use crate::engine::sweep::frame::Frame;
 use crate::engine::sweep::lanes::{Shape, Words};

@@ -8,10 +8,10 @@ mod store;
 
 use super::finish::{Digits, Finish, reached, residue_of};
 use super::{Offer, Task, counted, rule_may_fail};
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
-use crate::engine::residues::Moduli;
+use crate::engine::common::job::Stop;
+use crate::engine::common::residues::Moduli;
 use crate::expr::{Batch, Comparison, Expr, Op, vectors};
+use crate::host::Budget;
 use crate::number::Modulus;
 use crate::plan::{Move, Plan, Walker, without_loops};
 use layout::Layout;
@@ -71,7 +71,7 @@ fn sweep(
             place = store.take(place..(first + layout.slab).min(place + (1 << 16)), first, &mut front);
             unchecked += (place - from) / 16 + (16 + front.len()) * (1 + moves.len()) * moduli.list.len();
             if unchecked > 1 << 16 {
-                budget.advance(level - reported)?;
+                budget.advance(level - reported, crate::host::UNMEASURED)?;
                 (unchecked, reported) = (0, level);
             }
             if front.len() == 0 {
@@ -103,7 +103,7 @@ struct Starts {
     /// The level, the place in it, and the place in `values`; the last comes first.
     waiting: Vec<(u64, usize, usize)>,
     values: Front,
-    _memory: crate::diagnostic::Reservation,
+    _memory: crate::host::Reservation,
 }
 
 impl Starts {

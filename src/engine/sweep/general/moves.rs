@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::{Front, Layout, Store};
-use crate::diagnostic::{Budget, Reservation};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::finish::{no_inverse, reached};
 use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Arithmetic, Batch, Comparison, Expr, Folder, Function, Interval, Op, Ranges, Reads, Type};
+use crate::host::{Budget, Reservation};
 use crate::number::Modulus;
 use crate::plan::{Move, Plan};
 

@@ -1,11 +1,11 @@
 //! The class of each cell of a tile.
 
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::frame::{Frame, Tile};
 use crate::engine::sweep::lookup::{Lookup, Narrow};
 use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Batch, Expr, FAULT, Ranges, Region, Storage};
+use crate::host::Budget;
 
 enum Reader {
     /// With the class for each bit or byte, or all ones where it fails.

@@ -17,7 +17,7 @@ use super::lookup::crosses_a_layer;
 use super::pipeline::Pipeline;
 use super::scan::check_departures;
 use super::{MOST_WINDOW, Offer, SECONDS_AN_ENTRY, Task, counted};
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::expr::Value;
 use crate::number::Modulus;
 use crate::plan::{Automaton, Table};

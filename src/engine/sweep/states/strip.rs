@@ -4,14 +4,14 @@ use super::Layout;
 use super::classes::Classes;
 use super::terms::Terms;
 use super::times::Times;
-use crate::diagnostic::Budget;
-use crate::engine::job::Stop;
+use crate::engine::common::job::Stop;
 use crate::engine::sweep::finish::{Finish, ends_are_alike, sum};
 use crate::engine::sweep::frame::Tile;
 use crate::engine::sweep::lanes::{Factor, Words};
 use crate::engine::sweep::pipeline::Worker;
 use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Expr, Region};
+use crate::host::Budget;
 use crate::number::Modulus;
 use crate::plan::{Automaton, Plan};
 

@@ -5,9 +5,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::diagnostic::{Budget, Reservation};
 use crate::engine::sweep::lanes::{Shape, Words};
 use crate::expr::Value;
+use crate::host::{Budget, Reservation};
 use crate::plan::Table;
 
 /// The most terms that one pass adds up.

@@ -1,0 +1,52 @@
+//! What an engine offers to do with a plan.
+
+use super::tally::Tally;
+use crate::diagnostic::Diagnostic;
+use crate::host::Budget;
+use crate::plan::Plan;
+
+/// Looks at a plan and prices it. Every engine is asked about every plan, so this must cost far less than the run.
+pub(crate) type Prepare = for<'a> fn(&'a Plan, &'a Budget) -> Result<Job<'a>, Stop>;
+
+pub(crate) struct Job<'a> {
+    /// Estimated, on the budget's threads.
+    pub seconds: f64,
+    /// Estimated peak.
+    pub bytes: f64,
+    /// How it works and what drives its cost, in the author's words.
+    pub method: String,
+    pub run: Box<dyn FnOnce() -> Result<Tally, Stop> + 'a>,
+}
+
+impl Job<'_> {
+    pub fn without_paths() -> Self {
+        let method = "the rules plainly leave no path, so there is nothing to walk".into();
+        Self { seconds: 0.0, bytes: 0.0, method, run: Box::new(|| Ok(Tally::default())) }
+    }
+}
+
+/// Why an engine gives no tally.
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The next engine is tried. An engine may say so late: it does for an error while walking that it cannot tie to
+    /// a path, since the `graph` engine can.
+    Declined(String),
+    Failed(Diagnostic),
+}
+
+impl Stop {
+    /// `reason` completes "it declines because …".
+    pub fn declined(reason: impl Into<String>) -> Self {
+        Self::Declined(reason.into())
+    }
+}
+
+/// A limit ends the run; any other error may belong to a state that no path reaches.
+impl From<Diagnostic> for Stop {
+    fn from(diagnostic: Diagnostic) -> Self {
+        match diagnostic.code.class() {
+            crate::diagnostic::Class::Limit => Self::Failed(diagnostic),
+            _ => Self::Declined(format!("a rule can fail ({})", diagnostic.message)),
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! What more than one engine needs.
+
+pub(crate) mod job;
+
+pub(crate) mod residues;
+
+pub(crate) mod tally;

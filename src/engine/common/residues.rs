@@ -1,0 +1,154 @@
+//! Lets an engine that only knows residues give exact sums too, by the Chinese remainder theorem.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use dashu_int::{IBig, UBig};
+
+use super::job::Stop;
+use super::tally::Tally;
+use crate::expr::{Expr, Interval, Type};
+use crate::host::Budget;
+use crate::number::{Amount, Modulus, is_prime};
+use crate::plan::{Move, Order, Plan, level_of};
+
+/// Putting residues together takes the square of their number.
+const MAX_PRIMES: f64 = 40_000.0;
+
+/// The primes found so far below each power of two, falling. Every engine asks for them for every plan.
+static PRIMES: Mutex<BTreeMap<u32, Vec<u64>>> = Mutex::new(BTreeMap::new());
+
+/// The plan's own modulus, or enough primes to tell its exact sums.
+pub(crate) struct Moduli {
+    pub list: Vec<Modulus>,
+    exact: bool,
+}
+
+impl Moduli {
+    /// For exact sums, takes the largest primes below `2^width`. `path_bits` is the engine's own bound on the
+    /// logarithm of the summed absolute weights, if it has a better one than the plan's. Declines exact fractions.
+    pub fn new(plan: &Plan, width: u32, path_bits: Option<f64>, budget: &Budget) -> Result<Self, Stop> {
+        if plan.modulus.is_some() || plan.goal.sums.is_empty() {
+            return Ok(Self { list: vec![plan.modulus.unwrap_or(Modulus::new(1))], exact: false });
+        }
+        let mut numbers = plan.moves.iter().map(|rule| &rule.weight).chain([&plan.start_weight]).chain(&plan.goal.sums);
+        if numbers.any(|number| number.ty == Type::Fraction) {
+            return Err(Stop::declined("the exact answer may be a fraction"));
+        }
+        let at_end = plan.ranges_at_end();
+        let factor = plan.goal.sums.iter().map(|sum| log_size(at_end.of(sum))).fold(0.0, f64::max);
+        let bits = weight_bits(plan).min(path_bits.unwrap_or(f64::INFINITY)) * (1.0 + 1e-9) + factor + 2.0;
+        // Each prime is within a thousandth of a bit of its power of two.
+        let count = (bits / (f64::from(width) - 0.001)).ceil().max(1.0);
+        if count.is_nan() || count > MAX_PRIMES {
+            return Err(Stop::declined("without `mod`, the exact count may have too many digits"));
+        }
+        let mut primes = PRIMES.lock().unwrap_or_else(PoisonError::into_inner);
+        let primes = primes.entry(width).or_default();
+        let mut candidate = primes.last().copied().unwrap_or((1 << width) + 1);
+        while primes.len() < count as usize {
+            candidate -= 2;
+            if is_prime(candidate) {
+                primes.push(candidate);
+                budget.check_time()?;
+            }
+        }
+        Ok(Self { list: primes[..count as usize].iter().copied().map(Modulus::new).collect(), exact: true })
+    }
+
+    /// The plan's tally, from one for each modulus. A group that one of them lacks is 0 there.
+    pub fn combine(&self, mut tallies: Vec<Tally>) -> Tally {
+        if !self.exact {
+            return tallies.pop().unwrap_or_default();
+        }
+        let mut combined = Tally::default();
+        for (key, group) in tallies.iter().flat_map(|tally| &tally.groups) {
+            if !combined.groups.contains_key(key) {
+                let sums = vec![Amount::of(0, None); group.sums.len()];
+                combined.groups.insert(key.clone(), super::tally::Group { best: group.best.clone(), sums });
+            }
+        }
+        let mut product = UBig::ONE;
+        for (modulus, tally) in self.list.iter().zip(&tallies) {
+            let inverse = modulus.inverse(&product % modulus.get()).unwrap_or(0);
+            for (key, group) in &mut combined.groups {
+                for (index, sum) in group.sums.iter_mut().enumerate() {
+                    let (Amount::Whole(sum), known) = (sum, tally.groups.get(key).map(|group| &group.sums[index]))
+                    else {
+                        continue;
+                    };
+                    let residue = if let Some(Amount::Residue(residue, _)) = known { *residue } else { 0 };
+                    let digit = modulus.multiply(modulus.subtract(residue, modulus.of_big(sum)), inverse);
+                    // Digits from -p/2 to p/2 give the sum its sign.
+                    let digit = digit as i64 - if digit > modulus.get() / 2 { modulus.get() as i64 } else { 0 };
+                    *sum += IBig::from(digit) * &product;
+                }
+            }
+            product *= modulus.get();
+        }
+        combined
+    }
+}
+
+fn log_size(range: Interval) -> f64 {
+    (range.magnitude().max(1) as f64).log2()
+}
+
+/// A bound on the logarithm of the summed absolute weights of the paths that count.
+pub(crate) fn weight_bits(plan: &Plan) -> f64 {
+    let Some(longest) = plan.longest else { return f64::INFINITY };
+    let weigh = |rule: &Move, expr: &Expr| {
+        plan.ranges_on_landing(rule).map_or(0.0, |ranges| ranges.of(expr).magnitude() as f64)
+    };
+    let weights: Vec<_> =
+        plan.moves.iter().map(|rule| plan.choices_in_loops(rule) * weigh(rule, &rule.weight)).collect();
+    let landings = plan.moves.iter().zip(&weights).map(|(rule, weight)| weight * plan.choices_in_slide(rule));
+    let mut bits = longest as f64 * landings.sum::<f64>().max(1.0).log2();
+    if let Order::Rising(factors) = &plan.order {
+        bits = bits.min(bits_by_level(plan, factors, &weights));
+    }
+    let starts =
+        (plan.starts.cells().max(1) as f64).log2() + log_size(plan.ranges().at(&plan.starts).of(&plan.start_weight));
+    starts + bits + (longest as f64 + 1.0).log2()
+}
+
+/// If the moves' weights times `2^(-rate * gain)` add up to 1 at most, so do those of the paths of any one length.
+fn bits_by_level(plan: &Plan, factors: &[i64], weights: &[f64]) -> f64 {
+    let corner = |low: &[i64], high: &[i64], highest: bool| {
+        let corner: Vec<_> = (0..factors.len())
+            .map(|axis| if (factors[axis] > 0) == highest { high[axis] } else { low[axis] })
+            .collect();
+        level_of(factors, &corner) as f64
+    };
+    let gain = |rule: &Move| {
+        let step = plan.ranges_on(rule).map_or([Interval::ALL; crate::expr::MAX_AXES], |ranges| ranges.step);
+        corner(&step.map(|part| part.low), &step.map(|part| part.high), false).max(1.0)
+    };
+    let least_gain = |rule: &Move| {
+        if rule.slide {
+            rule.fixed_offset().map_or(1.0, |offset| (level_of(factors, &offset) as f64).max(1.0))
+        } else {
+            gain(rule)
+        }
+    };
+    let gains: Vec<_> = plan.moves.iter().map(least_gain).collect();
+    let total = |rate: f64| {
+        let share = |((rule, weight), gain): ((&Move, &f64), &f64)| {
+            if rule.slide {
+                weight / (rate * gain * std::f64::consts::LN_2).exp_m1()
+            } else {
+                weight / (rate * gain).exp2()
+            }
+        };
+        plan.moves.iter().zip(weights).zip(&gains).map(share).sum::<f64>()
+    };
+    let (mut low, mut high) = (0.0, 1024.0);
+    for _ in 0..26 {
+        let middle = f64::midpoint(low, high);
+        if total(middle) <= 1.0 - 1e-9 { high = middle } else { low = middle }
+    }
+    let span = corner(&plan.ends.low, &plan.ends.high, true) - corner(&plan.starts.low, &plan.starts.high, false);
+    // Levels near the ends of 64 bits lose their last places as doubles.
+    let doubt = corner(&plan.ends.low, &plan.ends.high, true).abs() * 1e-15;
+    high * (span + doubt).max(0.0)
+}

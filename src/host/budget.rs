@@ -1,0 +1,213 @@
+//! The time, work, memory and threads that a run may take.
+//!
+//! **Work** is counted in nominal nanoseconds: what a step takes on one ordinary core, as its loop estimates it. Only
+//! the caller's timeout reads a clock. Every other limit is on work, so it gives the same verdict on any machine.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use super::memory::Memory;
+use super::{Host, Progress, Reservation, System};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+
+pub(crate) const MICROSECOND: u64 = 1_000;
+pub(crate) const MILLISECOND: u64 = 1_000 * MICROSECOND;
+pub(crate) const SECOND: u64 = 1_000 * MILLISECOND;
+/// Going: every use is to be replaced by an estimate of the work.
+pub(crate) const UNMEASURED: u64 = 100 * MICROSECOND;
+
+/// How often the host hears of progress.
+const PROGRESS_PERIOD: Duration = Duration::from_millis(50);
+
+/// Shared by every stage and thread of a run; a clone draws on the same budget.
+#[derive(Clone)]
+pub(crate) struct Budget {
+    pub threads: usize,
+    /// Keeps kernels to the instructions that every processor has, so that tests reach the fallback.
+    pub portable: bool,
+    memory: Arc<Memory>,
+    run: Arc<Run>,
+    /// The innermost portion, if this budget is for a side question.
+    portion: Option<Arc<Portion>>,
+}
+
+/// What a budget shares with all its portions.
+struct Run {
+    host: Arc<dyn Host>,
+    started: Option<Duration>,
+    timeout: Option<Duration>,
+    work: AtomicU64,
+    progress: Mutex<Progress>,
+    /// Apart from `progress`, so that threads add to it without a lock.
+    done: AtomicU64,
+    /// The periods since the start at which the host last heard of progress.
+    periods: AtomicU64,
+}
+
+/// A limit on work, which is also spent from the portions around it.
+struct Portion {
+    allowed: u64,
+    work: AtomicU64,
+    outer: Option<Arc<Portion>>,
+}
+
+impl Budget {
+    /// A budget whose time starts now.
+    pub fn on_host(host: Arc<dyn Host>, timeout: Option<Duration>, memory: u64, threads: usize) -> Self {
+        let zero = AtomicU64::default;
+        let started = host.now();
+        let run =
+            Run { host, started, timeout, work: zero(), progress: Mutex::default(), done: zero(), periods: zero() };
+        Self {
+            threads: threads.max(1),
+            portable: false,
+            memory: Memory::new(memory),
+            run: Arc::new(run),
+            portion: None,
+        }
+    }
+
+    /// The same with the default host.
+    pub fn new(timeout: Option<Duration>, memory: u64, threads: usize) -> Self {
+        Self::on_host(Arc::new(System), timeout, memory, threads)
+    }
+
+    /// A budget for a side question, which fails with [`Code::Timeout`] past this much work. It shows no progress.
+    ///
+    /// It has one thread, since the work that several count can depend on how they share it.
+    pub fn portion(&self, work: u64, memory: u64) -> Self {
+        let portion = Portion { allowed: work, work: AtomicU64::new(0), outer: self.portion.clone() };
+        let memory = Memory::new(memory.min(self.memory_left()));
+        Self { threads: 1, memory, portion: Some(Arc::new(portion)), ..self.clone() }
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.run.timeout.map(|timeout| timeout.saturating_sub(self.run.elapsed()))
+    }
+
+    pub fn memory_left(&self) -> u64 {
+        self.memory.left()
+    }
+
+    /// Counts memory before it is taken. `what` completes "… would take".
+    pub fn reserve(&self, bytes: u64, what: &'static str) -> Fallible<Reservation> {
+        let mut reservation = self.empty_reservation(what);
+        reservation.resize(bytes)?;
+        Ok(reservation)
+    }
+
+    /// A reservation for something that will grow.
+    pub fn empty_reservation(&self, what: &'static str) -> Reservation {
+        self.memory.empty_reservation(what)
+    }
+
+    /// Counts work, and fails if the run is cancelled, its time is up, or its portion is used.
+    ///
+    /// Every long loop calls this, at least a few times a second. It reads the clock, so a loop whose rounds take under
+    /// a few microseconds goes through a [`Meter`](super::Meter).
+    pub fn spend(&self, work: u64) -> Fallible<()> {
+        self.record(work);
+        self.check_interruption()?;
+        if self.portions().any(|portion| portion.work.load(Relaxed) > portion.allowed) {
+            return Err(Diagnostic::new(Code::Timeout, "this takes more work than was set aside for it"));
+        }
+        Ok(())
+    }
+
+    /// Going: every call is to be replaced by [`Self::spend`] or a meter.
+    pub fn check_time(&self) -> Fallible<()> {
+        self.spend(UNMEASURED)
+    }
+
+    /// Fails if the run is cancelled or its time is up. After a side question has failed, this tells whether to go on.
+    pub fn check_interruption(&self) -> Fallible<()> {
+        let run = &*self.run;
+        if run.host.is_cancelled() {
+            return Err(Diagnostic::new(Code::Cancelled, format!("the run was cancelled while {}", run.progress())));
+        }
+
+        let elapsed = run.elapsed();
+        if let Some(timeout) = run.timeout.filter(|timeout| elapsed >= *timeout) {
+            return Err(timed_out(timeout, &run.progress()));
+        }
+
+        let periods = elapsed.as_millis() as u64 / PROGRESS_PERIOD.as_millis() as u64;
+        if periods > run.periods.load(Relaxed) && periods > run.periods.fetch_max(periods, Relaxed) {
+            run.host.progress(&run.progress());
+        }
+        Ok(())
+    }
+
+    /// Names the work that starts now, as in "sweeping the grid", and how many units it has, or 0 if that is unknown.
+    pub fn begin(&self, stage: impl Into<String>, total: u64) {
+        if self.portion.is_none() {
+            let progress = Progress { stage: stage.into(), done: 0, total };
+            self.run.host.progress(&progress);
+            *self.run.lock_progress() = progress;
+            self.run.done.store(0, Relaxed);
+        }
+    }
+
+    /// Records finished units of the current stage, and spends the work that they took.
+    pub fn advance(&self, units: u64, work: u64) -> Fallible<()> {
+        if self.portion.is_none() {
+            self.run.done.fetch_add(units, Relaxed);
+        }
+        self.spend(work)
+    }
+
+    /// Tells the host why the work will be long.
+    pub fn announce(&self, notice: String) {
+        if self.portion.is_none() {
+            self.run.host.notice(&notice);
+        }
+    }
+
+    pub fn progress(&self) -> Progress {
+        self.run.progress()
+    }
+
+    pub(super) fn record(&self, work: u64) {
+        // No honest step is this long, and sums of such steps cannot wrap.
+        let work = work.min(1000 * SECOND);
+        self.run.work.fetch_add(work, Relaxed);
+        for portion in self.portions() {
+            portion.work.fetch_add(work, Relaxed);
+        }
+    }
+
+    fn portions(&self) -> impl Iterator<Item = &Portion> {
+        std::iter::successors(self.portion.as_deref(), |portion| portion.outer.as_deref())
+    }
+}
+
+impl Run {
+    /// By the host's clock or, if it has none, by the work counted.
+    fn elapsed(&self) -> Duration {
+        match self.host.now().zip(self.started) {
+            Some((now, started)) => now.saturating_sub(started),
+            None => Duration::from_nanos(self.work.load(Relaxed)),
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        Progress { done: self.done.load(Relaxed), ..self.lock_progress().clone() }
+    }
+
+    fn lock_progress(&self) -> MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl fmt::Debug for Budget {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Budget").field("threads", &self.threads).finish_non_exhaustive()
+    }
+}
+
+pub(crate) fn timed_out(timeout: Duration, progress: &Progress) -> Diagnostic {
+    Diagnostic::new(Code::Timeout, format!("the time limit of {timeout:?} ran out while {progress}"))
+        .help("raise `--timeout`, or see what drives the cost with `ways explain`")
+}

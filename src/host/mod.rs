@@ -1,0 +1,56 @@
+//! All that the core knows of where it runs: the clock, the memory, the threads, and who is watching.
+//!
+//! No other stage may read a clock, start a thread or open a file, and `clippy.toml` holds them to that.
+
+mod budget;
+mod machine;
+mod memory;
+mod meter;
+pub(crate) mod parallel;
+mod progress;
+
+use std::time::Duration;
+
+pub(crate) use budget::{Budget, MICROSECOND, MILLISECOND, SECOND, UNMEASURED};
+pub(crate) use memory::Reservation;
+#[allow(unused_imports)]
+pub(crate) use meter::Meter;
+pub use progress::Progress;
+
+/// Where a run takes place. Give one to [`Options::host`](crate::Options::host) to cancel a run, to follow its
+/// progress, or to supply what the standard library lacks, as in a browser.
+///
+/// Each method's default asks the operating system. A run calls them from any of its threads.
+pub trait Host: Send + Sync {
+    /// The time since any fixed moment. WebAssembly has no clock by default: there a timeout is judged by the work
+    /// that was counted, and so holds only roughly.
+    fn now(&self) -> Option<Duration> {
+        machine::now()
+    }
+
+    /// The bytes that a run may take, unless its options say otherwise.
+    fn memory(&self) -> u64 {
+        machine::default_memory()
+    }
+
+    /// The threads that a run may use, unless its options say otherwise.
+    fn threads(&self) -> usize {
+        machine::cores()
+    }
+
+    /// Whether the run should stop, with the error `ways::cancelled`. It is asked thousands of times a second.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+
+    /// Hears how far the run has got: when a stage begins, and about twenty times a second.
+    fn progress(&self, _progress: &Progress) {}
+
+    /// Hears why the work that starts now will be long.
+    fn notice(&self, _notice: &str) {}
+}
+
+/// The host that takes every default.
+pub(crate) struct System;
+
+impl Host for System {}

@@ -1,0 +1,180 @@
+//! Makes an input smaller for as long as it keeps some property.
+
+use std::ops::{ControlFlow, Range};
+
+use super::form::Form;
+use super::write::{Author, write};
+use super::{Draft, Table, unfit};
+use crate::bind::binder::{Binder, Bound};
+use crate::check::model::Model;
+use crate::host::Budget;
+
+/// Says whether an input has the property, or that the search must stop.
+type Test<'a> = &'a mut dyn FnMut(&str) -> ControlFlow<(), bool>;
+
+/// The smallest input found, starting from `draft`, that the spec accepts and that passes `test`.
+pub(crate) fn shrink(model: &Model, draft: Draft, budget: &Budget, test: Test) -> Draft {
+    let mut search = Search { model, budget, best: draft, test };
+    loop {
+        let before = search.best.weight();
+        if search.sizes().is_break() || search.values().is_break() || search.best.weight() == before {
+            return search.best;
+        }
+    }
+}
+
+impl Draft {
+    /// Fewer values come first, then values nearer to 0.
+    fn weight(&self) -> (usize, u128) {
+        let values = || self.rounds.iter().flatten().flat_map(|table| &table.values);
+        (values().count(), values().map(|value| u128::from(value.unsigned_abs())).sum())
+    }
+
+    /// The round and the item of each table.
+    fn places(&self) -> Vec<(usize, usize)> {
+        self.rounds.iter().enumerate().flat_map(|(round, it)| (0..it.len()).map(move |item| (round, item))).collect()
+    }
+
+    fn table(&self, (round, item): (usize, usize)) -> Option<&Table> {
+        self.rounds.get(round)?.get(item)
+    }
+}
+
+struct Search<'a> {
+    model: &'a Model,
+    budget: &'a Budget,
+    best: Draft,
+    test: Test<'a>,
+}
+
+impl Search<'_> {
+    /// Tries the best input with a change. Whatever that makes too long loses its rows or columns from `cut` on.
+    fn attempt(&mut self, cut: usize, change: impl FnOnce(&mut Vec<Vec<Table>>)) -> ControlFlow<(), bool> {
+        if self.budget.check_time().is_err() {
+            return ControlFlow::Break(());
+        }
+        let mut fit = Fit { rounds: self.best.rounds.clone(), cut };
+        change(&mut fit.rounds);
+        match write(self.model, &mut fit, self.budget) {
+            Ok(draft) if draft.weight() < self.best.weight() && (self.test)(&draft.text)? => self.best = draft,
+            _ => return ControlFlow::Continue(false),
+        }
+        ControlFlow::Continue(true)
+    }
+
+    /// Drops cases, lowers the integers that may be sizes, and drops rows and columns where no integer counts them.
+    fn sizes(&mut self) -> ControlFlow<()> {
+        for round in (1..self.best.rounds.len()).rev() {
+            self.attempt(0, |rounds| drop(rounds.remove(round)))?;
+        }
+        for at @ (round, item) in self.best.places() {
+            let Some(&Table { rows, columns, ref values }) = self.best.table(at) else { continue };
+            if let [value] = values[..] {
+                self.lower(at, value)?;
+            }
+            for row in (0..rows).rev().filter(|_| rows > 1) {
+                self.attempt(0, |rounds| rounds[round][item].remove(row..row + 1, 0..0))?;
+            }
+            for column in (0..columns).rev().filter(|_| columns > 1) {
+                self.attempt(0, |rounds| rounds[round][item].remove(0..0, column..column + 1))?;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn lower(&mut self, (round, item): (usize, usize), mut value: i64) -> ControlFlow<()> {
+        let mut step = value;
+        while step != 0 && value != 0 {
+            let middle = if step.unsigned_abs() == 1 { 1..value.clamp(1, 32) as usize } else { 0..0 };
+            let mut lowered = false;
+            for cut in [usize::MAX, 0].into_iter().chain(middle) {
+                lowered = lowered || self.attempt(cut, |rounds| rounds[round][item].values[0] = value - step)?;
+            }
+            value = self.best.rounds[round][item].values[0];
+            if !lowered || step.unsigned_abs() > value.unsigned_abs() || step.signum() != value.signum() {
+                step = if step.signum() == value.signum() { step / 2 } else { 0 };
+            }
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// Simplifies the values of each table: many at once, and then one by one.
+    fn values(&mut self) -> ControlFlow<()> {
+        let simpler: [fn(i64) -> i64; 4] = [|_| 0, i64::signum, |value| value / 2, |value| value - value.signum()];
+        for at @ (round, item) in self.best.places() {
+            let mut length = self.best.table(at).map_or(0, |table| table.values.len());
+            let count = length;
+            while length > 0 {
+                for start in (0..count).step_by(length) {
+                    for simplify in &simpler[..if length == 1 { 4 } else { 2 }] {
+                        self.attempt(usize::MAX, |rounds| {
+                            let table = rounds.get_mut(round).and_then(|tables| tables.get_mut(item));
+                            let values = table.into_iter().flat_map(|table| &mut table.values);
+                            values.skip(start).take(length).for_each(|value| *value = simplify(*value));
+                        })?;
+                    }
+                }
+                length /= 2;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+impl Table {
+    fn remove(&mut self, rows: Range<usize>, columns: Range<usize>) {
+        let (width, mut places) = (self.columns, 0..);
+        self.values.retain(|_| {
+            places.next().is_some_and(|at| !rows.contains(&(at / width)) && !columns.contains(&(at % width)))
+        });
+        self.rows -= (0..self.rows).filter(|row| rows.contains(row)).count();
+        self.columns -= (0..width).filter(|column| columns.contains(column)).count();
+    }
+}
+
+/// Gives old tables again, cut and clamped to what is now asked for.
+struct Fit {
+    rounds: Vec<Vec<Table>>,
+    cut: usize,
+}
+
+impl Fit {
+    /// Which of `has` things to drop, so that `wanted` are left.
+    fn surplus(&self, has: usize, wanted: Option<u64>) -> Option<Range<usize>> {
+        let wanted = usize::try_from(wanted.unwrap_or(has as u64)).ok().filter(|wanted| *wanted <= has)?;
+        let start = self.cut.min(wanted);
+        Some(start..start + has - wanted)
+    }
+}
+
+impl Author for Fit {
+    fn cases(&mut self, fixed: Option<u64>) -> u64 {
+        if let Some(surplus) = self.surplus(self.rounds.len() - 1, fixed) {
+            self.rounds.drain(surplus.start + 1..surplus.end + 1);
+        }
+        fixed.unwrap_or(self.rounds.len() as u64 - 1)
+    }
+
+    fn retries(&mut self, _: u64) -> bool {
+        false
+    }
+
+    fn table(&mut self, (round, item): (usize, usize), form: &Form, _: u64, _: &mut Binder) -> Bound<Table> {
+        let too_few = || unfit("there are too few values", form.read.span);
+        let old = self.rounds.get_mut(round).and_then(|tables| tables.get_mut(item));
+        let mut table = std::mem::take(old.ok_or_else(too_few)?);
+        let surplus = self.surplus(table.rows, form.rows).zip(self.surplus(table.columns, form.columns));
+        let (rows, columns) = surplus.ok_or_else(too_few)?;
+        table.remove(rows, columns);
+        for (at, value) in table.values.iter_mut().enumerate() {
+            let (low, high) = form.limits_of(at % table.columns).ends();
+            *value = (*value).min(high).max(low);
+        }
+        let mut cells = rustc_hash::FxHashSet::default();
+        if form.distinct && !table.values.chunks(table.columns).all(|row| cells.insert(&row[..form.coordinates.len()]))
+        {
+            return Err(unfit("a cell is there twice", form.read.span).into());
+        }
+        Ok(table)
+    }
+}

@@ -1,0 +1,6 @@
+//! What can be done with a spec besides answering it.
+
+pub(crate) mod explain;
+pub(crate) mod generate;
+pub(crate) mod paths;
+pub(crate) mod picture;
