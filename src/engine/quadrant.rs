@@ -51,7 +51,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
             // Counts of cells never wrap around so large a modulus, so they tell which cells are reached.
             let reached = field.sums(Modulus::new(1 << 62), true, budget)?;
             let tallies = moduli.list.iter().map(|modulus| field.tally(*modulus, &reached, budget));
-            Ok(moduli.combine(tallies.collect::<Fallible<_>>()?))
+            Ok(moduli.combine(tallies.collect::<Fallible<_>>()?, budget)?)
         }),
     })
 }

@@ -4,15 +4,14 @@ mod amount;
 mod factors;
 mod modulus;
 mod montgomery;
-mod multinomials;
-mod products;
 mod ring;
+mod semiring;
 mod vectors;
 
 pub(crate) use amount::Amount;
 pub(crate) use factors::is_prime;
 pub(crate) use modulus::{Modulus, gcd, lcm};
 pub(crate) use montgomery::Montgomery;
-pub(crate) use multinomials::Multinomials;
 pub(crate) use ring::{Ring, WideSum};
+pub(crate) use semiring::Semiring;
 pub(crate) use vectors::widest_vectors;

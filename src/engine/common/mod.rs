@@ -2,6 +2,10 @@
 
 pub(crate) mod job;
 
+pub(crate) mod matrix;
+
+pub(crate) mod multinomials;
+
 pub(crate) mod residues;
 
 pub(crate) mod tally;

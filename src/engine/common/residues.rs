@@ -7,6 +7,7 @@ use dashu_int::{IBig, UBig};
 
 use super::job::Stop;
 use super::tally::Tally;
+use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Interval, Type};
 use crate::host::Budget;
 use crate::number::{Amount, Modulus, is_prime};
@@ -57,9 +58,9 @@ impl Moduli {
     }
 
     /// The plan's tally, from one for each modulus. A group that one of them lacks is 0 there.
-    pub fn combine(&self, mut tallies: Vec<Tally>) -> Tally {
+    pub fn combine(&self, mut tallies: Vec<Tally>, budget: &Budget) -> Fallible<Tally> {
         if !self.exact {
-            return tallies.pop().unwrap_or_default();
+            return Ok(tallies.pop().unwrap_or_default());
         }
         let mut combined = Tally::default();
         for (key, group) in tallies.iter().flat_map(|tally| &tally.groups) {
@@ -68,7 +69,7 @@ impl Moduli {
                 combined.groups.insert(key.clone(), super::tally::Group { best: group.best.clone(), sums });
             }
         }
-        let mut product = UBig::ONE;
+        let (mut product, mut meter) = (UBig::ONE, budget.meter());
         for (modulus, tally) in self.list.iter().zip(&tallies) {
             let inverse = modulus.inverse(&product % modulus.get()).unwrap_or(0);
             for (key, group) in &mut combined.groups {
@@ -82,11 +83,13 @@ impl Moduli {
                     // Digits from -p/2 to p/2 give the sum its sign.
                     let digit = digit as i64 - if digit > modulus.get() / 2 { modulus.get() as i64 } else { 0 };
                     *sum += IBig::from(digit) * &product;
+                    meter.spend(100 + 6 * product.as_words().len() as u64)?;
                 }
             }
             product *= modulus.get();
+            meter.spend(500 + 4 * product.as_words().len() as u64)?;
         }
-        combined
+        Ok(combined)
     }
 }
 

@@ -5,8 +5,9 @@ use super::mirrors::Mirror;
 use super::walls::Wall;
 use crate::diagnostic::Fallible;
 use crate::engine::common::job::Stop;
+use crate::engine::common::multinomials::Multinomials;
 use crate::host::Budget;
-use crate::number::{Multinomials, Ring, gcd};
+use crate::number::{Ring, gcd};
 use crate::plan::level_of;
 
 pub(super) enum Barriers {

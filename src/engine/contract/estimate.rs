@@ -4,8 +4,9 @@ use super::course::{Course, Terminal};
 use super::listing::{Listing, TEST_SECONDS, volume};
 use super::plane::Plane;
 use super::stations::faces;
+use crate::engine::common::multinomials::Multinomials;
 use crate::expr::{Expr, Op};
-use crate::number::{Modulus, Multinomials};
+use crate::number::Modulus;
 
 const STATION_SECONDS: f64 = 3e-7;
 const STATION_BYTES: f64 = 300.0;

@@ -99,5 +99,5 @@ fn run(course: &Course<'_>, estimate: &Estimate, budget: &Budget) -> Result<Tall
     let witness = || stateful::solve(&network(Modulus::new(WITNESS))?, estimate.first_passages);
     let kept = reached.map_or_else(|| finish::kept(plan, &solutions, witness, budget), |(_, reached)| Ok(reached))?;
     let tally = |(&modulus, arrivals)| finish::tally(plan, modulus, arrivals, &kept, budget);
-    Ok(moduli.combine(list.iter().zip(&solutions).map(tally).collect::<Result<_, _>>()?))
+    Ok(moduli.combine(list.iter().zip(&solutions).map(tally).collect::<Result<_, _>>()?, budget)?)
 }

@@ -53,7 +53,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Option<Job<'a>>
         let _memory = budget.reserve((table * at_once) as u64, "the counts by how often each move is used")?;
         budget.begin("mixing the moves", length.most as u64 * moduli.list.len() as u64);
         let each = |index: usize| count(plan, &rules, moduli.list[index], length.most, budget);
-        Ok(moduli.combine(parallel::map(budget.threads, moduli.list.len(), each)?))
+        Ok(moduli.combine(parallel::map(budget.threads, moduli.list.len(), each)?, budget)?)
     };
     let method = format!("goes through the {mixes:.0} ways to say how often each move is used");
     Some(Job { seconds, bytes: table * at_once, method, run: Box::new(run) })

@@ -4,9 +4,10 @@ use super::barriers::Barriers;
 use super::lattice::{Lattice, MAX_COUNTS, too_far};
 use super::mirrors::{MAX_MIRRORS, Mirror};
 use crate::engine::common::job::Stop;
+use crate::engine::common::multinomials::Multinomials;
 use crate::expr::Value;
 use crate::host::Budget;
-use crate::number::{Multinomials, Ring};
+use crate::number::Ring;
 
 /// `None` where there is no such walk at all.
 pub(super) type Found = Result<Option<u64>, Stop>;

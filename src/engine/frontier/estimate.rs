@@ -3,7 +3,7 @@
 use super::cut::{ENDED, SLOTS, STARTED};
 use super::layout::Layout;
 use super::network::Network;
-use crate::engine::power::Matrix;
+use crate::engine::common::matrix::Matrix;
 use crate::number::Modulus;
 
 /// Seconds: to follow one row through one choice, to move one limb between phases, and to set up a step.

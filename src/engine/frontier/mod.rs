@@ -132,7 +132,7 @@ impl Crossing {
             outcomes.extend(reached.iter().flatten().map(|outcome| Outcome { amount: Value::Int(0), ..*outcome }));
             tallies.push(self.collect(plan, Some(modulus), outcomes, budget)?);
         }
-        Ok(moduli.combine(tallies))
+        Ok(moduli.combine(tallies, budget)?)
     }
 
     fn collect(

@@ -8,7 +8,7 @@ use super::step::Successor;
 use super::sweep::{HELD, Meter, Sweep};
 use super::table::{Row, Table};
 use crate::engine::common::job::Stop;
-use crate::engine::power::Matrix;
+use crate::engine::common::matrix::Matrix;
 
 type Entry = (u32, u32, u64);
 

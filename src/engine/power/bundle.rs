@@ -2,13 +2,13 @@
 
 use dashu_base::EstimatedLog2;
 
-use super::Matrix;
-use super::matrix::dot_seconds;
-use super::semiring::Semiring;
 use crate::diagnostic::Fallible;
+use crate::engine::common::matrix::Matrix;
+use crate::engine::common::matrix::dot_seconds;
 use crate::expr::Value;
 use crate::host::Budget;
 use crate::number::Ring;
+use crate::number::Semiring;
 
 /// Paths that exist: the least costs among them, and the summed weight of those with such costs.
 #[derive(Clone, Debug)]

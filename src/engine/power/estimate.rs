@@ -1,11 +1,11 @@
 //! What a strip will cost.
 
-use super::Matrix;
 use super::bundle::{Bundles, Sizes};
 use super::runs::cross;
 use super::strip::Strip;
 use super::transfer::{MOST_STATES, Transfer, starting_at};
 use crate::engine::common::job::Stop;
+use crate::engine::common::matrix::Matrix;
 use crate::expr::CellSet;
 use crate::host::Budget;
 use crate::plan::{Arrival, Plan, Walker};

@@ -6,18 +6,13 @@
 mod alike;
 mod bundle;
 mod estimate;
-mod ladder;
 mod landmarks;
-mod matrix;
-mod recurrence;
 mod runs;
-mod semiring;
 mod strip;
 mod transfer;
 
 use bundle::{Bundle, Bundles};
 use estimate::Estimate;
-pub(crate) use matrix::Matrix;
 use strip::Strip;
 use transfer::Transfer;
 

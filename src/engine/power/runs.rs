@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use super::bundle::Measure;
-use super::ladder::Ladder;
 use super::strip::Strip;
 use super::transfer::Transfer;
 use crate::engine::common::job::Stop;
+use crate::engine::common::matrix::RepeatedSquares;
 use crate::host::Budget;
 use crate::plan::Plan;
 
@@ -24,7 +24,7 @@ struct Closed<T> {
     places: FxHashMap<u32, u32>,
     entries: Vec<(u32, u32, T)>,
     /// Built once the runs without it have cost as much as building it does.
-    ladder: Option<Ladder<T>>,
+    ladder: Option<RepeatedSquares<T>>,
     spent: f64,
 }
 
@@ -129,7 +129,8 @@ impl<T: Clone + Send + Sync> Closed<T> {
             let levels = f64::from(length.ilog2());
             let fits = levels * size * size * (size_of::<T>() as f64) < budget.memory_left() as f64 / 4.0;
             if fits && self.spent >= levels * size.powi(3) * measure.term_seconds() {
-                self.ladder = Some(Ladder::new(vector.len(), self.entries.iter().cloned(), measure.zero(), budget)?);
+                self.ladder =
+                    Some(RepeatedSquares::new(vector.len(), self.entries.iter().cloned(), measure.zero(), budget)?);
             }
         }
         let after = match &mut self.ladder {

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::bundle::{Bundle, Bundles};
-use super::semiring::Semiring;
 use super::strip::Strip;
 use crate::engine::common::job::Stop;
 use crate::expr::{CellSet, Interval, Value};
 use crate::host::{Budget, Reservation};
+use crate::number::Semiring;
 use crate::plan::{Arrival, Plan, Walker};
 
 pub(super) const MOST_STATES: usize = 1 << 18;

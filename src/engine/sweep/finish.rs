@@ -53,7 +53,7 @@ impl Finish<'_> {
         let collectors = finish.collectors.into_iter().map(Mutex::into_inner);
         let mut tallies = collectors.map(|done| done.unwrap_or_else(PoisonError::into_inner).finish());
         Ok(match digits {
-            Digits::Residues(moduli) => moduli.combine(tallies.collect()),
+            Digits::Residues(moduli) => moduli.combine(tallies.collect(), budget)?,
             Digits::Limbs(_) => tallies.next().unwrap_or_default(),
         })
     }

@@ -1,8 +1,8 @@
 //! Running products of the numbers up to some top, with the factors that have no inverse kept out.
 
-use super::{Montgomery, Ring};
 use crate::diagnostic::Fallible;
 use crate::host::Budget;
+use crate::number::{Montgomery, Ring};
 
 /// The distance between two products that a sampled table keeps.
 const STRIDE: u64 = 512;

@@ -1,18 +1,18 @@
 //! A dense matrix with its repeated squares, which serve any number of exponents.
 
-use super::semiring::Semiring;
 use crate::diagnostic::Fallible;
 use crate::host::parallel;
 use crate::host::{Budget, Reservation};
+use crate::number::Semiring;
 
-pub(super) struct Ladder<T> {
+pub(crate) struct RepeatedSquares<T> {
     size: usize,
     /// The matrix to the powers 1, 2, 4, …; row `to` holds what each state passes to it.
     squares: Vec<Vec<T>>,
     memory: Reservation,
 }
 
-impl<T: Clone + Send + Sync> Ladder<T> {
+impl<T: Clone + Send + Sync> RepeatedSquares<T> {
     /// `entries` are `(from, to, weight)`, with each pair of states at most once.
     pub fn new(size: usize, entries: impl Iterator<Item = (u32, u32, T)>, zero: T, budget: &Budget) -> Fallible<Self> {
         let memory = budget.reserve(Self::bytes(size).saturating_mul(2), "the powers of the transfer matrix")?;

@@ -1,9 +1,9 @@
 //! What the entries of a transfer matrix can be.
 
-use crate::number::Ring;
+use super::Ring;
 
 /// Paths side by side add up, and paths end to end multiply.
-pub(super) trait Semiring: Sync {
+pub(crate) trait Semiring: Sync {
     type Item: Clone + Send + Sync;
 
     fn zero(&self) -> Self::Item;

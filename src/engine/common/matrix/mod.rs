@@ -1,21 +1,24 @@
 //! A sparse matrix of residues, and its power applied to a vector. Nothing here knows of plans.
 
-use super::ladder::Ladder;
-use super::recurrence;
+mod recurrence;
+mod squares;
+
+pub(crate) use squares::RepeatedSquares;
+
 use crate::diagnostic::Fallible;
 use crate::host::Budget;
 use crate::number::{Modulus, Ring};
 
 /// One step takes the amount in state `from`, times the weight, to state `to`.
 pub(crate) struct Matrix {
-    pub(super) size: usize,
+    size: usize,
     /// `(from, to, weight)`, in rising order of `to`, each pair once.
     entries: Vec<(u32, u32, u64)>,
-    pub(super) ring: Ring,
+    ring: Ring,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Method {
+enum Method {
     Stepping,
     Squaring,
     Recurrence,
@@ -55,14 +58,14 @@ impl Matrix {
                 }
                 Ok(vector)
             }
-            Method::Squaring => Ladder::new(self.size, self.entries.iter().copied(), 0, budget)?
+            Method::Squaring => RepeatedSquares::new(self.size, self.entries.iter().copied(), 0, budget)?
                 .apply(&self.ring, vector, exponent, budget),
             Method::Recurrence => recurrence::power(self, &vector, exponent, budget),
         }
     }
 
     /// One step, modulo any divisor of the matrix's own modulus.
-    pub(super) fn step(&self, ring: Ring, vector: &[u64]) -> Vec<u64> {
+    fn step(&self, ring: Ring, vector: &[u64]) -> Vec<u64> {
         let mut after = vec![0; self.size];
         for row in self.entries.chunk_by(|a, b| a.1 == b.1) {
             let mut sum = 0;
@@ -74,7 +77,7 @@ impl Matrix {
 }
 
 /// The seconds that one term of a long dot product takes.
-pub(super) fn dot_seconds(modulus: Modulus) -> f64 {
+pub(crate) fn dot_seconds(modulus: Modulus) -> f64 {
     if modulus.get() <= 1 << 32 { 1.5e-10 } else { 1e-9 }
 }
 

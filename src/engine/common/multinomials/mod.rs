@@ -3,10 +3,13 @@
 //! A factorial has no inverse once it holds a prime of the modulus, so those primes are counted apart. Where the
 //! factorials are far beyond a prime's power in the modulus, they are taken digit by digit (Lucas, Granville).
 
-use super::products::{Products, Terms};
-use super::{Modulus, Ring};
+mod products;
+
+use products::{Products, Terms};
+
 use crate::diagnostic::Fallible;
 use crate::host::{Budget, Reservation};
+use crate::number::{Modulus, Ring};
 
 /// A multinomial of at most 16 parts, below 2^63, holds a prime fewer than 2^10 times.
 const EXPONENT_BITS: usize = 10;
