@@ -7,12 +7,12 @@ use super::cells::among;
 use super::input::Limits;
 use super::puzzle::{Length, Puzzle, Start, Waypoints};
 use super::rules::each_expr;
-use super::warnings::Watch;
+use super::warnings::WarningChecks;
 use crate::check::model::{Model, WaypointsModel};
 use crate::check::rules::Rule;
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{CellSet, Env, Expr, Results, Type};
-use crate::host::Budget;
+use crate::host::{Budget, MICROSECOND};
 use crate::number::Modulus;
 
 /// Finds the mistakes and warnings that need no input, whether or not the spec reads any.
@@ -24,7 +24,7 @@ pub(crate) fn without_input(model: &Model, budget: &Budget, warnings: &mut Vec<D
     model.lengths.iter().try_for_each(|length| if_known(binder.limits(length)).map(drop))?;
     if_known(binder.modulus())?;
     if_known(binder.puzzle())?;
-    Watch::default().look(&mut binder, warnings);
+    WarningChecks::default().run(&mut binder, warnings);
     Ok(())
 }
 
@@ -44,13 +44,15 @@ impl Binder<'_> {
             modulus: self.modulus()?,
             rules: model.rules.clone(),
         };
+
         for length in &model.lengths {
             let Limits { low, high } = self.limits(length)?;
             puzzle.lengths.push(Length { least: low, most: high, span: length.span });
         }
         each_expr(&mut puzzle.rules, &mut |expr| self.resolve(expr).map(|resolved| *expr = resolved))?;
-        // Folding keeps quiet about a part that ran out of time.
-        self.budget.check_time()?;
+
+        // Folding keeps quiet about a part that ran out of time, so this is where that is noticed.
+        self.budget.spend(5 * MICROSECOND)?;
         Ok(puzzle)
     }
 
@@ -79,6 +81,7 @@ impl Binder<'_> {
         }
     }
 
+    /// The blocked edges of every `block`, with the first statement that has any.
     fn barred(&mut self) -> Bound<Option<(Arc<CellSet>, Span)>> {
         let mut barred: Option<(Arc<CellSet>, Span)> = None;
         for &set in &self.model.blocks {
@@ -86,8 +89,9 @@ impl Binder<'_> {
                 (None, _) => {}
                 (Some(edges), None) => barred = Some((edges, self.model.cell_sets[set].span)),
                 (Some(edges), Some((all, _))) => {
-                    let all = Arc::make_mut(all);
+                    let (all, mut meter) = (Arc::make_mut(all), self.budget.meter());
                     for edge in edges.points() {
+                        meter.spend(50)?;
                         all.insert(edge);
                     }
                 }
@@ -114,6 +118,7 @@ impl Binder<'_> {
         if let Some(modulus @ 1..) = value.as_integer() {
             return Ok(Some(Modulus::new(modulus as u64)));
         }
+
         let shown = Some(value.show(&Type::Integer)).filter(|shown| shown.len() <= 40);
         let shown = shown.unwrap_or_else(|| "a number of more than 40 digits".into());
         Err(Diagnostic::new(Code::Modulus, format!("the modulus cannot be {shown}"))
@@ -123,7 +128,7 @@ impl Binder<'_> {
     }
 }
 
-/// A corner of the grid, which the checker has made sure is there.
+/// The test for a corner of the grid. The checker has made sure that the corner exists.
 fn default_cell(corner: &[i64]) -> Rule {
     let mut set = CellSet::new(corner.len(), 1);
     set.insert(corner);

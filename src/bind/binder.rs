@@ -10,25 +10,25 @@ use crate::expr::{Env, Expr, Folder, Grid, Layer, Memo, Op, Pending, Reads, Valu
 use crate::host::Budget;
 
 /// Why something has no value.
-pub(crate) enum Stop {
+pub(crate) enum Unbound {
     /// It needs input that is not read yet.
     Unread(Span),
     Mistake(Diagnostic),
 }
 
-pub(crate) type Bound<T> = Result<T, Stop>;
+pub(crate) type Bound<T> = Result<T, Unbound>;
 
-impl From<Diagnostic> for Stop {
+impl From<Diagnostic> for Unbound {
     fn from(mistake: Diagnostic) -> Self {
         Self::Mistake(mistake)
     }
 }
 
-impl From<Stop> for Diagnostic {
-    fn from(stop: Stop) -> Self {
+impl From<Unbound> for Diagnostic {
+    fn from(stop: Unbound) -> Self {
         match stop {
-            Stop::Mistake(mistake) => mistake,
-            Stop::Unread(span) => Self::new(Code::MissingInput, "a value is needed before it is read")
+            Unbound::Mistake(mistake) => mistake,
+            Unbound::Unread(span) => Self::new(Code::MissingInput, "a value is needed before it is read")
                 .at(span, "this is not known yet")
                 .help("put the `read` that gives it first"),
         }
@@ -39,8 +39,8 @@ impl From<Stop> for Diagnostic {
 pub(crate) fn if_known<T>(bound: Bound<T>) -> Result<Option<T>, Diagnostic> {
     match bound {
         Ok(value) => Ok(Some(value)),
-        Err(Stop::Unread(_)) => Ok(None),
-        Err(Stop::Mistake(mistake)) => Err(mistake),
+        Err(Unbound::Unread(_)) => Ok(None),
+        Err(Unbound::Mistake(mistake)) => Err(mistake),
     }
 }
 
@@ -64,12 +64,14 @@ pub(crate) struct Binder<'a> {
     pub(super) sets: Vec<Slot<CellTest>>,
     pub(super) roles: Vec<Role>,
 
-    /// From 1; 0 above `repeat`.
+    /// The number of the current case, from 1. It is 0 while the header above `repeat` is read.
     pub case: i64,
     /// Whether the work in hand has used anything that depends on the case.
     varies: bool,
-    lasting: Memo,
-    fleeting: Memo,
+    /// The resolved expressions that do not depend on the case.
+    for_all_cases: Memo,
+    /// The resolved expressions that do.
+    for_this_case: Memo,
     pub folder: Folder,
 }
 
@@ -87,8 +89,8 @@ impl<'a> Binder<'a> {
 
             case: 0,
             varies: false,
-            lasting: Memo::default(),
-            fleeting: Memo::default(),
+            for_all_cases: Memo::default(),
+            for_this_case: Memo::default(),
             folder: Folder::new(budget),
         }
     }
@@ -103,12 +105,12 @@ impl<'a> Binder<'a> {
         self.sets.iter_mut().for_each(forget);
         forget(&mut self.grid);
         forget(&mut self.drawn);
-        self.fleeting = Memo::default();
+        self.for_this_case = Memo::default();
         self.folder = Folder::new(&self.budget);
         self.case += 1;
     }
 
-    /// Something that the input has just given.
+    /// A slot for a value that the input has just given.
     pub fn just_read<T>(&self, value: T) -> Slot<T> {
         Some(Known { value, varies: self.case > 0 })
     }
@@ -121,6 +123,7 @@ impl<'a> Binder<'a> {
         outcome
     }
 
+    /// Unwraps the value, and notes it if it depends on the case.
     pub fn using<T>(&mut self, known: Known<T>) -> T {
         self.varies |= known.varies;
         known.value
@@ -147,15 +150,15 @@ impl<'a> Binder<'a> {
         if expr.args.is_empty() && !expr.reads.contains(Reads::PENDING) {
             return Ok(expr.clone());
         }
-        if let Some(known) = self.lasting.get(expr) {
+        if let Some(known) = self.for_all_cases.get(expr) {
             return Ok(known);
         }
-        if let Some(known) = self.fleeting.get(expr) {
+        if let Some(known) = self.for_this_case.get(expr) {
             self.varies = true;
             return Ok(known);
         }
         let Known { value, varies } = self.watch(|binder| binder.resolve_afresh(expr))?;
-        Ok(if varies { &mut self.fleeting } else { &mut self.lasting }.set(expr, value))
+        Ok(if varies { &mut self.for_this_case } else { &mut self.for_all_cases }.set(expr, value))
     }
 
     pub fn resolve_all(&mut self, exprs: &[Expr]) -> Bound<Vec<Expr>> {
@@ -184,7 +187,7 @@ impl<'a> Binder<'a> {
         let args = self.resolve_all(&expr.args)?;
         let op = match *pending {
             Pending::Input(input) => {
-                let known = self.inputs[input].clone().ok_or(Stop::Unread(expr.span))?;
+                let known = self.inputs[input].clone().ok_or(Unbound::Unread(expr.span))?;
                 Op::Constant(self.using(known))
             }
             Pending::Layer(layer) => Op::Layer(self.layer(layer)?),
@@ -204,19 +207,20 @@ impl<'a> Binder<'a> {
                 })?;
                 Op::Constant(Value::Int(side))
             }
-            Pending::Case if self.case == 0 && self.model.repeat.is_some() => return Err(Stop::Unread(expr.span)),
+            Pending::Case if self.case == 0 && self.model.repeat.is_some() => return Err(Unbound::Unread(expr.span)),
             Pending::Case => {
                 self.varies = true;
                 Op::Constant(Value::Int(self.case.max(1)))
             }
             Pending::Where => Op::Where(self.grid()?),
         };
+
         let leaf = args.is_empty();
         let resolved = Expr::new(op, args, expr.ty.clone(), expr.span);
         Ok(if leaf { resolved } else { self.folder.fold_node(resolved) })
     }
 
-    /// A test of `here`, made on other coordinates.
+    /// Applies a test of `here` to other coordinates.
     fn on_cell(&mut self, test: &Expr, coordinates: &[Expr]) -> Expr {
         if is_here(coordinates) { test.clone() } else { self.folder.fold(&test.on_cell(coordinates)) }
     }

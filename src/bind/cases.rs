@@ -1,11 +1,11 @@
-//! The order of things: the header's reads, then each case's, with `until` and `assume`.
+//! Reads the input in order: first the header, then each case, heeding `until` and `assume`.
 
 use super::Input;
 use super::binder::{Binder, if_known};
 use super::input::Reader;
 use super::puzzle::Puzzle;
-use super::rules::bundle;
-use super::warnings::Watch;
+use super::rules::common_root;
+use super::warnings::WarningChecks;
 use crate::check::model::{InputStep, Model, Repeat};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::Expr;
@@ -16,7 +16,7 @@ pub(crate) struct Cases<'a> {
     binder: Binder<'a>,
     reader: Reader<'a>,
     stage: Stage,
-    watch: Watch,
+    checks: WarningChecks,
     /// The `assume`s that are not yet known to hold for every case.
     assumes: Vec<&'a Expr>,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Cases<'a> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Header,
-    /// With the number of cases that `repeat` asks for.
+    /// The cases are being read. It holds their number if `repeat` gives one.
     Repeating(Option<i64>),
     Done,
 }
@@ -36,7 +36,7 @@ impl<'a> Cases<'a> {
             binder: Binder::new(model, budget),
             reader: Reader::new(model, input, enforce_bounds, budget),
             stage: Stage::Header,
-            watch: Watch::default(),
+            checks: WarningChecks::default(),
             assumes: model.assumes.iter().collect(),
         }
     }
@@ -46,7 +46,7 @@ impl<'a> Cases<'a> {
         let case = self.read_case().map_err(|mistake| self.with_its_input(mistake));
         warnings.append(&mut self.reader.warnings);
         match case {
-            Ok(Some(_)) => self.watch.look(&mut self.binder, warnings),
+            Ok(Some(_)) => self.checks.run(&mut self.binder, warnings),
             _ => self.stage = Stage::Done,
         }
         case
@@ -65,7 +65,7 @@ impl<'a> Cases<'a> {
             }
             _ => Vec::new(),
         };
-        self.reader.with_values(mistake, &bundle(constants), &self.binder)
+        self.reader.with_values(mistake, &common_root(constants), &self.binder)
     }
 
     fn read_case(&mut self) -> Fallible<Option<Puzzle>> {
@@ -83,6 +83,7 @@ impl<'a> Cases<'a> {
             self.check_assumes()?;
             self.stage = Stage::Repeating(repeat.times.as_ref().map(|times| self.times(times)).transpose()?);
         }
+
         match (self.stage, &model.repeat) {
             (Stage::Repeating(times), Some(repeat)) => self.read_round(repeat, times),
             _ => Ok(None),
@@ -107,12 +108,14 @@ impl<'a> Cases<'a> {
             None if self.reader.is_at_end(&repeat.steps)? => return Ok(None),
             _ => {}
         }
+
         self.binder.begin_case();
         self.reader.begin_case();
         let before = self.reader.last_taken();
         if !self.take_steps(&repeat.steps)? {
             return Ok(None);
         }
+
         if times.is_none() && self.reader.last_taken() == before {
             let mistake = Diagnostic::new(Code::EmptyRound, "`repeat` would never end: a round reads nothing")
                 .at(repeat.span, "this runs until the input ends")
@@ -123,7 +126,7 @@ impl<'a> Cases<'a> {
         Ok(Some(self.binder.puzzle()?))
     }
 
-    /// Gives `false` if an `until` ends the input.
+    /// Takes each `read` and `until` in turn. Gives `false` if an `until` ends the input.
     fn take_steps(&mut self, steps: &'a [InputStep]) -> Fallible<bool> {
         let last_until = steps.iter().rposition(|step| matches!(step, InputStep::Until(_)));
         for (index, step) in steps.iter().enumerate() {
@@ -136,7 +139,7 @@ impl<'a> Cases<'a> {
                 Ok(true) => return Ok(false),
                 Ok(false) if self.reader.forgiving => {}
                 Ok(false) => self.reader.settle()?,
-                // The closing values may make no grid, or a negative count, for the reads between.
+                // The values that close the input may give a later `read` an empty grid or a negative count.
                 Err(_) if self.reader.forgiving && self.is_closed(&steps[index..]) => return Ok(false),
                 Err(stop) => return self.reader.settle().and(Err(stop.into())),
             }
@@ -149,7 +152,7 @@ impl<'a> Cases<'a> {
         steps.iter().any(|step| matches!(step, InputStep::Until(it) if matches!(self.binder.integer(it), Ok(1))))
     }
 
-    /// Checks those whose values are known.
+    /// Checks each `assume` whose values are known.
     fn check_assumes(&mut self) -> Fallible<()> {
         let mut waiting = Vec::new();
         for assume in std::mem::take(&mut self.assumes) {

@@ -11,6 +11,9 @@ use crate::expr::{
 };
 use crate::host::{Budget, Reservation};
 
+/// The work of putting one point into a set.
+const POINT_WORK: u64 = 50;
+
 /// What a set of cells is for, which decides what a cell outside the grid means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -19,7 +22,7 @@ pub(super) enum Role {
     Block,
     Waypoints,
     OrderedWaypoints,
-    /// `stop` and `visited`.
+    /// The cells of a `stop` or a `visited`.
     Marked,
 }
 
@@ -36,6 +39,7 @@ impl Role {
     }
 }
 
+/// The cells of one statement: a test of `here`, with the cells and the edges that it lists.
 #[derive(Clone)]
 pub(super) struct CellTest {
     pub test: Expr,
@@ -57,7 +61,7 @@ impl Binder<'_> {
 
     fn gather_set(&mut self, set: usize) -> Bound<CellTest> {
         let (cells, role, grid) = (&self.model.cell_sets[set], self.roles[set], self.grid()?);
-        let mut gathered = Gathered::new(&grid, role, &self.budget);
+        let mut gathered = CellSetBuilder::new(&grid, role, &self.budget);
         for item in &cells.items {
             match (item, role) {
                 (CellsItem::Anywhere(_), Role::Block) => gathered.conditions.push(Expr::truth(true)),
@@ -74,7 +78,7 @@ impl Binder<'_> {
     }
 
     /// Takes lists apart as written, so that no `where`, range or box in them is built.
-    fn gather(&mut self, expr: &Expr, into: &mut Gathered) -> Bound<()> {
+    fn gather(&mut self, expr: &Expr, into: &mut CellSetBuilder) -> Bound<()> {
         match &expr.op {
             Op::Pending(Pending::Where) if into.role != Role::OrderedWaypoints => {
                 into.conditions.push(self.resolve(&expr.args[0])?);
@@ -95,16 +99,18 @@ impl Binder<'_> {
     }
 
     /// `parts` are those of a comprehension over `variables`: their lists, the condition and the element.
-    fn gather_each(&mut self, variables: &[Variable], parts: &[Expr], into: &mut Gathered) -> Bound<()> {
+    fn gather_each(&mut self, variables: &[Variable], parts: &[Expr], into: &mut CellSetBuilder) -> Bound<()> {
         let Some((&variable, inner)) = variables.split_first() else {
             return if self.integer(&parts[0])? != 0 { self.gather(&parts[1], into) } else { Ok(()) };
         };
         let Value::List(list) = self.value(&parts[0])? else { return Ok(()) };
         check_size(list.len(), parts[0].span)?;
         for value in list.iter() {
-            self.budget.check_time()?;
-            // The copy and what the memos keep of it.
-            into.memory.grow(parts[1..].iter().map(|part| 512 * u64::from(part.size)).sum())?;
+            // Each node is copied and resolved, and the memos keep the copy.
+            let nodes: u64 = parts[1..].iter().map(|part| u64::from(part.size)).sum();
+            self.budget.spend(500 * nodes)?;
+            into.memory.grow(512 * nodes)?;
+
             let mut constant = |expr: &Expr| {
                 (expr.op == Op::Variable(variable)).then(|| Expr::constant(value.clone(), expr.ty.clone(), expr.span))
             };
@@ -138,8 +144,8 @@ fn check_size(elements: u128, span: Span) -> Fallible<()> {
         .help("name fewer cells, or describe them with one `where`"))
 }
 
-/// The cells of one statement, so far.
-struct Gathered<'a> {
+/// The cells of one statement that have been gathered so far.
+struct CellSetBuilder<'a> {
     grid: &'a Grid,
     region: Region,
     role: Role,
@@ -150,7 +156,7 @@ struct Gathered<'a> {
     memory: Reservation,
 }
 
-impl<'a> Gathered<'a> {
+impl<'a> CellSetBuilder<'a> {
     fn new(grid: &'a Grid, role: Role, budget: &Budget) -> Self {
         let (listed, memory) = (CellSet::new(grid.axes.len(), 0), budget.empty_reservation("the listed cells"));
         let (region, budget) = (grid.region(), budget.clone());
@@ -162,10 +168,13 @@ impl<'a> Gathered<'a> {
             self.make_room(1)?;
             return self.add_point(&value.coordinates(), span);
         };
-        self.budget.check_time()?;
+        self.budget.spend(200)?;
         match &**list {
             List::Box(region) => self.add_box(region, span),
-            List::Items(items) => items.iter().try_for_each(|item| self.add(item, span)),
+            List::Items(items) => items.chunks(1 << 12).try_for_each(|batch| {
+                self.budget.spend(2 * POINT_WORK * batch.len() as u64)?;
+                batch.iter().try_for_each(|item| self.add(item, span))
+            }),
             List::Packed { width, data } => {
                 self.make_room(list.len())?;
                 if self.listed.points().len() == 0 && self.listed.boxes.is_empty() {
@@ -173,7 +182,7 @@ impl<'a> Gathered<'a> {
                     self.listed = CellSet::new(self.grid.axes.len(), room as usize);
                 }
                 data.chunks(width << 16).try_for_each(|batch| {
-                    self.budget.check_time()?;
+                    self.budget.spend(POINT_WORK * (batch.len() / width) as u64)?;
                     batch.chunks_exact(*width).try_for_each(|point| self.add_point(point, span))
                 })
             }
@@ -185,7 +194,7 @@ impl<'a> Gathered<'a> {
         self.memory.grow((points as u64).saturating_mul(12 * self.grid.axes.len() as u64 + 12))
     }
 
-    /// A cell, or the two cells of an edge.
+    /// Adds a cell, or the two cells of an edge.
     #[inline]
     fn add_point(&mut self, point: &[i64], span: Span) -> Fallible<()> {
         if point.len() > self.grid.axes.len() {
@@ -209,13 +218,16 @@ impl<'a> Gathered<'a> {
         if inside != *region && (self.role != Role::End || inside.is_empty()) {
             self.outside(if self.region.contains(&region.low) { &region.high } else { &region.low }, span)?;
         }
+
+        // A box stays unbuilt unless the order of its cells matters.
         if self.role == Role::OrderedWaypoints || inside.single().is_some() {
             check_size(inside.cells(), span)?;
             self.make_room(inside.cells())?;
-            (0..inside.cells()).try_for_each(|place| {
+            let mut meter = self.budget.meter();
+            for place in 0..inside.cells() {
                 self.listed.insert(&inside.cell_at(place));
-                if place % 4096 == 0 { self.budget.check_time() } else { Ok(()) }
-            })?;
+                meter.spend(2 * POINT_WORK)?;
+            }
         } else if !inside.is_empty() {
             self.make_room(4)?;
             self.listed.boxes.push(inside);
@@ -223,6 +235,7 @@ impl<'a> Gathered<'a> {
         Ok(())
     }
 
+    /// Reports a cell outside the grid, unless its role makes that harmless.
     #[cold]
     fn outside(&self, cell: &[i64], span: Span) -> Fallible<()> {
         let what = match self.role {

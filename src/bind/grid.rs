@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::binder::{Binder, Bound, Stop};
+use super::binder::{Binder, Bound, Unbound};
 use super::counted;
-use super::input::{Limits, Store};
+use super::input::{LayerBuilder, Limits};
 use crate::check::model::AxisModel;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Axis, Grid, Layer, show_cell};
@@ -27,11 +27,12 @@ impl Binder<'_> {
             Some(layer) => {
                 let (rows, columns) = match &self.model.layers[layer].written {
                     Some(written) => ((written.values.len() / written.columns) as u64, written.columns as u64),
-                    None => self.using(self.drawn.clone().ok_or(Stop::Unread(span))?),
+                    None => self.using(self.drawn.clone().ok_or(Unbound::Unread(span))?),
                 };
                 Limits::between(1, if index == 0 { rows } else { columns } as i64)
             }
         };
+
         if let Some((low, high)) = low.zip(high).filter(|(low, high)| low > high) {
             let message = format!("the grid has no cells: `{}` runs from {low} to {high}", axis.name);
             return Err(Diagnostic::new(Code::EmptyGrid, message)
@@ -59,9 +60,10 @@ impl Binder<'_> {
 
     fn written_layer(&mut self, index: usize) -> Bound<Arc<Layer>> {
         let layer = &self.model.layers[index];
-        let written = layer.written.as_ref().ok_or(Stop::Unread(layer.span))?;
+        let written = layer.written.as_ref().ok_or(Unbound::Unread(layer.span))?;
         let (grid, wanted) = (self.grid()?, self.drawn_size(layer.span)?);
         let size = ((written.values.len() / written.columns) as u128, written.columns as u128);
+
         if size != wanted {
             let message = format!("`{}` has {}, but the grid has {}", layer.name, show_size(size), show_size(wanted));
             let help = if size == (wanted.1, wanted.0) {
@@ -76,9 +78,10 @@ impl Binder<'_> {
                 .help(help)
                 .into());
         }
-        let mut store = Store::new(&self.budget, Limits::default(), written.values.len() as u64);
-        written.values.iter().try_for_each(|&value| store.push(value))?;
-        let (storage, bounds, _) = store.finish();
+
+        let mut builder = LayerBuilder::new(&self.budget, Limits::default(), written.values.len() as u64);
+        written.values.iter().try_for_each(|&value| builder.push(value))?;
+        let (storage, bounds, _) = builder.finish();
         Ok(Arc::new(Layer::new(layer.name.clone(), &grid, storage, bounds)))
     }
 }
@@ -87,7 +90,7 @@ pub(super) fn show_size((rows, columns): (u128, u128)) -> String {
     format!("{} and {}", counted(rows, "row"), counted(columns, "column"))
 }
 
-/// For a cell outside the grid: which coordinate is out, and how.
+/// Says which coordinate puts the cell outside the grid, and how.
 pub(super) fn why_outside(grid: &Grid, cell: &[i64]) -> String {
     let mut reasons = grid.axes.iter().zip(cell).filter_map(|(axis, &at)| {
         let limits = Limits::of_axis(axis);
@@ -96,11 +99,12 @@ pub(super) fn why_outside(grid: &Grid, cell: &[i64]) -> String {
     reasons.next().unwrap_or_default()
 }
 
-/// For a cell outside the grid: the grid, and the slip that would explain it.
+/// The help on a cell outside the grid: it shows the grid, and names a slip that would explain the cell.
 pub(super) fn outside_help(grid: &Grid, cell: &[i64]) -> String {
     let region = grid.region();
     let shifted = |by: i64| cell.iter().map(|at| at.saturating_add(by)).collect::<Vec<_>>();
     let swapped: Vec<_> = cell.iter().rev().copied().collect();
+
     let mut help = format!("the grid is `{}`", grid.show());
     for (first, by) in [(1, 1), (0, -1)] {
         if region.low.iter().all(|&low| low == first) && region.contains(&shifted(by)) {

@@ -21,11 +21,11 @@ pub(crate) use decode::decode;
 pub(crate) struct Input<'a> {
     pub name: String,
     pub bytes: Box<dyn std::io::Read + Send + 'a>,
-    /// Known for a file.
+    /// The number of bytes, which is known for a file.
     pub size: Option<u64>,
 }
 
-/// `1 cell`, `2 cells`.
+/// A number with its noun, as in `1 cell` and `2 cells`.
 fn counted(count: impl ToString, noun: &str) -> String {
     match (count.to_string(), noun.strip_suffix('y')) {
         (count, _) if count == "1" => format!("1 {noun}"),

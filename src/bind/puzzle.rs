@@ -11,9 +11,9 @@ use crate::number::Modulus;
 #[derive(Clone, Debug)]
 pub(crate) struct Puzzle {
     pub grid: Arc<Grid>,
-    /// The default one has a span that is nowhere, as has the default end.
+    /// The default start has no place in the spec, so its span is nowhere. The same holds for the default end.
     pub starts: Vec<Start>,
-    /// Under `closed` without an `end`, the one test `true`.
+    /// Under `closed` without an `end`, this is the one test `true`.
     pub ends: Vec<Rule>,
     pub blocks: Vec<Rule>,
     /// The blocked edges of every `block`, with the first statement that has any.

@@ -1,4 +1,4 @@
-//! Going through every expression of a spec.
+//! Visits every expression of a spec.
 
 use super::binder::Bound;
 use crate::check::model::{CellsItem, Model};
@@ -15,6 +15,7 @@ pub(crate) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> B
             .try_for_each(&mut *visit)?;
         rule.sets.iter_mut().try_for_each(|(_, value)| visit(value))?;
     }
+
     for fact in &mut rules.facts {
         match &mut fact.kind {
             FactKind::Track { first, then } => [first].into_iter().chain(then).try_for_each(&mut *visit)?,
@@ -28,6 +29,7 @@ pub(crate) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> B
             | FactKind::PathDistinct(term) => visit(term)?,
         }
     }
+
     let conditions = rules.forbids.iter_mut().chain(&mut rules.keeps).chain(&mut rules.requires);
     conditions
         .map(|rule| &mut rule.condition)
@@ -50,10 +52,10 @@ pub(crate) fn all_exprs(model: &Model) -> Expr {
         roots.push(expr.clone());
         Ok(())
     });
-    bundle(roots)
+    common_root(roots)
 }
 
-/// A node that is only for walking, so that what these share is visited once.
-pub(crate) fn bundle(roots: Vec<Expr>) -> Expr {
+/// A parent for these expressions, which is only for walking: what they share is then visited once.
+pub(crate) fn common_root(roots: Vec<Expr>) -> Expr {
     Expr::new(Op::List, roots, Type::Unknown, Span::default())
 }

@@ -1,4 +1,4 @@
-//! The quick and the careful way through the input must agree, wherever the buffer happens to end.
+//! The fast path and the careful reader must agree, wherever the buffer happens to end.
 
 use std::io::Read;
 
@@ -12,7 +12,7 @@ use crate::diagnostic::{Code, Fallible};
 use crate::expr::{Op, Storage};
 use crate::host::Budget;
 
-/// Gives at most `piece` bytes a call. With pieces of one byte, nothing is ever taken the quick way.
+/// Gives at most `piece` bytes a call. With pieces of one byte, nothing is ever taken by the fast path.
 struct Trickle<'a> {
     bytes: &'a [u8],
     piece: usize,
@@ -158,13 +158,19 @@ fn a_promised_size_takes_no_memory_and_real_values_do() {
 }
 
 #[test]
-fn spec_files_decode_to_one_text() {
+fn three_encodings_decode_alike_and_others_are_refused() {
     let text = "길 𝄞\r\na\rb\n";
     let wide = |unit: fn(u16) -> [u8; 2]| format!("\u{FEFF}{text}").encode_utf16().flat_map(unit).collect::<Vec<_>>();
     for bytes in [text.into(), format!("\u{FEFF}{text}").into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
         assert_eq!(super::decode(bytes).unwrap(), "길 𝄞\na\nb\n");
     }
-    for bytes in [&b"a\n\xB1\xE6"[..], b"\xFF\xFEa\0b", b"\xFF\xFE\x00\xD8a\0", b"a\0b\0", b"\xFF\xFE\0\0a\0\0\0"] {
+    for bytes in
+        [&b"a\n\xB1\xE6"[..], b"\xFF\xFEa\0b", b"\xFF\xFE\x00\xD8a\0", b"a\0b\0", b"\xFF\xFE\0\0a\0\0\0", b"PK\x03\x04"]
+    {
         assert_eq!(super::decode(bytes.into()).unwrap_err().code, Code::Encoding);
+        let input = Input { name: "input".into(), bytes: Box::new(bytes), size: None };
+        let model = model("read a: map\nmoves right");
+        let streamed = Cases::new(&model, input, true, &budget()).next_case(&mut Vec::new());
+        assert_eq!(streamed.unwrap_err().code, Code::Encoding, "{bytes:?}");
     }
 }

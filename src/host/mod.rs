@@ -6,6 +6,7 @@ mod budget;
 mod machine;
 mod memory;
 mod meter;
+mod pages;
 pub(crate) mod parallel;
 mod progress;
 
@@ -15,6 +16,7 @@ pub(crate) use budget::{Budget, MICROSECOND, MILLISECOND, SECOND, UNMEASURED};
 pub(crate) use memory::Reservation;
 #[allow(unused_imports)]
 pub(crate) use meter::Meter;
+pub(crate) use pages::prefer_huge_pages;
 pub use progress::Progress;
 
 /// Where a run takes place. Give one to [`Options::host`](crate::Options::host) to cancel a run, to follow its

@@ -28,6 +28,7 @@ impl Kernel for Lines<'_> {
                 true
             },
         );
+
         let mut characters = self.0.len() - line_start;
         each_block(
             &self.0[line_start..],
@@ -45,7 +46,7 @@ impl Kernel for Lines<'_> {
 pub(super) struct ToBits<'a> {
     pub bytes: &'a [u8],
     pub symbols: [u8; 2],
-    /// Holds `len` bits, then zeros; it has room for all of `bytes` and one more word.
+    /// This holds `len` bits and then zeros, and has room for all of `bytes` and one more word.
     pub words: &'a mut Vec<u64>,
     pub len: usize,
 }
@@ -56,7 +57,8 @@ impl Kernel for ToBits<'_> {
     #[inline(always)]
     fn run(self, masks: impl Masks) -> usize {
         let Self { bytes, symbols: [zero, one], words, len } = self;
-        // As a local, its length stays in a register.
+
+        // The vector is moved to a local, so that its length stays in a register.
         let mut all = std::mem::take(words);
         let (shift, mut taken) = (len % 64, 0);
         let mut partial = if shift > 0 { all.pop().unwrap_or(0) } else { 0 };
@@ -81,6 +83,7 @@ impl Kernel for ToBits<'_> {
                 zeros | ones == u64::MAX
             },
         );
+
         if !(len + taken).is_multiple_of(64) {
             all.push(partial);
         }
@@ -115,6 +118,7 @@ impl Kernel for ToBytes<'_> {
                 allowed == u64::MAX
             },
         );
+
         let (start, offset) = (self.into.len(), self.offset);
         self.into.extend_from_slice(&self.bytes[..taken]);
         for byte in &mut self.into[start..] {
@@ -147,6 +151,7 @@ impl Kernel for Unspace<'_> {
                 run == 64
             },
         );
+
         self.into.resize(pairs, 0);
         for (byte, pair) in self.into.iter_mut().zip(self.bytes.as_chunks::<2>().0) {
             *byte = u16::from_le_bytes(*pair) as u8;
@@ -187,6 +192,7 @@ impl Iterator for Integers<'_> {
             }
             start += 1;
         };
+
         let first = start + usize::from(negative);
         let (size, length) = digits(self.bytes.get(first..)?.first_chunk()?)?;
         self.at = first + length;
@@ -202,11 +208,13 @@ fn digits(bytes: &[u8; 19]) -> Option<(i64, usize)> {
     let word = u64::from_le_bytes(*bytes.first_chunk()?) ^ (u64::from(b'0') * EACH);
     // A byte above 9 has or gets its top bit. Only such a byte carries, and only into later ones.
     let mut length = ((word.wrapping_add(0x76 * EACH) | word) & (0x80 * EACH)).trailing_zeros() as usize / 8;
-    // With the digits at the top, neighbours merge into pairs, fours and eights; no lane overflows.
+
+    // With the digits at the top, neighbours merge into pairs, fours and eights, and no group overflows.
     let word = word.checked_shl(64 - 8 * length as u32)?;
     let pairs = (word.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
     let mut size = (fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64;
+
     if length == 8 {
         while bytes[length].is_ascii_digit() {
             if length == 18 {

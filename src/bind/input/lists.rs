@@ -1,8 +1,8 @@
 //! Cells, edges, lists of integers and words.
 
 use super::Limits;
-use super::reader::{Item, Reader};
-use super::scanner::Mark;
+use super::reader::{ReadItem, Reader};
+use super::scanner::Token;
 use super::stream::Place;
 use crate::bind::counted;
 use crate::bind::grid::{outside_help, why_outside};
@@ -13,26 +13,25 @@ use crate::syntax::tree::Shape;
 
 /// Where a list ends.
 enum Extent {
+    /// After so many elements.
     Count(u64),
-    /// Inside so many brackets, of which the first stands at this position.
-    Group {
-        depth: u64,
-        opened: u64,
-    },
+    /// Where the bracket at the position `opened` closes. `depth` brackets are open.
+    Group { depth: u64, opened: u64 },
+    /// At the end of the input.
     Rest,
 }
 
 /// A list that is being read.
-pub(super) struct Listing<'a> {
-    item: Item<'a>,
+pub(super) struct PartialList<'a> {
+    item: ReadItem<'a>,
     extent: Extent,
     noun: &'static str,
-    /// The elements that are complete, and the one in hand.
+    /// The number of elements that are complete, plus the one being read.
     begun: u64,
     pub memory: Reservation,
 }
 
-impl Listing<'_> {
+impl PartialList<'_> {
     /// How many more elements it may have.
     fn room(&self) -> u64 {
         if let Extent::Count(count) = self.extent { count - self.begun } else { u64::MAX }
@@ -42,38 +41,38 @@ impl Listing<'_> {
 impl Reader<'_> {
     pub(super) fn listing<'a>(
         &mut self,
-        item: Item<'a>,
+        item: ReadItem<'a>,
         count: Option<u64>,
         noun: &'static str,
-    ) -> Fallible<Listing<'a>> {
+    ) -> Fallible<PartialList<'a>> {
         let extent = match count {
             Some(count) => Extent::Count(count),
-            None if self.scanner.find_opening()? == (Mark::Open { square: true }) => {
+            None if self.scanner.find_opening()? == (Token::Open { square: true }) => {
                 self.scanner.take(1);
                 Extent::Group { depth: 1, opened: self.scanner.last.start }
             }
             None => Extent::Rest,
         };
-        Ok(Listing { item, extent, noun, begun: 0, memory: self.budget.empty_reservation("a list from the input") })
+        Ok(PartialList { item, extent, noun, begun: 0, memory: self.budget.empty_reservation("a list from the input") })
     }
 
     /// Goes to the next value of the list; `false` if it has no more.
     #[inline]
-    fn find_in(&mut self, list: &mut Listing) -> Fallible<bool> {
+    fn find_in(&mut self, list: &mut PartialList) -> Fallible<bool> {
         let Extent::Group { depth, opened } = &mut list.extent else { return self.scanner.find_value() };
         loop {
-            match self.scanner.peek_mark()? {
-                Mark::Value => return Ok(true),
-                Mark::End => return Err(self.unclosed(*opened)),
-                Mark::Close if *depth == 1 => {
+            match self.scanner.peek_token()? {
+                Token::Value => return Ok(true),
+                Token::End => return Err(self.unclosed(*opened)),
+                Token::Close if *depth == 1 => {
                     self.scanner.take(1);
                     return Ok(false);
                 }
-                Mark::Close => *depth -= 1,
-                Mark::Open { .. } => *depth += 1,
-                Mark::LineEnd => {}
+                Token::Close => *depth -= 1,
+                Token::Open { .. } => *depth += 1,
+                Token::LineEnd => {}
             }
-            self.scanner.mark()?;
+            self.scanner.token()?;
         }
     }
 
@@ -87,7 +86,7 @@ impl Reader<'_> {
 
     /// Goes to the next element; `false` after the last.
     #[inline]
-    pub(super) fn next_element(&mut self, list: &mut Listing) -> Fallible<bool> {
+    pub(super) fn next_element(&mut self, list: &mut PartialList) -> Fallible<bool> {
         list.begun += 1;
         match list.extent {
             Extent::Count(count) if list.begun > count => Ok(false),
@@ -97,15 +96,15 @@ impl Reader<'_> {
         }
     }
 
-    /// An integer of the element in hand.
+    /// Reads one integer of the current element.
     #[inline]
-    pub(super) fn part(&mut self, list: &mut Listing) -> Fallible<i64> {
+    pub(super) fn part(&mut self, list: &mut PartialList) -> Fallible<i64> {
         if self.find_in(list)? { self.scanner.integer_here() } else { Err(self.cut_short(list)) }
     }
 
     #[cold]
-    pub(super) fn cut_short(&self, list: &Listing) -> Diagnostic {
-        let Listing { item, noun, begun, .. } = *list;
+    pub(super) fn cut_short(&self, list: &PartialList) -> Diagnostic {
+        let PartialList { item, noun, begun, .. } = *list;
         if let Extent::Count(count) = list.extent {
             return self.missing(item, counted(count, noun), begun - 1);
         }
@@ -119,7 +118,7 @@ impl Reader<'_> {
     #[inline]
     pub(super) fn next_cell(
         &mut self,
-        list: &mut Listing,
+        list: &mut PartialList,
         (grid, region): (&Grid, &Region),
         into: &mut Vec<i64>,
     ) -> Fallible<Place> {
@@ -133,6 +132,7 @@ impl Reader<'_> {
         if region.contains(cell) {
             return Ok(place);
         }
+
         let message = format!("`{}` has the cell {}, which is outside the grid", list.item.read.name, show_cell(cell));
         let mut mistake = Diagnostic::new(Code::OutsideGrid, message).help(outside_help(grid, cell));
         if let Some((axis, _)) = grid.axes.iter().zip(cell).find(|(axis, at)| axis.low == Some(1) && **at == 0) {
@@ -143,7 +143,7 @@ impl Reader<'_> {
         let (read, mistake) =
             (list.item.read, self.scanner.stream.label(mistake, place.clone(), why_outside(grid, cell)));
         match read.shape {
-            // It may be what closes the input.
+            // The cell may be the value that an `until` waits for.
             Shape::Cell if self.forgiving => {
                 self.suspend(read, mistake.at(read.span, format!("while reading `{}`", read.name))).map(|()| place)
             }
@@ -151,18 +151,19 @@ impl Reader<'_> {
         }
     }
 
-    pub(super) fn cell(&mut self, item: Item, grid: &Grid) -> Fallible<Value> {
+    pub(super) fn cell(&mut self, item: ReadItem, grid: &Grid) -> Fallible<Value> {
         let (mut list, mut cell) = (self.listing(item, Some(1), "cell")?, Vec::new());
         self.next_element(&mut list)?;
         self.next_cell(&mut list, (grid, &grid.region()), &mut cell)?;
         Ok(Value::cell(&cell))
     }
 
-    pub(super) fn cells(&mut self, item: Item, count: Option<u64>, distinct: bool, grid: &Grid) -> Fallible<Value> {
+    pub(super) fn cells(&mut self, item: ReadItem, count: Option<u64>, distinct: bool, grid: &Grid) -> Fallible<Value> {
         let (mut list, region, width) = (self.listing(item, count, "cell")?, grid.region(), grid.axes.len());
         let (mut data, mut seen) = (Vec::new(), CellSet::new(width, 0));
         let limits: Vec<_> = grid.axes.iter().map(Limits::of_axis).collect();
         let mut seen_memory = self.budget.empty_reservation("the distinct cells of the input");
+
         while self.next_element(&mut list)? {
             let place = self.next_cell(&mut list, (grid, &region), &mut data)?;
             if distinct {
@@ -179,22 +180,22 @@ impl Reader<'_> {
         Ok(Value::list(List::Packed { width, data }))
     }
 
-    /// For a cell that the list already has at the place `earlier`, from 0.
+    /// The report on a cell that the list already has at the place `earlier`, from 0.
     #[cold]
-    pub(super) fn repeated(&self, list: &Listing, cell: &[i64], earlier: usize, place: Place) -> Diagnostic {
-        let Listing { item, noun, begun, .. } = list;
+    pub(super) fn repeated(&self, list: &PartialList, cell: &[i64], earlier: usize, place: Place) -> Diagnostic {
+        let PartialList { item, noun, begun, .. } = list;
         let message = format!("`{}` has the cell {} twice", item.read.name, show_cell(cell));
         let text = format!("{noun} {begun} repeats {noun} {}", earlier + 1);
         self.scanner.stream.label(Diagnostic::new(Code::RepeatedCell, message), place, text)
     }
 
-    pub(super) fn edges(&mut self, item: Item, count: Option<u64>, grid: &Grid) -> Fallible<Value> {
+    pub(super) fn edges(&mut self, item: ReadItem, count: Option<u64>, grid: &Grid) -> Fallible<Value> {
         let (mut list, region) = (self.listing(item, count, "edge")?, grid.region());
         let (mut edges, mut ends) = (Vec::new(), Vec::new());
         while self.next_element(&mut list)? {
             ends.clear();
             (0..2).try_for_each(|_| self.next_cell(&mut list, (grid, &region), &mut ends).map(drop))?;
-            // Three tuples, each with its header.
+            // An edge is three tuples, each with its header.
             list.memory.grow(((ends.len() + 2) * size_of::<Value>() + 96) as u64)?;
             list.memory.make_room(&mut edges, 1)?;
             let (a, b) = ends.split_at(grid.axes.len());
@@ -204,15 +205,15 @@ impl Reader<'_> {
         Ok(Value::list(List::Items(edges)))
     }
 
-    pub(super) fn integers(&mut self, item: Item, count: Option<u64>) -> Fallible<Value> {
+    pub(super) fn integers(&mut self, item: ReadItem, count: Option<u64>) -> Fallible<Value> {
         let mut list = self.listing(item, count, "integer")?;
         let integers = self.some_integers(&mut list, u64::MAX)?;
         self.memory.push(list.memory);
         Ok(integers)
     }
 
-    /// The next integers of the list, `most` at most.
-    fn some_integers(&mut self, list: &mut Listing, most: u64) -> Fallible<Value> {
+    /// Reads the next integers of the list, `most` at most.
+    fn some_integers(&mut self, list: &mut PartialList, most: u64) -> Fallible<Value> {
         let mut data = Vec::new();
         while (data.len() as u64) < most && self.next_element(list)? {
             let value = self.scanner.integer_here()?;
@@ -225,12 +226,13 @@ impl Reader<'_> {
         Ok(Value::list(List::integers(data)))
     }
 
-    pub(super) fn table(&mut self, item: Item, (rows, columns): (u64, u64)) -> Fallible<Value> {
+    pub(super) fn table(&mut self, item: ReadItem, (rows, columns): (u64, u64)) -> Fallible<Value> {
         let (mut list, mut table) = (self.listing(item, Some(rows.saturating_mul(columns)), "integer")?, Vec::new());
-        for row in 0..rows {
-            if row % 4096 == 4095 {
-                self.budget.check_time()?;
-            }
+        let budget = self.budget.clone();
+        let mut meter = budget.meter();
+        for _ in 0..rows {
+            // Empty rows take no input, so the stream does not count their work.
+            meter.spend(100)?;
             list.memory.grow(size_of::<List>() as u64 + 48)?;
             list.memory.make_room(&mut table, 1)?;
             table.push(self.some_integers(&mut list, columns)?);
@@ -239,7 +241,7 @@ impl Reader<'_> {
         Ok(Value::list(List::Items(table)))
     }
 
-    pub(super) fn word(&mut self, item: Item) -> Fallible<Value> {
+    pub(super) fn word(&mut self, item: ReadItem) -> Fallible<Value> {
         self.scanner.find_character()?.ok_or_else(|| self.missing(item, "a word".into(), 0))?;
         let (mut letters, mut memory) = (Vec::new(), self.budget.empty_reservation("a word of the input"));
         let start = self.scanner.stream.position();

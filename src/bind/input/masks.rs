@@ -1,8 +1,9 @@
 //! Looks at 64 bytes at a time, with the best instructions that the processor has.
 
-/// The first and last of some bytes.
+/// A range of byte values, with both ends included.
 pub(super) type ByteRange = (u8, u8);
 
+/// An instruction set that can test a block of bytes at once.
 pub(super) trait Masks: Copy {
     /// Bit `i` says whether `block[i]` is in the range.
     fn within(self, block: &[u8; 64], range: ByteRange) -> u64;
@@ -14,6 +15,7 @@ pub(super) trait Kernel {
     fn run(self, masks: impl Masks) -> Self::Output;
 }
 
+/// Runs the kernel with AVX2 where the processor has it, unless it is to be `portable`.
 pub(super) fn dispatch<K: Kernel>(kernel: K, portable: bool) -> K::Output {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = pulp::x86::V3::try_new().filter(|_| !portable) {

@@ -1,21 +1,21 @@
 //! Takes the values of each `read` from the input, which streams through a small buffer.
 
-mod complaints;
+mod fast_path;
 mod kernels;
+mod layer_builder;
 mod layers;
+mod likely_causes;
 mod lists;
 mod masks;
 mod reader;
 mod rows;
-mod runs;
 mod scanner;
-mod store;
 mod stream;
 mod symbols;
 
 use crate::expr::Axis;
+pub(super) use layer_builder::LayerBuilder;
 pub(crate) use reader::Reader;
-pub(super) use store::Store;
 
 /// A range of integers; `None` is an open end.
 #[derive(Clone, Copy, Default)]
@@ -33,6 +33,7 @@ impl Limits {
         Self { low: axis.low, high: axis.high }
     }
 
+    /// The least and the greatest integer, with an open end at the limit of 64 bits.
     pub fn ends(self) -> (i64, i64) {
         (self.low.unwrap_or(i64::MIN), self.high.unwrap_or(i64::MAX))
     }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::Limits;
-use super::complaints::{quoted, with_thousands};
+use super::likely_causes::{quoted, with_thousands_hint};
 use super::rows::Rows;
-use super::scanner::{Mark, Scanner, is_separator};
+use super::scanner::{Scanner, Token, is_separator};
 use super::stream::{Place, Stream};
-use crate::bind::binder::{Binder, Bound, Stop};
+use crate::bind::binder::{Binder, Bound, Unbound};
 use crate::bind::{Input, counted};
 use crate::check::model::{InputStep, Model, Read};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
@@ -22,7 +22,7 @@ pub(crate) struct Reader<'a> {
     enforce_bounds: bool,
     /// Whether an `until` is still to come, which may excuse a value out of range.
     pub forgiving: bool,
-    /// The values out of range that wait for that.
+    /// The reports on values out of range, which wait for that `until`.
     suspended: Vec<(Span, Diagnostic)>,
     /// The places of the spec that have had their warning.
     pub(super) warned: FxHashSet<Span>,
@@ -32,16 +32,16 @@ pub(crate) struct Reader<'a> {
     latest: Option<&'a Read>,
     /// The rows of the latest layer.
     pub(super) rows: Option<Rows>,
-    /// What the values take; those of the header come first.
+    /// The memory that the values take. The first `header_memory` entries are the header's, and outlive a case.
     pub(super) memory: Vec<Reservation>,
     header_memory: Option<usize>,
-    /// Room for the values of a row without the blanks between them.
+    /// A scratch buffer for the values of a row without the blanks between them.
     pub(super) unspaced: Vec<u8>,
 }
 
 /// A `read` item with its range worked out.
 #[derive(Clone, Copy)]
-pub(super) struct Item<'a> {
+pub(super) struct ReadItem<'a> {
     pub read: &'a Read,
     pub limits: Limits,
 }
@@ -73,12 +73,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether the spec reads nothing after this item.
-    pub(super) fn is_last(&self, item: Item) -> bool {
+    pub(super) fn is_last(&self, item: ReadItem) -> bool {
         self.model.repeat.is_none()
             && matches!(self.model.header.last(), Some(InputStep::Read(last)) if last.span == item.read.span)
     }
 
-    /// Changes whenever something is read.
+    /// The position after the latest value, which changes whenever something is read.
     pub fn last_taken(&self) -> u64 {
         self.scanner.last.end
     }
@@ -87,8 +87,8 @@ impl<'a> Reader<'a> {
     pub fn take(&mut self, read: &'a Read, binder: &mut Binder) -> Bound<()> {
         let limits = read.range.as_ref().map(|range| binder.limits(range)).transpose()?.unwrap_or_default();
         self.latest = Some(read);
-        self.take_item(Item { read, limits }, binder).map_err(|stop| match stop {
-            Stop::Mistake(mistake) if mistake.labels.iter().all(|label| label.window.is_some()) => {
+        self.take_item(ReadItem { read, limits }, binder).map_err(|stop| match stop {
+            Unbound::Mistake(mistake) if mistake.labels.iter().all(|label| label.window.is_some()) => {
                 let case = if binder.case > 0 { format!(", in case {}", binder.case) } else { String::new() };
                 mistake.at(read.span, format!("while reading `{}`{case}", read.name)).into()
             }
@@ -96,7 +96,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn take_item(&mut self, item: Item<'a>, binder: &mut Binder) -> Bound<()> {
+    fn take_item(&mut self, item: ReadItem<'a>, binder: &mut Binder) -> Bound<()> {
         let value = match &item.read.shape {
             Shape::Integer => {
                 let value = self.scanner.integer()?.ok_or_else(|| self.missing(item, "an integer".into(), 0))?;
@@ -127,16 +127,17 @@ impl<'a> Reader<'a> {
             }
             Shape::Map | Shape::Layer | Shape::Digits => return self.dense_layer(item, binder),
         };
+
         self.sources[item.read.target] = Some((self.scanner.last.clone(), item.read));
         binder.inputs[item.read.target] = binder.just_read(value);
         Ok(())
     }
 
-    fn optional_count(&self, item: Item, count: &Option<Expr>, binder: &mut Binder) -> Bound<Option<u64>> {
+    fn optional_count(&self, item: ReadItem, count: &Option<Expr>, binder: &mut Binder) -> Bound<Option<u64>> {
         count.as_ref().map(|count| self.count(item, count, binder)).transpose()
     }
 
-    fn count(&self, item: Item, count: &Expr, binder: &mut Binder) -> Bound<u64> {
+    fn count(&self, item: ReadItem, count: &Expr, binder: &mut Binder) -> Bound<u64> {
         let value = binder.integer(count)?;
         u64::try_from(value).map_err(|_| {
             let mistake =
@@ -149,15 +150,16 @@ impl<'a> Reader<'a> {
 
     /// Checks the value just taken.
     #[inline]
-    pub(super) fn check_range(&mut self, item: Item, value: i64) -> Fallible<()> {
+    pub(super) fn check_range(&mut self, item: ReadItem, value: i64) -> Fallible<()> {
         if item.limits.contains(value) { Ok(()) } else { self.out_of_range(item, value) }
     }
 
     #[cold]
-    fn out_of_range(&mut self, Item { read, limits }: Item, value: i64) -> Fallible<()> {
+    fn out_of_range(&mut self, ReadItem { read, limits }: ReadItem, value: i64) -> Fallible<()> {
         if self.warned.contains(&read.span) || self.suspended.iter().any(|(span, _)| *span == read.span) {
             return Ok(());
         }
+
         let verb = if matches!(read.shape, Shape::Integer) { "is" } else { "has" };
         let message = format!("`{}` {verb} {value}, which is outside {limits}", read.name);
         let side = if limits.low.is_some_and(|low| value < low) { "too small" } else { "too large" };
@@ -167,7 +169,7 @@ impl<'a> Reader<'a> {
         if matches!(read.shape, Shape::Layer) && value > 9 && limits.high.is_some_and(|high| high <= 9) {
             mistake = mistake.help(format!("for digits written together, read `{}: digits`", read.name));
         }
-        self.suspend(read, with_thousands(mistake, &self.scanner.stream, &self.scanner.last))
+        self.suspend(read, with_thousands_hint(mistake, &self.scanner.stream, &self.scanner.last))
     }
 
     /// Reports a value out of range or a cell outside the grid, unless an `until` is to excuse it.
@@ -181,6 +183,7 @@ impl<'a> Reader<'a> {
         std::mem::take(&mut self.suspended).into_iter().try_for_each(|(span, mistake)| self.break_bounds(span, mistake))
     }
 
+    /// Fails with the mistake, or turns it into a warning where bounds are not enforced.
     fn break_bounds(&mut self, span: Span, mut mistake: Diagnostic) -> Fallible<()> {
         if mistake.code == Code::OutsideGrid {
             return Err(mistake);
@@ -206,6 +209,7 @@ impl<'a> Reader<'a> {
             [left, right] => format!("this is false: it compares {left} with {right}"),
             _ => "this is false".into(),
         };
+
         let case = if binder.case > 0 { format!("case {} of ", binder.case) } else { String::new() };
         let mistake = Diagnostic::new(Code::BrokenAssume, format!("{case}the input breaks an `assume`"))
             .at(if broken.span.is_nowhere() { assume.span } else { broken.span }, label);
@@ -222,6 +226,7 @@ impl<'a> Reader<'a> {
             }
             used.len() < 3
         });
+
         let known = used.iter().filter_map(|&input| self.sources[input].as_ref().zip(binder.inputs[input].as_ref()));
         let labelled = known.fold(mistake, |mistake, ((place, read), known)| {
             let text = match known.value {
@@ -236,9 +241,9 @@ impl<'a> Reader<'a> {
         labelled
     }
 
-    /// For an input that ends when the item, which takes `wanted`, has so many of them.
+    /// The report on an input that ends when the item needs `wanted` and has only `found` of them.
     #[cold]
-    pub(super) fn missing(&self, item: Item, wanted: String, found: u64) -> Diagnostic {
+    pub(super) fn missing(&self, item: ReadItem, wanted: String, found: u64) -> Diagnostic {
         let Read { name, span, .. } = item.read;
         let mistake = if self.last_taken() == 0 {
             Diagnostic::new(Code::MissingInput, format!("the input is empty, but `{name}` needs {wanted}"))
@@ -248,14 +253,14 @@ impl<'a> Reader<'a> {
             let message = format!("the input ends too soon: `{name}` needs {wanted}{found}");
             let mistake = Diagnostic::new(Code::MissingInput, message)
                 .help("add what is missing, or check the counts and sizes that the input gives before it");
-            self.with_odd_line(self.scanner.stream.label(mistake, self.scanner.last.clone(), "the input ends here"))
+            self.with_uneven_line(self.scanner.stream.label(mistake, self.scanner.last.clone(), "the input ends here"))
         };
         mistake.at(*span, format!("this reads {wanted}"))
     }
 
-    pub(super) fn with_odd_line(&self, mistake: Diagnostic) -> Diagnostic {
+    pub(super) fn with_uneven_line(&self, mistake: Diagnostic) -> Diagnostic {
         match &self.rows {
-            Some(rows) => rows.with_odd_line(mistake, &self.scanner),
+            Some(rows) => rows.with_uneven_line(mistake, &self.scanner),
             None => mistake,
         }
     }
@@ -266,7 +271,7 @@ impl<'a> Reader<'a> {
             Some(InputStep::Read(read)) if matches!(read.shape, Shape::Map | Shape::Word) => {
                 Ok(self.scanner.find_character()?.is_none())
             }
-            _ => Ok(self.scanner.find_opening()? == Mark::End),
+            _ => Ok(self.scanner.find_opening()? == Token::End),
         }
     }
 
@@ -275,11 +280,13 @@ impl<'a> Reader<'a> {
         if !self.scanner.find_value()? {
             return Ok(());
         }
+
         let (word, place) = self.scanner.peek_text(is_separator);
         let message = format!("the input goes on after all is read, with {}", quoted(&word));
         let mistake = self.at_next_word(Diagnostic::new(Code::LeftoverInput, message), "left over");
-        let mistake = self.with_odd_line(mistake);
-        let mistake = with_thousands(mistake, &self.scanner.stream, &place);
+        let mistake = self.with_uneven_line(mistake);
+        let mistake = with_thousands_hint(mistake, &self.scanner.stream, &place);
+
         Err(match (repeated, self.latest) {
             (Some((span, times)), _) => mistake
                 .at(span, format!("this reads {}", counted(times, "case")))

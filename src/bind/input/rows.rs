@@ -1,6 +1,6 @@
 //! Follows the rows of a layer as it is read.
 
-use super::complaints::{has_an_empty_end, with_thousands};
+use super::likely_causes::{has_an_empty_end, with_thousands_hint};
 use super::scanner::Scanner;
 use super::stream::Place;
 use crate::bind::counted;
@@ -14,15 +14,16 @@ pub(super) struct Rows {
     count: u64,
     /// The length and place of the first row.
     first: Option<(u64, Place)>,
-    /// The same of the first line that is no row of the grid; it may explain an input that is too short or too long.
-    pub odd: Option<(u64, Place)>,
-    /// The values before the current row, and the position at which it begins.
+    /// The length and place of the first line that is no row of the grid. It may explain an input that is too short or
+    /// too long.
+    pub uneven: Option<(u64, Place)>,
+    /// The number of values before the current row, and the position at which that row begins.
     start: (u64, Option<u64>),
 }
 
 impl Rows {
     pub fn new(wanted: Option<(u128, u128)>, noun: &'static str) -> Self {
-        Self { wanted, noun, count: 0, first: None, odd: None, start: (0, None) }
+        Self { wanted, noun, count: 0, first: None, uneven: None, start: (0, None) }
     }
 
     /// The number of values to take; it is out of reach if the layer gives the grid its size.
@@ -46,8 +47,9 @@ impl Rows {
         let (length, place) = (values - before, start..scanner.last.end.max(start + 1));
         self.count += 1;
         let (first_length, first_place) = self.first.get_or_insert((length, place.clone())).clone();
+
         match self.wanted {
-            Some((_, columns)) if u128::from(length) != columns => drop(self.odd.get_or_insert((length, place))),
+            Some((_, columns)) if u128::from(length) != columns => drop(self.uneven.get_or_insert((length, place))),
             None if length != first_length => {
                 let (has, first_has) = (counted(length, self.noun), counted(first_length, self.noun));
                 let message =
@@ -55,7 +57,8 @@ impl Rows {
                 let shorter = if length < first_length { &place } else { &first_place };
                 let empty_end = self.noun == "integer" && has_an_empty_end(&scanner.stream, shorter);
                 let mistake = scanner.stream.label(Diagnostic::new(Code::RaggedInput, message), place, has);
-                let mistake = with_thousands(mistake, &scanner.stream, &scanner.last);
+
+                let mistake = with_thousands_hint(mistake, &scanner.stream, &scanner.last);
                 let thousands = mistake.help.is_some();
                 let mistake = mistake.help(match self.count {
                     _ if empty_end => {
@@ -79,8 +82,8 @@ impl Rows {
     }
 
     /// Points at the first line that is no row of the grid.
-    pub fn with_odd_line(&self, mistake: Diagnostic, scanner: &Scanner) -> Diagnostic {
-        let (Some((length, place)), Some((_, columns))) = (&self.odd, self.wanted) else { return mistake };
+    pub fn with_uneven_line(&self, mistake: Diagnostic, scanner: &Scanner) -> Diagnostic {
+        let (Some((length, place)), Some((_, columns))) = (&self.uneven, self.wanted) else { return mistake };
         let text = format!("this line has {}, but a row of the grid has {columns}", counted(length, self.noun));
         scanner.stream.label(mistake, place.clone(), text)
     }

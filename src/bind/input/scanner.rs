@@ -1,12 +1,12 @@
 //! Integers, and the separators between them.
 
-use super::complaints;
-use super::stream::{Place, REACH, Stream};
+use super::likely_causes;
+use super::stream::{LOOKAHEAD, Place, Stream};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 
 /// The next thing that is neither a blank nor a comma.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(super) enum Token {
     Open { square: bool },
     Close,
     LineEnd,
@@ -16,7 +16,7 @@ pub(super) enum Mark {
 
 pub(super) struct Scanner<'a> {
     pub stream: Stream<'a>,
-    /// The latest value taken.
+    /// The place of the latest value taken.
     pub last: Place,
     /// The position of a comma or semicolon that no value or bracket has followed yet.
     comma: Option<u64>,
@@ -50,32 +50,32 @@ impl<'a> Scanner<'a> {
 
     /// Passes blanks, commas and semicolons, and says what stands next without taking it.
     #[inline]
-    pub fn peek_mark(&mut self) -> Fallible<Mark> {
+    pub fn peek_token(&mut self) -> Fallible<Token> {
         loop {
             match self.stream.peek_character(0)? {
-                None => return Ok(Mark::End),
-                Some('0'..='9') => return Ok(Mark::Value),
-                Some('\n' | '\r') => return Ok(Mark::LineEnd),
-                Some(bracket @ ('[' | '(')) => return Ok(Mark::Open { square: bracket == '[' }),
-                Some(']' | ')') => return Ok(Mark::Close),
+                None => return Ok(Token::End),
+                Some('0'..='9') => return Ok(Token::Value),
+                Some('\n' | '\r') => return Ok(Token::LineEnd),
+                Some(bracket @ ('[' | '(')) => return Ok(Token::Open { square: bracket == '[' }),
+                Some(']' | ')') => return Ok(Token::Close),
                 Some(',' | ';') => self.pass_comma()?,
                 Some(blank) if blank.is_whitespace() => self.stream.skip(blank.len_utf8()),
-                Some(_) => return Ok(Mark::Value),
+                Some(_) => return Ok(Token::Value),
             }
         }
     }
 
-    /// As [`Self::peek_mark`], but passes a bracket or the end of a line.
+    /// As [`Self::peek_token`], but passes a bracket or the end of a line.
     #[inline]
-    pub fn mark(&mut self) -> Fallible<Mark> {
-        let mark = self.peek_mark()?;
+    pub fn token(&mut self) -> Fallible<Token> {
+        let mark = self.peek_token()?;
         match mark {
-            Mark::Open { .. } | Mark::Close => {
+            Token::Open { .. } | Token::Close => {
                 self.stream.skip(1);
                 self.comma = None;
             }
-            Mark::LineEnd => self.pass_line_end()?,
-            Mark::Value | Mark::End => {}
+            Token::LineEnd => self.pass_line_end()?,
+            Token::Value | Token::End => {}
         }
         Ok(mark)
     }
@@ -101,20 +101,20 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn find_value(&mut self) -> Fallible<bool> {
         loop {
-            match self.mark()? {
-                Mark::Value => return Ok(true),
-                Mark::End => return Ok(false),
+            match self.token()? {
+                Token::Value => return Ok(true),
+                Token::End => return Ok(false),
                 _ => {}
             }
         }
     }
 
     /// Passes what closes the values before, and says what opens the next.
-    pub fn find_opening(&mut self) -> Fallible<Mark> {
-        while let Mark::Close | Mark::LineEnd = self.peek_mark()? {
-            self.mark()?;
+    pub fn find_opening(&mut self) -> Fallible<Token> {
+        while let Token::Close | Token::LineEnd = self.peek_token()? {
+            self.token()?;
         }
-        self.peek_mark()
+        self.peek_token()
     }
 
     /// Passes white space, after the brackets and the comma that close the value before. Gives what comes next.
@@ -146,12 +146,13 @@ impl<'a> Scanner<'a> {
     pub fn integer_here(&mut self) -> Fallible<i64> {
         let sign = self.stream.peek(0)?.filter(|sign| matches!(sign, b'-' | b'+'));
         let first_digit = usize::from(sign.is_some());
-        // Saturates, so that any number that is too large stays too large.
+        // The size saturates, so that any number that is too large stays too large.
         let (mut length, mut size) = (first_digit, 0_u64);
-        while let Some(digit @ b'0'..=b'9') = self.stream.peek(length)?.filter(|_| length < REACH / 2) {
+        while let Some(digit @ b'0'..=b'9') = self.stream.peek(length)?.filter(|_| length < LOOKAHEAD / 2) {
             size = size.saturating_mul(10).saturating_add((digit - b'0').into());
             length += 1;
         }
+
         let whole = length > first_digit && self.stream.peek_character(length)?.is_none_or(is_separator);
         let value = if sign == Some(b'-') { 0_i64.checked_sub_unsigned(size) } else { i64::try_from(size).ok() };
         match value.filter(|_| whole) {
@@ -159,7 +160,7 @@ impl<'a> Scanner<'a> {
                 self.take(length);
                 Ok(value)
             }
-            None => Err(complaints::not_an_integer(self)),
+            None => Err(likely_causes::not_an_integer(self)),
         }
     }
 

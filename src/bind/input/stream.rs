@@ -1,25 +1,29 @@
 //! The input as UTF-8 bytes in a sliding buffer, which remembers enough to show a place in a report.
 
-use std::io::{Cursor, ErrorKind, Read};
+use std::io::{ErrorKind, Read};
 use std::ops::Range;
 use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::kernels::Lines;
 use super::masks::dispatch;
 use crate::bind::Input;
-use crate::bind::decode::{FromUtf16, Opening, with_line_feeds, wrong_encoding};
+use crate::bind::decode::{refuse_binary, with_line_feeds, wrong_encoding};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Source, show_bytes};
 use crate::host::Budget;
 
 const MAX_INPUT: u64 = 1 << 30;
-/// Small enough to stay in the processor's cache between being read and being parsed.
+/// The buffer is small enough to stay in the processor's cache between being read and being parsed.
 const CAPACITY: usize = 128 << 10;
 /// How far ahead one may peek, and how much is kept of what lies behind.
-pub(super) const REACH: usize = 2 << 10;
+pub(super) const LOOKAHEAD: usize = 2 << 10;
 /// How much of a long line is shown on either side of a place.
 const MARGIN: usize = 160;
+/// The work of reading and parsing one byte.
+const WORK_PER_BYTE: u64 = 2;
 
-/// Bytes counted from the start of the input.
+/// A stretch of the input, in bytes from its start.
 pub(super) type Place = Range<u64>;
 
 pub(super) struct Stream<'a> {
@@ -28,18 +32,30 @@ pub(super) struct Stream<'a> {
     /// `buffer[at..end]` is yet to be taken.
     at: usize,
     end: usize,
-    /// The bytes that came before the buffer.
+    /// The number of bytes that came before the buffer.
     dropped: u64,
     /// The line and column of the buffer's first byte.
-    corner: (usize, usize),
+    first_line_and_column: (usize, usize),
     exhausted: bool,
     budget: Budget,
 }
 
 impl<'a> Stream<'a> {
     pub fn new(input: Input<'a>, budget: &Budget) -> Self {
+        // UTF-8 passes through without a copy, and is checked only where a byte is not ASCII.
+        let bytes = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input.bytes);
+        let input = Input { bytes: Box::new(bytes), ..input };
         let budget = budget.clone();
-        Self { input, buffer: Vec::new(), at: 0, end: 0, dropped: 0, corner: (1, 1), exhausted: false, budget }
+        Self {
+            input,
+            buffer: Vec::new(),
+            at: 0,
+            end: 0,
+            dropped: 0,
+            first_line_and_column: (1, 1),
+            exhausted: false,
+            budget,
+        }
     }
 
     /// The bytes that can be taken without reading more.
@@ -68,7 +84,7 @@ impl<'a> Stream<'a> {
         self.input.size.map(|size| size.saturating_sub(self.position()))
     }
 
-    /// The byte so far ahead, which is at most [`REACH`].
+    /// The byte so far ahead, which is at most [`LOOKAHEAD`].
     #[inline]
     pub fn peek(&mut self, ahead: usize) -> Fallible<Option<u8>> {
         while self.at + ahead >= self.end {
@@ -92,10 +108,17 @@ impl<'a> Stream<'a> {
         let length = (first.leading_ones() as usize).min(4);
         self.peek(ahead + length - 1)?;
         let text = self.ready()[ahead..].get(..length).and_then(|bytes| str::from_utf8(bytes).ok());
-        text.and_then(|text| text.chars().next()).ok_or_else(|| {
-            let at = self.position() + ahead as u64;
-            self.label(wrong_encoding("the input is not UTF-8"), at..at + 1, format!("the byte 0x{first:02X}"))
-        })
+
+        let at = self.position() + ahead as u64;
+        let (message, label) = match text.and_then(|text| text.chars().next()) {
+            // The decoder writes this in place of broken UTF-16.
+            Some(char::REPLACEMENT_CHARACTER) => {
+                ("the input has a broken character", "this could not be decoded".into())
+            }
+            Some(character) => return Ok(character),
+            None => ("the input is not UTF-8", format!("the byte 0x{first:02X}")),
+        };
+        Err(self.label(wrong_encoding(message), at..at + 1, label))
     }
 
     /// Reads more; `false` at the end of the input.
@@ -116,60 +139,47 @@ impl<'a> Stream<'a> {
             return Err(too_large(&format!("is {}", show_bytes(size as f64))));
         }
         self.buffer = vec![0; CAPACITY];
-        // A short first line, typed at a terminal, is no byte-order mark and must not wait for a second.
-        while self.end < 4 && self.buffer[..self.end].last() != Some(&b'\n') && self.read_more()? {}
-        let opening = Opening::of(self.ready()).map_err(|mut mistake| {
-            mistake.message = mistake.message.replace("the file", "the input");
-            mistake
-        });
-        match opening? {
-            Opening::Utf8 { mark } => {
-                self.buffer.copy_within(mark..self.end, 0);
-                self.end -= mark;
-            }
-            Opening::Utf16(unit) => {
-                let rest = std::mem::replace(&mut self.input.bytes, Box::new(std::io::empty()));
-                let whole = Cursor::new(self.buffer[2..self.end].to_vec()).chain(rest);
-                self.input.bytes = Box::new(FromUtf16::new(whole, unit));
-                (self.input.size, self.end, self.exhausted) = (None, 0, false);
-            }
+
+        // The decoder hands over the first three bytes on their own, and a report should show more than those. But a
+        // line that was typed at a terminal must not wait for the next.
+        self.read_more()?;
+        if self.input.size.is_some() || !self.ready().ends_with(b"\n") {
+            self.read_more()?;
         }
-        Ok(())
+        refuse_binary(self.ready(), "input")
     }
 
     fn read_more(&mut self) -> Fallible<bool> {
         while !self.exhausted {
-            self.budget.check_time()?;
+            self.budget.check_interruption()?;
             match self.input.bytes.read(&mut self.buffer[self.end..]) {
                 Ok(0) => self.exhausted = true,
                 Ok(count) if self.dropped + (self.end + count) as u64 > MAX_INPUT => return Err(too_large("goes on")),
                 Ok(count) => {
                     self.end += count;
+                    self.budget.spend(WORK_PER_BYTE * count as u64)?;
                     return Ok(true);
                 }
                 Err(why) if why.kind() == ErrorKind::Interrupted => {}
-                Err(why) if why.kind() == ErrorKind::InvalidData => {
-                    return Err(wrong_encoding(why.to_string().replace("the file", "the input")));
-                }
                 Err(why) => return Err(Diagnostic::new(Code::File, format!("cannot read {}: {why}", self.input.name))),
             }
         }
         Ok(false)
     }
 
-    /// Drops what lies far behind. No more than [`REACH`] lies ahead, so this frees most of the buffer.
+    /// Drops what lies far behind. No more than [`LOOKAHEAD`] lies ahead, so this frees most of the buffer.
     fn slide(&mut self) {
-        let cut = self.at - REACH;
+        let cut = self.at - LOOKAHEAD;
         let cut = cut - usize::from(self.buffer[cut - 1..=cut] == *b"\r\n");
-        self.corner = self.line_and_column(cut);
+        self.first_line_and_column = self.line_and_column(cut);
         self.buffer.copy_within(cut..self.end, 0);
         (self.at, self.end, self.dropped) = (self.at - cut, self.end - cut, self.dropped + cut as u64);
     }
 
     fn line_and_column(&self, index: usize) -> (usize, usize) {
         match dispatch(Lines(&self.buffer[..index]), self.budget.portable) {
-            (0, characters) => (self.corner.0, self.corner.1 + characters),
-            (lines, characters) => (self.corner.0 + lines, 1 + characters),
+            (0, characters) => (self.first_line_and_column.0, self.first_line_and_column.1 + characters),
+            (lines, characters) => (self.first_line_and_column.0 + lines, 1 + characters),
         }
     }
 
@@ -179,22 +189,27 @@ impl<'a> Stream<'a> {
         if place.end <= self.dropped && self.dropped > 0 {
             return report;
         }
+
         let bytes = &self.buffer[..self.end];
         let index = |position: u64| (position.saturating_sub(self.dropped) as usize).min(bytes.len());
         let boundary = |from: usize| (from..bytes.len()).find(|&at| !is_continuation(bytes[at])).unwrap_or(bytes.len());
         let start = index(place.start);
-        let end = index(place.end).min(boundary(start + REACH)).max(start);
+        let end = index(place.end).min(boundary(start + LOOKAHEAD)).max(start);
+
+        // The excerpt is the lines of the place, within a margin.
         let line_start = bytes[..start].iter().rposition(|byte| is_line_end(*byte)).map_or(0, |at| at + 1);
         let line_end = bytes[end..].iter().position(|byte| is_line_end(*byte)).map_or(bytes.len(), |at| end + at);
         let from = boundary(line_start.max(start.saturating_sub(MARGIN))).min(start);
         let to = line_end.min(boundary(end + MARGIN));
         // A short input is shown whole, so that its labels share one excerpt.
-        let (from, to) = if self.dropped == 0 && bytes.len() <= REACH { (0, bytes.len()) } else { (from, to) };
+        let (from, to) = if self.dropped == 0 && bytes.len() <= LOOKAHEAD { (0, bytes.len()) } else { (from, to) };
+
         let [before, marked, after] = [from..start, start..end, end..to]
             .map(|part| with_line_feeds(String::from_utf8_lossy(&bytes[part]).into()));
         let (first_line, first_column) = self.line_and_column(from);
         let (name, marked_bytes) = (self.input.name.clone(), before.len()..before.len() + marked.len());
         let window = Source { name, text: before + &marked + &after, first_line, first_column };
+
         let mut earlier = report.labels.iter().filter_map(|label| label.window.clone());
         let same =
             earlier.find(|it| (it.first_line, it.first_column, &it.text) == (first_line, first_column, &window.text));

@@ -1,16 +1,16 @@
 //! Layers of one character a cell, a `map` or `digits`: drawn, or as lists of quoted text.
 
-use super::complaints::quoted;
-use super::layers::Drawing;
-use super::reader::{Item, Reader};
-use super::scanner::{Mark, is_separator};
-use super::stream::REACH;
+use super::layers::PartialLayer;
+use super::likely_causes::quoted;
+use super::reader::{ReadItem, Reader};
+use super::scanner::{Token, is_separator};
+use super::stream::LOOKAHEAD;
 use crate::bind::counted;
 use crate::bind::grid::show_size;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::syntax::tree::Shape;
 
-impl Item<'_> {
+impl ReadItem<'_> {
     fn is_digits(self) -> bool {
         matches!(self.read.shape, Shape::Digits)
     }
@@ -37,13 +37,13 @@ impl Item<'_> {
 impl Reader<'_> {
     /// The value of the character just taken.
     #[inline]
-    pub(super) fn symbol_value(&mut self, item: Item, character: char) -> Fallible<i64> {
-        let value = item.value_of(character).ok_or_else(|| self.foreign(item, character))?;
+    pub(super) fn symbol_value(&mut self, item: ReadItem, character: char) -> Fallible<i64> {
+        let value = item.value_of(character).ok_or_else(|| self.character_not_allowed(item, character))?;
         self.check_range(item, value).map(|()| value)
     }
 
     #[cold]
-    fn foreign(&self, item: Item, character: char) -> Diagnostic {
+    fn character_not_allowed(&self, item: ReadItem, character: char) -> Diagnostic {
         let (name, shown) = (&item.read.name, quoted(&character.to_string()));
         let allowed = match &item.read.alphabet {
             _ if item.is_digits() => "digits".into(),
@@ -63,7 +63,7 @@ impl Reader<'_> {
     }
 
     /// The character of an entry, bare or quoted; `None` at the end of the input.
-    pub(super) fn entry_character(&mut self, item: Item) -> Fallible<Option<i64>> {
+    pub(super) fn entry_character(&mut self, item: ReadItem) -> Fallible<Option<i64>> {
         let Some(first) = self.scanner.find_character()? else { return Ok(None) };
         if !item.lists(first) && !self.scanner.find_value()? {
             return Ok(None);
@@ -81,7 +81,7 @@ impl Reader<'_> {
         self.symbol_value(item, character).map(Some)
     }
 
-    pub(super) fn symbols(&mut self, layer: &mut Drawing) -> Fallible<()> {
+    pub(super) fn symbols(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         self.scanner.find_character()?;
         match self.quoted_levels(layer.item)? {
             0 => self.drawn_symbols(layer),
@@ -90,9 +90,9 @@ impl Reader<'_> {
     }
 
     /// How many brackets stand before a quotation mark, if that is how the input goes on.
-    fn quoted_levels(&mut self, item: Item) -> Fallible<u64> {
+    fn quoted_levels(&mut self, item: ReadItem) -> Fallible<u64> {
         let (mut ahead, mut levels) = (0, 0);
-        while ahead < REACH / 2 {
+        while ahead < LOOKAHEAD / 2 {
             match self.scanner.stream.peek_character(ahead)? {
                 Some('"') => return Ok(levels),
                 Some('\'') if !item.lists('\'') => return Ok(levels),
@@ -105,25 +105,26 @@ impl Reader<'_> {
         Ok(0)
     }
 
-    fn drawn_symbols(&mut self, layer: &mut Drawing) -> Fallible<()> {
+    fn drawn_symbols(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         let (item, cells) = (layer.item, layer.rows.cells());
-        while layer.store.len() < cells {
+        while layer.values.len() < cells {
             match self.scanner.stream.peek_character(0)? {
                 None => return Ok(()),
                 Some('\n' | '\r') if layer.rows.wanted.is_none() && !layer.rows.is_begun() => return Ok(()),
                 Some('\n' | '\r') => {
-                    layer.rows.end(layer.store.len(), &self.scanner)?;
+                    layer.rows.end(layer.values.len(), &self.scanner)?;
                     self.scanner.pass_line_end()?;
                 }
                 Some(blank) if blank.is_whitespace() => self.scanner.stream.skip(blank.len_utf8()),
                 Some(character) => {
                     layer.rows.begin(&self.scanner);
                     self.scanner.take(character.len_utf8());
-                    layer.store.push(self.symbol_value(item, character)?)?;
+                    layer.values.push(self.symbol_value(item, character)?)?;
                     self.run_of_symbols(layer)?;
                 }
             }
         }
+
         // A row that is too short would otherwise borrow from the next value, and leave the rest of it to be read.
         match self.scanner.stream.peek_character(0)? {
             Some(next) if !is_separator(next) || item.lists(next) => Err(self.overfull(layer)),
@@ -132,72 +133,80 @@ impl Reader<'_> {
     }
 
     #[cold]
-    fn overfull(&mut self, layer: &Drawing) -> Diagnostic {
+    fn overfull(&mut self, layer: &PartialLayer) -> Diagnostic {
         let size = show_size(layer.rows.wanted.unwrap_or_default());
         let message = format!("the input goes on after `{}` has filled the grid's {size}", layer.item.read.name);
         let mistake = Diagnostic::new(Code::LeftoverInput, message).help("check the rows against the grid's size");
-        layer.rows.with_odd_line(self.at_next_word(mistake, "left over"), &self.scanner)
+        layer.rows.with_uneven_line(self.at_next_word(mistake, "left over"), &self.scanner)
     }
 
-    /// Each text is a row if it stands in one bracket, and otherwise each innermost bracket is.
-    fn quoted_symbols(&mut self, layer: &mut Drawing, levels: u64) -> Fallible<()> {
+    /// Reads a layer of quoted texts. Each text is a row if it stands in one bracket, and otherwise each innermost
+    /// bracket is.
+    fn quoted_symbols(&mut self, layer: &mut PartialLayer, levels: u64) -> Fallible<()> {
         let (opened, mut depth) = (self.scanner.stream.position(), 0);
         loop {
-            match self.scanner.mark()? {
-                Mark::Open { .. } => {
+            match self.scanner.token()? {
+                Token::Open { .. } => {
                     depth += 1;
                     if depth > 1 {
                         layer.rows.begin(&self.scanner);
                     }
                 }
-                Mark::Close => {
+                Token::Close => {
                     depth -= 1;
-                    layer.rows.end(layer.store.len(), &self.scanner)?;
+                    layer.rows.end(layer.values.len(), &self.scanner)?;
                     if depth == 0 {
                         break;
                     }
                 }
-                Mark::Value => {
+                Token::Value => {
                     layer.rows.begin(&self.scanner);
                     self.quoted_text(layer, levels > 1)?;
                     if levels == 1 {
-                        layer.rows.end(layer.store.len(), &self.scanner)?;
+                        layer.rows.end(layer.values.len(), &self.scanner)?;
                     }
                 }
-                Mark::LineEnd => {}
-                Mark::End => return Err(self.unclosed(opened)),
+                Token::LineEnd => {}
+                Token::End => return Err(self.unclosed(opened)),
             }
         }
+
         self.scanner.last.end = self.scanner.stream.position();
         match layer.rows.wanted {
-            None if layer.store.len() == 0 => Err(self.no_cells(opened)),
-            Some(size) if layer.store.len() != layer.rows.cells() => {
-                let (name, found) = (&layer.item.read.name, counted(layer.store.len(), "character"));
+            None if layer.values.len() == 0 => Err(self.no_cells(opened)),
+            Some(size) if layer.values.len() != layer.rows.cells() => {
+                let (name, found) = (&layer.item.read.name, counted(layer.values.len(), "character"));
                 let message = format!("`{name}` has {found} in the input, but the grid has {}", show_size(size));
                 let mistake = Diagnostic::new(Code::LayerSize, message).help("check the rows against the grid's size");
                 let mistake = self.scanner.stream.label(mistake, self.scanner.last.clone(), "it ends here");
-                Err(layer.rows.with_odd_line(mistake, &self.scanner))
+                Err(layer.rows.with_uneven_line(mistake, &self.scanner))
             }
             _ => Ok(()),
         }
     }
 
     /// Takes one quoted text, which must be one character if it is a `single` cell.
-    fn quoted_text(&mut self, layer: &mut Drawing, single: bool) -> Fallible<()> {
-        let (item, start, before) = (layer.item, self.scanner.stream.position(), layer.store.len());
-        let complaint = |reader: &Self, message: &str, text: &str| {
+    fn quoted_text(&mut self, layer: &mut PartialLayer, single: bool) -> Fallible<()> {
+        let (item, start, before) = (layer.item, self.scanner.stream.position(), layer.values.len());
+        let mistake_here = |reader: &Self, message: &str, text: &str| {
             let mistake = Diagnostic::new(Code::InputValue, message)
                 .help("write the rows as `[\"..#\", \"...\"]`, or the cells as `[[\".\", \"#\"], [\".\", \".\"]]`");
             reader.scanner.stream.label(mistake, start..reader.scanner.stream.position().max(start + 1), text)
         };
+
         let Some(quote @ ('"' | '\'')) = self.scanner.stream.peek_character(0)? else {
-            return Err(complaint(self, "expected quoted text, as in the rest of the list", "no quotation mark here"));
+            return Err(mistake_here(
+                self,
+                "expected quoted text, as in the rest of the list",
+                "no quotation mark here",
+            ));
         };
         self.scanner.take(1);
+
         loop {
             let character = match self.scanner.stream.peek_character(0)? {
                 None | Some('\n' | '\r') => {
-                    return Err(complaint(self, "quoted text is never closed", "it begins here"));
+                    return Err(mistake_here(self, "quoted text is never closed", "it begins here"));
                 }
                 Some(closing) if closing == quote => break,
                 Some('\\') if let Some((character, length)) = self.escape()? => {
@@ -210,13 +219,14 @@ impl Reader<'_> {
                 }
             };
             if single || !character.is_whitespace() || item.lists(character) {
-                layer.store.push(self.symbol_value(item, character)?)?;
+                layer.values.push(self.symbol_value(item, character)?)?;
             }
         }
+
         self.scanner.take(1);
-        if single && layer.store.len() != before + 1 {
-            let text = format!("this has {}", counted(layer.store.len() - before, "character"));
-            return Err(complaint(self, "a quoted cell must be one character", &text));
+        if single && layer.values.len() != before + 1 {
+            let text = format!("this has {}", counted(layer.values.len() - before, "character"));
+            return Err(mistake_here(self, "a quoted cell must be one character", &text));
         }
         Ok(())
     }

@@ -34,6 +34,7 @@ pub(super) fn outside(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
             }
         }
     }
+
     let mut warnings = Vec::new();
     for expr in written {
         let (grid, Ok(cell)) = (binder.grid()?, binder.value(expr)) else { continue };
@@ -56,7 +57,8 @@ fn written_cells<'a>(expr: &'a Expr, statement: Span, into: &mut Vec<&'a Expr>) 
     }
 }
 
-/// What a name stands for has its span elsewhere.
+/// Whether the expression is made of numbers written in the statement itself. What a name stands for has its span
+/// elsewhere.
 fn is_numbers(expr: &Expr, statement: Span) -> bool {
     let Span { source, start, end } = expr.span;
     (source == statement.source && statement.start <= start && end <= statement.end && expr.reads.is_empty())

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bind::binder::{Binder, Bound};
-use crate::bind::rules::{all_exprs, bundle};
+use crate::bind::rules::{all_exprs, common_root};
 use crate::check::model::{InputStep, Model};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Comparison, Expr, Op, Pending, Reads, Type, Value};
@@ -17,6 +17,7 @@ pub(super) fn no_match(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
     if alphabets.is_empty() {
         return Ok(warnings);
     }
+
     for test in tests_in_wheres(model) {
         let sides = [(&test.args[0], &test.args[1]), (&test.args[1], &test.args[0])];
         let Some((layer, sought)) = sides.into_iter().find_map(|(map, other)| match map.op {
@@ -25,6 +26,7 @@ pub(super) fn no_match(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
         }) else {
             continue;
         };
+
         let (Some(alphabet), Ok(value)) = (alphabets.get(&layer), binder.value(sought)) else { continue };
         let lacks = |value: &Value| value.as_integer().is_some_and(|code| !alphabet.contains(&code));
         let lacking = match &value {
@@ -32,6 +34,7 @@ pub(super) fn no_match(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
             _ => Some(value).filter(lacks),
         };
         let Some(lacking) = lacking else { continue };
+
         let (name, shown) = (&model.layers[layer].name, lacking.show(&Type::Character));
         let has: Vec<_> = alphabet.iter().take(40).map(|&code| Value::Int(code).show(&Type::Character)).collect();
         let more = if alphabet.len() > has.len() { ", …" } else { "" };
@@ -44,7 +47,7 @@ pub(super) fn no_match(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
     Ok(warnings)
 }
 
-/// The characters of each map for which the spec says them.
+/// The characters that each map can have, where the spec says so.
 fn alphabets(model: &Model) -> FxHashMap<usize, BTreeSet<i64>> {
     let written = model.layers.iter().enumerate().filter_map(|(index, layer)| {
         let written = layer.written.as_ref().filter(|written| written.characters)?;
@@ -70,7 +73,7 @@ fn tests_in_wheres(model: &Model) -> Vec<Expr> {
         });
         found
     };
-    let wheres = bundle(nodes(all_exprs(model), |op| *op == Op::Pending(Pending::Where)));
+    let wheres = common_root(nodes(all_exprs(model), |op| *op == Op::Pending(Pending::Where)));
     let mut tests = nodes(wheres, |op| matches!(op, Op::In | Op::Compare(Comparison::Equal | Comparison::NotEqual)));
     tests.sort_by_key(|test| test.span);
     tests

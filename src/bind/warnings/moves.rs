@@ -7,7 +7,7 @@ use crate::check::rules::{FactKind, MoveRule};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Expr, Going, Grid, Value, show_cell};
 
-/// No more offsets of one list are looked at.
+/// A longer list of offsets is not checked.
 const MOST_OFFSETS: u128 = 100_000;
 
 /// The offsets that `expr` lists, if they are constant and few enough.
@@ -20,7 +20,7 @@ fn offsets_of(binder: &mut Binder, expr: &Expr) -> Bound<Option<Vec<Vec<i64>>>> 
     })
 }
 
-/// `right`, or else `(1, 1)`.
+/// The offset by its name, such as `right`, or else as a tuple.
 fn show_offset(grid: &Grid, offset: &[i64]) -> String {
     let mut moving = grid.axes.iter().zip(offset).filter(|(_, distance)| **distance != 0);
     let name = match (moving.next().map(|(axis, distance)| (axis.going, distance)), moving.next()) {
@@ -53,6 +53,7 @@ pub(super) fn same_move(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
                 None => drop(first_places.insert(offset, span)),
             }
         }
+
         let Some((offset, first)) = repeated else { continue };
         let shown = binder.grid().map_or_else(|_| show_cell(&offset), |grid| show_offset(&grid, &offset));
         let warning =
@@ -79,19 +80,22 @@ pub(super) fn unknown_move(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
     if patterns.is_empty() {
         return Ok(warnings);
     }
+
     for rule in &rules.moves {
         let Some(offsets) = offsets_of(binder, &rule.offsets)? else { return Ok(warnings) };
         if rule.slide { &mut slides } else { &mut moves }.extend(offsets);
     }
+
     let known: FxHashSet<_> = moves.iter().collect();
     for (pattern, effect) in patterns {
         let mut offsets = Vec::new();
         for item in &pattern.offsets {
             offsets.extend(offsets_of(binder, item)?.unwrap_or_default());
         }
-        binder.budget.check_time()?;
+        binder.budget.spend(100 * (offsets.len() as u64 + 1) * (slides.len() as u64 + 1))?;
         let is_move = |offset: &Vec<i64>| known.contains(offset) || slides.iter().any(|unit| is_multiple(offset, unit));
         let Some(unknown) = offsets.iter().find(|offset| !is_move(offset)) else { continue };
+
         let grid = binder.grid();
         let show = |offset: &Vec<i64>| grid.as_ref().map_or_else(|_| show_cell(offset), |it| show_offset(it, offset));
         let mut seen = FxHashSet::default();

@@ -1,10 +1,10 @@
-//! The quick way through the input. After each value that the careful reader takes, these take what plainly follows.
+//! The fast path through clean input. After each value that the careful reader takes, these take what plainly follows.
 
 use super::Limits;
 use super::kernels::{Integers, Unspace};
-use super::layers::Drawing;
+use super::layers::PartialLayer;
 use super::masks::{ByteRange, dispatch};
-use super::reader::{Item, Reader};
+use super::reader::{ReadItem, Reader};
 use crate::diagnostic::Fallible;
 use crate::host::Reservation;
 use crate::syntax::tree::Shape;
@@ -13,14 +13,14 @@ use crate::syntax::tree::Shape;
 const PIECE: usize = 4096;
 
 /// The bytes that are each a whole, allowed value of a layer.
-pub(super) struct Symbols {
+pub(super) struct SymbolBytes {
     pub ranges: Vec<ByteRange>,
     /// The byte that stands for the value 0.
     pub zero: u8,
 }
 
-impl Symbols {
-    pub fn of(item: Item) -> Self {
+impl SymbolBytes {
+    pub fn of(item: ReadItem) -> Self {
         let is_map = matches!(item.read.shape, Shape::Map);
         let (zero, all) = if is_map { (0, (b'!', b'~')) } else { (b'0', (b'0', b'9')) };
         let mut ranges: Vec<ByteRange> = match &item.read.alphabet {
@@ -40,7 +40,7 @@ impl Symbols {
         symbols
     }
 
-    /// Those whose values are from `low` to `high`.
+    /// The ranges of the bytes whose values are from `low` to `high`.
     pub fn within(&self, (low, high): (i64, i64)) -> impl Iterator<Item = ByteRange> {
         let (low, high) = (low.saturating_add(self.zero.into()), high.saturating_add(self.zero.into()));
         self.ranges.iter().filter_map(move |&(first, last)| {
@@ -54,21 +54,21 @@ impl Symbols {
     }
 }
 
-impl Drawing<'_> {
+impl PartialLayer<'_> {
     /// How many more values it may take, up to `most`.
     fn room(&self, most: usize) -> usize {
-        (self.rows.cells() - self.store.len()).min(most as u64) as usize
+        (self.rows.cells() - self.values.len()).min(most as u64) as usize
     }
 }
 
 impl Reader<'_> {
-    /// Characters of a `map` or `digits`, written together or with one blank between.
-    pub(super) fn run_of_symbols(&mut self, layer: &mut Drawing) -> Fallible<()> {
+    /// Takes characters of a `map` or `digits`, written together or with one blank between.
+    pub(super) fn run_of_symbols(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         let ready = self.scanner.stream.ready();
         match ready.first() {
             Some(b' ' | b'\t') => drop(self.run_of_spaced_symbols(layer)?),
             Some(b'!'..=b'~') => {
-                let taken = layer.store.extend(&ready[..layer.room(ready.len())], &layer.symbols)?;
+                let taken = layer.values.extend(&ready[..layer.room(ready.len())], &layer.symbols)?;
                 self.scanner.take_last_of(taken, 1);
             }
             _ => {}
@@ -76,38 +76,39 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Values of one byte, with the byte that stands next between them and after the last. Gives their number.
-    fn run_of_spaced_symbols(&mut self, layer: &mut Drawing) -> Fallible<usize> {
+    /// Takes values of one byte that are separated, and followed, by the byte that stands next. Gives their number.
+    fn run_of_spaced_symbols(&mut self, layer: &mut PartialLayer) -> Fallible<usize> {
         let Some((&gap, bytes)) = self.scanner.stream.ready().split_first() else { return Ok(0) };
         let bytes = &bytes[..2 * layer.room(PIECE.min(bytes.len() / 2))];
         dispatch(Unspace { bytes, gap, into: &mut self.unspaced }, self.budget.portable);
-        let taken = layer.store.extend(&self.unspaced, &layer.symbols)?;
+        let taken = layer.values.extend(&self.unspaced, &layer.symbols)?;
         self.scanner.take_last_of(2 * taken, 1);
         Ok(taken)
     }
 
-    /// Integers of a layer, as far as the end of the line.
-    pub(super) fn run_of_values(&mut self, layer: &mut Drawing) -> Fallible<()> {
+    /// Takes integers of a layer, as far as the end of the line.
+    pub(super) fn run_of_values(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         let ready = self.scanner.stream.ready();
         let spaced = matches!(ready, [gap @ (b' ' | b'\t' | b',' | b';'), _, next, ..] if next == gap);
         if spaced && self.run_of_spaced_symbols(layer)? >= 32 {
             return Ok(());
         }
-        // A few only, because one-digit values may soon go on.
+
+        // Only a few are taken, because the faster loop for one-digit values may soon apply again.
         let integers = Integers::new(self.scanner.stream.ready(), false).take(layer.room(256));
         let ((low, high), mut last) = (layer.item.limits.ends(), 0..0);
         for (value, bytes) in integers {
             if value < low || value > high {
                 break;
             }
-            layer.store.push(value)?;
+            layer.values.push(value)?;
             last = bytes;
         }
         self.scanner.take_last_of(last.end, last.len());
         Ok(())
     }
 
-    /// At most `most` elements of a list, each with one integer for each of the `limits`. Gives their number.
+    /// Takes at most `most` elements of a list, each with one integer for each of the `limits`. Gives their number.
     pub(super) fn run_of_elements(
         &mut self,
         limits: &[Limits],
@@ -129,6 +130,7 @@ impl Reader<'_> {
             }
             (elements, last) = (elements + 1, bytes);
         }
+
         self.scanner.take_last_of(last.end, last.len());
         Ok(elements)
     }

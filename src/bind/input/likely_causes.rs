@@ -4,7 +4,7 @@ use super::scanner::{Scanner, is_separator};
 use super::stream::{Place, Stream};
 use crate::diagnostic::{Code, Diagnostic};
 
-/// A piece of input for a message.
+/// A piece of input as a message shows it: in backticks, escaped, and cut short if it is long.
 pub(super) fn quoted(text: &str) -> String {
     let shown: String = text.chars().take(32).collect();
     let visible = |character: char| match character {
@@ -14,7 +14,7 @@ pub(super) fn quoted(text: &str) -> String {
     format!("`{}{}`", shown.chars().map(visible).collect::<String>(), if shown.len() < text.len() { "…" } else { "" })
 }
 
-/// For the word that stands next.
+/// The report on the next word, which should have been a 64-bit integer.
 #[cold]
 pub(super) fn not_an_integer(scanner: &mut Scanner) -> Diagnostic {
     let (word, place) = scanner.peek_text(is_separator);
@@ -29,6 +29,7 @@ pub(super) fn not_an_integer(scanner: &mut Scanner) -> Diagnostic {
             format!("too {}", if word.starts_with('-') { "small" } else { "large" }),
         );
     }
+
     let mistake =
         Diagnostic::new(Code::InputValue, format!("expected an integer, but the input has {}", quoted(&word)));
     let help = cause(&word, &line, scanner.last.is_empty());
@@ -40,11 +41,14 @@ fn is_integer(word: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// `line` runs from `word` to the end of its line; `first` says that no value came before.
+/// The help for a `word` that is no integer. `line` runs from it to the end of its line, and `first` says that no value
+/// came before.
 fn cause(word: &str, line: &str, first: bool) -> String {
     let plain: String = word.chars().filter_map(plain_form).collect();
     let is_name = word.starts_with(char::is_alphabetic);
     let after = line.get(word.len()..).unwrap_or_default().trim_start();
+
+    // The input was copied from a program's output or from a page.
     if word == "..." || word == "…" {
         return "values are left out here, as when a long array is printed: write them all".into();
     }
@@ -67,6 +71,8 @@ fn cause(word: &str, line: &str, first: bool) -> String {
     if word.contains(['{', '}']) {
         return "integers may stand in `[…]` or `(…)`, but not in braces; keep the values only".into();
     }
+
+    // The values come with their names.
     if is_name && (word.contains(['=', ':']) || after.starts_with(['=', ':'])) {
         let name = word.split(['=', ':']).next().unwrap_or(word);
         return format!(
@@ -77,6 +83,8 @@ fn cause(word: &str, line: &str, first: bool) -> String {
     if is_name && after.starts_with('(') {
         return format!("the input holds values only: remove {} and keep what its brackets hold", quoted(word));
     }
+
+    // A word stands for a value.
     let missing = ["nan", "na", "n/a", "#n/a", "null", "none", "-", "inf", "-inf", "infinity", "-infinity"];
     if missing.contains(&word.to_lowercase().as_str()) || (word.starts_with('#') && word.ends_with(['!', '?'])) {
         return "this stands for a missing or endless value: write the integer that belongs there".into();
@@ -87,6 +95,8 @@ fn cause(word: &str, line: &str, first: bool) -> String {
     if is_name && first {
         return "if this line is a header row or a title, remove it: the input holds values only".into();
     }
+
+    // The number is spelled in some other way.
     if !is_name && is_integer(&plain) {
         return format!("did you mean {}?", quoted(&plain));
     }
@@ -116,9 +126,11 @@ fn plain_form(character: char) -> Option<char> {
 
 /// Adds the hint that a number such as `1,000`, which begins at or before `place`, was read as several.
 #[cold]
-pub(super) fn with_thousands(mistake: Diagnostic, stream: &Stream, place: &Place) -> Diagnostic {
+pub(super) fn with_thousands_hint(mistake: Diagnostic, stream: &Stream, place: &Place) -> Diagnostic {
     let (bytes, first) = stream.at_hand();
     let mut start = first;
+
+    // A group with a leading zero is the strongest sign, and after that the nearest number.
     let mut likeliest = None;
     for run in bytes.split(|byte| !byte.is_ascii_digit() && *byte != b',') {
         let number = run.strip_suffix(b",").unwrap_or(run);
@@ -133,6 +145,7 @@ pub(super) fn with_thousands(mistake: Diagnostic, stream: &Stream, place: &Place
         }
         start += run.len() as u64 + 1;
     }
+
     let Some((_, start, number)) = likeliest else { return mistake };
     let (text, end) = (String::from_utf8_lossy(number), start + number.len() as u64);
     let values = text.split(',').count();

@@ -1,25 +1,24 @@
 //! Collects the values of a layer in the narrowest form that holds them all.
 
-use std::mem::MaybeUninit;
-
 use super::Limits;
+use super::fast_path::SymbolBytes;
 use super::kernels::{ToBits, ToBytes};
 use super::masks::{ByteRange, dispatch};
-use super::runs::Symbols;
 use crate::diagnostic::Fallible;
 use crate::expr::Storage;
-use crate::host::{Budget, Reservation};
+use crate::host::{Budget, Reservation, prefer_huge_pages};
 
-pub(crate) struct Store {
-    /// Dense. Among bits, those past the last are 0, and both `values` are the same until a second comes.
+pub(crate) struct LayerBuilder {
+    /// This is never sparse. In `Bits`, the bits past the last are 0, and the two `values` are equal until a second
+    /// value comes.
     form: Storage,
     len: usize,
     bounds: (i64, i64),
-    /// The values that a byte is meant to hold, if the `read` says.
+    /// The range that the `read` declares, whose lower end may serve as the base of `Bytes`.
     declared: Limits,
     /// How many values are sure to fit in the input that is left, and so may have room made at once.
     expected: usize,
-    /// Room for the work of `extend`.
+    /// A scratch buffer for `extend`.
     ranges: Vec<ByteRange>,
     budget: Budget,
     memory: Reservation,
@@ -27,14 +26,14 @@ pub(crate) struct Store {
 
 const WHAT: &str = "the values of a layer";
 
-impl Store {
+impl LayerBuilder {
     pub fn new(budget: &Budget, declared: Limits, expected: u64) -> Self {
         Self {
             form: Storage::Bits { words: Vec::new(), values: [0; 2] },
             len: 0,
             bounds: (i64::MAX, i64::MIN),
             declared,
-            expected: expected as usize,
+            expected: expected.try_into().unwrap_or(0),
             ranges: Vec::new(),
             budget: budget.clone(),
             memory: budget.empty_reservation(WHAT),
@@ -83,7 +82,7 @@ impl Store {
     }
 
     /// Takes the leading bytes that are `symbols` and need no change of form or bounds. Gives their number.
-    pub(super) fn extend(&mut self, bytes: &[u8], symbols: &Symbols) -> Fallible<usize> {
+    pub(super) fn extend(&mut self, bytes: &[u8], symbols: &SymbolBytes) -> Fallible<usize> {
         let (len, rest, portable) = (self.len, self.expected.saturating_sub(self.len), self.budget.portable);
         let taken = match &mut self.form {
             Storage::Bits { words, values } if let [Some(zero), Some(one)] = values.map(|it| symbols.byte_for(it)) => {
@@ -114,12 +113,14 @@ impl Store {
             None if i32::try_from(low).and(i32::try_from(high)).is_ok() => Storage::Narrow(Vec::new()),
             None => Storage::Wide(Vec::new()),
         };
+
         let old = std::mem::replace(&mut self.form, form);
         let _old_memory = std::mem::replace(&mut self.memory, self.budget.empty_reservation(WHAT));
+
+        let budget = self.budget.clone();
+        let mut meter = budget.meter();
         (0..std::mem::take(&mut self.len)).try_for_each(|place| {
-            if place % (1 << 20) == 1 << 19 {
-                self.budget.check_time()?;
-            }
+            meter.spend(3)?;
             self.push(old.at(place))
         })
     }
@@ -141,21 +142,3 @@ fn make_room<T>(memory: &mut Reservation, items: &mut Vec<T>, more: usize, expec
     }
     Ok(())
 }
-
-/// For memory that is about to be filled. With small pages, their faults take as long as all the rest of the reading.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn prefer_huge_pages<T>(room: &mut [MaybeUninit<T>]) {
-    const HUGE_PAGE: usize = 2 << 20;
-    let start = room.as_mut_ptr().cast::<u8>();
-    let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
-    let bytes = size_of_val(room).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
-    if bytes > 0 {
-        // SAFETY: the range lies within `room`, and this advice changes neither its contents nor its access rights.
-        // If the kernel refuses it, the pages stay small.
-        unsafe { libc::madvise(start.wrapping_add(skipped).cast(), bytes, libc::MADV_HUGEPAGE) };
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn prefer_huge_pages<T>(_: &mut [MaybeUninit<T>]) {}
