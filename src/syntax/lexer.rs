@@ -29,6 +29,9 @@ pub(super) struct Token<'a> {
     pub begins_a_line: bool,
 }
 
+/// A line ends with either of these, or with CR and then LF.
+pub(super) const LINE_ENDS: [char; 2] = ['\n', '\r'];
+
 const LONG_SYMBOLS: [&str; 31] = [
     "...", "..=", "..<", "===", "!==", "..", "==", "!=", "<=", ">=", "//", "&&", "||", "**", "<<", ">>", "<>", "=<",
     "=>", "->", ":=", "::", "+=", "-=", "*=", "/=", "%=", "~=", "++", "/*", "*/",
@@ -102,9 +105,9 @@ impl<'a> Iterator for Tokens<'a> {
             let rest = &self.text[self.position..];
             let first = rest.chars().next()?;
             if first == '#' {
-                self.position += rest.find('\n').unwrap_or(rest.len());
+                self.position += rest.find(LINE_ENDS).unwrap_or(rest.len());
             } else if first.is_whitespace() {
-                begins_a_line |= first == '\n';
+                begins_a_line |= LINE_ENDS.contains(&first);
                 self.position += first.len_utf8();
             } else {
                 let (kind, length) = measure(first, rest);
@@ -146,7 +149,7 @@ fn word_length(text: &str) -> usize {
 fn quoted(quote: char, rest: &str) -> (Kind, usize) {
     let mut escaped = false;
     for (offset, character) in rest.char_indices().skip(1) {
-        if character == '\n' {
+        if LINE_ENDS.contains(&character) {
             return (Kind::Unclosed, offset);
         }
         if character == quote && !escaped {

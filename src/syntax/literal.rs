@@ -1,6 +1,6 @@
 //! Numbers, characters and texts.
 
-use super::lexer::tokens;
+use super::lexer::{LINE_ENDS, tokens};
 use super::origin::Unquoted;
 use super::parser::{Pair, Parser, Rule};
 use super::syntax_error;
@@ -127,18 +127,29 @@ impl Parser<'_> {
         Ok(string)
     }
 
+    /// Drops a blank first and last line and the common indentation, and gives every line end as LF.
     fn without_indentation(self) -> Unquoted {
-        let blank = |line: &str| line.trim().is_empty();
-        let start = self.text.find('\n').filter(|end| blank(&self.text[..*end])).map_or(0, |end| end + 1);
-        let end = self.text.rfind('\n').filter(|end| blank(&self.text[*end..])).unwrap_or(self.text.len()).max(start);
-        let lines = self.text[start..end].split('\n').filter(|line| !blank(line));
+        let (text, blank) = (self.text, |line: &str| line.trim().is_empty());
+        let first_break = text.find(LINE_ENDS).filter(|&at| blank(&text[..at]));
+        let last_break = text.rfind(LINE_ENDS).filter(|&at| blank(&text[at..]));
+        let start = first_break.map_or(0, |at| at + 1 + usize::from(text[at..].starts_with("\r\n")));
+        let end = last_break.map_or(text.len(), |at| at - usize::from(text[..=at].ends_with("\r\n"))).max(start);
+
+        let lines = text[start..end].split(LINE_ENDS).filter(|line| !blank(line));
         let indentation = lines.map(|line| line.chars().take_while(|c| c.is_whitespace()).count()).min().unwrap_or(0);
+
         let (mut string, mut column) = (Unquoted::new(self.span(start..start)), 0);
-        for (position, character) in self.text[start..end].char_indices() {
-            if column >= indentation || character == '\n' {
-                string.push(character, self.source_offset(start + position));
+        for (position, character) in text[start..end].char_indices() {
+            let position = start + position;
+            if !LINE_ENDS.contains(&character) {
+                if column >= indentation {
+                    string.push(character, self.source_offset(position));
+                }
+                column += 1;
+            } else if !text[..=position].ends_with("\r\n") {
+                string.push('\n', self.source_offset(position));
+                column = 0;
             }
-            column = if character == '\n' { 0 } else { column + 1 };
         }
         string
     }

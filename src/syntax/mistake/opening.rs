@@ -2,7 +2,7 @@
 
 use super::{Scene, characters, habits, in_ascii};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::syntax::lexer::Kind;
+use crate::syntax::lexer::{Kind, LINE_ENDS};
 use crate::syntax::parser::Parser;
 use crate::syntax::syntax_error;
 use crate::syntax::words::{STATEMENTS, is_reserved, openings, sample};
@@ -55,7 +55,7 @@ pub(in crate::syntax) fn unknown_statement(parser: Parser) -> Diagnostic {
     let meant = openings(&lower).next().or(other_word).or_else(|| openings(nearest(&lower, first_words())?).next());
     if matches!(next, "=" | ":=") {
         let value = parser.text[scene.next.map_or(0, |token| token.end())..].trim();
-        let value = if value.len() > 40 || value.contains('\n') { "…" } else { value };
+        let value = if value.len() > 40 || value.contains(LINE_ENDS) { "…" } else { value };
         let report = scene
             .report(format!("a statement cannot begin with the name `{word}`"), "expected `let` before this")
             .help(format!(

@@ -123,3 +123,20 @@ fn parsing_keeps_to_the_memory_limit() {
     let spec = format!("block {}(1, 1)", "(2, 2), ".repeat(10_000));
     assert_eq!(parse_dsl(&spec, &Budget::new(None, 1 << 20, 1)).unwrap_err()[0].code, Code::Memory);
 }
+
+#[test]
+fn every_line_end_gives_the_same_text() {
+    let dsl = "# a note\nprint \"\"\"\n  a\n\n   b\n  \"\"\"\nclosed\n";
+    let toml = "# a note\nprint = '''\n\"\"\"\n  a\n\n   b\n  \"\"\"'''\nclosed = true\n";
+    for (spec, parse) in [(dsl, parse_dsl as Parse), (toml, parse_toml)] {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let spec = spec.replace('\n', line_end);
+            let statements = parse(&spec, &unlimited()).unwrap().statements;
+            let StatementKind::Print { items, .. } = &statements[0].kind else { panic!("a print") };
+            assert!(matches!(&items[0].kind, TermKind::Text { plain, .. } if plain == "a\n\n b"), "{spec:?}");
+            let written = &spec[items[0].span.bytes()];
+            assert!(written.starts_with("\"\"\"") && written.ends_with("\"\"\""), "{written:?}");
+            assert_eq!(statements.len(), 2);
+        }
+    }
+}

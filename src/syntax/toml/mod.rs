@@ -65,6 +65,7 @@ pub(crate) fn parse_toml(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagno
     let session = Session::new(budget);
     let marks = text.bytes().filter(|byte| b",[]{=.\n".contains(byte)).count() as u64;
     check_size(text.len() as u64).and_then(|()| session.keep(marks * MARK_BYTES)).map_err(|limit| vec![limit])?;
+    let text = &*without_lone_returns(text);
     let mut document = read_document(text)?;
     document.sort_by_key(|(key, _)| KEYS[..4].iter().position(|early| early == key.get_ref()).unwrap_or(4));
 
@@ -93,6 +94,17 @@ fn read_document(text: &str) -> Result<Vec<Entry>, Vec<Diagnostic>> {
         Value::Table(entries) => Ok(entries),
         _ => Ok(Vec::new()),
     }
+}
+
+/// TOML ends a line with LF or CRLF. A CR alone becomes LF, which moves no byte.
+fn without_lone_returns(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return Cow::Borrowed(text);
+    }
+    let lines = text.split_inclusive("\r\n");
+    let rewritten =
+        lines.map(|line| line.replacen('\r', "\n", line.matches('\r').count() - usize::from(line.ends_with("\r\n"))));
+    Cow::Owned(rewritten.collect())
 }
 
 /// TOML knows only the space and the tab. Any other blank outside a string becomes spaces, as many as it has bytes.

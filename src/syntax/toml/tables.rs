@@ -95,7 +95,7 @@ pub(super) fn truth(node: &Node) -> Fallible<bool> {
 
 fn text(node: &Node) -> Fallible<String> {
     match node.get_ref() {
-        Value::String(text) => Ok(text.clone()),
+        Value::String(text) => Ok(text.replace("\r\n", "\n")),
         _ => Err(unfit(node, "a string")),
     }
 }

@@ -9,6 +9,8 @@ use toml::Spanned;
 use crate::diagnostic::Span;
 use crate::syntax::origin::Unquoted;
 
+const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
+
 pub(super) type Node = Spanned<Value>;
 pub(super) type Entry = (Spanned<String>, Node);
 
@@ -101,23 +103,27 @@ impl<'de> Visitor<'de> for AnyValue {
 }
 
 /// Ties each character of `decoded` to its place in the string, with quotes and escapes, at `span` of `document`.
+///
+/// A line end within it is given as LF.
 pub(super) fn locate(decoded: &str, span: Span, document: &str) -> Unquoted {
     let rest = |position: usize| document.get(position..span.end as usize).unwrap_or("");
     let written = rest(span.start as usize);
     let has_escapes = written.starts_with('"');
     let mut position = span.start as usize + 1;
     if written.starts_with("\"\"\"") || written.starts_with("'''") {
-        position += 2 + usize::from(written[3..].starts_with('\n'));
+        position += 2 + ["\n", "\r\n"].into_iter().find(|end| written[3..].starts_with(end)).map_or(0, str::len);
     }
     let mut string = Unquoted::new(Span::new(0, position..position));
     for character in decoded.chars() {
         // A backslash at the end of a line hides itself and the blanks that follow.
         while has_escapes
-            && let Some(blanks) = rest(position).strip_prefix('\\').filter(|after| after.starts_with([' ', '\t', '\n']))
+            && let Some(blanks) = rest(position).strip_prefix('\\').filter(|after| after.starts_with(BLANKS))
         {
-            position += 1 + blanks.len() - blanks.trim_start_matches([' ', '\t', '\n']).len();
+            position += 1 + blanks.len() - blanks.trim_start_matches(BLANKS).len();
         }
-        string.push(character, position);
+        if !rest(position).starts_with("\r\n") {
+            string.push(character, position);
+        }
         position += match rest(position).as_bytes() {
             [b'\\', b'U', ..] if has_escapes => 10,
             [b'\\', b'u', ..] if has_escapes => 6,
