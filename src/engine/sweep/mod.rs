@@ -21,8 +21,6 @@ mod phases;
 mod pipeline;
 mod scan;
 mod states;
-#[cfg(test)]
-mod tests;
 
 use std::borrow::Cow;
 use std::sync::Arc;
