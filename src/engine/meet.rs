@@ -47,6 +47,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         seconds: 1e-4 + states * SECONDS_PER_STATE,
         bytes: states * (32.0 + 4.0 * plan.state_width() as f64),
         method: "it lists the first halves of the paths and the second halves, and pairs those whose values fit".into(),
+        rewrites: Vec::new(),
         run: Box::new(move || Ok(run(plan, &free, &pins, middle, budget)?)),
     })
 }

@@ -13,4 +13,5 @@ pub(crate) mod quadrant;
 pub(crate) mod search;
 pub(crate) mod sweep;
 
-pub(crate) use common::tally::{Collector, Group, Tally, amount_of};
+pub(crate) use common::tally::{Collector, Group, Tally};
+pub(crate) use common::weights::amount_of;

@@ -44,6 +44,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         seconds: 1e-4 + cells * SECONDS_PER_CELL * (1.0 + moduli.list.len() as f64 / 2.0),
         bytes: cells * BYTES_PER_CELL,
         method: "it keeps running sums over the quadrant behind each cell, one set for each label".into(),
+        rewrites: Vec::new(),
         run: Box::new(move || {
             let _memory = budget.reserve((cells * BYTES_PER_CELL) as u64, "the running sums")?;
             budget.begin("summing over quadrants", 0);

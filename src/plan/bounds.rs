@@ -1,7 +1,7 @@
 //! The ranges that hold at each point of a plan's walk.
 
 use super::{Move, Order, Plan};
-use crate::expr::{Arithmetic, Expr, Interval, MAX_LIST, Op, Ranges, Value};
+use crate::expr::{Arithmetic, Expr, Interval, Op, Ranges};
 
 impl Plan {
     /// On any state that a path reaches.
@@ -79,34 +79,6 @@ impl Plan {
     pub fn offset_ranges(&self) -> Vec<Vec<Interval>> {
         let offsets = self.moves.iter().filter_map(|rule| Some(self.ranges_on(rule)?.step[..self.axes()].to_vec()));
         offsets.filter(|offset| offset.iter().all(|part| !part.is_empty())).collect()
-    }
-
-    /// At most how many values a move's loops run through.
-    pub fn choices_in_loops(&self, rule: &Move) -> f64 {
-        let ranges = self.ranges_before(rule);
-        let length = |list: &Expr| match (&list.op, list.as_constant()) {
-            (_, Some(Value::List(list))) => list.len(),
-            (Op::Range, _) => ranges.of(list).size(),
-            (Op::List, _) => list.args.len() as u128,
-            _ => MAX_LIST,
-        };
-        rule.loops.iter().map(|(_, list)| length(list).min(MAX_LIST) as f64).product()
-    }
-
-    /// At most how many moves leave a state; never less than 1, so that it can scale an estimate.
-    pub fn moves_per_state(&self) -> f64 {
-        self.moves.iter().map(|rule| self.choices_in_loops(rule) * self.choices_in_slide(rule)).sum::<f64>().max(1.0)
-    }
-
-    /// At most how many cells a slide can land on; 1 for any other move.
-    pub fn choices_in_slide(&self, rule: &Move) -> f64 {
-        let sides =
-            (0..self.axes()).filter(|&axis| !rule.offset[axis].is_false()).map(|axis| self.region.side(axis) as f64);
-        match rule.slide {
-            true if self.grid.wraps() => sides.product(),
-            true => sides.fold(1.0, f64::max),
-            false => 1.0,
-        }
     }
 
     /// Whether a move, or a `keep`, may meet an error.

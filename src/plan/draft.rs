@@ -14,7 +14,6 @@ pub(super) struct Draft<'a> {
     pub plan: Plan,
     pub folder: Folder,
     pub budget: &'a Budget,
-    pub skipped: &'a [String],
     /// Mandatory cells that the plan does not enforce, in the order of the walk.
     pub stations: Vec<Cell>,
     pub keys_wanted: Option<Interval>,
@@ -28,7 +27,7 @@ impl Draft<'_> {
     }
 
     pub fn applies(&self, pass: &str) -> bool {
-        !self.skipped.iter().any(|name| name == pass)
+        self.plan.allows(pass)
     }
 
     pub fn note(&mut self, pass: &'static str, text: String) {

@@ -2,14 +2,19 @@
 
 mod additive;
 mod automaton;
+mod bits;
 mod bounds;
 mod draft;
+mod expressions;
 mod history;
+mod landmarks;
 mod lower;
 mod order;
 mod passes;
 mod resume;
 mod shape;
+mod size;
+mod variants;
 mod walker;
 
 use dashu_ratio::RBig;
@@ -21,9 +26,11 @@ use crate::host::Budget;
 pub(crate) use additive::increment;
 pub(crate) use automaton::{Automaton, Landing, Table, Unfit, without_loops};
 use draft::Draft;
-pub(crate) use order::level_of;
+pub(crate) use landmarks::{Direction, Landmarks};
+pub(crate) use order::{extent, level_of};
 pub use passes::REWRITES;
 pub(crate) use shape::{Goal, History, Length, Move, Order, Plan, Reason, Register};
+pub(crate) use variants::Variant;
 pub(crate) use walker::{Arrival, Walker};
 
 /// What is to be found out about a puzzle's paths.
@@ -90,7 +97,7 @@ pub(crate) fn faithful(puzzle: &Puzzle, question: &Question, budget: &Budget) ->
 fn rewritten<'a>(
     puzzle: &Puzzle,
     question: &Question,
-    skipped: &'a [String],
+    skipped: &[String],
     stations: bool,
     budget: &'a Budget,
 ) -> Fallible<Draft<'a>> {

@@ -23,8 +23,13 @@ pub(super) fn levels(factors: &[i64], sides: &[Interval]) -> [i128; 2] {
     })
 }
 
+/// The coordinates that a box has on one axis.
+pub(crate) fn extent(region: &Region, axis: usize) -> Interval {
+    Interval::new(region.low[axis], region.high[axis])
+}
+
 pub(super) fn sides(region: &Region) -> Vec<Interval> {
-    region.low.iter().zip(&region.high).map(|(low, high)| Interval::new(*low, *high)).collect()
+    (0..region.low.len()).map(|axis| extent(region, axis)).collect()
 }
 
 /// The least that any of these offsets adds to the level.

@@ -5,17 +5,10 @@ use std::sync::Arc;
 use super::Plan;
 use super::lower::only_cell;
 use crate::diagnostic::{Fallible, Span};
-use crate::expr::{CellSet, Env, Expr, Function, List, Op, Reads, Region, Type, Value};
+use crate::expr::{CellSet, Env, Expr, Function, List, Op, Region, Type, Value};
 use crate::host::Budget;
 
 impl Plan {
-    /// Whether its states hold sets, which mean nothing to the evaluator of another plan.
-    pub fn holds_sets(&self) -> bool {
-        let (firsts, updates) =
-            (self.registers.iter().map(|register| &register.first), self.moves.iter().flat_map(|rule| &rule.updates));
-        firsts.chain(updates).any(|expr| expr.reads.contains(Reads::SETS))
-    }
-
     /// The ways to go on from `state`, reached over `cells` at these costs. A tour must not be closed yet.
     pub fn resumed(&self, cells: &[&[i64]], state: &[i64], costs: &[i64], budget: &Budget) -> Fallible<Self> {
         let (mut plan, (cell, rest)) = (self.clone(), state.split_at(self.axes()));
@@ -65,17 +58,13 @@ impl Plan {
         Ok(plan)
     }
 
-    /// A slide passes over what the path has used, but not over what is blocked.
-    fn slides(&self) -> bool {
-        self.moves.iter().any(|rule| rule.slide)
-    }
-
     fn guard_each_move(&mut self, guard: &Expr) {
         self.moves.iter_mut().for_each(|rule| rule.late_guard = Expr::all([guard.clone(), rule.late_guard.clone()]));
     }
 
+    /// A slide passes over what the path has used but stops at what is blocked, so with slides this is a guard.
     fn close_cells(&mut self, test: Expr) {
-        if self.slides() {
+        if self.has_slides() {
             self.guard_each_move(&test.on_cell(&Expr::coordinates_of(Op::Next, self.axes())).negated());
         } else {
             self.blocked = Expr::any([test, self.blocked.clone()]);
@@ -86,7 +75,7 @@ impl Plan {
     fn bar_edges(&mut self, cells: &[&[i64]]) {
         let (axes, span) = (self.axes(), Span::default());
         let edges = cells.windows(2).map(|pair| Value::edge(Value::cell(pair[0]), Value::cell(pair[1])));
-        if self.slides() {
+        if self.has_slides() {
             let ends = [Op::Here, Op::Next].map(|cell| Expr::cell(Expr::coordinates_of(cell, axes), span));
             let edge = Expr::new(Op::Call(Function::Edge), ends.into(), Type::Edge, span);
             let used = Expr::constant(Value::list(List::Items(edges.collect())), Type::list(Type::Edge), span);

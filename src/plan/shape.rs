@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::diagnostic::Span;
-use crate::expr::{CellSet, Expr, Grid, Interval, Region, Variable};
+use crate::expr::{Cell, CellSet, Expr, Grid, Interval, Region, Variable};
 use crate::number::Modulus;
 
 /// Expressions here are folded, and taken apart into integers wherever they built a tuple.
@@ -47,7 +47,10 @@ pub(crate) struct Plan {
     pub goal: Goal,
     /// `None` asks for exact sums.
     pub modulus: Option<Modulus>,
+    /// The rewrites that made it what it is.
     pub reasons: Vec<Reason>,
+    /// The rewrites that must not be applied, to it or to a [`Variant`](super::Variant) of it.
+    pub left_out: Vec<&'static str>,
 }
 
 /// Tried in the order of its fields. Constant `for` lists and lists of offsets are spread out unless they are long,
@@ -151,21 +154,14 @@ pub(crate) struct Reason {
 }
 
 impl Move {
-    pub(super) fn exprs_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
-        let lists = self.loops.iter_mut().map(|(_, list)| list);
-        let rules =
-            lists.chain([&mut self.early_guard, &mut self.late_guard, &mut self.weight]).chain(&mut self.offset);
-        rules.chain(&mut self.updates).chain(&mut self.costs)
-    }
-
-    /// Replaces each of its expressions.
-    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
-        self.exprs_mut().for_each(|expr| *expr = rewrite(expr));
-    }
-
-    /// Its offset, if that is a constant and it has no loops.
-    pub fn fixed_offset(&self) -> Option<Vec<i64>> {
+    /// Its offset, if that is a constant and it has no loops. A slide goes any multiple of it.
+    pub fn fixed_offset(&self) -> Option<Cell> {
         self.offset.iter().map(|part| part.as_integer().filter(|_| self.loops.is_empty())).collect()
+    }
+
+    /// Its offset, if it can only ever go that one way and distance: it is fixed, and no slide.
+    pub fn single_offset(&self) -> Option<Cell> {
+        if self.slide { None } else { self.fixed_offset() }
     }
 }
 
@@ -183,31 +179,32 @@ impl Plan {
         self.start_costs.len()
     }
 
-    /// Every expression that a move or a start evaluates, or that decides whether a path counts, but for the updates.
-    pub fn rules(&self) -> impl Iterator<Item = &Expr> {
-        let of_moves = self.moves.iter().flat_map(|rule| {
-            let lists = rule.loops.iter().map(|(_, list)| list);
-            lists.chain([&rule.early_guard, &rule.late_guard, &rule.weight]).chain(&rule.offset).chain(&rule.costs)
-        });
-        of_moves.chain([&self.blocked, &self.keep, &self.end, &self.require])
+    /// The one offset of each move, if every move has a [`Move::single_offset`].
+    pub fn single_offsets(&self) -> Option<Vec<Cell>> {
+        self.moves.iter().map(Move::single_offset).collect()
     }
 
-    pub fn updates(&self) -> impl Iterator<Item = &Expr> {
-        self.moves.iter().flat_map(|rule| &rule.updates)
+    pub fn has_slides(&self) -> bool {
+        self.moves.iter().any(|rule| rule.slide)
     }
 
-    /// Replaces every expression that can read the path.
-    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
-        let of_moves = self.moves.iter_mut().flat_map(Move::exprs_mut);
-        let Goal { key, sums, objective, .. } = &mut self.goal;
-        for expr in of_moves.chain([&mut self.keep, &mut self.require]).chain(key).chain(sums).chain(objective) {
-            *expr = rewrite(expr);
-        }
+    /// A box around the starts that lie in the region.
+    pub fn start_box(&self) -> Region {
+        self.starts.intersection(&self.region)
     }
-}
 
-impl Goal {
-    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
-        self.key.iter().chain(&self.sums).chain(&self.objective)
+    /// A box around the ends that lie in the region.
+    pub fn end_box(&self) -> Region {
+        self.ends.intersection(&self.region)
+    }
+
+    /// Whether it asks for sums with all their digits, and not for residues or for no sums at all.
+    pub fn counts_exactly(&self) -> bool {
+        self.modulus.is_none() && !self.goal.sums.is_empty()
+    }
+
+    /// Whether the rewrite of this name may be applied.
+    pub(super) fn allows(&self, rewrite: &str) -> bool {
+        !self.left_out.contains(&rewrite)
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Walker<'a> {
     pub fn starts(&mut self, mut arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
         let Self { plan, env, arrived, costs, .. } = self;
         let axes = plan.axes();
-        env.each_cell(&plan.start, &plan.starts.intersection(&plan.region), plan.start.span, &mut |env, cell| {
+        env.each_cell(&plan.start, &plan.start_box(), plan.start.span, &mut |env, cell| {
             let mut begin = || {
                 let weight = if env.holds(&plan.blocked)? { Value::Int(0) } else { env.value(&plan.start_weight)? };
                 if weight == Value::Int(0) {

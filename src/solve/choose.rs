@@ -4,7 +4,7 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, show_bytes, show_seconds};
 use crate::engine::common::job::{Job, Prepare, Stop};
 use crate::engine::{self, Tally, graph};
 use crate::host::Budget;
-use crate::plan::Plan;
+use crate::plan::{Plan, Reason};
 
 /// The first takes any plan.
 const OFFERED: &[(&str, Prepare)] = &[
@@ -75,8 +75,10 @@ fn fits(job: &Job<'_>, budget: &Budget) -> bool {
     job.bytes <= budget.memory_left() as f64 && job.seconds <= MAX_SECONDS
 }
 
-/// The plan's tally, and the engine that found it.
-pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<(Tally, &'static str)> {
+/// A tally, the engine that found it, and the rewrites which that engine asked for.
+type Solved = (Tally, &'static str, Vec<Reason>);
+
+pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<Solved> {
     let (mut reasons, mut too_costly, mut fallback) = (Vec::new(), None, None);
     for Offer { engine, job } in gather(plan, forced, TRIVIAL_SECONDS, budget)? {
         let job = match job {
@@ -99,7 +101,7 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
             && too_costly.is_none()
             && let Some(tally) = graph::attempt(plan, (job.seconds / 50.0).clamp(0.02, 0.5), budget)?
         {
-            return Ok((tally, ENGINES[0]));
+            return Ok((tally, ENGINES[0], Vec::new()));
         }
         if job.seconds > 1.0
             && forced.is_none()
@@ -122,10 +124,10 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
             ));
         }
         match (job.run)() {
-            Ok(tally) => return Ok((tally, engine)),
+            Ok(tally) => return Ok((tally, engine, job.rewrites)),
             // Its tables may be larger than it knew, and mostly of states that no path reaches.
             Err(Stop::Failed(error)) if error.code == Code::Memory && forced.is_none() && engine != ENGINES[0] => {
-                return graph::attempt(plan, 0.5, budget)?.map(|tally| (tally, ENGINES[0])).ok_or(error);
+                return graph::attempt(plan, 0.5, budget)?.map(|tally| (tally, ENGINES[0], Vec::new())).ok_or(error);
             }
             Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Declined(reason)) => reasons.push((engine, reason)),
@@ -139,7 +141,7 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
         (None, Some(job)) => {
             budget.announce(format!("this may take long: {}{}", job.method, hint_at_mod(plan)));
             match (job.run)() {
-                Ok(tally) => return Ok((tally, ENGINES[0])),
+                Ok(tally) => return Ok((tally, ENGINES[0], Vec::new())),
                 Err(Stop::Failed(error)) if error.code == Code::Work => error,
                 Err(Stop::Failed(error)) => return Err(error),
                 Err(Stop::Declined(reason)) => return Err(declined(ENGINES[0], &reason)),
@@ -158,12 +160,12 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
 
 /// Gives the engines for self-avoiding paths, other than the `chosen` one, a short time each. A cut may have far fewer
 /// states than its width suggests, and a search may find at once the one path that is asked for.
-fn glance(plan: &Plan, chosen: Option<&str>, seconds: f64, budget: &Budget) -> Fallible<Option<(Tally, &'static str)>> {
+fn glance(plan: &Plan, chosen: Option<&str>, seconds: f64, budget: &Budget) -> Fallible<Option<Solved>> {
     for &(engine, prepare) in OFFERED.iter().filter(|(engine, _)| AVOIDING.contains(engine) && Some(*engine) != chosen)
     {
         let portion = budget.portion((seconds.min(0.5) * crate::host::SECOND as f64) as u64, 64 << 20);
         if let Ok(tally) = prepare(plan, &portion).and_then(|job| (job.run)()) {
-            return Ok(Some((tally, engine)));
+            return Ok(Some((tally, engine, Vec::new())));
         }
         budget.check_time()?;
     }
@@ -198,7 +200,7 @@ fn refusal(engine: &str, job: &Job<'_>, budget: &Budget) -> Diagnostic {
 }
 
 fn hint_at_mod(plan: &Plan) -> String {
-    let digits = engine::common::residues::weight_bits(plan) * std::f64::consts::LOG10_2;
+    let digits = plan.weight_bits() * std::f64::consts::LOG10_2;
     if plan.modulus.is_none() && !plan.goal.sums.is_empty() && (100.0..f64::INFINITY).contains(&digits) {
         format!("; without `mod`, the count may have {digits:.0} digits")
     } else {

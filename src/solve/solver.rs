@@ -67,10 +67,10 @@ impl<'a> Solver<'a> {
             if let Some(count) = tally.groups.values().next().and_then(|group| group.sums.first()) {
                 factor = Some(count.clone());
             }
-            let engine;
-            (tally, engine) = crate::solve::evaluate(leg, self.engine, self.budget)?;
+            let (engine, rewrites);
+            (tally, engine, rewrites) = crate::solve::evaluate(leg, self.engine, self.budget)?;
             add_once(&mut used.engines, engine);
-            leg.reasons.iter().for_each(|reason| add_once(&mut used.rewrites, reason.pass));
+            leg.reasons.iter().chain(&rewrites).for_each(|reason| add_once(&mut used.rewrites, reason.pass));
             if tally.groups.is_empty() {
                 break;
             }

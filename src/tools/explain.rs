@@ -54,8 +54,10 @@ pub(crate) fn explain(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Vec<Expla
             },
             Err(reason) => Verdict { name: offer.engine, text: reason, seconds: None, bytes: None },
         };
-        let mut engines: Vec<_> =
-            crate::solve::offers(largest, solver.engine, solver.budget)?.into_iter().map(verdict).collect();
+        let offers = crate::solve::offers(largest, solver.engine, solver.budget)?;
+        let chosen = offers.first().and_then(|offer| offer.job.as_ref().ok());
+        let of_engine = chosen.map_or(Vec::new(), |job| job.rewrites.clone());
+        let mut engines: Vec<_> = offers.into_iter().map(verdict).collect();
         engines.truncate(if largest.is_hopeless() { 1 } else { usize::MAX });
         let (names, leg) = (
             names(largest),
@@ -74,6 +76,7 @@ pub(crate) fn explain(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Vec<Expla
             rewrites: largest
                 .reasons
                 .iter()
+                .chain(&of_engine)
                 .map(|reason| Rewrite { name: reason.pass, text: reason.text.clone() })
                 .collect(),
             engines,

@@ -3,7 +3,7 @@
 use super::tally::Tally;
 use crate::diagnostic::Diagnostic;
 use crate::host::Budget;
-use crate::plan::Plan;
+use crate::plan::{Plan, Reason, Unfit};
 
 /// Looks at a plan and prices it. Every engine is asked about every plan, so this must cost far less than the run.
 pub(crate) type Prepare = for<'a> fn(&'a Plan, &'a Budget) -> Result<Job<'a>, Stop>;
@@ -15,13 +15,15 @@ pub(crate) struct Job<'a> {
     pub bytes: f64,
     /// How it works and what drives its cost, in the author's words.
     pub method: String,
+    /// The rewrites of its [`Variant`](crate::plan::Variant), if it works on one.
+    pub rewrites: Vec<Reason>,
     pub run: Box<dyn FnOnce() -> Result<Tally, Stop> + 'a>,
 }
 
 impl Job<'_> {
     pub fn without_paths() -> Self {
         let method = "the rules plainly leave no path, so there is nothing to walk".into();
-        Self { seconds: 0.0, bytes: 0.0, method, run: Box::new(|| Ok(Tally::default())) }
+        Self { seconds: 0.0, bytes: 0.0, method, rewrites: Vec::new(), run: Box::new(|| Ok(Tally::default())) }
     }
 }
 
@@ -38,6 +40,12 @@ impl Stop {
     /// `reason` completes "it declines because …".
     pub fn declined(reason: impl Into<String>) -> Self {
         Self::Declined(reason.into())
+    }
+}
+
+impl From<Unfit> for Stop {
+    fn from(reason: Unfit) -> Self {
+        Self::declined(reason)
     }
 }
 

@@ -8,4 +8,8 @@ pub(crate) mod multinomials;
 
 pub(crate) mod residues;
 
+pub(crate) mod scan;
+
 pub(crate) mod tally;
+
+pub(crate) mod weights;

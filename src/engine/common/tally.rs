@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::btree_map::{BTreeMap, Entry};
 
+use super::weights::amount_of;
 use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Type, Value};
 use crate::host::{Budget, Reservation};
@@ -29,16 +30,6 @@ pub(crate) struct Collector<'a> {
     pub walker: Walker<'a>,
     tally: Tally,
     memory: Reservation,
-}
-
-/// A weight or a factor at `span` as an amount.
-#[inline]
-pub(crate) fn amount_of(number: &Value, modulus: Option<Modulus>, span: Span) -> Fallible<Amount> {
-    Ok(match (number, modulus) {
-        (Value::Int(integer), _) => Amount::of(*integer, modulus),
-        (_, Some(modulus)) => Amount::Residue(number.residue(modulus, span)?, modulus),
-        (_, None) => Amount::exact(number.to_fraction()),
-    })
 }
 
 impl Group {

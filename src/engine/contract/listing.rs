@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::walls::Wall;
 use crate::diagnostic::Fallible;
+use crate::engine::common::scan::each_cell;
 use crate::expr::{CellSet, Env, Expr, Folder, Interval, Op, Reads, Region, Storage, Value};
 use crate::host::Budget;
 
@@ -132,15 +133,6 @@ impl Listing {
             }),
         }
     }
-}
-
-pub(super) fn each_cell<E>(region: &Region, mut visit: impl FnMut(&[i64]) -> Result<(), E>) -> Result<(), E> {
-    let (mut cell, mut more) = (region.low.clone(), !region.is_empty());
-    while more {
-        visit(&cell)?;
-        more = region.advance(&mut cell);
-    }
-    Ok(())
 }
 
 pub(super) fn volume(region: &Region) -> f64 {

@@ -60,7 +60,7 @@ fn by_stations<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> 
     if !course.barriers.is_none() {
         method += ", less the walks that cross a barrier";
     }
-    Ok(Job { seconds, bytes, method, run: Box::new(move || run(&course, &estimate, budget)) })
+    Ok(Job { seconds, bytes, method, rewrites: Vec::new(), run: Box::new(move || run(&course, &estimate, budget)) })
 }
 
 /// About how many primes tell the exact sums.

@@ -4,10 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::course::{Course, Terminal};
 use super::lattice::{narrowed, too_far};
-use super::listing::each_cell;
 use super::obstacles::entrances;
 use crate::diagnostic::Fallible;
 use crate::engine::common::job::Stop;
+use crate::engine::common::scan::each_cell;
 use crate::expr::{CellSet, Expr, Region, Value};
 use crate::host::{Budget, Reservation};
 use crate::plan::{Walker, level_of};

@@ -3,7 +3,8 @@
 use std::sync::{Mutex, PoisonError};
 
 use crate::engine::common::job::Stop;
-use crate::expr::{Batch, Expr, FAULT, LANES, Region};
+use crate::engine::common::scan::each_line;
+use crate::expr::{Batch, Expr, FAULT, Region};
 use crate::host::parallel;
 use crate::host::{Budget, Reservation};
 use crate::plan::{Automaton, Plan};
@@ -73,7 +74,7 @@ impl<'a> Board<'a> {
 
     /// The places between which all ends lie.
     pub fn end_places(&self) -> std::ops::RangeInclusive<usize> {
-        let ends = self.plan.ends.intersection(&self.plan.region);
+        let ends = self.plan.end_box();
         self.place(&ends.low)..=self.place(&ends.high)
     }
 
@@ -96,16 +97,17 @@ impl<'a> Board<'a> {
             (rest, done) = (later, next);
         }
         parallel::map(threads_for(expr, budget), pieces.len(), |piece| {
-            budget.check_time()?;
             let (part, base, own) = &mut *pieces[piece].lock().unwrap_or_else(PoisonError::into_inner);
             let mut sound = true;
-            self.each_line(expr, part, budget, |place, values| {
+            each_line(part, &mut Batch::new([expr], budget), budget, &mut |batch, first| {
+                let (place, values) = (self.place(first), batch.values(0));
                 for (stored, value) in own[place - *base..].iter_mut().zip(values) {
                     let value = store(*value);
                     sound &= value.is_some();
                     *stored = value.unwrap_or_default();
                 }
-            });
+                Ok(())
+            })?;
             if sound { Ok(()) } else { Err(Stop::declined(FAILS)) }
         })?;
         drop(pieces);
@@ -117,10 +119,10 @@ impl<'a> Board<'a> {
         let memory = budget.reserve(self.places as u64 / 4, "the arrays of cells")?;
         let slabs = self.slabs(&self.plan.region);
         let pieces = parallel::map(threads_for(test, budget), slabs.len(), |slab| {
-            budget.check_time()?;
             let (first, last) = (self.place(&slabs[slab].low) / 64, self.place(&slabs[slab].high) / 64);
             let (mut words, mut seen) = (vec![0_u64; last - first + 2], 0);
-            self.each_line(test, &slabs[slab], budget, |place, values| {
+            each_line(&slabs[slab], &mut Batch::new([test], budget), budget, &mut |batch, cell| {
+                let (place, values) = (self.place(cell), batch.values(0));
                 for (place, values) in (place..).step_by(64).zip(values.chunks(64)) {
                     seen = values.iter().fold(seen, |seen, value| seen | value);
                     let bits = values.iter().rev().fold(0, |bits, value| 2 * bits + (*value & 1) as u64);
@@ -128,7 +130,8 @@ impl<'a> Board<'a> {
                     words[place / 64 - first] |= moved as u64;
                     words[place / 64 - first + 1] |= (moved >> 64) as u64;
                 }
-            });
+                Ok(())
+            })?;
             if (0..=1).contains(&seen) { Ok((first, words)) } else { Err(Stop::declined(FAILS)) }
         })?;
         let mut bits = vec![0; self.places / 64 + 2];
@@ -147,23 +150,5 @@ impl<'a> Board<'a> {
             part
         };
         (region.low[0]..=region.high[0]).step_by(thickness).map(slab).collect()
-    }
-
-    /// Gives the expression's values on `region` a run at a time, each with the place of its first.
-    fn each_line(&self, expr: &Expr, region: &Region, budget: &Budget, mut visit: impl FnMut(usize, &[i64])) {
-        let (mut batch, last) = (Batch::new([expr], budget), region.low.len() - 1);
-        let direction: Vec<_> = (0..=last).map(|axis| i64::from(axis == last)).collect();
-        let (mut rows, mut cell, width) = (region.clone(), region.low.clone(), region.side(last) as usize);
-        rows.high[last] = rows.low[last];
-        loop {
-            for done in (0..width).step_by(LANES) {
-                cell[last] = region.low[last] + done as i64;
-                batch.run_line(&cell, &direction, LANES.min(width - done));
-                visit(self.place(&cell), batch.values(0));
-            }
-            if !rows.advance(&mut cell) {
-                return;
-            }
-        }
     }
 }

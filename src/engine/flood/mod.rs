@@ -14,12 +14,12 @@ const MOST_ENTRIES: usize = 1 << 22;
 const MOST_STATES: f64 = 1e6;
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let states: f64 = plan.registers.iter().map(|register| register.range.size() as f64).product();
+    let states = plan.register_combinations();
     let nodes = plan.region.cells() as f64 * states;
     let refusals = [
         (plan.history.is_some(), "the path must remember where it has been"),
         (plan.length.is_some(), "a `length` bounds the path"),
-        (plan.moves.iter().any(|rule| rule.slide), "it has a `slide`"),
+        (plan.has_slides(), "it has a `slide`"),
         (!plan.region.is_bounded(), "an axis is open"),
         (states > MOST_STATES, "the tracks and path facts have too many values"),
         (nodes > 2e9, "there are too many cells and states for dense arrays"),
@@ -46,6 +46,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
             "it spreads from the start over {nodes:.0} pairs of a cell and a state, {} first",
             if level { "nearest" } else { "cheapest" }
         ),
+        rewrites: Vec::new(),
         run: Box::new(run),
     })
 }

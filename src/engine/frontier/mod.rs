@@ -70,7 +70,13 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         method += ", and passes each run of alike columns by a matrix power";
     }
     let (seconds, bytes) = (runs as f64 * (estimate.seconds / threads + estimate.power_seconds), estimate.bytes);
-    Ok(Job { seconds, bytes, method, run: Box::new(move || crossing.run(&additive.ending, budget)) })
+    Ok(Job {
+        seconds,
+        bytes,
+        method,
+        rewrites: Vec::new(),
+        run: Box::new(move || crossing.run(&additive.ending, budget)),
+    })
 }
 
 /// A sweep that is ready to run.

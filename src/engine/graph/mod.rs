@@ -26,11 +26,7 @@ const SECONDS_PER_MOVE: f64 = 6e-8;
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let moves = plan.moves_per_state();
     let states = most_states(plan, moves);
-    let digits = if plan.modulus.is_none() && !plan.goal.sums.is_empty() {
-        crate::engine::common::residues::weight_bits(plan).min(1e9)
-    } else {
-        0.0
-    };
+    let digits = if plan.modulus.is_none() && !plan.goal.sums.is_empty() { plan.weight_bits().min(1e9) } else { 0.0 };
     let words = if plan.longest.is_some() { digits / 128.0 } else { 0.0 };
     let (held, per_state) = match plan.order {
         Order::Cyclic => (states, 64.0 + 12.0 * moves),
@@ -46,6 +42,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         seconds: states * moves * (SECONDS_PER_MOVE + 1e-9 * words),
         bytes: held * (per_state + 8.0 * plan.state_width() as f64),
         method,
+        rewrites: Vec::new(),
         run: Box::new(move || run(plan, u64::MAX, budget).map_err(Stop::Failed)),
     })
 }

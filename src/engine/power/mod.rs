@@ -3,10 +3,8 @@
 //! A [`Strip`] reads the plan as columns, most of them alike. A [`Transfer`] walks one column of each kind, and a run
 //! of like columns is one power of its matrix.
 
-mod alike;
 mod bundle;
 mod estimate;
-mod landmarks;
 mod runs;
 mod strip;
 mod transfer;
@@ -22,14 +20,16 @@ use crate::engine::common::tally::Collector;
 use crate::expr::{Reads, Value};
 use crate::host::Budget;
 use crate::number::{Modulus, Ring};
-use crate::plan::Plan;
+use crate::plan::{Plan, Variant};
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let mut rules = strip::walking_rules(plan).chain(strip::starting_rules(plan));
+    let mut rules = plan.walking_exprs().chain(plan.starting_exprs());
     if plan.history.is_some() || rules.any(|rule| rule.reads.contains(Reads::SETS)) {
         return Err(Stop::declined("the state holds a set of cells"));
     }
-    let (plan, sides) = alike::shrink(plan, budget)?;
+    let mut plan = Variant::of(plan);
+    let sides = plan.lump_coordinates(budget)?;
+    let rewrites = plan.rewrites();
     let strip = Strip::new(&plan, budget)?;
     // Where nothing is summed, any amount will do.
     let modulus = if plan.goal.sums.is_empty() { Some(Modulus::new(1)) } else { plan.modulus };
@@ -43,7 +43,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         let _memory = budget.reserve((states * bits / 4.0) as u64, "the exact counts")?;
         run(&plan, &strip, bundles, plain, budget)
     };
-    Ok(Job { seconds, bytes, method, run: Box::new(run) })
+    Ok(Job { seconds, bytes, method, rewrites, run: Box::new(run) })
 }
 
 fn run(plan: &Plan, strip: &Strip, bundles: Bundles, plain: Option<Ring>, budget: &Budget) -> Result<Tally, Stop> {

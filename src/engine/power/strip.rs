@@ -1,10 +1,9 @@
 //! A plan seen as a long row of columns: the values of one axis, or the moves made.
 
-use super::landmarks::Landmarks;
 use crate::engine::common::job::Stop;
-use crate::expr::{Expr, Interval, Op, Region};
+use crate::expr::Interval;
 use crate::host::Budget;
-use crate::plan::Plan;
+use crate::plan::{Direction, Landmarks, Plan, extent};
 
 /// The most columns that a move may cross.
 const LONGEST_REACH: i64 = 1 << 13;
@@ -13,16 +12,6 @@ const FEW_COLUMNS: u128 = 4;
 /// Leaves room in 64 bits for a move and a period beyond any column.
 const FURTHEST: u64 = (1 << 63) - (1 << 16);
 
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Direction {
-    Steps,
-    /// A column is the coordinate times the sign.
-    Axis {
-        axis: usize,
-        sign: i64,
-    },
-}
-
 pub(super) struct Strip {
     pub direction: Direction,
     /// The most columns that a move goes on.
@@ -30,51 +19,6 @@ pub(super) struct Strip {
     pub starts: Interval,
     pub ends: Interval,
     pub landmarks: Landmarks,
-}
-
-impl Direction {
-    pub fn axis(self) -> Option<usize> {
-        if let Self::Axis { axis, .. } = self { Some(axis) } else { None }
-    }
-
-    /// How an expression reads the column.
-    pub fn leaves(self) -> [Op; 2] {
-        self.axis().map_or([Op::Steps, Op::Steps], |axis| [Op::Here(axis), Op::Next(axis)])
-    }
-
-    /// Its place in a state, and its sign.
-    pub fn slot(self, plan: &Plan) -> (usize, i64) {
-        if let Self::Axis { axis, sign } = self { (axis, sign) } else { (plan.axes(), 1) }
-    }
-
-    pub fn columns(self, coordinates: Interval) -> Interval {
-        match self {
-            Self::Axis { sign: -1, .. } => {
-                Interval::clamped(-i128::from(coordinates.high), -i128::from(coordinates.low))
-            }
-            _ => coordinates,
-        }
-    }
-}
-
-pub(super) fn side(region: &Region, axis: usize) -> Interval {
-    Interval::new(region.low[axis], region.high[axis])
-}
-
-/// What is evaluated on the way.
-pub(super) fn walking_rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
-    plan.rules()
-        .filter(|rule| !std::ptr::eq(*rule, &plan.end) && !std::ptr::eq(*rule, &plan.require))
-        .chain(plan.updates())
-}
-
-pub(super) fn starting_rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
-    let firsts = plan.registers.iter().map(|register| &register.first);
-    [&plan.start, &plan.start_weight].into_iter().chain(&plan.start_costs).chain(firsts)
-}
-
-pub(super) fn ending_rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
-    [&plan.end, &plan.require].into_iter().chain(plan.goal.exprs())
 }
 
 impl Strip {
@@ -87,7 +31,7 @@ impl Strip {
             }
             None => {
                 let (axis, sign, reach) = longest_axis(plan)?;
-                let sides = [&plan.region, &plan.starts, &plan.ends].map(|part| side(part, axis));
+                let sides = [&plan.region, &plan.starts, &plan.ends].map(|part| extent(part, axis));
                 (Direction::Axis { axis, sign }, reach, sides.map(|part| part.intersection(sides[0])))
             }
         };
@@ -97,9 +41,9 @@ impl Strip {
         }
         let mut landmarks = Landmarks::new(direction, budget);
         landmarks.add_stretch(whole);
-        walking_rules(plan).try_for_each(|rule| landmarks.add_rule(rule, &ranges))?;
+        plan.walking_exprs().try_for_each(|rule| landmarks.add_rule(rule, &ranges))?;
         for (stretch, rules) in
-            [(starts, starting_rules(plan).collect::<Vec<_>>()), (ends, ending_rules(plan).collect())]
+            [(starts, plan.starting_exprs().collect::<Vec<_>>()), (ends, plan.ending_exprs().collect())]
         {
             landmarks.add_stretch(stretch);
             if stretch.size() <= FEW_COLUMNS || rules.iter().any(|rule| landmarks.add_rule(rule, &ranges).is_err()) {

@@ -100,7 +100,7 @@ pub(super) fn job<'a>(
         }
         Ok(collector.finish())
     };
-    Ok(Job { seconds, bytes, method: told, run: Box::new(run) })
+    Ok(Job { seconds, bytes, method: told, rewrites: Vec::new(), run: Box::new(run) })
 }
 
 /// The number of paths with each outcome that matters.

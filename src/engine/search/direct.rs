@@ -6,7 +6,7 @@ use super::tape::Tape;
 use super::tree::Cursor;
 use crate::diagnostic::{Fallible, Span};
 use crate::engine::common::job::Stop;
-use crate::engine::common::tally::{Collector, amount_of};
+use crate::engine::{Collector, amount_of};
 use crate::expr::{CellSet, Expr, Op, Reads, Value};
 use crate::host::{Budget, Reservation};
 use crate::number::Amount;

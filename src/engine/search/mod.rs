@@ -98,7 +98,7 @@ fn direct_job<'a>(plan: &'a Plan, history: &'a History, budget: &'a Budget) -> R
         }
         Ok(collector.finish())
     };
-    Ok(Job { seconds: seconds / threads as f64, bytes: 1e5, method, run: Box::new(run) })
+    Ok(Job { seconds: seconds / threads as f64, bytes: 1e5, method, rewrites: Vec::new(), run: Box::new(run) })
 }
 
 fn threads_for(seconds: f64, budget: &Budget) -> usize {

@@ -85,14 +85,3 @@ pub(super) fn sum(a: u64, b: u64, modulus: u64) -> u64 {
 pub(super) fn reached(residue: u64, modulus: Modulus) -> u64 {
     if residue == 0 { modulus.get() } else { residue }
 }
-
-pub(super) fn residue_of(weight: &Value, modulus: Modulus) -> Result<u64, Stop> {
-    match weight {
-        Value::Int(integer) => Ok(modulus.of(*integer)),
-        _ => modulus.of_fraction(&weight.to_fraction()).ok_or_else(no_inverse),
-    }
-}
-
-pub(super) fn no_inverse() -> Stop {
-    Stop::declined("a weight may have no inverse")
-}

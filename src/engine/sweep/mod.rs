@@ -9,29 +9,25 @@
 //! In all three an amount is 0 where no path arrives, and else its residue as a number from 1 to the modulus, so a
 //! count that is a multiple of the modulus still shows that there are paths.
 
-mod bound;
 mod cells;
+mod departures;
 mod finish;
 mod frame;
 mod general;
-mod invariants;
 mod lanes;
 mod lookup;
-mod phases;
 mod pipeline;
-mod scan;
 mod states;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::Tally;
 use crate::engine::common::job::{Job, Stop};
 use crate::engine::common::residues::Moduli;
-use crate::expr::{Expr, Reads};
+use crate::expr::Reads;
 use crate::host::Budget;
 use crate::host::parallel::WORKER_DEPTH;
-use crate::plan::{Automaton, Order, Plan};
+use crate::plan::{Automaton, Order, Plan, Variant};
 
 /// `prepare` tabulates no more than this, so that it stays cheap.
 const QUICK_ENTRIES: usize = 1 << 15;
@@ -55,7 +51,7 @@ type Run = Box<dyn FnOnce(&Task<'_>) -> Result<Tally, Stop>>;
 /// What every kernel is given.
 struct Task<'a> {
     /// As rewritten for the kernels.
-    plan: Cow<'a, Plan>,
+    plan: Variant<'a>,
     /// Small enough for 32-bit lanes, unless the plan has its own.
     moduli: Moduli,
     original: &'a Plan,
@@ -67,7 +63,7 @@ struct Task<'a> {
 
 impl<'a> Task<'a> {
     fn new(original: &'a Plan, budget: &'a Budget) -> Result<Self, Stop> {
-        let (plan, path_bits) = (rewritten(original, budget)?, bound::path_bits(original));
+        let (plan, path_bits) = (rewritten(original, budget)?, original.close_weight_bits());
         let moduli = Moduli::new(original, 31, path_bits, budget)?;
         Ok(Self { plan, moduli, original, path_bits, budget, seconds_a_thread: 1e-3 })
     }
@@ -98,6 +94,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     rank(&mut offers, budget);
     let Offer { seconds: known, bytes, ref method, .. } = offers[0];
     let (seconds, method) = (untried.map_or(known, |guess| guess.min(known)), method.clone());
+    let rewrites = task.plan.rewrites();
     let run = move || {
         let entries = ((known / 50.0 / SECONDS_AN_ENTRY) as usize).min(MOST_ENTRIES);
         if seconds < known
@@ -109,11 +106,11 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         }
         first_answer(offers, seconds, &task)
     };
-    Ok(Job { seconds, bytes, method, run: Box::new(run) })
+    Ok(Job { seconds, bytes, method, rewrites, run: Box::new(run) })
 }
 
 /// The plan in the form that the kernels take, if it is one for them.
-fn rewritten<'a>(plan: &'a Plan, budget: &Budget) -> Result<Cow<'a, Plan>, Stop> {
+fn rewritten<'a>(plan: &'a Plan, budget: &Budget) -> Result<Variant<'a>, Stop> {
     let far = plan.region.low.iter().chain(&plan.region.high).any(|at| at.unsigned_abs() > 1 << 60);
     let unfit = match plan.order {
         _ if plan.history.is_some() => Some("it must remember where the path has been"),
@@ -122,23 +119,18 @@ fn rewritten<'a>(plan: &'a Plan, budget: &Budget) -> Result<Cow<'a, Plan>, Stop>
         }
         _ if plan.region.is_empty() => Some("there is no cell to sweep"),
         _ if far || plan.region.cells() > 1 << 60 => Some("the cells that paths may reach do not fit a box"),
-        _ if rules(plan).any(|rule| rule.reads.contains(Reads::SETS)) => Some("its states hold sets"),
-        _ if rules(plan).any(|rule| rule.depth > WORKER_DEPTH / 4) => Some("a rule is very deeply nested"),
+        _ if plan.reads(Reads::SETS) => Some("its states hold sets"),
+        _ if plan.depth() > WORKER_DEPTH / 4 => Some("a rule is very deeply nested"),
         _ => None,
     };
     if let Some(reason) = unfit {
         return Err(Stop::declined(reason));
     }
-    let mut plan = Cow::Borrowed(plan);
-    while let Some(smaller) = invariants::without_a_register(&plan, budget) {
-        plan = Cow::Owned(smaller);
-    }
-    Ok(phases::with_running_sums(&plan, budget).map_or(plan, Cow::Owned))
-}
 
-fn rules(plan: &Plan) -> impl Iterator<Item = &Expr> {
-    let firsts = plan.registers.iter().map(|register| &register.first).chain([&plan.start, &plan.start_weight]);
-    plan.rules().chain(plan.updates()).chain(firsts).chain(plan.goal.exprs())
+    let mut variant = Variant::of(plan);
+    variant.drop_implied_registers(budget);
+    variant.use_running_sums(budget);
+    Ok(variant)
 }
 
 /// The offers of the kernels that work from an automaton.

@@ -46,7 +46,7 @@ impl Landing {
             costs: plan.start_costs.clone(),
             span: Span::default(),
         };
-        let (mut maker, region) = (Maker::new(plan, budget), plan.starts.intersection(&plan.region));
+        let (mut maker, region) = (Maker::new(plan, budget), plan.start_box());
         if !region.is_empty() {
             maker.land(&start, &vec![0; plan.axes()], &vec![0; plan.axes()], region, true)?;
         }

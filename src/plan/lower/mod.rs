@@ -11,7 +11,7 @@ mod waypoints;
 use dashu_ratio::RBig;
 
 use super::draft::{Draft, NO_BOUND};
-use super::passes::LOOP_FREE;
+use super::passes::{LOOP_FREE, REWRITES};
 use super::{Goal, History, Length, Order, Plan, Question, order};
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::Rule;
@@ -24,7 +24,7 @@ pub(super) use waypoints::may_have_stations;
 pub(super) fn lower<'a>(
     puzzle: &Puzzle,
     question: &Question,
-    skipped: &'a [String],
+    skipped: &[String],
     stations: bool,
     budget: &'a Budget,
 ) -> Fallible<Draft<'a>> {
@@ -69,11 +69,11 @@ pub(super) fn lower<'a>(
         },
         modulus: puzzle.modulus,
         reasons: Vec::new(),
+        left_out: REWRITES.iter().copied().filter(|rewrite| skipped.iter().any(|name| name == rewrite)).collect(),
     };
     let sum_scales = vec![RBig::ONE; question.sums.len()];
     let (stations_found, best_divisors, keys_wanted) = (Vec::new(), Vec::new(), question.keys_wanted);
-    let mut draft =
-        Draft { plan, folder, budget, skipped, stations: stations_found, keys_wanted, sum_scales, best_divisors };
+    let mut draft = Draft { plan, folder, budget, stations: stations_found, keys_wanted, sum_scales, best_divisors };
 
     if draft.applies(LOOP_FREE) {
         draft.plan.order = order::of_cells(&draft.plan).unwrap_or(Order::Cyclic);

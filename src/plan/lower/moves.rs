@@ -95,7 +95,7 @@ fn not_along_a_long_edge(puzzle: &Puzzle, offset: &[Expr]) -> Expr {
 }
 
 fn fixed_landing(rule: &Move, anywhere: &Ranges) -> Option<Ranges> {
-    let offset = rule.fixed_offset().filter(|_| !rule.slide)?;
+    let offset = rule.single_offset()?;
     let mut landing = anywhere.clone();
     landing.step.iter_mut().zip(offset).for_each(|(range, part)| *range = crate::expr::Interval::point(part));
     Some(landing)

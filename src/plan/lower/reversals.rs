@@ -26,8 +26,7 @@ pub(super) fn forbid(draft: &mut Draft<'_>, span: Span) -> bool {
 
 /// For each move 0 if it raises some level, and else 1 or -1 for the two directions of the one offset that keeps it.
 fn ways_along_line(plan: &Plan) -> Option<Vec<i64>> {
-    let offsets = plan.moves.iter().map(|rule| rule.fixed_offset().filter(|_| !rule.slide));
-    let offsets: Vec<_> = offsets.collect::<Option<_>>()?;
+    let offsets = plan.single_offsets()?;
     order::simple_directions(plan).into_iter().chain([vec![0; plan.axes()]]).find_map(|factors| {
         let line = offsets.iter().find(|offset| level_of(&factors, offset) == 0)?;
         let wraps = line.iter().zip(&plan.grid.axes).any(|(part, axis)| *part != 0 && axis.wrapping);

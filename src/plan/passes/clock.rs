@@ -79,8 +79,7 @@ pub(super) struct StepLevels {
 
 impl StepLevels {
     pub fn of(plan: &Plan) -> Option<Self> {
-        let offsets: Vec<_> =
-            plan.moves.iter().map(|rule| rule.fixed_offset().filter(|_| !rule.slide)).collect::<Option<_>>()?;
+        let offsets = plan.single_offsets()?;
         if !matches!(plan.order, Order::Rising(_)) || offsets.is_empty() {
             return None;
         }

@@ -23,7 +23,7 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
         })
     };
     draft.best_divisors = plan.goal.objective.iter_mut().map(|part| take_out(part, &at_end)).collect();
-    if plan.modulus.is_none() && !plan.goal.sums.is_empty() {
+    if plan.counts_exactly() {
         let of_starts = take_out(&mut plan.start_weight, &at_start);
         for (sum, scale) in plan.goal.sums.iter_mut().zip(&mut draft.sum_scales) {
             *scale /= RBig::from(take_out(sum, &at_end)) * RBig::from(of_starts);

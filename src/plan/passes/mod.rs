@@ -45,6 +45,9 @@ rewrites! {
     SATURATE = "saturate",
     MODULO = "modulo",
     DOMINANCE = "dominance",
+    INVARIANTS = "invariants",
+    RUNNING_SUMS = "running_sums",
+    LUMPING = "lumping",
 }
 
 /// These keep the answer but not each path with its own weight.

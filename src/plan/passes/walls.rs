@@ -25,7 +25,7 @@ pub(super) fn walls(draft: &mut Draft<'_>) -> bool {
     // Each condition as the plan has it, and as a test of the open cells.
     let mut open: Vec<(Expr, Expr)> = Vec::new();
     // A slide stops at a blocked cell, but passes any other.
-    if !plan.moves.iter().any(|rule| rule.slide) {
+    if !plan.has_slides() {
         open.extend(plan.keep.conjuncts().iter().filter(|keep| of_cell(keep)).map(|keep| (keep.clone(), keep.clone())));
         for guard in plan.common_guards() {
             // A guard does not see the start that a path never landed on, or the end that it never left.

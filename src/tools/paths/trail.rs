@@ -159,7 +159,7 @@ impl<'a> Trail<'a> {
 
     fn count(&mut self) -> Fallible<RBig> {
         let budget = self.solver.budget;
-        let (tally, engine) = match self.current() {
+        let (tally, engine, _) = match self.current() {
             None => crate::solve::evaluate(self.plan, self.solver.engine, budget)?,
             Some(_) if self.branches() == 0 => return Ok(u8::from(self.finishes()?).into()),
             Some(Branch { state, costs, .. }) => {

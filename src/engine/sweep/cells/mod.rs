@@ -14,9 +14,9 @@ mod strips;
 
 use std::sync::Arc;
 
+use super::departures::check_departures;
 use super::finish::{Digits, Finish, sum};
 use super::lanes::Shape;
-use super::scan::check_departures;
 use super::{MOST_WINDOW, Offer, Task, counted};
 use crate::diagnostic::Fallible;
 use crate::host::Budget;

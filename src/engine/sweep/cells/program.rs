@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::Span;
 use crate::engine::common::job::Stop;
-use crate::engine::sweep::finish::{ends_are_alike, residue_of};
+use crate::engine::common::weights::residue_of;
+use crate::engine::sweep::finish::ends_are_alike;
 use crate::engine::sweep::lanes::{Factor, Shape};
 use crate::expr::{Comparison, Expr, List, Op, Ranges, Region, Type, Value};
 use crate::host::Budget;
@@ -67,7 +68,7 @@ impl Program {
     pub fn new(plan: &Plan, automaton: &Automaton, budget: &Budget) -> Option<Self> {
         let (planes, tests, weights) = Default::default();
         let mut program = Self { planes, tests, end: 0, ends_are_alike: ends_are_alike(plan), weights };
-        let ends = plan.ends.intersection(&plan.region);
+        let ends = plan.end_box();
         program.end = program.test(&ends, plan.end.clone(), Ranges::on(&ends).can_fail(&plan.end));
         let states = automaton.states();
         for (moves, starts) in drafts(&automaton.moves, states)?.into_iter().zip(drafts(&automaton.starts, states)?) {

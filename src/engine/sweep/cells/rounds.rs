@@ -10,8 +10,8 @@ use super::bands::Walk;
 use super::code;
 use super::program::{Program, Test};
 use crate::engine::common::job::Stop;
+use crate::engine::common::scan::each_line;
 use crate::engine::sweep::lanes::{Shape, Words};
-use crate::engine::sweep::scan::scan;
 use crate::engine::sweep::{Task, rule_may_fail};
 use crate::expr::{Batch, Region};
 use crate::host::parallel;
@@ -117,7 +117,7 @@ impl Rounds {
     /// 32 chunks share a chunk of words, and each has one bit of them.
     fn paint(&self, test: &Test, job: &Job<'_, '_>, words: &mut [u32]) -> Result<(), Stop> {
         let amount = job.shape.amount;
-        scan(&test.region, &mut Batch::new([&test.expr], job.budget), job.budget, |batch, first| {
+        each_line(&test.region, &mut Batch::new([&test.expr], job.budget), job.budget, &mut |batch, first| {
             if test.risky && batch.failed(0) {
                 return Err(rule_may_fail());
             }

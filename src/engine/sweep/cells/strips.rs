@@ -105,7 +105,7 @@ impl Strips {
         let threads = task.threads_for(alone);
         self.pipeline = Pipeline { threads, height, length, crossing: crossing * self.together };
 
-        let ends = task.plan.ends.intersection(&task.plan.region).cells() as f64;
+        let ends = task.plan.end_box().cells() as f64;
         let an_end = if self.limbs.is_some() {
             300e-9
         } else if program.ends_are_alike {

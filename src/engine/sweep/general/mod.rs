@@ -6,10 +6,11 @@ mod layout;
 mod moves;
 mod store;
 
-use super::finish::{Digits, Finish, reached, residue_of};
+use super::finish::{Digits, Finish, reached};
 use super::{Offer, Task, counted, rule_may_fail};
 use crate::engine::common::job::Stop;
 use crate::engine::common::residues::Moduli;
+use crate::engine::common::weights::residue_of;
 use crate::expr::{Batch, Comparison, Expr, Op, vectors};
 use crate::host::Budget;
 use crate::number::Modulus;
@@ -29,7 +30,7 @@ pub(super) fn offer(task: &Task<'_>) -> Result<Offer, Stop> {
     let levels = layout.levels as f64;
     let states = plan.region.cells() as f64 * layout.per_cell as f64 * if layout.timed { levels } else { 1.0 };
     let per_state = 3.0 + tries * (1.5 + 0.7 * primes as f64 + plan.costs() as f64);
-    let starts = plan.starts.intersection(&plan.region).cells() as f64;
+    let starts = plan.start_box().cells() as f64;
     let nanoseconds = states * per_state + levels * (60.0 * (tries + 2.0) + 0.2 * layout.slab as f64) + 60.0 * starts;
     let bytes = Store::bytes(&layout, primes, plan.costs());
     let method = format!("evaluates the rules in batches, on at most {}", counted(states, "state"));

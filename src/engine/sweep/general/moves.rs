@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Front, Layout, Store};
 use crate::engine::common::job::Stop;
-use crate::engine::sweep::finish::{no_inverse, reached};
+use crate::engine::common::weights::no_inverse;
+use crate::engine::sweep::finish::reached;
 use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Arithmetic, Batch, Comparison, Expr, Folder, Function, Interval, Op, Ranges, Reads, Type};
 use crate::host::{Budget, Reservation};
@@ -195,7 +196,7 @@ impl Writer<'_> {
                 .filter(|same| ranges.can_fail(same)),
         );
         passes.push(Expr::within(&next, &plan.region));
-        let mut on_landing = [&rules.late_guard, &rules.weight].into_iter().chain(&rules.updates).chain(&rules.costs);
+        let mut on_landing = rules.landing_exprs();
         if rules.slide || on_landing.any(|expr| ranges.can_fail(expr)) {
             passes.push(plan.blocked.negated().on_cell(&next));
         } else {

@@ -10,14 +10,15 @@ mod times;
 
 use std::sync::Arc;
 
-use super::finish::{Digits, Finish, ends_are_alike, residue_of};
+use super::departures::check_departures;
+use super::finish::{Digits, Finish, ends_are_alike};
 use super::frame::Frame;
 use super::lanes::{Factor, Shape};
 use super::lookup::crosses_a_layer;
 use super::pipeline::Pipeline;
-use super::scan::check_departures;
 use super::{MOST_WINDOW, Offer, SECONDS_AN_ENTRY, Task, counted};
 use crate::engine::common::job::Stop;
+use crate::engine::common::weights::residue_of;
 use crate::expr::Value;
 use crate::number::Modulus;
 use crate::plan::{Automaton, Table};
@@ -67,7 +68,7 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
         (alone * pipeline.speed(&frame), Layout { frame, pipeline, cell, shape })
     });
     let (seconds, layout) = priced.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    let ends = if ends_are_alike(plan) { 1.0 } else { plan.ends.intersection(&plan.region).cells() as f64 };
+    let ends = if ends_are_alike(plan) { 1.0 } else { plan.end_box().cells() as f64 };
     let seconds = seconds + primes * (20e-6 + 80e-9 * ends * automaton.states() as f64);
     let Pipeline { threads, height, length, .. } = layout.pipeline;
     let window =
@@ -115,7 +116,7 @@ fn factors(automaton: &Automaton, shape: Shape, modulus: Modulus) -> Result<Vec<
 /// The likely seconds for a plan whose automaton is too large to build just for a price.
 pub(super) fn guess(task: &Task<'_>) -> Option<f64> {
     let plan = &*task.plan;
-    let states: f64 = plan.registers.iter().map(|register| register.range.size() as f64).product();
+    let states = plan.register_combinations();
     let moves = plan.moves.len() as f64;
     let a_cell = 2.0 + moves * (2.0 + states / Shape::new(&task.moduli.list, task.budget).lanes() as f64);
     let seconds = plan.region.cells() as f64 * a_cell * task.moduli.list.len() as f64 * 1e-9;

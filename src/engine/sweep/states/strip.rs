@@ -58,7 +58,7 @@ impl<'a, 'b> Strip<'a, 'b> {
                 classes.len() - 1
             })
         };
-        classes_of(&job.plan.end, &job.plan.ends.intersection(&job.plan.region));
+        classes_of(&job.plan.end, &job.plan.end_box());
         let tables = super::tables(automaton).into_iter().enumerate();
         let entrances = tables.map(|(index, table)| Entrance {
             classes: classes_of(&table.class, &table.landing.region),

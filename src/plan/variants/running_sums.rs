@@ -2,8 +2,12 @@
 //!
 //! Paths that pass over a cell are added up there, so a cell costs the same however far the moves go.
 
+use std::borrow::Cow;
+
+use super::Variant;
 use crate::expr::{Comparison, Env, Expr, Folder, Interval, Linear, List, Op, Ranges, Reads, Value};
 use crate::host::Budget;
+use crate::plan::passes::RUNNING_SUMS;
 use crate::plan::{Length, Move, Order, Plan, Register};
 
 /// A move by `unit` times any number from 1 to `most`, whose `rules` read neither the distance nor the cell left.
@@ -14,8 +18,20 @@ struct Stretch {
     most: Option<i64>,
 }
 
+impl Variant<'_> {
+    /// Turns each move of many distances into a few moves of one distance each.
+    pub fn use_running_sums(&mut self, budget: &Budget) {
+        if self.allows(RUNNING_SUMS)
+            && let Some(plan) = with_running_sums(self, budget)
+        {
+            self.plan = Cow::Owned(plan);
+            self.note(RUNNING_SUMS, "long moves are added up as running sums, so their length costs little".into());
+        }
+    }
+}
+
 /// `None` if no move gains from it.
-pub(super) fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
+fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
     let long = plan.moves.iter().any(|rules| rules.slide || !rules.loops.is_empty());
     if !long || !matches!(plan.order, Order::Rising(_)) || plan.grid.wraps() {
         return None;
@@ -188,7 +204,7 @@ fn stretch(rules: &Move, plan: &Plan, budget: &Budget) -> Option<Stretch> {
         // The other tests now come after the limit, which would hide their failing.
         rules.late_guard = Some(Expr::all(others)).filter(|others| !ranges.can_fail(others))?;
     }
-    let reads = [&rules.late_guard, &rules.weight].into_iter().chain(&rules.updates).chain(&rules.costs);
+    let reads = rules.landing_exprs();
     let alike = (Reads::NEXT | Reads::REGISTERS).contains(reads.map(|expr| expr.reads).collect());
     (alike && !rules.early_guard.reads.contains(Reads::VARIABLE)).then_some(Stretch { rules, unit, most })
 }

@@ -2,9 +2,13 @@
 //!
 //! A second walker that moves whenever the first does is on a known diagonal, so one of its coordinates is enough.
 
+use std::borrow::Cow;
+
+use super::Variant;
 use crate::expr::{Env, Expr, Linear, Op, Reads};
 use crate::host::Budget;
 use crate::plan::Plan;
+use crate::plan::passes::INVARIANTS;
 
 /// More registers or moves than this are not looked at.
 const MOST: usize = 64;
@@ -16,7 +20,21 @@ struct Counter {
     changes: Vec<i64>,
 }
 
-pub(super) fn without_a_register(plan: &Plan, budget: &Budget) -> Option<Plan> {
+impl Variant<'_> {
+    /// Writes each register that is a linear function of the rest of the state as that function.
+    pub fn drop_implied_registers(&mut self, budget: &Budget) {
+        while self.allows(INVARIANTS)
+            && let Some((register, smaller)) = without_a_register(self, budget)
+        {
+            let name = &self.registers[register].name;
+            self.note(INVARIANTS, format!("{name} follows from the rest of the state, so it is not kept"));
+            self.plan = Cow::Owned(smaller);
+        }
+    }
+}
+
+/// A register that the others imply, and the plan without it.
+fn without_a_register(plan: &Plan, budget: &Budget) -> Option<(usize, Plan)> {
     if plan.registers.is_empty() || plan.registers.len().max(plan.moves.len()) > MOST || plan.goal.dominant.is_some() {
         return None;
     }
@@ -34,14 +52,13 @@ pub(super) fn without_a_register(plan: &Plan, budget: &Budget) -> Option<Plan> {
             value.add(&Expr::leaf(other.leaf.clone()), factor)?;
             value.add(&Expr::integer(other.first), -factor)?;
         }
-        replaced(plan, *register, &value.to_expr())
+        Some((*register, replaced(plan, *register, &value.to_expr())?))
     })
 }
 
 fn counters(plan: &Plan, budget: &Budget) -> Option<Vec<Counter>> {
     let start = plan.starts.single()?;
-    let offsets: Vec<_> = plan.moves.iter().map(|rules| rules.fixed_offset().filter(|_| !rules.slide)).collect();
-    let offsets = offsets.into_iter().collect::<Option<Vec<_>>>()?;
+    let offsets = plan.single_offsets()?;
     let mut counters = Vec::new();
     for axis in (0..plan.axes()).filter(|&axis| !plan.grid.axes[axis].wrapping) {
         let changes = offsets.iter().map(|offset| offset[axis]).collect();

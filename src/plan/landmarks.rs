@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::strip::Direction;
+use super::{Plan, Unfit};
 use crate::diagnostic::Fallible;
-use crate::engine::common::job::Stop;
 use crate::expr::{Arithmetic, CellSet, Expr, Folder, Interval, Linear, Op, Ranges, Reads, Storage, Value};
 use crate::host::{Budget, Reservation};
 use crate::number::gcd;
@@ -14,8 +13,44 @@ const LONGEST_PERIOD: u64 = 1 << 12;
 const LONGEST_DOUBT: u128 = 1 << 16;
 const MOST_WRITTEN_OUT: u128 = 1 << 12;
 
+/// What numbers the columns of a long walk: the moves made, or one axis.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Direction {
+    Steps,
+    /// A column is the coordinate times the sign.
+    Axis {
+        axis: usize,
+        sign: i64,
+    },
+}
+
+impl Direction {
+    pub fn axis(self) -> Option<usize> {
+        if let Self::Axis { axis, .. } = self { Some(axis) } else { None }
+    }
+
+    /// How an expression reads the column.
+    pub fn leaves(self) -> [Op; 2] {
+        self.axis().map_or([Op::Steps, Op::Steps], |axis| [Op::Here(axis), Op::Next(axis)])
+    }
+
+    /// Its place in a state, and its sign.
+    pub fn slot(self, plan: &Plan) -> (usize, i64) {
+        if let Self::Axis { axis, sign } = self { (axis, sign) } else { (plan.axes(), 1) }
+    }
+
+    pub fn columns(self, coordinates: Interval) -> Interval {
+        match self {
+            Self::Axis { sign: -1, .. } => {
+                Interval::clamped(-i128::from(coordinates.high), -i128::from(coordinates.low))
+            }
+            _ => coordinates,
+        }
+    }
+}
+
 /// All the ways in which the rules read the column, gathered without looking at any set's cells.
-pub(super) struct Landmarks {
+pub(crate) struct Landmarks {
     pub direction: Direction,
     /// Between landmarks, the rules repeat after this many columns.
     pub period: i64,
@@ -31,7 +66,7 @@ pub(super) struct Landmarks {
 }
 
 /// Columns of one class are alike, but for the period.
-pub(super) struct Classes {
+pub(crate) struct Classes {
     /// The first column of each run, rising, with its class.
     runs: Vec<(i64, u32)>,
     _memory: Reservation,
@@ -64,9 +99,9 @@ impl Landmarks {
         self.stretches.push(stretch);
     }
 
-    pub fn add_irregular(&mut self, stretch: Interval) -> Result<(), Stop> {
+    pub fn add_irregular(&mut self, stretch: Interval) -> Result<(), Unfit> {
         if stretch.size() > LONGEST_DOUBT {
-            return Err(Stop::declined("the rules keep changing along the way"));
+            return Err("the rules keep changing along the way");
         }
         self.irregular.push(stretch);
         Ok(())
@@ -85,12 +120,12 @@ impl Landmarks {
         (!linear.terms.iter().any(|(term, _)| self.reads_column(term))).then_some((factor, linear))
     }
 
-    pub fn add_rule(&mut self, rule: &Expr, ranges: &Ranges) -> Result<(), Stop> {
+    pub fn add_rule(&mut self, rule: &Expr, ranges: &Ranges) -> Result<(), Unfit> {
         let mut outcome = Ok(());
         rule.walk(|part| match outcome.is_ok().then(|| self.add_part(part, ranges)) {
             Some(Ok(settled)) => !settled,
-            Some(Err(stop)) => {
-                outcome = Err(stop);
+            Some(Err(reason)) => {
+                outcome = Err(reason);
                 false
             }
             None => false,
@@ -99,12 +134,12 @@ impl Landmarks {
     }
 
     /// Returns whether that accounts for all that the part reads of the column.
-    fn add_part(&mut self, part: &Expr, ranges: &Ranges) -> Result<bool, Stop> {
+    fn add_part(&mut self, part: &Expr, ranges: &Ranges) -> Result<bool, Unfit> {
         if !part.reads.intersects(Reads::HERE | Reads::NEXT | Reads::STEPS) {
             return Ok(true);
         }
         if self.direction.leaves().contains(&part.op) {
-            return Err(Stop::declined("the rules keep changing along the way"));
+            return Err("the rules keep changing along the way");
         }
         let is_safe = || !ranges.can_fail(part);
         if table(part).is_some() {
@@ -135,7 +170,7 @@ impl Landmarks {
         {
             let period = (self.period as u64 / gcd(self.period as u64, divisor)).saturating_mul(divisor);
             if period > LONGEST_PERIOD {
-                return Err(Stop::declined("the rules repeat only after very many steps"));
+                return Err("the rules repeat only after very many steps");
             }
             self.period = period.max(1) as i64;
             return Ok(true);

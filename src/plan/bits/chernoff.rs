@@ -18,7 +18,7 @@ struct Mass {
 /// At least the binary logarithm of the summed absolute weights of the paths that count.
 pub(super) fn path_bits(plan: &Plan) -> Option<f64> {
     let Order::Rising(factors) = &plan.order else { return None };
-    let (starts, ends) = (plan.starts.intersection(&plan.region), plan.ends.intersection(&plan.region));
+    let (starts, ends) = (plan.start_box(), plan.end_box());
     let few = plan.region.cells() < FEW_CELLS || starts.is_empty() || ends.is_empty();
     if plan.modulus.is_some() || plan.grid.wraps() || few {
         return None;

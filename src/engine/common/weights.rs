@@ -1,0 +1,25 @@
+//! A weight as something that an engine can multiply by.
+
+use super::job::Stop;
+use crate::diagnostic::{Fallible, Span};
+use crate::expr::Value;
+use crate::number::{Amount, Modulus};
+
+/// A weight or a factor at `span` as an amount.
+#[inline]
+pub(crate) fn amount_of(number: &Value, modulus: Option<Modulus>, span: Span) -> Fallible<Amount> {
+    Ok(match (number, modulus) {
+        (Value::Int(integer), _) => Amount::of(*integer, modulus),
+        (_, Some(modulus)) => Amount::Residue(number.residue(modulus, span)?, modulus),
+        (_, None) => Amount::exact(number.to_fraction()),
+    })
+}
+
+/// A weight as a residue. It declines a fraction that has none, since only `graph` can tell whether a path meets it.
+pub(crate) fn residue_of(weight: &Value, modulus: Modulus) -> Result<u64, Stop> {
+    weight.residue(modulus, Span::default()).map_err(|_| no_inverse())
+}
+
+pub(crate) fn no_inverse() -> Stop {
+    Stop::declined("a weight may have no inverse")
+}

@@ -1,0 +1,98 @@
+//! Lists the expressions of a plan by where they are evaluated, so that no analysis forgets one.
+
+use super::{Goal, Move, Plan};
+use crate::expr::{Expr, Reads};
+
+impl Move {
+    /// All of its expressions but the updates.
+    pub fn rules(&self) -> impl Iterator<Item = &Expr> {
+        let lists = self.loops.iter().map(|(_, list)| list);
+        lists.chain([&self.early_guard, &self.late_guard, &self.weight]).chain(&self.offset).chain(&self.costs)
+    }
+
+    /// What it evaluates only once it is known to land: the late guard, the weight, the updates and the costs.
+    pub fn landing_exprs(&self) -> impl Iterator<Item = &Expr> {
+        [&self.late_guard, &self.weight].into_iter().chain(&self.updates).chain(&self.costs)
+    }
+
+    /// Replaces each of its expressions.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
+        self.rewrite_with(&mut rewrite);
+    }
+
+    /// Not generic, so that the long chain is compiled once and not for every rewrite.
+    fn rewrite_with(&mut self, rewrite: &mut dyn FnMut(&Expr) -> Expr) {
+        let lists = self.loops.iter_mut().map(|(_, list)| list);
+        let rules = lists.chain([&mut self.early_guard, &mut self.late_guard, &mut self.weight]);
+        for expr in rules.chain(&mut self.offset).chain(&mut self.updates).chain(&mut self.costs) {
+            *expr = rewrite(expr);
+        }
+    }
+}
+
+impl Plan {
+    /// Every expression that decides whether a path counts once it has started, but for the updates.
+    pub fn rules(&self) -> impl Iterator<Item = &Expr> {
+        self.moves.iter().flat_map(Move::rules).chain([&self.blocked, &self.keep, &self.end, &self.require])
+    }
+
+    pub fn updates(&self) -> impl Iterator<Item = &Expr> {
+        self.moves.iter().flat_map(|rule| &rule.updates)
+    }
+
+    /// What is evaluated on the first cell only: `start`, then the first weight, costs and registers.
+    pub fn starting_exprs(&self) -> impl Iterator<Item = &Expr> {
+        let firsts = self.registers.iter().map(|register| &register.first);
+        [&self.start, &self.start_weight].into_iter().chain(&self.start_costs).chain(firsts)
+    }
+
+    /// What is evaluated on every move, the updates included.
+    pub fn walking_exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.moves.iter().flat_map(Move::rules).chain([&self.blocked, &self.keep]).chain(self.updates())
+    }
+
+    /// What is evaluated on the last cell only, the goal included.
+    pub fn ending_exprs(&self) -> impl Iterator<Item = &Expr> {
+        [&self.end, &self.require].into_iter().chain(self.goal.exprs())
+    }
+
+    /// Every expression that a [`Walker`](super::Walker) or the goal evaluates.
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.starting_exprs().chain(self.walking_exprs()).chain(self.ending_exprs())
+    }
+
+    /// Whether any expression reads one of these.
+    pub fn reads(&self, reads: Reads) -> bool {
+        self.exprs().any(|expr| expr.reads.intersects(reads))
+    }
+
+    /// The nesting of its deepest expression, which decides the stack that a thread needs to evaluate it.
+    pub fn depth(&self) -> u32 {
+        self.exprs().map(|expr| expr.depth).fold(0, u32::max)
+    }
+
+    /// Whether its states hold sets, which mean something only to the evaluator that numbered them.
+    pub fn holds_sets(&self) -> bool {
+        let firsts = self.registers.iter().map(|register| &register.first);
+        firsts.chain(self.updates()).any(|expr| expr.reads.contains(Reads::SETS))
+    }
+
+    /// Replaces every expression that can read the path.
+    pub fn rewrite(&mut self, mut rewrite: impl FnMut(&Expr) -> Expr) {
+        self.rewrite_with(&mut rewrite);
+    }
+
+    fn rewrite_with(&mut self, rewrite: &mut dyn FnMut(&Expr) -> Expr) {
+        self.moves.iter_mut().for_each(|rule| rule.rewrite_with(rewrite));
+        let Goal { key, sums, objective, .. } = &mut self.goal;
+        for expr in [&mut self.keep, &mut self.require].into_iter().chain(key).chain(sums).chain(objective) {
+            *expr = rewrite(expr);
+        }
+    }
+}
+
+impl Goal {
+    pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
+        self.key.iter().chain(&self.sums).chain(&self.objective)
+    }
+}
