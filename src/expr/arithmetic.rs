@@ -5,11 +5,13 @@ use dashu_ratio::RBig;
 
 use super::{Arithmetic, Env, Type, Value};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+use crate::number::long::{self, fraction};
 
 /// The most digits of a number in a result.
 pub(super) const MAX_DIGITS: f64 = 1e7;
 
-/// `None` for an overflow, a division by zero, a negative exponent, and a quotient that is no integer.
+/// The result in 64 bits; `None` for an overflow, a division by zero, a negative exponent, and a quotient that is no
+/// integer.
 #[inline]
 pub(crate) fn of_integers(operator: Arithmetic, left: i64, right: i64) -> Option<i64> {
     match operator {
@@ -38,6 +40,7 @@ pub(super) fn failure(operator: Arithmetic, left: &Value, right: &Value, span: S
         shown => shown,
     };
     let shown = format!("{} {} {}", show(left), operator.symbol(), show(right));
+
     match operator {
         Arithmetic::Divide | Arithmetic::FloorDivide | Arithmetic::Remainder if *right == Value::Int(0) => {
             Diagnostic::new(Code::DivisionByZero, "division by zero")
@@ -80,7 +83,7 @@ pub(super) fn too_many_digits(digits: f64, span: Span) -> Diagnostic {
 }
 
 /// About how many digits it takes to write.
-fn digits(number: &RBig) -> f64 {
+pub(super) fn digits(number: &RBig) -> f64 {
     let bits = number.numerator().log2_bounds().0.max(number.denominator().log2_bounds().0);
     f64::from(bits) * std::f64::consts::LOG10_2
 }
@@ -116,20 +119,22 @@ impl Env {
         }
     }
 
-    /// `None` where [`failure`] can tell why.
+    /// The exact result; `None` where there is none and [`failure`] can tell why.
     fn of_numbers(&mut self, operator: Arithmetic, left: &RBig, right: &RBig, span: Span) -> Fallible<Option<RBig>> {
         let size = digits(left) + digits(right);
-        self.tick(size as u32)?;
+        self.tick(32)?;
+
+        let meter = &mut self.budget.meter();
         Ok(Some(match operator {
-            Arithmetic::Add => left + right,
-            Arithmetic::Subtract => left - right,
+            Arithmetic::Add => fraction::add(left, right, meter)?,
+            Arithmetic::Subtract => fraction::add(left, &-right, meter)?,
             Arithmetic::Multiply if size > 4.0 * MAX_DIGITS => return Err(too_many_digits(size, span)),
-            Arithmetic::Multiply => left * right,
+            Arithmetic::Multiply => fraction::multiply(left, right, meter)?,
             Arithmetic::Power => return self.power(left, right, span),
             _ if right.is_zero() => return Ok(None),
-            Arithmetic::Divide => left / right,
-            Arithmetic::FloorDivide => (left / right).floor().into(),
-            Arithmetic::Remainder => left - RBig::from((left / right).floor()) * right,
+            Arithmetic::Divide => fraction::divide(left, right, meter)?,
+            Arithmetic::FloorDivide => fraction::floor_divide(left, right, meter)?,
+            Arithmetic::Remainder => fraction::remainder(left, right, meter)?,
         }))
     }
 
@@ -137,6 +142,8 @@ impl Env {
         if exponent.sign() == Sign::Negative || !exponent.is_int() {
             return Ok(None);
         }
+
+        // The powers of -1, 0 and 1 stay small, whatever the exponent.
         let exponent = exponent.numerator().unsigned_abs();
         let (small, times) =
             (base.is_int() && base.numerator().unsigned_abs().bit_len() <= 1, exponent.to_f64().value());
@@ -147,7 +154,11 @@ impl Env {
         if size > MAX_DIGITS {
             return Err(too_many_digits(size, span));
         }
-        let times = if small && times > 2.0 { 2 + usize::from(exponent.bit(0)) } else { times as usize };
-        Ok(Some(RBig::from_parts(base.numerator().pow(times), base.denominator().pow(times))))
+
+        // The limit on digits keeps this one call to a fraction of a second.
+        let half_bits = (size / std::f64::consts::LOG10_2 / 2.0) as usize;
+        self.budget.meter().spend(long::product_work(half_bits, half_bits))?;
+        let times = if small && times > 2.0 { 2 + isize::from(exponent.bit(0)) } else { times as isize };
+        Ok(Some(base.pow(times)))
     }
 }

@@ -10,7 +10,7 @@ use super::Region;
 
 /// Points in the order first given, and boxes, which may overlap them and each other.
 ///
-/// A set of edges has two cells a point, the lower first.
+/// In a set of edges, each point is the two cells of an edge, the lower first.
 #[derive(Clone, Debug)]
 pub(crate) struct CellSet {
     width: usize,
@@ -56,7 +56,7 @@ impl CellSet {
         self.place(cell).is_some() || self.boxes.iter().any(|region| region.contains(cell))
     }
 
-    /// For a set of edges: whether it has the one between these cells.
+    /// Whether this set of edges has the one between these cells.
     pub fn joins(&self, a: &[i64], b: &[i64]) -> bool {
         let mut point = [0; 2 * super::MAX_AXES];
         point[..a.len()].copy_from_slice(a.min(b));
@@ -91,7 +91,7 @@ fn hash(point: &[i64]) -> u64 {
     point.iter().fold(0, |hash: u64, &at| FxBuildHasher.hash_one(hash.rotate_left(5) ^ at as u64))
 }
 
-/// Spelled out, because a call to `memcmp` costs more than these few words.
+/// Compares in a plain loop, because a call to `memcmp` costs more than these few words.
 #[inline]
 fn same(a: &[i64], b: &[i64]) -> bool {
     a.iter().zip(b).all(|(a, b)| a == b)

@@ -2,6 +2,7 @@
 
 use super::{Env, Expr, Op, Ranges, Region};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+use crate::host::sorted_order;
 
 /// The most cells that are tested one by one.
 const MAX_TESTED: u128 = 4_000_000_000;
@@ -16,10 +17,11 @@ impl Env {
     pub fn each_cell(&mut self, test: &Expr, region: &Region, span: Span, visit: &mut Visit<'_>) -> Fallible<()> {
         if let Some(mut cells) = listed_cells(test) {
             cells.retain(|cell| region.contains(cell));
-            cells.sort_unstable();
-            cells.dedup();
-            return cells.into_iter().try_for_each(|cell| self.test_cells(test, &Region::point(cell), visit));
+            let mut order = sorted_order(cells.len(), &|a, b| cells[a].cmp(cells[b]), &self.budget)?;
+            order.dedup_by_key(|place| cells[*place]);
+            return order.into_iter().try_for_each(|place| self.test_cells(test, &Region::point(cells[place]), visit));
         }
+
         let narrowed = Ranges::on(region).cells_passing(test);
         let spread = |axis| narrowed.side(axis) > 1 << 62;
         if !narrowed.is_empty() && (0..region.low.len()).any(spread) {
@@ -30,12 +32,13 @@ impl Env {
             .at(span, "nothing here bounds every axis")
             .help("bound each open axis in the condition, as in `where x in 0..9 and y == 0`"));
         }
+
         // Where the test can fail, every cell must get its chance to.
         let fails = region.cells() <= 1 << 24 && Ranges::on(region).can_fail(test);
         if fails { self.test_cells(test, region, visit) } else { self.bisect(test, &narrowed, span, &mut 0, visit) }
     }
 
-    /// How many cells of `region` pass `test`, whole boxes of them at a time. It saturates.
+    /// How many cells of `region` pass `test`, counted whole boxes at a time. The count saturates.
     pub fn count_cells(&mut self, test: &Expr, region: &Region, span: Span) -> Fallible<u128> {
         let mut count = 0_u128;
         if listed_cells(test).is_some() {
@@ -48,6 +51,7 @@ impl Env {
         if listed_cells(&test.negated()).is_some() {
             return Ok(region.cells() - self.count_cells(&test.negated(), region, span)?);
         }
+
         let (mut waiting, mut tested) = (vec![Ranges::on(region).cells_passing(test)], 0);
         // Along an open axis, a test that the ranges cannot decide would never be done.
         let most = if waiting[0].is_bounded() { MAX_TESTED } else { 1 << 24 };
@@ -71,7 +75,7 @@ impl Env {
         Ok(count)
     }
 
-    /// What can pass the test in each half of the region.
+    /// For each half of the region along this axis, a box around the cells that can pass the test.
     fn halves(&mut self, test: &Expr, region: &Region, axis: usize) -> Fallible<[Region; 2]> {
         self.tick(test.size.saturating_mul(64))?;
         let middle = region.low[axis].wrapping_add(((region.side(axis) - 1) / 2) as i64);
@@ -80,6 +84,7 @@ impl Env {
         Ok([lower, upper].map(|half| Ranges::on(&half).cells_passing(test)))
     }
 
+    /// Visits the passing cells in rising order, halving the region to skip the parts in which none can pass.
     fn bisect(
         &mut self,
         test: &Expr,

@@ -1,13 +1,16 @@
 //! The evaluator: a quick path for 64-bit integers, and a general one for every value.
 
 use super::arithmetic::{self, overflow};
-use super::sets::SetTable;
+use super::set_numbers::SetNumbers;
 use super::{Expr, List, MAX_AXES, Op, Outcome, Type, Value, Variable, show_cell};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::host::{Budget, Reservation};
 use crate::number::Modulus;
 
-const UNAVAILABLE: &str = "this has no value here";
+/// The work of evaluating one node.
+const NODE_WORK: u64 = 5;
+/// The budget hears of the work once so many nodes have been evaluated.
+const NODES_PER_BATCH: u32 = 1 << 15;
 
 /// Where an expression is evaluated. Set the fields that it reads.
 pub(crate) struct Env {
@@ -21,17 +24,29 @@ pub(crate) struct Env {
     /// Set for a `print` or a `mod`, whose arithmetic is exact at any size; only `value` heeds it.
     pub results: Option<Results>,
     pub(super) budget: Budget,
-    pub(super) sets: SetTable,
+    pub(super) sets: SetNumbers,
     /// The bytes of the lists being built.
     pub(super) built: u64,
     pub(super) built_memory: Reservation,
+    /// The nodes evaluated since the budget last heard of them.
     work: u32,
 }
 
+/// What the paths came to, for a `print` to read.
 #[derive(Default)]
 pub(crate) struct Results {
     pub outcomes: Vec<(Outcome, Value)>,
     pub modulus: Option<Modulus>,
+    /// Why some outcomes are missing. It is the error of an expression that reads one of them.
+    pub failure: Option<Diagnostic>,
+}
+
+/// Many short-lived evaluators must add up too.
+impl Drop for Env {
+    fn drop(&mut self) {
+        // If this passes a limit, the next work that is spent reports it.
+        let _ = self.budget.meter().spend(NODE_WORK * u64::from(self.work));
+    }
 }
 
 impl Env {
@@ -45,27 +60,21 @@ impl Env {
             variables: Vec::new(),
             results: None,
             budget: budget.clone(),
-            sets: SetTable::new(budget),
+            sets: SetNumbers::new(budget),
             built: 0,
             built_memory: budget.empty_reservation("the lists being built"),
             work: 0,
         }
     }
 
-    /// Whether the error is only that `results` lacked an outcome.
-    pub fn lacks_outcome(error: &Diagnostic) -> bool {
-        error.message == UNAVAILABLE
-    }
-
-    /// Counts work in nodes evaluated, and looks at the clock now and then.
+    /// Counts work in nodes evaluated, and spends it from the budget in batches.
     #[inline]
     pub fn tick(&mut self, nodes: u32) -> Fallible<()> {
         self.work = self.work.saturating_add(nodes);
-        if self.work < 1 << 16 {
+        if self.work < NODES_PER_BATCH {
             return Ok(());
         }
-        self.work = 0;
-        self.budget.check_time()
+        self.budget.spend(NODE_WORK * u64::from(std::mem::take(&mut self.work)))
     }
 
     #[inline]
@@ -73,7 +82,7 @@ impl Env {
         Ok(self.integer(expr)? != 0)
     }
 
-    /// An expression of a scalar type.
+    /// The value of an expression of a scalar type.
     #[inline]
     pub fn integer(&mut self, expr: &Expr) -> Fallible<i64> {
         match expr.op {
@@ -85,6 +94,7 @@ impl Env {
         }
     }
 
+    /// Evaluates the common nodes on plain integers, and leaves the others to `general`.
     fn compound_integer(&mut self, expr: &Expr) -> Fallible<i64> {
         let args = &expr.args[..];
         let scalars = || args.iter().all(|arg| arg.ty.is_scalar());
@@ -92,6 +102,7 @@ impl Env {
             Op::Step(axis) => self.step[*axis],
             Op::Steps => self.steps,
             Op::Variable(variable) if let Some(Value::Int(integer)) = self.variable(*variable) => *integer,
+
             Op::Arithmetic(operator) if scalars() => {
                 let (left, right) = (self.integer(&args[0])?, self.integer(&args[1])?);
                 match arithmetic::of_integers(*operator, left, right) {
@@ -104,6 +115,7 @@ impl Env {
             Op::Compare(comparison) if scalars() => {
                 comparison.holds(self.integer(&args[0])?.cmp(&self.integer(&args[1])?)).into()
             }
+
             Op::Not => 1 - self.integer(&args[0])?,
             Op::And | Op::Or => {
                 let deciding = matches!(expr.op, Op::Or);
@@ -118,6 +130,7 @@ impl Env {
                 let branch = if self.holds(&args[0])? { 1 } else { 2 };
                 self.integer(&args[branch])?
             }
+
             Op::Layer(_) | Op::Member(_) | Op::Rank(_) => {
                 let mut cell = [0; MAX_AXES];
                 for (at, arg) in cell.iter_mut().zip(args) {
@@ -178,6 +191,7 @@ impl Env {
         self.variables.iter().rev().find(|(variable, _)| *variable == wanted).map(|(_, value)| value)
     }
 
+    /// Evaluates any node to any value.
     fn general(&mut self, expr: &Expr) -> Fallible<Value> {
         let args = &expr.args[..];
         let truth = |holds: bool| Value::Int(holds.into());
@@ -187,14 +201,16 @@ impl Env {
             Op::Here(_) | Op::Next(_) | Op::Step(_) | Op::Steps | Op::Register(_) => Value::Int(self.integer(expr)?),
             Op::Variable(variable) => self.variable(*variable).cloned().ok_or_else(|| unavailable(expr))?,
             Op::Outcome(wanted) => {
-                let mut outcomes = self.results.iter().flat_map(|results| &results.outcomes);
-                outcomes.find(|(outcome, _)| outcome == wanted).ok_or_else(|| unavailable(expr))?.1.clone()
+                let results = self.results.as_ref().ok_or_else(|| unavailable(expr))?;
+                let missing = || results.failure.clone().unwrap_or_else(|| unavailable(expr));
+                results.outcomes.iter().find(|(outcome, _)| outcome == wanted).ok_or_else(missing)?.1.clone()
             }
             Op::Pending(_) | Op::Fact(_) => return Err(unavailable(expr)),
             Op::Layer(_) | Op::Member(_) | Op::Rank(_) => {
                 let cell: Vec<_> = args.iter().map(|arg| self.narrow_operand(arg)).collect::<Fallible<_>>()?;
                 Value::Int(look_up(expr, &cell)?)
             }
+
             Op::Negate | Op::Arithmetic(_) | Op::Chain(_) if expr.ty == Type::Residue => {
                 Value::Int(self.residue(expr)? as i64)
             }
@@ -210,6 +226,7 @@ impl Env {
                 }
                 result
             }
+
             Op::Compare(comparison) => truth(comparison.holds(self.operand(&args[0])?.cmp(&self.operand(&args[1])?))),
             Op::In => {
                 let value = self.operand(&args[0])?;
@@ -230,6 +247,7 @@ impl Env {
                 let branch = if self.condition(&args[0])? { 1 } else { 2 };
                 self.value(&args[branch])?
             }
+
             Op::Tuple => Value::Tuple(self.operands(args)?.into()),
             Op::Part(part) => match self.operand(&args[0])? {
                 Value::Tuple(parts) => parts[*part].clone(),
@@ -246,6 +264,7 @@ impl Env {
             },
             Op::Comprehension(variables) => self.comprehension(variables, expr)?,
             Op::Where(grid) => self.cells_where(grid, expr)?,
+
             Op::Call(function) => self.call(*function, expr)?,
             Op::Text => {
                 let mut text = String::new();
@@ -254,6 +273,7 @@ impl Env {
                 }
                 Value::Text(text.into())
             }
+
             Op::SetWith | Op::SetHas => {
                 let (set, value) = (self.integer(&args[0])?, self.value(&args[1])?);
                 if expr.op == Op::SetHas {
@@ -314,7 +334,7 @@ fn place_in(length: u128, index: &Value, expr: &Expr) -> Fallible<u128> {
     }
 }
 
-/// For what an earlier stage should have replaced or supplied.
+/// The error for a node that an earlier stage should have replaced or supplied.
 pub(super) fn unavailable(expr: &Expr) -> Diagnostic {
-    Diagnostic::new(Code::Domain, UNAVAILABLE).at(expr.span, "not known at this point")
+    Diagnostic::new(Code::Domain, "this has no value here").at(expr.span, "not known at this point")
 }

@@ -1,6 +1,6 @@
 //! The built-in functions.
 
-use dashu_base::{Abs, Gcd, Sign, SquareRoot, UnsignedAbs};
+use dashu_base::{Abs, Sign};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -8,7 +8,8 @@ use super::arithmetic::{MAX_DIGITS, overflow, too_many_digits};
 use super::evaluate::unavailable;
 use super::{Arithmetic, Env, Expr, Function, List, Region, Type, Value};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::number::gcd;
+use crate::host::Meter;
+use crate::number::{gcd, long};
 
 impl Function {
     /// Whether it takes integers to an integer.
@@ -19,7 +20,7 @@ impl Function {
         )
     }
 
-    /// A scalar function of one argument; `call` is where an error points.
+    /// Applies a scalar function of one argument; `call` is where an error points.
     #[inline]
     pub fn of_integer(self, value: i64, call: &Expr) -> Fallible<i64> {
         Ok(match self {
@@ -44,7 +45,7 @@ impl Function {
         })
     }
 
-    /// A scalar function of several arguments, two at a time.
+    /// Applies a scalar function of several arguments to two of them.
     #[inline]
     pub fn of_integers(self, a: i64, b: i64, call: &Expr) -> Fallible<i64> {
         Ok(match self {
@@ -71,6 +72,7 @@ impl Env {
         let args = self.operands(&call.args)?;
         let whole = |value: &Value| value.to_fraction().numerator().clone();
         let number = |integer: IBig| Value::number(integer.into());
+
         Ok(match (function, &args[..]) {
             (_, [Value::List(list)]) => self.of_list(function, list, call)?,
             (Function::Position, [Value::List(list), value]) => {
@@ -88,7 +90,10 @@ impl Env {
                 }
                 Value::list(List::Box(corners[0].hull(&corners[1])))
             }
-            (Function::Decimal, [value, places]) => decimal(&value.to_fraction(), places, call)?,
+
+            (Function::Decimal, [value, places]) => {
+                decimal(&value.to_fraction(), places, call, &mut self.budget.meter())?
+            }
             (Function::Abs, [Value::Tuple(parts)]) => {
                 let parts = parts.iter().map(|part| self.checked(Value::number(part.to_fraction().abs()), call));
                 Value::Tuple(parts.collect::<Fallible<_>>()?)
@@ -99,31 +104,36 @@ impl Env {
             (Function::Numerator, [value]) => number(whole(value)),
             (Function::Denominator, [value]) => number(value.to_fraction().denominator().clone().into()),
             (Function::Isqrt, [value]) if *value < Value::Int(0) => return Err(negative_root(value, call)),
-            (Function::Isqrt, [value]) => number(whole(value).unsigned_abs().sqrt().into()),
+            (Function::Isqrt, [value]) => number(long::square_root(&whole(value), &mut self.budget.meter())?),
             (Function::Popcount, [value]) => match UBig::try_from(whole(value)) {
                 Ok(bits) => Value::Int(bits.count_ones() as i64),
                 Err(_) => return Err(overflow(&value.show(&Type::Integer), call.span)),
             },
             (Function::Gcd | Function::Xor | Function::BitAnd | Function::BitOr, _) => {
-                let combined = args.iter().map(whole).reduce(|a, b| match function {
-                    Function::Xor => a ^ b,
-                    Function::BitAnd => a & b,
-                    Function::BitOr => a | b,
-                    _ if a.is_zero() && b.is_zero() => a,
-                    _ => a.gcd(b).into(),
-                });
-                self.checked(number(combined.unwrap_or_default()), call)?
+                let mut combined = whole(&args[0]);
+                for next in args[1..].iter().map(whole) {
+                    combined = match function {
+                        Function::Xor => combined ^ next,
+                        Function::BitAnd => combined & next,
+                        Function::BitOr => combined | next,
+                        _ => long::gcd(&combined, &next, &mut self.budget.meter())?,
+                    };
+                }
+                self.checked(number(combined), call)?
             }
             _ => return Err(unavailable(call)),
         })
     }
 
+    /// Refuses a number beyond 64 bits, except in a result.
     fn checked(&self, value: Value, call: &Expr) -> Fallible<Value> {
         if self.results.is_some() { Ok(value) } else { super::arithmetic::within_64_bits(value, call.span) }
     }
 
     fn of_list(&mut self, function: Function, list: &List, call: &Expr) -> Fallible<Value> {
         let length = list.len();
+
+        // A range or a box gives most answers without being run through.
         match (function, list) {
             (Function::Len, _) => return self.checked(Value::number(UBig::from(length).into()), call),
             (Function::Min | Function::Max, _) if length == 0 => {
@@ -139,22 +149,27 @@ impl Env {
             }
             _ => self.run_through(length, call.args[0].span)?,
         }
-        let mut values = list.iter();
-        Ok(match function {
-            Function::Min => values.min().unwrap_or(Value::None),
-            Function::Max => values.max().unwrap_or(Value::None),
-            Function::Any => Value::Int(values.any(|value| value != Value::Int(0)).into()),
-            Function::All => Value::Int(values.all(|value| value != Value::Int(0)).into()),
-            _ => {
-                let zero = Value::cell(&vec![0; if let Type::Tuple(width) = call.ty { width } else { 1 }]);
-                values.try_fold(zero, |sum, value| self.arithmetic(Arithmetic::Add, &sum, &value, call.span))?
-            }
-        })
+
+        let mut result = match function {
+            Function::Min | Function::Max => list.get(0),
+            Function::Any => return Ok(Value::Int(list.iter().any(|value| value != Value::Int(0)).into())),
+            Function::All => return Ok(Value::Int(list.iter().all(|value| value != Value::Int(0)).into())),
+            _ => Value::cell(&vec![0; if let Type::Tuple(width) = call.ty { width } else { 1 }]),
+        };
+        for value in list.iter() {
+            self.tick(2)?;
+            result = match function {
+                Function::Min => result.min(value),
+                Function::Max => result.max(value),
+                _ => self.arithmetic(Arithmetic::Add, &result, &value, call.span)?,
+            };
+        }
+        Ok(result)
     }
 }
 
-/// Rounds halves away from zero.
-fn decimal(number: &RBig, places: &Value, call: &Expr) -> Fallible<Value> {
+/// The number as text with so many decimal places. Halves round away from zero.
+fn decimal(number: &RBig, places: &Value, call: &Expr, meter: &mut Meter) -> Fallible<Value> {
     let wanted = places.to_fraction().to_f64_fast();
     if wanted < 0.0 {
         return Err(Diagnostic::new(Code::Domain, "the number of digits cannot be negative")
@@ -164,10 +179,12 @@ fn decimal(number: &RBig, places: &Value, call: &Expr) -> Fallible<Value> {
     if wanted > MAX_DIGITS {
         return Err(too_many_digits(wanted, call.span));
     }
-    let places = wanted as usize;
-    let scaled = number.numerator().unsigned_abs() * UBig::from(10_u8).pow(places);
-    let rounded = (scaled * 2_u8 + number.denominator()) / (number.denominator() * 2_u8);
-    let digits = rounded.to_string();
+
+    let (places, denominator) = (wanted as usize, IBig::from(number.denominator().clone()));
+    let scaled = long::multiply(&number.numerator().clone().abs(), &IBig::from(10).pow(places), meter)?;
+    let (rounded, _) = long::divide(&(scaled * 2 + &denominator), &(denominator * 2), meter)?;
+
+    let digits = long::to_decimal(&rounded, meter)?;
     let mut text = "0".repeat((places + 1).saturating_sub(digits.len())) + &digits;
     if places > 0 {
         text.insert(text.len() - places, '.');

@@ -4,7 +4,7 @@ use crate::diagnostic::Span;
 
 pub(crate) const MAX_AXES: usize = 8;
 
-/// One coordinate an axis.
+/// A cell has one coordinate for each axis.
 pub(crate) type Cell = Vec<i64>;
 
 /// A cell as a spec writes it.
@@ -107,7 +107,7 @@ impl Region {
         (i128::from(self.high[axis]) - i128::from(self.low[axis]) + 1).max(0) as u128
     }
 
-    /// Saturates.
+    /// The number of its cells, which saturates.
     pub fn cells(&self) -> u128 {
         (0..self.low.len()).fold(1, |cells: u128, axis| cells.saturating_mul(self.side(axis)))
     }

@@ -2,7 +2,7 @@
 
 use super::{Arithmetic, Comparison};
 
-/// Both ends included.
+/// The integers from `low` to `high`, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Interval {
     pub low: i64,
@@ -22,7 +22,7 @@ impl Interval {
         Self { low: value, high: value }
     }
 
-    /// Cut down to 64 bits.
+    /// The interval with each end cut down to 64 bits.
     pub fn clamped(low: i128, high: i128) -> Self {
         let clamp = |bound: i128| bound.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         Self { low: clamp(low), high: clamp(high) }
@@ -76,6 +76,8 @@ impl Interval {
         if self.is_empty() || other.is_empty() {
             return (Self::EMPTY, false);
         }
+
+        // The results lie between the least and the greatest of these corners.
         let (a, b) = (self.wide(), other.wide());
         let divisors = || [b[0], b[1], -1, 1].into_iter().filter(|d| *d != 0 && (b[0]..=b[1]).contains(d));
         let floor = |n: i128, d: i128| (n * d.signum()).div_euclid(d.abs());
@@ -107,6 +109,7 @@ impl Interval {
                 ]
             }
         };
+
         let undefined = match operator {
             Arithmetic::Divide | Arithmetic::FloorDivide | Arithmetic::Remainder => other.contains(0),
             Arithmetic::Power => other.low < 0,
@@ -131,6 +134,7 @@ impl Interval {
             .fold(Self::EMPTY, |results, (_, order)| results.hull(Self::point(comparison.holds(order).into())))
     }
 
+    /// Its ends in 128 bits, where no sum or product of two overflows.
     pub fn wide(self) -> [i128; 2] {
         [self.low.into(), self.high.into()]
     }

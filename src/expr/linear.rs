@@ -11,7 +11,7 @@ pub(crate) struct Linear {
 }
 
 impl Linear {
-    /// An expression of a scalar type.
+    /// The linear form of an expression of a scalar type.
     pub fn of(expr: &Expr) -> Self {
         let mut linear = Self::default();
         if expr.size > 10_000 || linear.add(expr, 1).is_none() {
@@ -20,7 +20,7 @@ impl Linear {
         linear
     }
 
-    /// For a comparison of integers: its left side less its right, which it compares with 0.
+    /// The left side less the right of a comparison of integers, and how that compares with 0.
     pub fn of_comparison(condition: &Expr) -> Option<(Self, Comparison)> {
         let (Op::Compare(comparison), [left, right]) = (&condition.op, &condition.args[..]) else { return None };
         let mut linear = Self::default();

@@ -52,7 +52,7 @@ impl List {
         }
     }
 
-    /// Saturates, for a huge box.
+    /// The number of elements, which saturates for a huge box.
     pub fn len(&self) -> u128 {
         match self {
             Self::Box(region) => region.cells(),
@@ -94,7 +94,7 @@ impl List {
         }
     }
 
-    /// Element by element, then by length.
+    /// Compares element by element, and then by length.
     pub fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
             // Boxes that begin alike differ only when the shorter of their runs ends.
@@ -125,7 +125,7 @@ impl PartialEq for List {
 impl Eq for List {}
 
 impl Hash for List {
-    /// Of the length and the first elements only, so that a long list costs nothing.
+    /// Hashes only the length and the first elements, so that a long list costs nothing.
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.len().hash(state);
         self.iter().take(4).for_each(|value| value.hash(state));

@@ -2,9 +2,8 @@
 
 mod arithmetic;
 mod batch;
-mod build;
-mod building;
 mod cell_set;
+mod constructors;
 mod each_cell;
 mod evaluate;
 mod functions;
@@ -13,13 +12,14 @@ mod interval;
 mod layer;
 mod linear;
 mod list;
+mod list_building;
 mod node;
 mod op;
-mod range_rules;
+mod operation_ranges;
 mod ranges;
 mod residue;
 mod rewrite;
-mod sets;
+mod set_numbers;
 mod show;
 mod simplify;
 mod types;

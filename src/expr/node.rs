@@ -30,7 +30,7 @@ bitflags::bitflags! {
     }
 }
 
-/// Cheap to clone. Two are equal when they say the same, wherever they were written.
+/// An expression, which is cheap to clone. Two are equal when they say the same, wherever they were written.
 #[derive(Clone, Debug)]
 pub(crate) struct Expr(Arc<Node>);
 
@@ -44,12 +44,13 @@ pub(crate) struct Node {
     /// The number of nodes, counting a shared one each time it is used.
     pub size: u32,
     pub depth: u32,
+    /// The `for` variables that it reads and does not declare.
     free: Vec<Variable>,
     hash: u64,
 }
 
 impl Expr {
-    /// The node exactly as given; the constructors in `build.rs` also tidy it.
+    /// The node exactly as given; the constructors in `constructors.rs` also tidy it.
     pub fn new(op: Op, args: Vec<Self>, ty: Type, span: Span) -> Self {
         let mut reads = args.iter().fold(Reads::empty(), |reads, arg| reads | arg.reads);
         let mut free: Vec<Variable> = args.iter().flat_map(|arg| arg.free.iter().copied()).collect();
@@ -71,6 +72,7 @@ impl Expr {
         free.sort_unstable();
         free.dedup();
         reads.set(Reads::VARIABLE, !free.is_empty());
+
         let size = args.iter().fold(1_u32, |size, arg| size.saturating_add(arg.size));
         let depth = 1 + args.iter().map(|arg| arg.depth).max().unwrap_or(0);
         let hash = FxBuildHasher.hash_one((&op, &args));
@@ -143,7 +145,7 @@ impl Hash for Expr {
 }
 
 impl Drop for Node {
-    /// A loop, because a spec may be dropped on a thread with a small stack.
+    /// Drops the tree in a loop, because a spec may be dropped on a thread with a small stack.
     fn drop(&mut self) {
         let mut waiting = std::mem::take(&mut self.args);
         while let Some(expr) = waiting.pop() {

@@ -11,7 +11,7 @@ pub(crate) type Variable = u32;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
     Constant(Value),
-    /// Known only once the input is read.
+    /// Something that is known only once the input is read.
     Pending(Pending),
     /// A coordinate of the cell stood on.
     Here(usize),
@@ -38,7 +38,7 @@ pub(crate) enum Op {
     Where(Arc<Grid>),
 
     Negate,
-    /// On numbers; `+ -` also on tuples, `*` scales a tuple, and `+` joins lists.
+    /// An operator on numbers. `+` and `-` also take tuples, `*` scales a tuple, and `+` joins lists.
     Arithmetic(Arithmetic),
     /// One operator between each two arguments, from the left: a long chain that is not deep.
     Chain(Arc<[Arithmetic]>),
@@ -46,7 +46,7 @@ pub(crate) enum Op {
     /// `[value, list]`.
     In,
     Not,
-    /// Of any number of arguments, stopping at the first that decides.
+    /// This and `Or` take any number of arguments, and stop at the first that decides.
     And,
     Or,
     /// `[condition, then, else]`.
@@ -80,14 +80,14 @@ pub(crate) enum Pending {
     Layer(usize),
     /// Whether the coordinates are among one of the model's sets of cells.
     InCells(usize),
-    /// Of the coordinates.
+    /// Whether the coordinates are in the grid.
     Inside,
-    /// Of the coordinates.
+    /// Whether the coordinates are those of a blocked cell.
     Blocked,
     Rows,
     Columns,
     Case,
-    /// As [`Op::Where`].
+    /// An [`Op::Where`] whose grid is not known yet.
     Where,
 }
 
@@ -126,9 +126,9 @@ pub(crate) enum Comparison {
 pub(crate) enum Function {
     Abs,
     Sign,
-    /// Of two or more arguments, as are `Xor`, `BitAnd` and `BitOr`.
+    /// This, `Xor`, `BitAnd` and `BitOr` take two or more arguments.
     Gcd,
-    /// Of two or more arguments, or of one list, as is `Max`.
+    /// This and `Max` take two or more arguments, or one list.
     Min,
     Max,
     Len,

@@ -7,7 +7,8 @@ use super::{
 /// Conditions with more nodes than this narrow nothing, which keeps the analysis linear.
 const MAX_NARROWING: u32 = 400;
 
-/// Every answer errs on the safe side: too wide a range, or a failure that cannot happen.
+/// A range for everything that an expression can read. Every answer errs on the safe side: too wide a range, or a
+/// failure that cannot happen.
 #[derive(Clone, Debug)]
 pub(crate) struct Ranges {
     pub here: [Interval; MAX_AXES],
@@ -75,19 +76,23 @@ impl Ranges {
         (0..rounds).all(|_| narrowed.assume(condition)).then_some(narrowed)
     }
 
-    /// Returns whether the condition can hold.
+    /// Narrows the ranges to where the condition holds, and returns whether it can.
     fn assume(&mut self, condition: &Expr) -> bool {
         match &condition.op {
             Op::And => condition.args.iter().all(|part| self.assume(part)),
             Op::Or => self.assume_one_of(&condition.args, Self::assume),
             Op::Member(set) => {
-                let (low, high) =
-                    condition.args.iter().map(|arg| self.plainly(arg)).map(|range| (range.low, range.high)).unzip();
+                let (low, high) = condition
+                    .args
+                    .iter()
+                    .map(|arg| self.rough_bounds(arg))
+                    .map(|range| (range.low, range.high))
+                    .unzip();
                 let hull = set.hull_within(&Region { low, high });
                 let mut coordinates = condition.args.iter().enumerate();
                 coordinates.all(|(axis, arg)| self.narrow(arg, Interval::new(hull.low[axis], hull.high[axis])))
             }
-            _ if !self.plainly(condition).contains(1) => false,
+            _ if !self.rough_bounds(condition).contains(1) => false,
             _ if condition.size > MAX_NARROWING => true,
             _ if let Some((linear, comparison)) = Linear::of_comparison(condition) => {
                 self.assume_linear(&linear, comparison)
@@ -106,16 +111,18 @@ impl Ranges {
         possible.reduce(Self::hull).map(|either| *self = either).is_some()
     }
 
+    /// As [`Self::assume`], for a linear form that is compared with 0.
     fn assume_linear(&mut self, linear: &Linear, comparison: Comparison) -> bool {
         let scaled = |range: Interval, factor: i64| {
             let [a, b] = range.wide().map(|bound| bound * i128::from(factor));
             [a.min(b), a.max(b)]
         };
-        let ranges: Vec<_> = linear.terms.iter().map(|(term, _)| self.plainly(term)).collect();
+        let ranges: Vec<_> = linear.terms.iter().map(|(term, _)| self.rough_bounds(term)).collect();
         // Small factors keep every sum below far within 128 bits.
         if linear.terms.iter().any(|(_, factor)| factor.unsigned_abs() > 1 << 48) {
             return true;
         }
+
         let parts: Vec<_> =
             ranges.iter().zip(&linear.terms).map(|(range, (_, factor))| scaled(*range, *factor)).collect();
         let total = [0, 1].map(|end| i128::from(linear.constant) + parts.iter().map(|part| part[end]).sum::<i128>());
@@ -127,6 +134,8 @@ impl Ranges {
             Comparison::Greater => [1, total[1]],
             Comparison::GreaterOrEqual => [0, total[1]],
         };
+
+        // Each term must make up what the others, at their extremes, leave to be made up.
         allowed[0].max(total[0]) <= allowed[1].min(total[1])
             && linear.terms.iter().zip(parts).all(|((term, factor), part)| {
                 let (least, most) = (allowed[0] - (total[1] - part[1]), allowed[1] - (total[0] - part[0]));
@@ -136,9 +145,9 @@ impl Ranges {
             })
     }
 
-    /// Returns whether the expression can lie in `allowed`.
+    /// Narrows the ranges to where the expression lies in `allowed`, and returns whether it can.
     fn narrow(&mut self, expr: &Expr, allowed: Interval) -> bool {
-        let before = self.plainly(expr);
+        let before = self.rough_bounds(expr);
         let range = before.intersection(allowed);
         match expr.op {
             _ if range == before || range.is_empty() => {}
@@ -147,6 +156,8 @@ impl Ranges {
             Op::Step(axis) => self.step[axis] = range,
             Op::Steps => self.steps = range,
             Op::Register(register) if register < self.registers.len() => self.registers[register] = range,
+
+            // These pass the bound on to their arguments.
             Op::Call(Function::Abs) if expr.args[0].ty.is_scalar() && range.high < i64::MAX => {
                 let side = |comparison, bound| expr.args[0].clone().compare(comparison, Expr::integer(bound));
                 return self.assume(&side(Comparison::LessOrEqual, range.high))
@@ -187,10 +198,12 @@ impl Ranges {
     }
 
     /// Bounds that do not follow the conditions inside the expression.
-    fn plainly(&self, expr: &Expr) -> Interval {
+    fn rough_bounds(&self, expr: &Expr) -> Interval {
         self.bounds(expr, false, &mut false)
     }
 
+    /// The range of the expression; sets `fails` if it may have no value. With `narrowing`, each branch is bounded
+    /// under its condition.
     pub(super) fn bounds(&self, expr: &Expr, narrowing: bool, fails: &mut bool) -> Interval {
         let narrowing_here = narrowing && expr.size <= MAX_NARROWING;
         let args = &expr.args[..];
@@ -210,6 +223,7 @@ impl Ranges {
                 .rev()
                 .find(|(variable, _)| variable == wanted)
                 .map_or(Interval::ALL, |entry| entry.1),
+
             Op::And | Op::Or => {
                 let deciding = i64::from(expr.op == Op::Or);
                 let (mut ranges, mut results) = (std::borrow::Cow::Borrowed(self), Interval::EMPTY);
@@ -234,15 +248,17 @@ impl Ranges {
                     },
                 )
             }
+
             Op::Comprehension(_) | Op::Where(_) | Op::Pending(_) => {
                 *fails = true;
                 Interval::ALL
             }
             _ => {
                 let operands: Vec<_> = args.iter().map(|arg| self.bounds(arg, narrowing, fails)).collect();
-                super::range_rules::of_operation(expr, &operands, fails)
+                super::operation_ranges::of_operation(expr, &operands, fails)
             }
         };
+
         let range = if expr.ty == Type::Truth { range.intersection(Interval::TRUTH) } else { range };
         self.known.iter().filter(|(known, _)| known == expr).fold(range, |range, (_, known)| range.intersection(*known))
     }

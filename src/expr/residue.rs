@@ -37,6 +37,7 @@ impl Env {
             Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply => expr.ty != Type::Fraction,
             _ => expr.ty == Type::Residue,
         };
+
         match &expr.op {
             Op::Negate => Ok(modulus.subtract(0, self.residue(&expr.args[0])?)),
             Op::If => {
@@ -49,6 +50,7 @@ impl Env {
                 if times.sign() == Sign::Negative {
                     return Err(failure(Arithmetic::Power, &self.operand(&expr.args[0])?, &exponent, expr.span));
                 }
+
                 let (times, mut power) = (times.unsigned_abs(), modulus.of(1));
                 let base = if times.is_zero() {
                     self.operand(&expr.args[0]).map(|_| 0)?
@@ -56,13 +58,15 @@ impl Env {
                     self.residue(&expr.args[0])?
                 };
                 for bit in (0..times.bit_len()).rev() {
+                    self.tick(4)?;
                     power = modulus.multiply(power, power);
                     power = if times.bit(bit) { modulus.multiply(power, base) } else { power };
                 }
                 Ok(power)
             }
             Op::Arithmetic(_) | Op::Chain(_) if expr.operators().iter().all(in_ring) => self.ring_chain(expr, modulus),
-            // As in `count * (1 / 3 ^ n)`. Where the parts have no inverse, the fraction in lowest terms may have one.
+            // A fraction such as `1 / 3 ^ n` is reduced part by part, so that it is never built. Where the parts
+            // have no inverse, the fraction in lowest terms may have one.
             Op::Arithmetic(Arithmetic::Divide | Arithmetic::Multiply)
                 if modulus.get() > 1
                     && let Ok(residue) = self.ring_chain(expr, modulus) =>
@@ -73,6 +77,7 @@ impl Env {
         }
     }
 
+    /// Applies each operator to the residues of its operands. A division multiplies by the inverse.
     fn ring_chain(&mut self, expr: &Expr, modulus: Modulus) -> Fallible<u64> {
         let mut result = self.residue(&expr.args[0])?;
         for (operator, arg) in expr.operators().iter().zip(&expr.args[1..]) {

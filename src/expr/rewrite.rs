@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::building::words;
+use super::list_building::words;
 use super::{CellSet, Env, Expr, List, Op, Pending, Reads, Value};
 use crate::host::{Budget, Reservation};
 
@@ -39,6 +39,7 @@ impl Expr {
         if let Some(known) = memo.get(self) {
             return known;
         }
+
         let new = replacement(self).unwrap_or_else(|| match self.op {
             // A `where` has a `here` of its own.
             Op::Where(_) | Op::Pending(Pending::Where) => {
@@ -64,9 +65,9 @@ impl Expr {
 /// A part that fails is left as it is: it is an error only where it is really evaluated, and in a `print` it may be
 /// no error at all.
 pub(crate) struct Folder {
-    env: Env,
+    pub(super) env: Env,
     memo: Memo,
-    /// Lists that are searched, as sets.
+    /// The set that stands for each list that is searched.
     pub(super) sets: FxHashMap<Arc<List>, Arc<CellSet>>,
     /// Counts the lists that it has built, which live on in expressions.
     memory: Reservation,
@@ -102,6 +103,7 @@ impl Folder {
         {
             return Expr::constant(value, expr.ty.clone(), expr.span);
         }
+
         match (&expr.op, expr.args.first().and_then(Expr::as_integer)) {
             (Op::And, _) => Expr::all(expr.args.iter().cloned()),
             (Op::Or, _) => Expr::any(expr.args.iter().cloned()),

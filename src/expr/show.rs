@@ -12,7 +12,7 @@ pub(crate) struct Names {
     pub registers: Vec<String>,
 }
 
-/// From loosest to tightest, as in the language.
+/// How tightly an operator binds, from loosest to tightest as in the language.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Level {
     If,
@@ -33,7 +33,7 @@ impl Names {
         self.at(expr, Level::If, 0)
     }
 
-    /// In parentheses if it binds more loosely than `needed`.
+    /// The expression, in parentheses if it binds more loosely than `needed`.
     fn at(&self, expr: &Expr, needed: Level, depth: u32) -> String {
         match if depth > MOST_LEVELS { ("…".into(), Level::Atom) } else { self.bare(expr, depth + 1) } {
             (text, level) if level < needed => format!("({text})"),
@@ -41,6 +41,7 @@ impl Names {
         }
     }
 
+    /// The expression without parentheses around it, and how tightly it binds.
     fn bare(&self, expr: &Expr, depth: u32) -> (String, Level) {
         let args = &expr.args[..];
         let arg = |index: usize, level| self.at(&args[index], level, depth);
@@ -55,6 +56,7 @@ impl Names {
             _ => format!("({})", joined(", ", Level::If)),
         };
         let atom = |text: String| (text, Level::Atom);
+
         match &expr.op {
             Op::Constant(value @ (Value::Big(_) | Value::Int(..0))) => (value.show(&expr.ty), Level::Product),
             Op::Constant(value) => atom(value.show(&expr.ty)),
@@ -69,6 +71,7 @@ impl Names {
             }
             Op::Member(set) => (format!("{} in {}", cell(), set.describe()), Level::Comparison),
             Op::Rank(set) => atom(format!("index({}, {})", set.describe(), cell())),
+
             Op::Negate => (format!("-{}", arg(0, Level::Sign)), Level::Sign),
             Op::Arithmetic(operator) => {
                 let (level, left, right) = match operator {
@@ -84,6 +87,7 @@ impl Names {
                 }
             }
             Op::Chain(operators) => (format!("{} {} …", arg(0, Level::Product), operators[0].symbol()), Level::Sum),
+
             Op::Compare(comparison) => (
                 format!("{} {} {}", arg(0, Level::Range), symbol(*comparison), arg(1, Level::Range)),
                 Level::Comparison,
@@ -96,6 +100,7 @@ impl Names {
             Op::If => {
                 (format!("if {} then {} else {}", arg(0, Level::Or), arg(1, Level::Or), arg(2, Level::If)), Level::If)
             }
+
             Op::Tuple => atom(format!("({})", joined(", ", Level::If))),
             Op::List => atom(format!("[{}]", joined(", ", Level::If))),
             Op::Part(part) => atom(format!("{}[{}]", arg(0, Level::Atom), part + 1)),

@@ -24,24 +24,25 @@ struct Simplifier<'a> {
 impl Simplifier<'_> {
     fn simplify(&mut self, expr: &Expr) -> Expr {
         if expr.args.is_empty() {
-            return self.judge(expr.clone());
+            return self.constant_if_certain(expr.clone());
         }
         if let Some(known) = self.memo.get(expr) {
             return known;
         }
+
         let new = match expr.op {
             // Inside, `here` is another cell.
             Op::Where(_) => self.folder.fold(expr),
             // Engines know a table's plain look-up by its arguments, even along an axis of one cell.
             Op::Layer(_) | Op::Member(_) | Op::Rank(_) if expr.is_of(Op::Here) || expr.is_of(Op::Next) => {
-                self.judge(expr.clone())
+                self.constant_if_certain(expr.clone())
             }
             _ => {
                 let rebuilt = expr.with_args(expr.args.iter().map(|arg| self.simplify(arg)).collect());
                 let folded = self.folder.fold_node(rebuilt);
                 match self.reshape(&folded) {
                     Some(reshaped) => self.simplify(&reshaped),
-                    None => self.judge(folded),
+                    None => self.constant_if_certain(folded),
                 }
             }
         };
@@ -49,7 +50,7 @@ impl Simplifier<'_> {
         self.memo.set(expr, new)
     }
 
-    fn judge(&self, expr: Expr) -> Expr {
+    fn constant_if_certain(&self, expr: Expr) -> Expr {
         let worth_asking = expr.ty.is_scalar() && expr.size <= MAX_JUDGED && expr.as_constant().is_none();
         match worth_asking.then(|| self.ranges.certain(&expr)).flatten() {
             Some(value) => Expr::constant(Value::Int(value), expr.ty.clone(), expr.span),
@@ -80,6 +81,7 @@ impl Simplifier<'_> {
             return self.tuple_by_parts(expr, width);
         }
         let is = |side: usize, value: i64| args[side].as_integer() == Some(value) && args[1 - side].ty.is_scalar();
+
         match &expr.op {
             Op::Part(part) if args[0].op == Op::Tuple => {
                 let parts = &args[0].args;
@@ -93,12 +95,14 @@ impl Simplifier<'_> {
                 let part = usize::try_from(args[1].as_integer()?).ok()?.checked_sub(1).filter(|part| *part < width)?;
                 Some(Expr::new(Op::Part(part), vec![args[0].clone()], Type::Integer, expr.span))
             }
+
             Op::Not if matches!(args[0].op, Op::Not | Op::Compare(_) | Op::And | Op::Or) => Some(args[0].negated()),
             Op::If if let Some(holds) = args[0].as_integer() => Some(args[if holds != 0 { 1 } else { 2 }].clone()),
             Op::If if args[1] == args[2] && self.is_safe(&args[0]) => Some(args[1].clone()),
             Op::If if args[0].ty == Type::Truth && args[1].is_true() && args[2].is_false() => Some(args[0].clone()),
             Op::Compare(comparison) => self.comparison(*comparison, &args[0], &args[1]),
             Op::In => self.membership(&args[0], &args[1]),
+
             Op::Arithmetic(Arithmetic::Add) if is(0, 0) => Some(args[1].clone()),
             Op::Arithmetic(Arithmetic::Multiply) if is(0, 1) => Some(args[1].clone()),
             Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) if is(1, 0) => Some(args[0].clone()),
@@ -117,6 +121,7 @@ impl Simplifier<'_> {
         }
     }
 
+    /// Turns an operation on tuples into a tuple of operations.
     fn tuple_by_parts(&self, expr: &Expr, width: usize) -> Option<Expr> {
         if !matches!(expr.op, Op::Negate | Op::Arithmetic(_) | Op::If) || expr.size > 10 * MAX_JUDGED {
             return None;
@@ -128,12 +133,14 @@ impl Simplifier<'_> {
         Some(Expr::cell((0..width).map(part).collect(), expr.span))
     }
 
+    /// Turns a comparison of fractions or of tuples into comparisons of integers.
     fn comparison(&self, comparison: Comparison, left: &Expr, right: &Expr) -> Option<Expr> {
         if left.ty == Type::Fraction || right.ty == Type::Fraction {
             let ((a, over_a), (b, over_b)) = (left.over_constant()?, right.over_constant()?);
             let crossed = a.times(Expr::integer(over_b)).compare(comparison, b.times(Expr::integer(over_a)));
             return self.is_safe(&crossed).then_some(crossed);
         }
+
         // Later parts are then evaluated only on a tie, so they must not be able to fail.
         if !matches!(left.ty, Type::Tuple(_)) || !self.is_harmless(left) || !self.is_harmless(right) {
             return None;
@@ -151,6 +158,7 @@ impl Simplifier<'_> {
         })
     }
 
+    /// Turns an `in` into comparisons, or into a look-up in a set.
     fn membership(&mut self, value: &Expr, list: &Expr) -> Option<Expr> {
         let equals = |options: &mut dyn Iterator<Item = Expr>| {
             Expr::any(options.map(|option| value.clone().compare(Comparison::Equal, option)))
@@ -159,6 +167,7 @@ impl Simplifier<'_> {
         if !is_cell(&value.ty) || !is_cell(&list.ty.element()) || !self.is_harmless(value) {
             return None;
         }
+
         match &list.op {
             Op::List if self.is_safe(list) => Some(equals(&mut list.args.iter().cloned())),
             Op::Range if self.is_safe(list) => Some(Expr::all([
@@ -171,16 +180,25 @@ impl Simplifier<'_> {
                     equals(&mut cells.iter().map(|option| Expr::constant(option, value.ty.clone(), list.span)))
                 }
                 _ => {
-                    let set = self.folder.sets.entry(cells.clone()).or_insert_with(|| {
-                        let mut set = CellSet::new(value.parts().len(), cells.len() as usize);
-                        cells.iter().for_each(|cell| _ = set.insert(&cell.coordinates()));
-                        Arc::new(set)
-                    });
-                    Expr::new(Op::Member(set.clone()), value.parts(), Type::Truth, value.span)
+                    let set = self.set_of(cells, value.parts().len())?;
+                    Expr::new(Op::Member(set), value.parts(), Type::Truth, value.span)
                 }
             }),
             _ => None,
         }
+    }
+
+    /// The cells of a list as a set, which is built once; `None` if the time runs out, which the caller notices next.
+    fn set_of(&mut self, cells: &Arc<List>, width: usize) -> Option<Arc<CellSet>> {
+        if !self.folder.sets.contains_key(cells) {
+            let mut set = CellSet::new(width, cells.len() as usize);
+            for cell in cells.iter() {
+                set.insert(&cell.coordinates());
+                self.folder.env.tick(16).ok()?;
+            }
+            self.folder.sets.insert(cells.clone(), Arc::new(set));
+        }
+        self.folder.sets.get(cells).cloned()
     }
 }
 
@@ -196,6 +214,7 @@ impl Expr {
             let common = lcm(over_a, over_b)?;
             Some((scaled(a, common / over_a), scaled(b, common / over_b), common))
         };
+
         let args = &self.args[..];
         match &self.op {
             _ if self.ty != Type::Fraction || self.size > 10 * MAX_JUDGED => None,

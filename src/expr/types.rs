@@ -9,7 +9,7 @@ pub(crate) enum Type {
     Fraction,
     Truth,
     Character,
-    /// Of two or more integers.
+    /// A tuple of so many integers, two at least.
     Tuple(usize),
     Edge,
     List(Arc<Type>),

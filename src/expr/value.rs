@@ -1,12 +1,15 @@
 //! The values of expressions.
 
+use dashu_ratio::RBig;
 use std::cmp::Ordering;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use dashu_ratio::RBig;
-
+use super::arithmetic::digits;
 use super::{List, Type};
+
+/// A report does not write out a longer number, which could take seconds.
+const MOST_SHOWN_DIGITS: f64 = 1e5;
 
 /// Each value has one form, so equal values hash alike. Its [`Type`] says how it prints.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -99,6 +102,9 @@ impl Value {
     pub fn show(&self, ty: &Type) -> String {
         match (self, ty) {
             (Self::Int(code), Type::Character) => format!("{:?}", character(*code)),
+            (Self::Big(number), _) if digits(number) > MOST_SHOWN_DIGITS => {
+                format!("a number of about {:.1e} digits", digits(number))
+            }
             (Self::Tuple(parts), _) => {
                 let parts: Vec<_> = parts.iter().map(|part| part.show(&Type::Integer)).collect();
                 format!("{}({})", if *ty == Type::Edge { "edge" } else { "" }, parts.join(", "))

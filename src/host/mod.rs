@@ -9,6 +9,7 @@ mod meter;
 mod pages;
 pub(crate) mod parallel;
 mod progress;
+mod sort;
 
 use std::time::Duration;
 
@@ -18,6 +19,7 @@ pub(crate) use memory::Reservation;
 pub(crate) use meter::Meter;
 pub(crate) use pages::prefer_huge_pages;
 pub use progress::Progress;
+pub(crate) use sort::sorted_order;
 
 /// Where a run takes place. Give one to [`Options::host`](crate::Options::host) to cancel a run, to follow its
 /// progress, or to supply what the standard library lacks, as in a browser.

@@ -37,7 +37,7 @@ impl Amount {
         }
     }
 
-    /// A residue is the number from 0 to `M - 1`.
+    /// The amount as a number; a residue gives the one from 0 to `M - 1`.
     pub fn to_fraction(&self) -> RBig {
         match self {
             Self::Residue(residue, _) => RBig::from(*residue),
@@ -46,7 +46,7 @@ impl Amount {
         }
     }
 
-    /// The memory that it holds beside its own.
+    /// The bytes that it holds on the heap.
     #[inline]
     pub fn heap_bytes(&self) -> u64 {
         let words = match self {

@@ -9,6 +9,7 @@ pub(crate) fn is_prime(number: u64) -> bool {
     if number < 2 || SMALL_PRIMES.iter().any(|&prime| number.is_multiple_of(prime)) {
         return SMALL_PRIMES.contains(&number);
     }
+
     let modulus = Modulus::new(number);
     let twos = (number - 1).trailing_zeros();
     SMALL_PRIMES.iter().all(|&base| {
@@ -30,6 +31,7 @@ impl Modulus {
                 waiting.extend([divisor, number / divisor]);
             }
         }
+
         primes.sort_unstable();
         primes.chunk_by(u64::eq).map(|same| (same[0], same.len() as u32)).collect()
     }
@@ -41,11 +43,12 @@ impl Modulus {
     }
 }
 
-/// Of a composite number, by Pollard's rho method.
+/// A proper divisor of a composite number, by Pollard's rho method.
 fn proper_divisor(number: u64) -> u64 {
     if let Some(&prime) = SMALL_PRIMES.iter().find(|&&prime| number.is_multiple_of(prime)) {
         return prime;
     }
+
     let modulus = Modulus::new(number);
     let mut shift = 0;
     loop {

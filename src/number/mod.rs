@@ -2,6 +2,7 @@
 
 mod amount;
 mod factors;
+pub(crate) mod long;
 mod modulus;
 mod montgomery;
 mod ring;

@@ -19,6 +19,7 @@ impl Modulus {
         self.0
     }
 
+    /// The residue of an integer.
     #[inline]
     pub fn of(self, integer: i64) -> u64 {
         if (integer as u64) < self.0 { integer as u64 } else { integer.rem_euclid(self.0 as i64) as u64 }
@@ -28,7 +29,7 @@ impl Modulus {
         u64::try_from(integer.rem_euclid(IBig::from(self.0))).unwrap_or(0)
     }
 
-    /// `None` where the denominator has no inverse.
+    /// The residue of a fraction; `None` where the denominator has no inverse.
     pub fn of_fraction(self, fraction: &RBig) -> Option<u64> {
         let inverse = self.inverse(fraction.denominator() % self.0)?;
         Some(self.multiply(self.of_big(fraction.numerator()), inverse))
@@ -66,7 +67,7 @@ impl Modulus {
         result
     }
 
-    /// `None` where `residue` shares a factor with the modulus.
+    /// The inverse by Euclid's algorithm; `None` where `residue` shares a factor with the modulus.
     pub fn inverse(self, residue: u64) -> Option<u64> {
         let (mut larger, mut smaller) = ((i128::from(self.0), 0), (i128::from(residue), 1));
         while smaller.0 != 0 {

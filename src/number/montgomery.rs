@@ -10,7 +10,7 @@ pub(crate) struct Montgomery {
 }
 
 impl Montgomery {
-    /// For an odd modulus below 2^31.
+    /// Gives `None` unless the modulus is odd and below 2^31.
     pub fn new(modulus: Modulus) -> Option<Self> {
         let inverse = Modulus::new(1 << 32).inverse(Some(modulus.get()).filter(|&modulus| modulus < 1 << 31)?)?;
         Some(Self { modulus: modulus.get() as u32, negated_inverse: (inverse as u32).wrapping_neg() })

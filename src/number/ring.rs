@@ -17,7 +17,7 @@ impl Ring {
         Self { modulus, arch: widest_vectors(portable), reciprocal: u64::MAX / modulus.get() }
     }
 
-    /// The same instructions under another modulus.
+    /// A ring that uses the same vector instructions under another modulus.
     pub fn under(self, modulus: u64) -> Self {
         Self { modulus: Modulus::new(modulus), arch: self.arch, reciprocal: u64::MAX / modulus }
     }
@@ -59,7 +59,7 @@ impl Ring {
         *sum = u128::from(high.min(high.wrapping_sub(self.modulus.get()))) << 64 | u128::from(total as u64);
     }
 
-    /// The sum of the products of residues, over the shorter slice, which has fewer than 2^32.
+    /// The sum of the products of residues, over the shorter slice, which has fewer than 2^32 entries.
     pub fn dot(self, left: &[u64], right: &[u64]) -> u64 {
         let pairs = left.iter().zip(right);
         if !self.is_narrow() || pairs.len() < 16 {
@@ -67,6 +67,7 @@ impl Ring {
             pairs.for_each(|(&a, &b)| self.accumulate(&mut sum, a, b));
             return self.reduce(sum);
         }
+
         self.reduce(self.arch.dispatch(
             #[inline(always)]
             || {

@@ -2,7 +2,7 @@
 
 use pulp::Arch;
 
-/// The widest that the processor has; if `portable`, only what every processor has.
+/// The widest vectors that the processor has or, if `portable`, only those that every processor has.
 pub(crate) fn widest_vectors(portable: bool) -> Arch {
     if portable { Arch::Scalar } else { Arch::new() }
 }

@@ -217,15 +217,14 @@ impl<'a> Printer<'a> {
         }
         let mut memory = budget.empty_reservation("the printed line");
         let mut push_items = |group: Option<&Group>, line: &mut Vec<String>| {
-            env.results = Some(Results { outcomes: outcomes(&need, group), modulus: puzzle.modulus });
+            env.results =
+                Some(Results { outcomes: outcomes(&need, group), modulus: puzzle.modulus, failure: failure.clone() });
             if line.len() <= crate::expr::MAX_AXES {
                 memory.resize(0)?;
             }
             for item in &print.items {
                 env.tick(item.size.saturating_add(64))?;
-                let items = env
-                    .items(item)
-                    .map_err(|error| failure.clone().filter(|_| Env::lacks_outcome(&error)).unwrap_or(error))?;
+                let items = env.items(item)?;
                 memory.grow(items.iter().map(|item| 80 + 2 * item.len() as u64).sum())?;
                 line.extend(items);
             }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::fallback::Fallback;
-use super::lookup::{Points, Table};
+use super::lookup::{ConstantList, SetLookup};
 use super::operation::{Divisor, Operation};
 use super::{Batch, Instruction, Slot};
 use crate::expr::{Arithmetic, Comparison, Expr, Function, List, Op, Storage, Type, Value};
@@ -44,11 +44,13 @@ impl Batch {
             instruction.args.iter().filter(|&&arg| nodes[arg].is_none()).for_each(|&arg| last_read[arg] = time);
         }
         self.outputs.iter().for_each(|&output| last_read[output] = usize::MAX);
+
         let mut add = |value| {
             self.slots.push(Slot::new(value));
             self.slots.len() - 1
         };
         let mut slots: Vec<usize> = nodes.iter().map(|value| value.map_or(0, &mut add)).collect();
+
         let mut free = Vec::new();
         for (time, Instruction { args, slot, .. }) in self.instructions.iter_mut().enumerate() {
             for arg in args {
@@ -61,6 +63,7 @@ impl Batch {
             slots[*slot] = free.pop().unwrap_or_else(|| add(0));
             *slot = slots[*slot];
         }
+
         let named = self.inputs.iter_mut().map(|(_, slot)| slot).chain(&mut self.outputs);
         named.for_each(|slot| *slot = slots[*slot]);
     }
@@ -97,7 +100,7 @@ impl Compiler<'_> {
         self.apply(Operation::Fallback(Box::new(fallback)), &args)
     }
 
-    /// `None` for a node without an operation of its own.
+    /// Compiles the node to vector operations; `None` if it has none of its own.
     fn native(&mut self, expr: &Expr) -> Option<usize> {
         let args = &expr.args[..];
         if !args.iter().all(|arg| arg.ty.is_scalar()) {
@@ -107,14 +110,15 @@ impl Compiler<'_> {
             Op::Constant(Value::Int(value)) => self.new_slot(Some(*value)),
             Op::Here(_) | Op::Next(_) | Op::Step(_) | Op::Steps | Op::Register(_) => self.input(&expr.op),
             Op::Layer(layer) => match &layer.storage {
-                Storage::Sparse { .. } => self.apply(Operation::Points(Points::new(expr.op.clone())), args),
+                Storage::Sparse { .. } => self.apply(Operation::SetLookup(SetLookup::new(expr.op.clone())), args),
                 _ => self.apply(Operation::Layer(layer.clone()), args),
             },
-            Op::Member(_) | Op::Rank(_) => self.apply(Operation::Points(Points::new(expr.op.clone())), args),
+            Op::Member(_) | Op::Rank(_) => self.apply(Operation::SetLookup(SetLookup::new(expr.op.clone())), args),
+
             Op::Negate => self.apply(Operation::Subtract, &[Expr::integer(0), args[0].clone()]),
             Op::Arithmetic(operator) => self.arithmetic(*operator, &args[0], &args[1])?,
             Op::Chain(operators) if !operators.contains(&Arithmetic::Divide) => {
-                // Link by link, so that each is known by the time the next one asks for it.
+                // Compiling link by link keeps the recursion shallow: each is known when the next asks for it.
                 let mut left = args[0].clone();
                 for (operator, right) in operators.iter().zip(&args[1..]) {
                     left = Expr::arithmetic(*operator, left, right.clone(), expr.span);
@@ -127,6 +131,7 @@ impl Compiler<'_> {
             Op::And => self.reduce(|| Operation::And, args)?,
             Op::Or => self.reduce(|| Operation::Or, args)?,
             Op::If => self.apply(Operation::If, args),
+
             Op::Call(Function::Abs) => self.apply(Operation::Abs, args),
             Op::Call(Function::Sign) => self.apply(Operation::Sign, args),
             Op::Call(Function::Ord) => self.slot(&args[0]),
@@ -167,23 +172,24 @@ impl Compiler<'_> {
         Some(self.apply(operation, &[left.clone(), right.clone()]))
     }
 
-    /// An element of a constant list of integers, or a test for being in a range or a short list.
+    /// Compiles an element of a constant list of integers, or a test for being in a range or a short list.
     fn of_list(&mut self, expr: &Expr) -> Option<usize> {
         let [first, second] = &expr.args[..] else { return None };
         let list = |arg: &Expr| match arg.as_constant() {
             Some(Value::List(list)) if arg.ty.element().is_scalar() => Some(list.clone()),
             _ => None,
         };
+
         match expr.op {
             Op::Index => {
-                let table = Table::new(list(first)?)?;
-                Some(self.apply(Operation::Table(table), std::slice::from_ref(second)))
+                let table = ConstantList::new(list(first)?)?;
+                Some(self.apply(Operation::ConstantList(table), std::slice::from_ref(second)))
             }
             Op::In if first.ty.is_scalar() => {
                 let is = |comparison, other: &Expr| first.clone().compare(comparison, other.clone());
                 let between = |low, high| {
                     let sides = vec![is(Comparison::GreaterOrEqual, low), is(Comparison::LessOrEqual, high)];
-                    // Not an `and`, which would skip a failing upper end.
+                    // An `and` would skip an upper end that fails.
                     Expr::call(Function::BitAnd, sides)
                 };
                 let test = match (&second.op, list(second).as_deref()) {

@@ -8,14 +8,14 @@ use super::{FAULT, Slot};
 use crate::expr::{Env, Expr, Op, Reads};
 use crate::host::Budget;
 
-const REMEMBERED: usize = 512;
+const CACHE_ENTRIES: usize = 512;
 
 pub(super) struct Fallback {
-    /// Reads its arguments as registers.
+    /// The node, with each of its arguments replaced by a register.
     expr: Expr,
     env: Env,
     /// For each entry, the arguments and then the answer. An entry that starts with [`FAULT`] matches no lane.
-    memory: Vec<i64>,
+    cache: Vec<i64>,
 }
 
 impl Fallback {
@@ -27,6 +27,7 @@ impl Fallback {
             whole |= matches!(node.op, Op::Where(_) | Op::Comprehension(_) | Op::If | Op::And | Op::Or);
             !whole && (node.is(expr) || !node.ty.is_scalar())
         });
+
         let mut args: Vec<Expr> = Vec::new();
         let varying = Reads::HERE | Reads::MOVE | Reads::PATH;
         let template = expr.replace(varying, &mut |node| {
@@ -42,13 +43,13 @@ impl Fallback {
         if args.is_empty() {
             args.push(Expr::integer(0));
         }
-        (Self { expr: template, env: Env::new(budget), memory: Vec::new() }, args)
+        (Self { expr: template, env: Env::new(budget), cache: Vec::new() }, args)
     }
 
     #[inline(never)]
     pub fn apply(&mut self, slots: &[Box<Slot>], args: &[usize], out: &mut [i64]) -> bool {
         let width = args.len();
-        self.memory.resize(REMEMBERED * (width + 1), FAULT);
+        self.cache.resize(CACHE_ENTRIES * (width + 1), FAULT);
         for (lane, out) in out.iter_mut().enumerate() {
             self.env.registers.clear();
             self.env.registers.extend(args.iter().map(|&arg| slots[arg].lanes[lane]));
@@ -56,8 +57,9 @@ impl Fallback {
                 *out = FAULT;
                 continue;
             }
-            let place = FxBuildHasher.hash_one(&self.env.registers) as usize % REMEMBERED;
-            let entry = &mut self.memory[place * (width + 1)..][..=width];
+
+            let place = FxBuildHasher.hash_one(&self.env.registers) as usize % CACHE_ENTRIES;
+            let entry = &mut self.cache[place * (width + 1)..][..=width];
             if !entry.iter().zip(&self.env.registers).all(|(known, wanted)| known == wanted) {
                 entry[..width].copy_from_slice(&self.env.registers);
                 entry[width] = self.env.integer(&self.expr).unwrap_or(FAULT);

@@ -6,7 +6,7 @@ use super::operation::{has_fault, spread};
 use super::{FAULT, LANES, Slot};
 use crate::expr::{CellSet, Layer, List, MAX_AXES, Op, Storage};
 
-/// A dense layer has one or two axes; with one, both arguments are the same.
+/// Reads a dense layer, which has one or two axes. With one, both arguments are the same.
 #[inline(always)]
 pub(super) fn dense(layer: &Layer, first: &Slot, last: &Slot, out: &mut [i64]) -> bool {
     let axis = |axis: usize| (layer.region.low[axis], layer.region.side(axis) as u64, layer.strides[axis] as i64);
@@ -18,6 +18,7 @@ pub(super) fn dense(layer: &Layer, first: &Slot, last: &Slot, out: &mut [i64]) -
         let place = a.wrapping_mul(stride).wrapping_add(b.wrapping_mul(last_stride)).wrapping_add(layer.origin as i64);
         *out = if ((a as u64) < side) & ((b as u64) < last_side) { place } else { -1 };
     }
+
     match &layer.storage {
         Storage::Bits { words, values } => {
             gather(out, |place| Some(values[(words.get(place / 64)? >> (place % 64) & 1) as usize]));
@@ -39,9 +40,9 @@ fn gather(places: &mut [i64], get: impl Fn(usize) -> Option<i64>) {
 }
 
 /// A constant list of integers, indexed from 1.
-pub(super) struct Table(Arc<List>);
+pub(super) struct ConstantList(Arc<List>);
 
-impl Table {
+impl ConstantList {
     pub fn new(list: Arc<List>) -> Option<Self> {
         (!matches!(*list, List::Box(_))).then_some(Self(list))
     }
@@ -57,15 +58,16 @@ impl Table {
     }
 }
 
-/// `Op::Member`, `Op::Rank` or a sparse layer. Most cells are not in the set, and one word of a filter says so.
-pub(super) struct Points {
+/// Evaluates `Op::Member`, `Op::Rank` or a sparse layer. Most cells are not in the set, and one word of a Bloom filter
+/// says so.
+pub(super) struct SetLookup {
     op: Op,
-    /// Built once enough lanes have been looked up to pay for it.
+    /// The filter stays empty until enough lanes have been looked up to pay for it.
     filter: Vec<u64>,
     lookups: usize,
 }
 
-impl Points {
+impl SetLookup {
     pub fn new(op: Op) -> Self {
         Self { op, filter: Vec::new(), lookups: 0 }
     }
@@ -79,6 +81,7 @@ impl Points {
             }
         }
         self.look_up(slots, args, &hashes, out);
+
         let mut faulty = false;
         for (axis, &arg) in args.iter().enumerate() {
             if let Op::Layer(layer) = &self.op {
@@ -103,10 +106,13 @@ impl Points {
             },
             _ => return out.fill(FAULT),
         };
+
         self.lookups += out.len();
         if self.filter.is_empty() && self.lookups > set.points().len() {
             self.filter = filter(set);
         }
+
+        // Only the lanes that pass the filter are looked up in the set.
         let member = matches!(self.op, Op::Member(_));
         let filtered = !self.filter.is_empty() && (!member || set.boxes.is_empty());
         let (mut doubtful, mut count) = ([0; LANES], 0);
@@ -116,7 +122,8 @@ impl Points {
             count += usize::from(!filtered || self.filter[word] & bits == bits);
         }
         out.fill(absent);
-        // The states of one cell are neighbours, and ask the same.
+
+        // The states of one cell lie in neighbouring lanes and ask the same, so the latest answer is kept.
         let (mut point, mut answer) = ([0; 2 * MAX_AXES], None);
         for &lane in &doubtful[..count] {
             for (&arg, at) in args.iter().zip(&mut point) {
@@ -132,7 +139,7 @@ impl Points {
     }
 }
 
-/// It has sixteen bits a point, of which each sets three in one word.
+/// A Bloom filter with sixteen bits for each point, in which a point sets three bits of one word.
 fn filter(set: &CellSet) -> Vec<u64> {
     let mut words = vec![0; set.points().len() / 4 + 256];
     for point in set.points() {

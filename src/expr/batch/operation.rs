@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::fallback::Fallback;
-use super::lookup::{self, Points, Table};
+use super::lookup::{self, ConstantList, SetLookup};
 use super::{FAULT, Slot};
 use crate::expr::{Comparison, Layer};
 
@@ -29,8 +29,8 @@ pub(super) enum Operation {
     BitAnd,
     BitOr,
     Layer(Arc<Layer>),
-    Points(Points),
-    Table(Table),
+    SetLookup(SetLookup),
+    ConstantList(ConstantList),
     Fallback(Box<Fallback>),
 }
 
@@ -48,7 +48,8 @@ impl Divisor {
         Some(Self { factor: u32::try_from((1_u64 << shift).div_ceil(divisor)).ok()?, shift })
     }
 
-    /// Exact from 0 to 2^31 - 1: rounding the factor up adds less than `1 / divisor` to the quotient.
+    /// The quotient, which is exact for dividends from 0 to 2^31 - 1: rounding the factor up adds less than `1 /
+    /// divisor` to it.
     #[inline(always)]
     fn quotient(self, dividend: i64) -> i64 {
         ((u64::from(dividend as u32) * u64::from(self.factor)) >> self.shift) as i64
@@ -92,8 +93,8 @@ impl Operation {
             Self::BitAnd => pair.total(out, |a, b| a & b),
             Self::BitOr => pair.total(out, |a, b| a | b),
             Self::Layer(layer) => lookup::dense(layer, first, last, out),
-            Self::Points(points) => points.apply(slots, args, out),
-            Self::Table(table) => table.apply(first, out),
+            Self::SetLookup(points) => points.apply(slots, args, out),
+            Self::ConstantList(table) => table.apply(first, out),
             Self::Fallback(_) => true,
         }
     }
@@ -107,7 +108,8 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// `quick` gives a value, and 0 if that value is right.
+    /// Runs `quick`, which gives a value and then 0 if that value is right. If one is in doubt, `exact` does all the
+    /// lanes again.
     #[inline(always)]
     fn checked(
         self,
@@ -130,13 +132,13 @@ impl Pair<'_> {
         has_fault(out)
     }
 
-    /// For an operation that fails only where an argument does.
+    /// Runs an operation that fails only where an argument does.
     #[inline(always)]
     fn total(self, out: &mut [i64], operation: impl Fn(i64, i64) -> i64) -> bool {
         self.lazy(out, operation) && (spread(self.first, out) | spread(self.last, out))
     }
 
-    /// For an operation that itself passes on the failures that count.
+    /// Runs an operation that itself passes on the failures that count.
     #[inline(always)]
     fn lazy(self, out: &mut [i64], operation: impl Fn(i64, i64) -> i64) -> bool {
         for ((out, &a), &b) in out.iter_mut().zip(&self.first.lanes).zip(&self.last.lanes) {
@@ -182,7 +184,7 @@ fn subtract(a: i64, b: i64) -> (i64, i64) {
     (difference, (a ^ b) & (a ^ difference) & i64::MIN)
 }
 
-/// Right where both fit 32 bits.
+/// The product, which is right where both factors fit 32 bits.
 #[inline(always)]
 fn multiply(a: i64, b: i64) -> (i64, i64) {
     (i64::from(a as i32) * i64::from(b as i32), (a.wrapping_add(1 << 31) | b.wrapping_add(1 << 31)) & !0xffff_ffff)

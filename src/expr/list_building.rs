@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::evaluate::unavailable;
-use super::{Env, Expr, Grid, List, MAX_LIST, Value, Variable};
+use super::{Env, Expr, Grid, List, MAX_LIST, Type, Value, Variable};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+use crate::host::sorted_order;
+use crate::number::long::fraction;
 
 /// Counts the bytes of a growing list twice, since its buffer doubles.
 const BYTES_PER_WORD: u64 = 16;
@@ -40,8 +42,22 @@ impl Env {
         self.run_through(count, expr.span)?;
         let _memory = self.budget.reserve(count as u64 * 80, "the printed list")?;
         let mut items = Vec::new();
-        value.push_items(&expr.ty, &mut items);
+        self.push_items(&value, &expr.ty, &mut items)?;
         Ok(items)
+    }
+
+    /// As [`Value::push_items`], but a timeout can stop it within a long list or a long number.
+    fn push_items(&mut self, value: &Value, ty: &Type, items: &mut Vec<String>) -> Fallible<()> {
+        match value {
+            Value::Big(number) => items.push(fraction::to_decimal(number, &mut self.budget.meter())?),
+            Value::Tuple(parts) => parts.iter().try_for_each(|part| self.push_items(part, &Type::Integer, items))?,
+            Value::List(list) => {
+                let element = ty.element();
+                list.iter().try_for_each(|value| self.push_items(&value, &element, items))?;
+            }
+            _ => value.push_items(ty, items),
+        }
+        self.tick(10)
     }
 
     pub(super) fn position(&mut self, list: &List, value: &Value) -> Fallible<Option<u128>> {
@@ -51,7 +67,8 @@ impl Env {
         Ok(list.position(value))
     }
 
-    /// Counts what `build` adds to lists, and stops counting it afterwards unless it stays part of a list.
+    /// Builds a list with `build`. Its memory is counted while it grows, and afterwards only if it becomes part of
+    /// another list.
     fn building(&mut self, build: impl FnOnce(&mut Self, &mut List) -> Fallible<()>) -> Fallible<Value> {
         let (before, mut list) = (self.built, List::Items(Vec::new()));
         let outcome = build(self, &mut list);
@@ -71,7 +88,7 @@ impl Env {
             self.built_memory.resize(self.built)?;
         }
         list.push(value);
-        Ok(())
+        self.tick(4)
     }
 
     pub(super) fn join(&mut self, a: &List, b: &List, span: Span) -> Fallible<Value> {
@@ -86,6 +103,8 @@ impl Env {
         list
     }
 
+    /// Appends the elements for each value of the first variable. `args` are the variables' lists, the condition and
+    /// the element.
     fn comprehend(&mut self, variables: &[Variable], args: &[Expr], span: Span, list: &mut List) -> Fallible<()> {
         let Some((variable, inner)) = variables.split_first() else {
             if self.condition(&args[0])? {
@@ -94,6 +113,7 @@ impl Env {
             }
             return Ok(());
         };
+
         let values = self.list(&args[0])?;
         self.run_through(values.len(), args[0].span)?;
         let (slot, size) = (self.variables.len(), args[1].size.saturating_add(args[2].size));
@@ -107,6 +127,7 @@ impl Env {
         Ok(())
     }
 
+    /// The cells of a `where`, in rising order or sorted by its key.
     pub(super) fn cells_where(&mut self, grid: &Grid, expr: &Expr) -> Fallible<Value> {
         // A `where` is on a cell, not in a result, wherever it is written.
         let (here, results) = (self.here, self.results.take());
@@ -115,13 +136,17 @@ impl Env {
             env.each_cell(&expr.args[0], &grid.region(), expr.span, &mut |env, cell| {
                 if let Some(key) = expr.args.get(1) {
                     env.built += 96;
-                    keys.push((env.value(key)?, keys.len()));
+                    keys.push(env.value(key)?);
                 }
                 env.append(list, Value::cell(cell), expr.span)
             })?;
             if !keys.is_empty() {
-                keys.sort_unstable();
-                *list = List::from_values(keys.into_iter().map(|(_, place)| list.get(place as u128)));
+                let order = sorted_order(keys.len(), &|a, b| keys[a].cmp(&keys[b]), &env.budget)?;
+                let unsorted = std::mem::replace(list, List::Items(Vec::new()));
+                for place in order {
+                    list.push(unsorted.get(place as u128));
+                    env.tick(10)?;
+                }
             }
             Ok(())
         });

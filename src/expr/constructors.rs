@@ -109,6 +109,7 @@ impl Expr {
         Self::joined(Op::Or, conditions)
     }
 
+    /// The `and` or `or` of the conditions, flattened and without those that are constant and decide nothing.
     fn joined(op: Op, conditions: impl IntoIterator<Item = Self>) -> Self {
         let neutral = op == Op::And;
         let mut args = Vec::new();
@@ -124,6 +125,7 @@ impl Expr {
                 None => args.push(condition),
             }
         }
+
         match args.len() {
             0 => Self::truth(neutral),
             1 => args.remove(0),

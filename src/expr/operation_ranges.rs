@@ -3,7 +3,7 @@
 use super::ranges::squared;
 use super::{Arithmetic, Expr, Function, Interval, Op, Region, Type, Value};
 
-/// `operands` bound the arguments. Sets `fails` unless the operation is sure to have a value.
+/// The range of the node, whose arguments `operands` bound. Sets `fails` unless the operation is sure to have a value.
 pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool) -> Interval {
     let args = &expr.args[..];
     let hull = || operands.iter().fold(Interval::EMPTY, |hull, range| hull.hull(*range));
@@ -16,6 +16,7 @@ pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool)
         *fails |= failure;
         range
     };
+
     match &expr.op {
         Op::Negate => apply(Interval::point(0), Arithmetic::Subtract, operands[0]),
         Op::Arithmetic(_) | Op::Chain(_) if matches!(expr.ty, Type::List(_)) => hull(),
@@ -40,10 +41,12 @@ pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool)
             let range = steps.fold(operands[0], |left, (operator, right)| apply(left, *operator, *right));
             if squared(expr).is_some() { range.intersection(Interval::new(0, i64::MAX)) } else { range }
         }
+
         Op::Compare(comparison) if args.iter().all(|arg| arg.ty.is_scalar() || arg.ty == Type::Fraction) => {
             operands[0].compare(*comparison, operands[1])
         }
         Op::Not => apply(Interval::point(1), Arithmetic::Subtract, operands[0]),
+
         Op::Layer(layer) => {
             let cells = cells();
             *fails |= !cells.is_empty() && layer.region.intersection(&cells) != cells;
@@ -64,6 +67,7 @@ pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool)
             Some(cell) => Interval::point(set.place(cell).map_or(0, |place| place as i64 + 1)),
             None => Interval::new(0, set.points().len() as i64),
         },
+
         Op::Tuple | Op::List | Op::Part(_) => hull(),
         Op::Range => Interval::new(operands[0].low, operands[1].high),
         Op::Index => {
@@ -90,6 +94,7 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
         operands.iter().fold(first, |a, b| Interval::new(pick(a.low, b.low), pick(a.high, b.high)))
     };
     let magnitude = hull.magnitude().min(i64::MAX as u64) as i64;
+
     match function {
         Function::Min if numbers => both(i64::min),
         Function::Max if numbers => both(i64::max),
@@ -103,6 +108,7 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
             Interval::new(least, magnitude)
         }
         Function::Sign => Interval::new(first.low.signum(), first.high.signum()),
+
         Function::BitAnd
             if let Some(most) = operands.iter().filter(|range| range.low >= 0).map(|range| range.high).min() =>
         {
@@ -115,6 +121,7 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
         Function::Popcount => {
             Interval::new(0, if first.low >= 0 { 64 - i64::from(first.high.leading_zeros()) } else { 64 })
         }
+
         Function::Isqrt => {
             *fails |= first.low < 0;
             Interval::new(first.low.max(0).isqrt(), first.high.max(0).isqrt())
@@ -124,6 +131,7 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
             *fails |= !Interval::new(48, 57).covers(first);
             Interval::new(first.low.clamp(48, 57) - 48, first.high.clamp(48, 57) - 48)
         }
+
         Function::Position => match args[0].as_constant() {
             Some(Value::List(list)) if list.len() < 1 << 62 => Interval::new(0, list.len() as i64),
             _ => {

@@ -9,7 +9,7 @@ use crate::diagnostic::Fallible;
 use crate::host::{Budget, Reservation};
 
 /// Equal sets have equal numbers, and the empty set is 0.
-pub(super) struct SetTable {
+pub(super) struct SetNumbers {
     elements: FxHashMap<Value, u32>,
     numbers: FxHashMap<Arc<[u32]>, i64>,
     /// The sorted elements of set 1, set 2, and so on.
@@ -18,7 +18,7 @@ pub(super) struct SetTable {
     memory: Reservation,
 }
 
-impl SetTable {
+impl SetNumbers {
     pub fn new(budget: &Budget) -> Self {
         let memory = budget.empty_reservation("the sets of cells and values that paths have seen");
         Self {
@@ -42,17 +42,20 @@ impl SetTable {
         self.elements.get(value).is_some_and(|element| self.members(set).binary_search(element).is_ok())
     }
 
+    /// The number of the set that has this value too.
     pub fn with(&mut self, set: i64, value: Value) -> Fallible<i64> {
         let known = self.elements.len() as u32;
         let element = *self.elements.entry(value).or_insert(known);
         if element == known {
             self.memory.grow(200)?;
         }
+
         let Err(place) = self.members(set).binary_search(&element) else { return Ok(set) };
         let mut members = std::mem::take(&mut self.scratch);
         members.clear();
         members.extend_from_slice(self.members(set));
         members.insert(place, element);
+
         let number = match self.numbers.get(&members[..]) {
             Some(number) => *number,
             None => {
