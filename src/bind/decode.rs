@@ -7,13 +7,14 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Fallible<String> {
     let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
     refuse_binary(text.as_bytes(), "file")?;
     if malformed {
-        let line = text.split_inclusive(char::REPLACEMENT_CHARACTER).next().unwrap_or_default().lines().count();
+        let sound = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+        let line = 1 + with_line_feeds(sound.into()).matches('\n').count();
         return Err(wrong_encoding(format!(
             "the file is not {}: line {line} has bytes that are no character",
             encoding.name()
         )));
     }
-    Ok(with_line_feeds(text.into_owned()))
+    Ok(text.into_owned())
 }
 
 /// Text never opens with a control character. Unmarked UTF-16, UTF-32 and workbooks do, and are valid UTF-8 too.
@@ -30,6 +31,7 @@ pub(super) fn wrong_encoding(message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(Code::Encoding, message).help("save the file as UTF-8, or as UTF-16 with a byte-order mark")
 }
 
-pub(super) fn with_line_feeds(text: String) -> String {
+/// The text with every line end as LF.
+pub(crate) fn with_line_feeds(text: String) -> String {
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
 }

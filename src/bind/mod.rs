@@ -15,7 +15,7 @@ mod warnings;
 
 pub(crate) use assemble::without_input;
 pub(crate) use cases::Cases;
-pub(crate) use decode::decode;
+pub(crate) use decode::{decode, with_line_feeds};
 
 /// The input of a run, which is read a piece at a time.
 pub(crate) struct Input<'a> {

@@ -162,7 +162,7 @@ fn three_encodings_decode_alike_and_others_are_refused() {
     let text = "길 𝄞\r\na\rb\n";
     let wide = |unit: fn(u16) -> [u8; 2]| format!("\u{FEFF}{text}").encode_utf16().flat_map(unit).collect::<Vec<_>>();
     for bytes in [text.into(), format!("\u{FEFF}{text}").into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
-        assert_eq!(super::decode(bytes).unwrap(), "길 𝄞\na\nb\n");
+        assert_eq!(super::decode(bytes).unwrap(), text);
     }
     for bytes in
         [&b"a\n\xB1\xE6"[..], b"\xFF\xFEa\0b", b"\xFF\xFE\x00\xD8a\0", b"a\0b\0", b"\xFF\xFE\0\0a\0\0\0", b"PK\x03\x04"]

@@ -149,5 +149,5 @@ fn open_case(path: &Path, console: &'static Console) -> Outcome<(Input<'static>,
         return Err(Diagnostic::new(Code::File, message).help(help).into());
     };
     let expected = bind::decode(std::fs::read(answer).map_err(|error| files::failure("read", answer, &error))?)?;
-    Ok((files::open(path, "input", console)?, expected))
+    Ok((files::open(path, "input", console)?, bind::with_line_feeds(expected)))
 }
