@@ -19,25 +19,50 @@
 //! # Ok::<(), ways::Error>(())
 //! ```
 //!
-//! A spec goes one way through these stages, each a private module:
+//! A [`Session`] streams its input and its answer, and offers the tools of the `ways` command. What each gives displays
+//! as the command prints it, and serialises as `--json` does.
 //!
-//! | stage | takes | gives |
-//! |---|---|---|
-//! | `syntax` | DSL text or TOML | statements with their places |
-//! | `check` | those | a model: names resolved, types known |
-//! | `bind` | the model and the input | a puzzle with no unknowns, one a case |
-//! | `plan` | the puzzle and a question | a walk over cells and integer registers, as small as can be proved |
-//! | `engine` | the plan | a tally, from whichever engine is estimated to be quickest |
-//! | `report` | the tallies | the lines of each `print` |
+//! ```
+//! use std::ops::ControlFlow;
+//! use ways::{BuiltIn, Options, Selection, Session};
+//!
+//! let session = Session::open(BuiltIn::find("A000108")?.to_input(), &Options::new().set("n", "2"))?;
+//! let mut paths = Vec::new();
+//! session.paths("".into(), 1, &Selection::First(10), |path| {
+//!     paths.push(path.to_string());
+//!     ControlFlow::Continue(())
+//! })?;
+//! assert_eq!(paths.len(), 2);
+//! assert!(session.show("".into(), 1, Some(&paths[0]))?.to_svg().starts_with("<svg"));
+//! # Ok::<(), ways::Error>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | check a spec, or an input | [`Session::check`], [`Session::validate`] |
+//! | run examples and a judge's cases | [`Spec::test_example`], [`Spec::test_case`] |
+//! | explain, draw | [`Session::explain`], [`Session::show`] |
+//! | list, sample or judge paths | [`Session::paths`], [`Session::why`] |
+//! | get a sequence | [`Session::sequence`] |
+//! | make inputs, test a program | [`Session::generate`], [`Session::stress`] |
+//! | cancel a run, follow its progress | [`Host`] |
+//! | underline a mistake | [`Report::places`] |
+//!
+//! The default feature `cli` is the command. Without it the crate has no terminal or process code, and builds for
+//! WebAssembly.
 #![warn(missing_docs)]
+#![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
 mod api;
 mod bind;
 mod check;
+#[cfg(feature = "cli")]
+#[allow(clippy::disallowed_methods)]
 mod cli;
 mod diagnostic;
 mod engine;
 mod expr;
+#[allow(clippy::disallowed_methods)]
 mod host;
 mod number;
 mod plan;
@@ -45,10 +70,9 @@ mod solve;
 mod syntax;
 mod tools;
 
-pub use api::{Answer, Error, Example, Options, Spec};
+pub use api::*;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::command_line;
-pub use diagnostic::Report;
-pub use host::{Host, Progress};
 #[doc(hidden)]
 pub use {plan::REWRITES, solve::ENGINES};

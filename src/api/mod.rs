@@ -1,11 +1,35 @@
-//! The library's public face: load a spec, run it, read the answer or the error.
+//! The library's public face. Every front end, the command among them, uses only what this module exports.
 
 mod answer;
+mod built_in;
+mod error;
+mod example;
+mod explanation;
+mod generated;
+mod input;
 mod options;
+mod paths;
+mod picture;
+mod sequence;
 mod session;
 mod spec;
+mod stress;
 
-pub use answer::{Answer, Error};
+pub use answer::Answer;
+pub use built_in::BuiltIn;
+pub use error::Error;
+pub use example::{Example, Trial};
+pub use explanation::Explanation;
+pub use generated::{Generated, Size};
+pub use input::Input;
 pub use options::Options;
-pub(crate) use session::{Listener, Session};
-pub use spec::{Example, Spec};
+pub use paths::{Path, Rank, Selection, Verdict};
+pub use picture::Picture;
+pub use sequence::Term;
+pub use session::Session;
+pub use spec::Spec;
+pub use stress::Stress;
+
+pub use crate::diagnostic::{Place, Report, nearest, printable};
+pub use crate::host::{Host, Progress};
+pub use crate::tools::stress::{Ending, Execution};

@@ -1,23 +1,47 @@
 //! Params and limits for a run.
 
+use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::host::Budget;
 use crate::host::{Host, System};
 
 /// How to run a spec. The default takes every core, three quarters of the memory, and as long as it needs.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone)]
 #[must_use]
 pub struct Options {
     /// Each is `NAME=EXPR`.
-    pub(crate) settings: Vec<String>,
-    pub(crate) engine: Option<String>,
-    pub(crate) skipped: Vec<String>,
-    pub(crate) ignore_bounds: bool,
-    pub(crate) threads: Option<usize>,
-    pub(crate) timeout: Option<Duration>,
-    pub(crate) max_memory: Option<u64>,
-    pub(crate) portable: bool,
+    pub(super) settings: Vec<String>,
+    pub(super) engine: Option<String>,
+    pub(super) skipped: Vec<String>,
+    pub(super) ignore_bounds: bool,
+    pub(super) threads: Option<usize>,
+    pub(super) timeout: Option<Duration>,
+    pub(super) max_memory: Option<u64>,
+    pub(super) portable: bool,
+    pub(super) host: Arc<dyn Host>,
+}
+
+// A host is only ever asked and told things, so a panic leaves the options whole.
+impl UnwindSafe for Options {}
+impl RefUnwindSafe for Options {}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            settings: Vec::new(),
+            engine: None,
+            skipped: Vec::new(),
+            ignore_bounds: false,
+            threads: None,
+            timeout: None,
+            max_memory: None,
+            portable: false,
+            host: Arc::new(System),
+        }
+    }
 }
 
 impl Options {
@@ -27,8 +51,13 @@ impl Options {
     }
 
     /// Replaces the `param` called `name` by an expression, such as `"10^9 + 7"`.
-    pub fn set(mut self, name: &str, expression: &str) -> Self {
-        self.settings.push(format!("{name}={expression}"));
+    pub fn set(self, name: &str, expression: &str) -> Self {
+        self.setting(&format!("{name}={expression}"))
+    }
+
+    /// The same as one text, such as `"n=10^9 + 7"`, for what a user has typed.
+    pub fn setting(mut self, setting: &str) -> Self {
+        self.settings.push(setting.into());
         self
     }
 
@@ -42,7 +71,7 @@ impl Options {
         Self { threads: Some(threads), ..self }
     }
 
-    /// Fails once the run has taken this long.
+    /// Fails once the run has taken this long, to within a second.
     pub fn timeout(self, timeout: Duration) -> Self {
         Self { timeout: Some(timeout), ..self }
     }
@@ -55,6 +84,11 @@ impl Options {
     /// Makes a value outside a `read`'s range, or a broken `assume`, only a warning.
     pub fn no_bounds(self) -> Self {
         Self { ignore_bounds: true, ..self }
+    }
+
+    /// Runs on this host, which can cancel the run and follow its progress.
+    pub fn host(self, host: Arc<dyn Host>) -> Self {
+        Self { host, ..self }
     }
 
     /// For the project's own tests: leaves out one of the planner's rewrites.
@@ -71,10 +105,27 @@ impl Options {
     }
 
     /// A budget whose time starts now.
-    pub(crate) fn budget(&self) -> Budget {
-        let threads = self.threads.unwrap_or_else(|| System.threads());
-        let mut budget = Budget::new(self.timeout, self.max_memory.unwrap_or_else(|| System.memory()), threads);
+    pub(super) fn budget(&self) -> Budget {
+        let threads = self.threads.unwrap_or_else(|| self.host.threads());
+        let memory = self.max_memory.unwrap_or_else(|| self.host.memory());
+        let mut budget = Budget::on_host(self.host.clone(), self.timeout, memory, threads);
         budget.portable = self.portable;
         budget
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Options")
+            .field("settings", &self.settings)
+            .field("engine", &self.engine)
+            .field("skipped", &self.skipped)
+            .field("ignore_bounds", &self.ignore_bounds)
+            .field("threads", &self.threads)
+            .field("timeout", &self.timeout)
+            .field("max_memory", &self.max_memory)
+            .field("portable", &self.portable)
+            .finish_non_exhaustive()
     }
 }

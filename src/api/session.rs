@@ -1,147 +1,205 @@
-//! A spec with its options applied: takes inputs through the stages, and ties each report to its text.
+//! A spec with its options applied: holds the clock and the warnings, and ties each report to its text.
 
-use std::sync::Arc;
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
-use super::{Error, Options, Spec};
-use crate::bind::{self, Cases, Input, puzzle::Puzzle};
+use super::{Answer, Error, Input, Options, Spec};
 use crate::check::{self, model::Model};
-use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Report, Source, Span, nearest};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Identity, Report, Source, nearest};
 use crate::host::Budget;
-use crate::solve::ENGINES;
-use crate::solve::{Printer, Solver, Used, why_no_paths};
+use crate::host::parallel::on_large_stack;
+use crate::solve::{ENGINES, Runner, Solver};
 use crate::syntax::{self, tree};
 
-/// Takes what a run gives, as it comes.
-pub(crate) trait Listener {
-    /// An error ends the run.
-    fn line(&mut self, items: Vec<String>) -> Fallible<()>;
-    fn warning(&mut self, warning: Report);
+/// A spec with its options applied, which offers every tool. The timeout counts from when it is made.
+///
+/// Its methods work on a thread of their own, whose stack no spec can overflow, so what they call back must be `Send`.
+pub struct Session {
+    pub(super) spec: Spec,
+    /// The spec's model, with the `param`s replaced.
+    pub(super) model: Arc<Model>,
+    pub(super) options: Options,
+    pub(super) budget: Budget,
+    /// The spec, and then each setting.
+    sources: Vec<Arc<Source>>,
+    warnings: Arc<Mutex<Warnings>>,
 }
 
-/// Its methods run on the calling thread, whose stack must be large.
-#[derive(Clone)]
-pub(crate) struct Session {
-    pub model: Arc<Model>,
-    pub options: Options,
-    pub budget: Budget,
-    sources: Vec<Arc<Source>>,
+#[derive(Default)]
+struct Warnings {
+    given: Vec<Report>,
+    identities: FxHashSet<Identity>,
 }
 
 impl Session {
-    /// `settings` are an example's, and come after those of the options.
-    pub fn new(
+    /// Applies the options to a spec.
+    ///
+    /// # Errors
+    /// A mistake in the options.
+    pub fn new(spec: &Spec, options: &Options) -> Result<Self, Error> {
+        on_large_stack(|| Self::with_settings(spec, options, &[], options.budget()))
+    }
+
+    /// Loads a spec as [`Spec::parse`] does, but within the limits of the options, and applies those.
+    ///
+    /// # Errors
+    /// As for [`Spec::parse`] and [`Session::new`].
+    pub fn open(spec: Input<'_>, options: &Options) -> Result<Self, Error> {
+        on_large_stack(|| {
+            let budget = options.budget();
+            Self::with_settings(&Spec::load(spec, &budget)?, options, &[], budget)
+        })
+    }
+
+    /// The spec as it is written.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The warnings so far that the spec does not `allow`, each once. [`Host::warning`](super::Host::warning) hears
+    /// them as they come.
+    pub fn warnings(&self) -> Vec<Report> {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).given.clone()
+    }
+
+    /// Looks for the warnings, and the mistakes in constants, that need no input.
+    ///
+    /// # Errors
+    /// Such a mistake, or a limit.
+    pub fn check(&self) -> Result<(), Error> {
+        self.attempt(|runner| runner.check())
+    }
+
+    /// Holds an input to the spec's `read`s and `assume`s, without answering it.
+    ///
+    /// # Errors
+    /// A mistake in the input, or a limit.
+    pub fn validate(&self, input: Input<'_>) -> Result<(), Error> {
+        self.attempt(|runner| runner.each_case(input.0, &mut |_| Ok(true)))
+    }
+
+    /// Answers the spec for this input.
+    ///
+    /// # Errors
+    /// A mistake in the input, an error on a path, or a limit.
+    pub fn answer(&self, input: Input<'_>) -> Result<Answer, Error> {
+        let (lines, used) = self.attempt(|runner| runner.collect(input.0))?;
+        Ok(Answer { lines, warnings: self.warnings(), used })
+    }
+
+    /// Gives each line of the answer, as its items, to `visit` as soon as it is found, until that breaks.
+    ///
+    /// # Errors
+    /// As for [`Session::answer`].
+    pub fn print(
+        &self,
+        input: Input<'_>,
+        mut visit: impl FnMut(&[String]) -> ControlFlow<()> + Send,
+    ) -> Result<(), Error> {
+        self.attempt(|runner| {
+            let mut is_wanted = true;
+            let printed = runner.print(input.0, &mut |items| {
+                is_wanted = visit(&items).is_continue();
+                if is_wanted { Ok(()) } else { Err(Diagnostic::new(Code::Cancelled, "no more lines are wanted")) }
+            });
+            if is_wanted { printed.map(drop) } else { Ok(()) }
+        })
+    }
+
+    /// What is left of the timeout.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.budget.time_left()
+    }
+}
+
+impl Session {
+    /// `settings` are an example's, and override those of the options. The stack must be large.
+    pub(super) fn with_settings(
         spec: &Spec,
         options: &Options,
         settings: &[(tree::Name, tree::Term)],
-        budget: &Budget,
+        budget: Budget,
     ) -> Result<Self, Error> {
+        check_engine(options).map_err(Error::plain)?;
         let mut sources = vec![spec.source.clone()];
         sources.extend(options.settings.iter().map(|setting| Arc::new(Source::new("--set", setting))));
-        let mut session = Self { model: spec.model.clone(), options: options.clone(), budget: budget.clone(), sources };
-        if let Some(engine) = options.engine.as_deref().filter(|engine| !ENGINES.contains(engine)) {
-            let guess = nearest(engine, ENGINES.iter().copied())
-                .map(|near| format!("did you mean `{near}`? "))
-                .unwrap_or_default();
-            let error = Diagnostic::new(Code::Usage, format!("there is no engine called `{engine}`"));
-            return Err(session.error(error.help(format!("{guess}the engines are {}", ENGINES.join(", ")))));
-        }
+        let failed = |errors| {
+            let error = Error::new(errors, &sources);
+            if options.settings.is_empty() { error } else { error.in_a_setting() }
+        };
+
         let parsed = options.settings.iter().zip(1..).map(|(setting, source)| syntax::parse_setting(setting, source));
-        let mut all = parsed.collect::<Result<Vec<_>, _>>().map_err(|errors| session.setting_errors(errors))?;
+        let mut all = parsed.collect::<Result<Vec<_>, _>>().map_err(failed)?;
         all.retain(|(name, _)| !settings.iter().any(|(own, _)| own.text == name.text));
         all.extend_from_slice(settings);
-        if !all.is_empty() {
-            let wrong = |errors| {
-                if options.settings.is_empty() { session.errors(errors) } else { session.setting_errors(errors) }
-            };
-            session.model = Arc::new(check::check(&spec.tree, &all, budget).map_err(wrong)?);
-        }
-        Ok(session)
+        let model = match all.is_empty() {
+            true => spec.model.clone(),
+            false => Arc::new(check::check(&spec.tree, &all, &budget).map_err(failed)?),
+        };
+
+        Ok(Self { spec: spec.clone(), model, options: options.clone(), budget, sources, warnings: Arc::default() })
     }
 
-    pub fn reads_input(&self) -> bool {
-        !self.model.header.is_empty() || self.model.repeat.as_ref().is_some_and(|repeat| !repeat.steps.is_empty())
+    /// A session with other options, which shares this one's clock and warnings. The stack must be large.
+    pub(super) fn with_options(&self, options: &Options) -> Result<Self, Error> {
+        let session = Self::with_settings(&self.spec, options, &[], self.budget.clone())?;
+        Ok(Self { warnings: self.warnings.clone(), ..session })
     }
 
-    pub fn solver(&self) -> Solver<'_> {
-        Solver { engine: self.options.engine.as_deref(), skipped: &self.options.skipped, budget: &self.budget }
+    /// Does the work on a large stack, and ties its error to the texts.
+    pub(super) fn attempt<T: Send>(&self, work: impl FnOnce(Runner<'_>) -> Fallible<T> + Send) -> Result<T, Error> {
+        let Options { engine, skipped, ignore_bounds, .. } = &self.options;
+        let solver = Solver { engine: engine.as_deref(), skipped, budget: &self.budget };
+        let warn = |warning| self.warn(warning);
+        on_large_stack(|| work(Runner { model: &self.model, solver, enforce_bounds: !ignore_bounds, warn: &warn }))
+            .map_err(|error| self.error(error))
     }
 
-    pub fn report(&self, diagnostic: Diagnostic) -> Report {
+    pub(super) fn report(&self, diagnostic: Diagnostic) -> Report {
         Report::new(diagnostic, &self.sources)
     }
 
-    pub fn error(&self, error: Diagnostic) -> Error {
-        let in_setting = error.labels.first().is_some_and(|label| label.window.is_none() && label.span.source > 0);
-        if in_setting { self.setting_errors(vec![error]) } else { self.errors(vec![error]) }
+    pub(super) fn error(&self, error: Diagnostic) -> Error {
+        // A stage may have taken the cancellation for one more reason to give up, and reported that instead.
+        let cancelled = self.budget.check_interruption().err().filter(|stop| stop.code == Code::Cancelled);
+        let error = cancelled.unwrap_or(error);
+
+        let is_in_a_setting = error.labels.first().is_some_and(|label| label.window.is_none() && label.span.source > 0);
+        let error = Error::new(vec![error], &self.sources);
+        if is_in_a_setting { error.in_a_setting() } else { error }
     }
 
-    fn errors(&self, errors: Vec<Diagnostic>) -> Error {
-        Error::new(errors.into_iter().map(|error| self.report(error)).collect())
+    pub(super) fn note(&self, note: &str) {
+        self.options.host.note(note);
     }
 
-    fn setting_errors(&self, errors: Vec<Diagnostic>) -> Error {
-        let error = self.errors(errors);
-        Error { class: if error.is_limit() { Class::Limit } else { Class::Usage }, ..error }
-    }
-
-    /// Prints the answer of each case.
-    pub fn run(&self, input: Input<'_>, listener: &mut dyn Listener) -> Result<Used, Error> {
-        let mut printer = Printer::new(self.solver());
-        let explains_zero = !self.reads_input() && !self.model.allowed.contains(&Code::NoPaths);
-        let mut zero = None;
-        self.each_case(input, listener, &mut |puzzle, listener| {
-            let printed = printer.print(puzzle, &mut |items| listener.line(items));
-            if explains_zero && printed.is_ok() && printer.found_nothing && zero.is_none() {
-                zero = why_no_paths(puzzle, printer.found_no_path, &self.budget);
-                zero.iter().for_each(|warning| listener.warning(self.report(warning.clone())));
-            }
-            printed.map(|()| true)
-        })?;
-        Ok(printer.used)
-    }
-
-    /// Gives the warnings, and the errors in constants, that need no input.
-    pub fn check(&self, listener: &mut dyn Listener) -> Result<(), Error> {
-        let mut warnings = self.model.warnings.clone();
-        let checked = bind::without_input(&self.model, &self.budget, &mut warnings);
-        self.warn(&mut warnings, &mut FxHashSet::default(), listener);
-        checked.map_err(|error| self.error(error))
-    }
-
-    /// Gives each case of the input to `visit`, while that returns `true`, and each warning to the listener.
-    pub fn each_case(
-        &self,
-        input: Input<'_>,
-        listener: &mut dyn Listener,
-        visit: &mut dyn FnMut(&Puzzle, &mut dyn Listener) -> Fallible<bool>,
-    ) -> Result<(), Error> {
-        let mut cases = Cases::new(&self.model, input, !self.options.ignore_bounds, &self.budget);
-        let (mut warnings, mut given) = (self.model.warnings.clone(), FxHashSet::default());
-        loop {
-            self.budget.begin("reading the input", 0);
-            let case = cases.next_case(&mut warnings).map_err(|error| self.error(error))?;
-            self.warn(&mut warnings, &mut given, listener);
-            let Some(puzzle) = case else { return Ok(()) };
-            if !self.budget.check_time().and_then(|()| visit(&puzzle, listener)).map_err(|error| self.error(error))? {
-                return Ok(());
-            }
+    fn warn(&self, warning: Diagnostic) {
+        let warning = self.report(warning);
+        let mut warnings = self.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        if warnings.identities.insert(warning.identity()) {
+            warnings.given.push(warning.clone());
+            drop(warnings);
+            self.options.host.warning(&warning);
         }
     }
+}
 
-    /// Passes on those that are not allowed, once a place.
-    fn warn(
-        &self,
-        warnings: &mut Vec<Diagnostic>,
-        given: &mut FxHashSet<(Code, Vec<Span>)>,
-        listener: &mut dyn Listener,
-    ) {
-        for warning in warnings.drain(..).filter(|warning| !self.model.allowed.contains(&warning.code)) {
-            let place = warning.labels.iter().filter(|label| label.window.is_none()).map(|label| label.span).collect();
-            if given.insert((warning.code, place)) {
-                listener.warning(self.report(warning));
-            }
-        }
+fn check_engine(options: &Options) -> Fallible<()> {
+    let Some(engine) = options.engine.as_deref().filter(|engine| !ENGINES.contains(engine)) else { return Ok(()) };
+    let guess = nearest(engine, ENGINES.iter().copied()).map(|near| format!("did you mean `{near}`? "));
+    Err(Diagnostic::new(Code::Usage, format!("there is no engine called `{engine}`")).help(format!(
+        "{}the engines are {}",
+        guess.unwrap_or_default(),
+        ENGINES.join(", ")
+    )))
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Session").field("spec", &self.spec).finish_non_exhaustive()
     }
 }

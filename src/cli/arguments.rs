@@ -7,7 +7,7 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Subcommand};
 
 use super::{Command, CommandLine};
-use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::api::{Error, nearest};
 
 /// The command's name, and the arguments with that name before every option. A spec in its place means `run`.
 ///
@@ -44,8 +44,8 @@ fn is_meant_as_a_command(word: &str) -> bool {
         || word.chars().all(char::is_alphabetic) && !Path::new(word).exists() && is_a_slip()
 }
 
-/// clap's complaint as a report; none if it only has help or the version to show.
-pub(super) fn mistake(error: &clap::Error) -> Option<Diagnostic> {
+/// clap's error as one of ours. There is none if clap only has help or the version to show.
+pub(super) fn mistake(error: &clap::Error) -> Option<Error> {
     if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         return None;
     }
@@ -53,5 +53,5 @@ pub(super) fn mistake(error: &clap::Error) -> Option<Diagnostic> {
     let mut paragraphs = text.trim_start_matches("error: ").split("\n\n");
     let message = paragraphs.next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ");
     let lines = paragraphs.flat_map(str::lines).map(|line| line.trim().trim_start_matches("tip: "));
-    Some(lines.fold(Diagnostic::new(Code::Usage, message), Diagnostic::help))
+    Some(lines.fold(Error::usage(message), Error::help))
 }

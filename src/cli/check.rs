@@ -4,11 +4,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::listeners::Printing;
-use super::target::load;
+use super::target::open_spec;
 use super::{Console, Outcome, files};
-use crate::api::Session;
-use crate::host::Budget;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,31 +26,24 @@ pub(super) struct Check {
 
 impl Check {
     pub fn execute(self, console: &'static Console) -> Outcome {
-        let (budget, mut verdicts) = (console.start_budget(), Vec::new());
+        let (options, mut verdicts) = (console.start(), Vec::new());
         let mut record = |spec: &Path, input: Option<&Path>, valid: bool| {
             verdicts.push(
                 json!({"spec": spec.to_string_lossy(), "input": input.map(Path::to_string_lossy), "valid": valid}),
             );
         };
+
         for spec in &self.specs {
-            let session = console.tolerate(check_spec(spec, &budget, console))?;
+            let checked = open_spec(spec, &options, console).and_then(|session| session.check().map(|()| session));
+            let session = console.tolerate(checked);
             record(spec, None, session.is_some());
             let Some(session) = session else { continue };
             for input in &self.inputs {
-                record(spec, Some(input), console.tolerate(check_input(&session, input, console))?.is_some());
+                let validated = files::open(input, "input", console).and_then(|input| session.validate(input));
+                record(spec, Some(input), console.tolerate(validated).is_some());
             }
         }
         console.set("files", verdicts);
         Ok(())
     }
-}
-
-fn check_spec(path: &Path, budget: &Budget, console: &'static Console) -> Outcome<Session> {
-    let session = Session::new(&load(path, budget, console)?, &console.run_options(), &[], budget)?;
-    session.check(&mut Printing::new(console))?;
-    Ok(session)
-}
-
-fn check_input(session: &Session, path: &Path, console: &'static Console) -> Outcome {
-    Ok(session.each_case(files::open(path, "input", console)?, &mut Printing::new(console), &mut |_, _| Ok(true))?)
 }

@@ -5,14 +5,14 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::{Map, Value, json};
 
 use super::options::Shared;
-use super::reports::{Reports, Room, status_of};
+use super::reports::{Reports, Room};
 use super::watch::Watch;
 use super::{Outcome, Stop};
-use crate::api::Error;
-use crate::diagnostic::{Class, Code, Diagnostic, Report, printable};
+use crate::api::{Error, Report, printable};
 
 /// What `--json` writes.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,8 +87,8 @@ impl Console {
     }
 
     /// Under `--json`, writes one line of a [`Layout::Stream`].
-    pub fn object(&self, object: &Value) -> Outcome {
-        if self.options.json { self.write(|output| writeln!(output.writer, "{object}")) } else { Ok(()) }
+    pub fn object(&self, object: &impl Serialize) -> Outcome {
+        if self.options.json { self.write(|output| writeln!(output.writer, "{}", json!(object))) } else { Ok(()) }
     }
 
     /// Gives a key to the object that `--json` writes at the end.
@@ -98,28 +98,34 @@ impl Console {
         }
     }
 
+    /// Gives all the keys of a result to that object.
+    pub fn set_all(&self, result: &impl Serialize) {
+        if self.options.json
+            && let Value::Object(keys) = json!(result)
+        {
+            lock(&self.keys).extend(keys);
+        }
+    }
+
     pub fn flush(&self) -> Outcome {
         self.write(|output| output.writer.flush())
     }
 
-    /// Keeps a report for standard error or for `reports`. An error sets the exit status; the command may go on.
-    pub fn report(&self, report: Report) {
-        if !(report.is_warning() && self.options.quiet) {
-            lock(&self.reports).add(report);
+    /// Keeps a warning for standard error or for `reports`, unless `--quiet`.
+    pub fn warn(&self, warning: Report) {
+        if !self.options.quiet {
+            lock(&self.reports).add(warning);
         }
     }
 
-    /// Keeps the reports of a failure that need not end the command.
-    pub fn tolerate<T>(&self, outcome: Outcome<T>) -> Outcome<Option<T>> {
-        match outcome {
-            Err(Stop::Failed(Error { reports, class })) => {
-                let mut kept = lock(&self.reports);
-                reports.into_iter().for_each(|report| kept.add(report));
-                kept.raise_status(class);
-                Ok(None)
-            }
-            other => other.map(Some),
-        }
+    /// Keeps the reports of an error, which sets the exit status. The command may go on.
+    pub fn fail(&self, error: &Error) {
+        lock(&self.reports).add_error(error);
+    }
+
+    /// The value, or else nothing, with the error kept.
+    pub fn tolerate<T>(&self, result: Result<T, Error>) -> Option<T> {
+        result.inspect_err(|error| self.fail(error)).ok()
     }
 
     /// Tells the user something on standard error, unless `--quiet`.
@@ -139,10 +145,10 @@ impl Console {
     /// Writes all that is left.
     pub fn finish(&self, outcome: Outcome) {
         self.watch.end();
-        let was_open = self.tolerate(outcome).is_ok();
+        let was_open = self.settle(outcome);
         let ended = self.write(|output| self.write_end(output));
         let has_json = self.options.json && ended.is_ok();
-        let is_open = self.tolerate(ended).is_ok() && was_open;
+        let is_open = self.settle(ended) && was_open;
         // A closed pipe ends the command quietly, but does not hide a failure.
         if !has_json && (is_open || self.status() != 0) {
             self.show_last_reports();
@@ -150,15 +156,23 @@ impl Console {
     }
 
     /// Ends the output of a command that is past its time. Standard output comes last, as it may be what blocks.
-    pub fn give_up(&self, timeout: Diagnostic) {
+    pub fn give_up(&self, timeout: &Error) {
         self.watch.end();
-        if self.status() != status_of(Class::Limit) {
-            self.report(Report::new(timeout, &[]));
+        if self.status() != timeout.exit_status() {
+            self.fail(timeout);
         }
         if !self.options.json {
             self.show_last_reports();
         }
         let _ = self.write(|output| self.write_end(output));
+    }
+
+    /// Keeps the failure, if it is one, and says whether standard output is still read.
+    fn settle(&self, outcome: Outcome) -> bool {
+        if let Err(Stop::Failed(error)) = &outcome {
+            self.fail(error);
+        }
+        !matches!(outcome, Err(Stop::Closed))
     }
 
     fn show_last_reports(&self) {
@@ -200,7 +214,7 @@ impl Console {
             output.ended = true;
             match error.kind() {
                 io::ErrorKind::BrokenPipe => Stop::Closed,
-                _ => Diagnostic::new(Code::File, format!("cannot write to standard output: {error}")).into(),
+                _ => Error::file(format!("cannot write to standard output: {error}")).into(),
             }
         })
     }

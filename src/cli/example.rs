@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::built_in::BuiltIn;
 use super::{Console, Outcome};
+use crate::api::BuiltIn;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,8 +24,8 @@ impl Example {
         if let Some(name) = self.name {
             let spec = BuiltIn::find(&name)?;
             console.set("name", spec.name());
-            console.set("text", spec.text);
-            return console.text(spec.text);
+            console.set("text", spec.text());
+            return console.text(spec.text());
         }
         let entry = |spec: BuiltIn| json!({"name": spec.name(), "title": spec.title()});
         console.set("examples", BuiltIn::all().map(entry).collect::<Vec<_>>());

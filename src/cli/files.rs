@@ -5,39 +5,28 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::built_in::BuiltIn;
 use super::console::Console;
-use crate::bind::Input;
-use crate::diagnostic::{Code, Diagnostic, Fallible, nearest};
-use crate::syntax::{MAX_SPEC_SIZE, check_size};
+use crate::api::{BuiltIn, Error, Input, nearest};
 
 pub(super) const STANDARD_INPUT: &str = "-";
 
-/// The name and bytes of a spec.
-pub(super) fn read_spec(path: &Path, console: &'static Console) -> Fallible<(String, Vec<u8>)> {
+/// As [`open`], but `@NAME` is a built-in spec.
+pub(super) fn open_spec(path: &Path, console: &'static Console) -> Result<Input<'static>, Error> {
     if let Some(name) = path.to_str().filter(|name| name.starts_with('@') && !path.exists()) {
-        let spec = BuiltIn::find(name)?;
-        return Ok((format!("@{}", spec.file), spec.text.into()));
+        return Ok(BuiltIn::find(name)?.to_input());
     }
-    let Input { name, bytes: source, size } =
-        open(path, "spec", console).map_err(|mistake| match BuiltIn::find(&path.to_string_lossy()) {
-            Ok(spec) => mistake.help(format!("for the built-in spec, write `@{}`", spec.name())),
-            Err(_) => mistake,
-        })?;
-    check_size(size.unwrap_or(0))?;
-    let mut bytes = Vec::with_capacity(size.unwrap_or(0) as usize);
-    source.take(MAX_SPEC_SIZE as u64 + 1).read_to_end(&mut bytes).map_err(|error| failure("read", path, &error))?;
-    check_size(bytes.len() as u64)?;
-    Ok((name, bytes))
+    open(path, "spec", console).map_err(|mistake| match BuiltIn::find(&path.to_string_lossy()) {
+        Ok(spec) => mistake.help(format!("for the built-in spec, write `@{}`", spec.name())),
+        Err(_) => mistake,
+    })
 }
 
 /// Opens a file, or standard input. `what` it holds is for the prompt on a terminal.
-pub(super) fn open(path: &Path, what: &'static str, console: &'static Console) -> Fallible<Input<'static>> {
+pub(super) fn open(path: &Path, what: &'static str, console: &'static Console) -> Result<Input<'static>, Error> {
     if path == STANDARD_INPUT {
-        let name = "<stdin>".to_owned();
         return Ok(match io::stdin().is_terminal() {
-            true => Input { name, bytes: Box::new(Keyboard { console, prompt: Some(what) }), size: None },
-            false => Input { name, bytes: Box::new(io::stdin()), size: size_of_standard_input() },
+            true => Input::reader("<stdin>", Keyboard { console, prompt: Some(what) }, None),
+            false => Input::reader("<stdin>", io::stdin(), size_of_standard_input()),
         });
     }
     let cannot = |error| failure("read", path, &error);
@@ -46,11 +35,7 @@ pub(super) fn open(path: &Path, what: &'static str, console: &'static Console) -
     if metadata.is_dir() {
         return Err(cannot(io::ErrorKind::IsADirectory.into()));
     }
-    Ok(Input {
-        name: path.display().to_string(),
-        bytes: Box::new(file),
-        size: metadata.is_file().then_some(metadata.len()),
-    })
+    Ok(Input::reader(&path.display().to_string(), file, metadata.is_file().then_some(metadata.len())))
 }
 
 fn size_of_standard_input() -> Option<u64> {
@@ -77,7 +62,7 @@ impl Read for Keyboard {
 }
 
 /// The files in and below a folder that have one of these extensions, in order. Links to folders are not followed.
-pub(super) fn below(folder: &Path, extensions: &[&str]) -> Fallible<Vec<PathBuf>> {
+pub(super) fn below(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Error> {
     let (mut files, cannot) = (Vec::new(), |error| failure("read", folder, &error));
     for entry in fs::read_dir(folder).map_err(cannot)? {
         let entry = entry.map_err(cannot)?;
@@ -93,14 +78,14 @@ pub(super) fn below(folder: &Path, extensions: &[&str]) -> Fallible<Vec<PathBuf>
 }
 
 /// The report for a file that cannot be read or written, as `verb` says.
-pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Diagnostic {
+pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
     let cause = match error.kind() {
         io::ErrorKind::NotFound => "there is no such file or folder".to_owned(),
         io::ErrorKind::IsADirectory => "it is a folder".to_owned(),
         io::ErrorKind::PermissionDenied => "permission is denied".to_owned(),
         _ => error.to_string(),
     };
-    let mistake = Diagnostic::new(Code::File, format!("cannot {verb} `{}`: {cause}", path.display()));
+    let mistake = Error::file(format!("cannot {verb} `{}`: {cause}", path.display()));
     match similar_file(path).filter(|_| verb == "read" && error.kind() == io::ErrorKind::NotFound) {
         Some(meant) => mistake.help(format!("did you mean `{}`?", meant.display())),
         None if path.to_string_lossy().contains('=') => {

@@ -4,11 +4,9 @@ use std::hash::{BuildHasher, RandomState};
 
 use clap::ValueEnum;
 
-use super::listeners::Printing;
-use super::target::Target;
+use super::target::open_spec;
 use super::{Console, Outcome};
-use crate::api::Session;
-use crate::tools::generate::{largest_input, small_input};
+use crate::api::{self, Session};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,11 +41,11 @@ pub(super) struct Seeded {
 }
 
 impl Seeded {
-    /// The spec, once it is free of the mistakes that no input could mend, and the seed.
-    pub fn start(self, console: &'static Console) -> Outcome<(Session, u64)> {
-        let session = Target { spec: self.spec, input: None }.session(console)?;
-        session.check(&mut Printing::new(console))?;
+    /// Starts the clock, opens the spec, and settles the seed.
+    pub fn open(self, console: &'static Console) -> Outcome<(Session, u64)> {
+        let session = open_spec(&self.spec, &console.start(), console)?;
         let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
+        // The seed is worth knowing after an error too.
         console.set("seed", seed.to_string());
         Ok((session, seed))
     }
@@ -55,19 +53,13 @@ impl Seeded {
 
 impl Generate {
     pub fn execute(self, console: &'static Console) -> Outcome {
-        let (session, seed) = self.seeded.start(console)?;
-        let draft = match self.size {
-            Size::Small => small_input(&session.model, seed, 3 + (seed % 5) as i64, &session.budget),
-            Size::Max => largest_input(&session.model, seed, &session.budget),
+        let (session, seed) = self.seeded.open(console)?;
+        let size = match self.size {
+            Size::Small => api::Size::Small,
+            Size::Max => api::Size::Max,
         };
-        let mut draft = draft.map_err(|error| session.error(error))?;
-        if !session.reads_input() {
-            draft.notes.push("the spec has no `read`, so its input is empty".into());
-        }
-        draft.notes.iter().take(10).for_each(|note| console.note(&format!("note: {note}")));
-        console.text(&draft.text)?;
-        console.set("notes", draft.notes);
-        console.set("input", draft.text);
-        Ok(())
+        let generated = session.generate(size, seed)?;
+        console.set_all(&generated);
+        console.text(generated)
     }
 }

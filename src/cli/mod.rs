@@ -1,19 +1,16 @@
 //! The `ways` command: clap, files, the terminal and progress. Each command has a file.
 //!
-//! A command runs on a thread of its own and writes through the [`Console`]; the first thread watches it.
+//! It is one client of the public API, and uses nothing else of the crate. A command writes through the [`Console`],
+//! and another thread watches it.
 
 mod arguments;
-mod built_in;
 mod check;
 mod completions;
 mod console;
-mod difference;
 mod example;
 mod explain;
 mod files;
 mod generate;
-mod listeners;
-mod one_case;
 mod options;
 mod paths;
 mod program;
@@ -26,12 +23,12 @@ mod target;
 mod test;
 mod watch;
 
+use std::ops::ControlFlow;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
 use crate::api::Error;
-use crate::diagnostic::{Diagnostic, Report};
 use console::{Console, Layout};
 use options::Shared;
 
@@ -79,7 +76,6 @@ impl Command {
             Self::Paths(command) => command.execute(console),
             Self::Explain(command) => command.execute(console),
             Self::Seq(command) => command.execute(console),
-
             Self::Generate(command) => command.execute(console),
             Self::Stress(command) => command.execute(console),
             Self::Example(command) => command.execute(console),
@@ -112,17 +108,10 @@ impl From<Error> for Stop {
     }
 }
 
-impl From<Report> for Stop {
-    fn from(report: Report) -> Self {
-        Self::Failed(Error::new(vec![report]))
-    }
-}
-
-/// For a diagnostic that points into no spec.
-impl From<Diagnostic> for Stop {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Report::new(diagnostic, &[]).into()
-    }
+/// Lets the library go on only while the output does. It is told no more than to stop, so `kept` holds why.
+fn go_on_if(written: Outcome, kept: &mut Outcome) -> ControlFlow<()> {
+    *kept = written;
+    if kept.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
 /// Runs the command that the process's arguments name.

@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 
+use crate::api::Options;
+
 const MOST_THREADS: i64 = 1024;
 
 #[derive(Args, Default)]
@@ -55,6 +57,30 @@ impl Shared {
             |word: &str| arguments.iter().take_while(|argument| *argument != "--").any(|argument| argument == word);
         let color = if has("never") || has("--color=never") { Color::Never } else { Color::Auto };
         Self { json: has("--json"), color, ..Self::default() }
+    }
+
+    /// The limits alone, for work that no `param` or engine bears on.
+    pub fn limits(&self) -> Options {
+        let mut options = Options::new();
+        if let Some(threads) = self.threads {
+            options = options.threads(threads.into());
+        }
+        if let Some(timeout) = self.timeout {
+            options = options.timeout(timeout);
+        }
+        if let Some(bytes) = self.max_memory {
+            options = options.max_memory(bytes);
+        }
+        options
+    }
+
+    /// All these options, as the library takes them.
+    pub fn for_the_library(&self) -> Options {
+        let mut options = self.set.iter().fold(self.limits(), |options, setting| options.setting(setting));
+        if let Some(engine) = &self.engine {
+            options = options.engine(engine);
+        }
+        if self.no_bounds { options.no_bounds() } else { options }
     }
 
     /// Whether to write colours to this stream.

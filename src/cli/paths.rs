@@ -1,19 +1,13 @@
 //! `ways paths`
 
 use std::hash::{BuildHasher, RandomState};
+use std::ops::ControlFlow;
 
-use dashu_int::UBig;
-use serde_json::json;
-
-use super::one_case::OneCase;
-use super::{Console, Outcome};
-use crate::api::Session;
-use crate::bind::puzzle::Puzzle;
-use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::tools::paths::{self, Verdict, parse_path, show_path};
+use super::target::OneCase;
+use super::{Console, Outcome, go_on_if};
+use crate::api::{Path, Rank, Selection};
 
 const DEFAULT_LIMIT: u64 = 20;
-const MAX_LINES: u64 = 10_000_000;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,8 +26,8 @@ pub(super) struct Paths {
     #[arg(long, value_name = "N", group = "mode")]
     limit: Option<u64>,
     /// Print the Kth path of the list, from 1
-    #[arg(long, value_name = "K", group = "mode", value_parser = place)]
-    nth: Option<UBig>,
+    #[arg(long, value_name = "K", group = "mode")]
+    nth: Option<Rank>,
     /// Draw this many paths independently, uniformly or by their weights
     #[arg(long, value_name = "N", group = "mode")]
     sample: Option<u64>,
@@ -45,76 +39,39 @@ pub(super) struct Paths {
     why: Option<String>,
 }
 
-/// Digits, or `1e100` or `10^100`.
-fn place(text: &str) -> Result<UBig, &'static str> {
-    let number = |digits: &str| digits.replace('_', "").parse::<UBig>().ok();
-    let power = |base: UBig, exponent: &str| Some(base.pow(exponent.parse::<u16>().ok()?.into()));
-    let value = match (text.split_once('e'), text.split_once('^')) {
-        (Some((digits, exponent)), _) => number(digits).zip(power(10_u8.into(), exponent)).map(|(a, b)| a * b),
-        (_, Some((base, exponent))) if base.len() < 20 => number(base).and_then(|base| power(base, exponent)),
-        _ => number(text),
-    };
-    value.filter(|value| !value.is_zero()).ok_or("expected a whole number from 1 on, as in `5` or `1e30`")
-}
-
 impl Paths {
     pub fn execute(self, console: &'static Console) -> Outcome {
-        self.case.with_puzzle(console, |puzzle, session| match &self.why {
-            Some(path) => judge(path, puzzle, session, console),
-            None => self.print(puzzle, session, console),
-        })
-    }
+        let (session, input, case) = self.case.open(console)?;
+        if let Some(path) = &self.why {
+            let verdict = session.why(input, case, path)?;
+            console.text(verdict.render(console.options.colors(std::io::stdout())))?;
+            return console.object(&verdict);
+        }
 
-    fn print(&self, puzzle: &Puzzle, session: &Session, console: &'static Console) -> Fallible<Outcome> {
-        let (wanted, mut found, mut outcome) = (self.sample.or(self.limit), 0, Ok(()));
-        let mut write = |cells: &[&[i64]]| {
-            found += 1;
-            if wanted.is_none() && found > DEFAULT_LIMIT {
-                outcome = console.flush();
-                console.note("There are more paths; `--limit N` lists N of them.");
-                return Ok(false);
-            }
-            if found > MAX_LINES {
-                let limit = Diagnostic::new(Code::OutputSize, "more than 10,000,000 paths would be printed");
-                return Err(limit.help("ask for fewer; `--nth K` goes straight to any path of the list"));
-            }
-            outcome = if console.options.json {
-                let cells: Vec<Vec<_>> = cells.iter().map(|cell| cell.iter().map(i64::to_string).collect()).collect();
-                console.object(&json!({"cells": cells}))
-            } else {
-                console.line(show_path(cells.iter().copied()))
-            };
-            // The next path may take long, and the first ones are waited for.
-            if outcome.is_ok() && found <= DEFAULT_LIMIT {
-                outcome = console.flush();
-            }
-            Ok(outcome.is_ok() && wanted != Some(found))
+        let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
+        let selection = match (self.nth, self.sample) {
+            (Some(rank), _) => Selection::Nth(rank),
+            (_, Some(count)) => Selection::Sample { count, seed },
+            // One more than is printed tells whether there are more.
+            _ => Selection::First(self.limit.unwrap_or(DEFAULT_LIMIT + 1)),
         };
-        match (&self.nth, self.sample) {
-            _ if wanted == Some(0) => return Ok(Ok(())),
-            (Some(place), _) => paths::nth(puzzle, place, session.solver(), &mut write)?,
-            (_, Some(_)) => {
-                let seed = self.seed.unwrap_or_else(|| RandomState::new().hash_one(()));
-                paths::sample(puzzle, seed, session.solver(), &mut write)?;
+
+        let (mut found, mut written) = (0, Ok(()));
+        session.paths(input, case, &selection, |path| {
+            found += 1;
+            if self.sample.or(self.limit).is_none() && found > DEFAULT_LIMIT {
+                console.note("There are more paths; `--limit N` lists N of them.");
+                return ControlFlow::Break(());
             }
-            _ => paths::list(puzzle, session.solver(), &mut write)?,
-        }
-        if found == 0 {
-            console.note("There is no path; `ways explain` says why.");
-        }
-        Ok(outcome)
+            // The next path may take long, and the first ones are waited for.
+            go_on_if(write(path, found <= DEFAULT_LIMIT, console), &mut written)
+        })?;
+        written
     }
 }
 
-fn judge(path: &str, puzzle: &Puzzle, session: &Session, console: &'static Console) -> Fallible<Outcome> {
-    let path = parse_path("--why", path, puzzle.grid.axes.len())?;
-    Ok(match paths::why(puzzle, &path, session.solver())? {
-        Verdict::Counts => console.line("This path counts.").and(console.object(&json!({"counts": true}))),
-        Verdict::Breaks(moves, rule) => {
-            let rule = session.report(rule);
-            let shown = rule.render(console.options.colors(std::io::stdout()));
-            let object = json!({"counts": false, "moves": moves, "rule": rule.to_json()});
-            console.text(format_args!("This path does not count.\n\n{shown}")).and(console.object(&object))
-        }
-    })
+fn write(path: Path<'_>, at_once: bool, console: &Console) -> Outcome {
+    console.line(path)?;
+    console.object(&path)?;
+    if at_once { console.flush() } else { Ok(()) }
 }

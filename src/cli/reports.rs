@@ -1,9 +1,8 @@
 //! Keeps a command's reports, and chooses those that fit on standard error.
 
-use rustc_hash::FxHashSet;
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use crate::diagnostic::{Class, Code, Report, Span};
+use crate::api::{Error, Report};
 
 /// How much may be shown.
 #[derive(Clone, Copy)]
@@ -19,23 +18,13 @@ impl Room {
     pub const HALF: Self = Self { reports: 5, bytes: 3000 };
 }
 
-pub(super) fn status_of(class: Class) -> u8 {
-    match class {
-        Class::Warning => 0,
-        Class::Mistake => 1,
-        Class::Usage => 2,
-        Class::Limit => 3,
-    }
-}
-
-/// Of errors, and of warnings.
+/// This many errors are kept, and as many warnings.
 const MOST_KEPT: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Reports {
     warnings: Vec<Report>,
     errors: Vec<Report>,
-    warned: FxHashSet<(Code, Vec<(String, Span)>)>,
     /// How many were added and not yet shown, kept or not.
     waiting: usize,
     shown_reports: usize,
@@ -44,12 +33,7 @@ pub(super) struct Reports {
 }
 
 impl Reports {
-    /// A warning counts once a place.
     pub fn add(&mut self, report: Report) {
-        if report.is_warning() && !self.warned.insert(report.identity()) {
-            return;
-        }
-        self.raise_status(report.class());
         self.waiting += 1;
         let list = if report.is_warning() { &mut self.warnings } else { &mut self.errors };
         if list.len() < MOST_KEPT {
@@ -57,8 +41,9 @@ impl Reports {
         }
     }
 
-    pub fn raise_status(&mut self, class: Class) {
-        self.status = self.status.max(status_of(class));
+    pub fn add_error(&mut self, error: &Error) {
+        error.reports().iter().for_each(|report| self.add(report.clone()));
+        self.status = self.status.max(error.exit_status());
     }
 
     /// The exit status: the highest that any report calls for.
@@ -103,7 +88,7 @@ impl Reports {
 
     /// Adds the key `reports`, and `omitted` if some were not kept.
     pub fn write_json(&self, object: &mut Map<String, Value>) {
-        let kept: Vec<_> = self.warnings.iter().chain(&self.errors).map(Report::to_json).collect();
+        let kept: Vec<_> = self.warnings.iter().chain(&self.errors).map(|report| json!(report)).collect();
         if self.waiting > kept.len() {
             object.insert("omitted".to_owned(), (self.waiting - kept.len()).into());
         }

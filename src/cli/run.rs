@@ -1,8 +1,7 @@
 //! `ways run`
 
-use super::listeners::Printing;
 use super::target::Target;
-use super::{Console, Outcome};
+use super::{Console, Outcome, go_on_if};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,9 +19,8 @@ pub(super) struct Run {
 
 impl Run {
     pub fn execute(self, console: &'static Console) -> Outcome {
-        let session = self.target.session(console)?;
-        let mut printing = Printing::new(console);
-        let result = session.run(self.target.input(&session, console)?, &mut printing);
-        printing.outcome(result).map(drop)
+        let ((session, input), mut written) = (self.target.open(console)?, Ok(()));
+        session.print(input, |items| go_on_if(console.items(items), &mut written))?;
+        written
     }
 }

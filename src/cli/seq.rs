@@ -1,17 +1,11 @@
 //! `ways seq`
 
-use std::io::{Cursor, Read};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use serde_json::json;
-
-use super::target::{Target, load};
-use super::{Console, Outcome, files};
-use crate::api::Session;
-use crate::bind::Input;
-use crate::diagnostic::Fallible;
-use crate::host::Reservation;
+use super::target::Target;
+use super::{Console, Outcome, go_on_if};
+use crate::api::Term;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,51 +44,26 @@ fn values(text: &str) -> Result<(String, RangeInclusive<i64>), &'static str> {
 
 impl Seq {
     pub fn execute(self, console: &'static Console) -> Outcome {
-        let mut has_terms = false;
-        let outcome = self.print_terms(&mut has_terms, console);
-        let ended = if self.join && has_terms { console.line("") } else { Ok(()) };
-        outcome.and(ended)
-    }
+        let Self { spec, values: (name, values), input, join } = self;
+        let (session, input) = Target { spec, input }.open(console)?;
 
-    fn print_terms(&self, has_terms: &mut bool, console: &'static Console) -> Outcome {
-        let (budget, (name, values)) = (console.start_budget(), &self.values);
-        let spec = load(&self.spec, &budget, console)?;
-        let target = Target { spec: self.spec.clone(), input: self.input.clone() };
-        let (mut kept, mut memory) = (None, budget.empty_reservation("the input"));
-        let mut options = console.run_options();
-        options.settings.retain(|setting| setting.split('=').next().map(str::trim) != Some(name));
-        for value in values.clone() {
-            let session = Session::new(&spec, &options.clone().set(name, &value.to_string()), &[], &budget)?;
-            let (file, bytes) = match &kept {
-                Some(kept) => kept,
-                None => kept.insert(read_whole(target.input(&session, console)?, &mut memory)?),
-            };
-            let input =
-                Input { name: file.clone(), bytes: Box::new(Cursor::new(bytes)), size: Some(bytes.len() as u64) };
-            let answer = session.answer(input)?;
-            answer.warnings().iter().for_each(|warning| console.report(warning.clone()));
-            let items = answer.lines().concat();
-            match (self.join, std::mem::replace(has_terms, true)) {
-                (false, _) => console.line(format_args!("{value} {}", items.join(" ")))?,
-                (true, later) => console.text(format_args!("{}{}", if later { "," } else { "" }, items.join(",")))?,
-            }
-            console.object(&json!({"name": name, "value": value.to_string(), "lines": answer.lines()}))?;
-            console.flush()?;
-        }
-        Ok(())
+        let (mut has_terms, mut written) = (false, Ok(()));
+        let found = session.sequence(&name, values, input, |term| {
+            let is_first = !std::mem::replace(&mut has_terms, true);
+            go_on_if(write(&term, join, is_first, console), &mut written)
+        });
+        let ended = if join && has_terms { console.line("") } else { Ok(()) };
+        found?;
+        written.and(ended)
     }
 }
 
-/// The name and bytes of an input, since a pipe can be read only once.
-fn read_whole(Input { name, bytes: mut source, .. }: Input, memory: &mut Reservation) -> Fallible<(String, Vec<u8>)> {
-    const PIECE: usize = 1 << 16;
-    let mut bytes = Vec::new();
-    loop {
-        memory.make_room(&mut bytes, PIECE)?;
-        match source.by_ref().take(PIECE as u64).read_to_end(&mut bytes) {
-            Ok(PIECE) => {}
-            Ok(_) => return Ok((name, bytes)),
-            Err(error) => return Err(files::failure("read", name.as_ref(), &error)),
-        }
+fn write(term: &Term, join: bool, is_first: bool, console: &Console) -> Outcome {
+    if join {
+        console.text(format_args!("{}{}", if is_first { "" } else { "," }, term.lines().concat().join(",")))?;
+    } else {
+        console.line(term)?;
     }
+    console.object(term)?;
+    console.flush()
 }

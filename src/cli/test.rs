@@ -5,13 +5,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::{Value, json};
 
-use super::difference::Difference;
-use super::target::load;
-use super::{Console, Outcome, Stop, files};
-use crate::api::{Session, Spec};
-use crate::bind::{self, Input};
-use crate::diagnostic::{Code, Diagnostic, Span, printable};
-use crate::syntax::tree::{Name, Term};
+use super::target::open_spec;
+use super::{Console, Outcome, files};
+use crate::api::{Error, Input, Options, Spec, Trial, printable};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,16 +27,6 @@ pub(super) struct Test {
     cases: Option<PathBuf>,
 }
 
-/// One run, and what it should print.
-struct Trial<'a> {
-    name: String,
-    /// Of the `example`; nowhere for a judge's case.
-    span: Span,
-    settings: &'a [(Name, Term)],
-    input: Input<'a>,
-    expected: &'a str,
-}
-
 struct Tester {
     console: &'static Console,
     passed: usize,
@@ -57,6 +43,7 @@ impl Test {
         console.set("failed", failed);
         console.set("examples", results);
         outcome?;
+
         if passed + failed > 0 {
             return console.line(format_args!("{passed} passed, {failed} failed"));
         }
@@ -64,7 +51,7 @@ impl Test {
             Some(_) => ("cases", "a case is a file NAME.in, with NAME.out or NAME.ans beside it"),
             None => ("examples", "add a line such as `example \"3 3\" gives \"6\"` to a spec"),
         };
-        Err(Diagnostic::new(Code::FailedExample, format!("found no {sought} to run")).help(help).into())
+        Err(Error::failed_example(format!("found no {sought} to run")).help(help).into())
     }
 
     fn test_all(&self, tester: &mut Tester) -> Outcome {
@@ -72,11 +59,14 @@ impl Test {
         let cases = self.cases.as_ref().map(|folder| files::below(folder, &["in"])).transpose()?;
         for path in &self.paths {
             for path in if path.is_dir() { files::below(path, &["ways", "toml"])? } else { vec![path.clone()] } {
-                let spec = load(&path, &console.start_budget(), console);
-                let Some(spec) = tester.count_failure(&path.to_string_lossy(), spec)? else { continue };
-                match &cases {
-                    Some(cases) => cases.iter().try_for_each(|case| tester.case(&spec, case))?,
-                    None => tester.examples(&spec)?,
+                // The settings wait for each example, whose own `with` may override them.
+                console.start_the_clock();
+                match (open_spec(&path, &console.options.limits(), console), &cases) {
+                    (Err(error), _) => tester.fail(&path.to_string_lossy(), &error)?,
+                    (Ok(session), Some(cases)) => {
+                        cases.iter().try_for_each(|case| tester.case(session.spec(), case))?
+                    }
+                    (Ok(session), None) => tester.examples(session.spec())?,
                 }
             }
         }
@@ -86,68 +76,44 @@ impl Test {
 
 impl Tester {
     fn examples(&mut self, spec: &Spec) -> Outcome {
-        spec.examples().iter().try_for_each(|example| {
-            let name = format!("{}:{}", spec.source.name, example.line());
-            let (input, settings) = (Input::of_text("example input", example.input()), &example.written.settings);
-            self.run(spec, Trial { name, span: example.span, settings, input, expected: example.expected() })
-        })
+        spec.examples().iter().try_for_each(|example| self.run(|options| spec.test_example(example, options)))
     }
 
     fn case(&mut self, spec: &Spec, path: &Path) -> Outcome {
-        let name = path.display().to_string();
-        let Some((input, expected)) = self.count_failure(&name, open_case(path, self.console))? else { return Ok(()) };
-        self.run(spec, Trial { name, span: Span::default(), settings: &[], input, expected: &expected })
+        match open_case(path, self.console) {
+            Ok((input, expected)) => self.run(|options| spec.test_case(input, &expected, options)),
+            Err(error) => self.fail(&path.display().to_string(), &error),
+        }
     }
 
-    fn run(&mut self, spec: &Spec, Trial { name, span, settings, input, expected }: Trial) -> Outcome {
-        let (budget, options) = (self.console.start_budget(), self.console.run_options());
+    fn run(&mut self, test: impl FnOnce(&Options) -> Trial) -> Outcome {
+        let options = self.console.start_without_warnings();
         self.console.watch.is_patient.store(true, Relaxed);
-        let given = Session::new(spec, &options, settings, &budget).and_then(|session| {
-            let given = session.answer(input)?.to_string();
-            let failure = Difference::between(expected, &given).map(|difference| {
-                let failure = Diagnostic::new(Code::FailedExample, difference.to_string()).at(span, "this example");
-                let help = format!("see it with `ways run {} {name}`", spec.source.name);
-                session.report(if span.is_nowhere() { failure.help(help) } else { failure })
-            });
-            Ok((given, failure))
-        });
+        let trial = test(&options);
         self.console.watch.is_patient.store(false, Relaxed);
-        let passed = matches!(given, Ok((_, None)));
+
         if self.console.options.json {
-            let given = given.as_ref().ok().map(|(given, _)| given);
-            self.results.push(
-                json!({"spec": spec.source.name, "name": name, "passed": passed, "expected": expected, "given": given}),
-            );
+            self.results.push(json!(trial));
         }
-        self.passed += usize::from(passed);
-        let outcome =
-            given.map_err(Stop::from).and_then(|(_, failure)| failure.map_or(Ok(()), |report| Err(report.into())));
-        self.count_failure(&name, outcome).map(drop)
+        self.passed += usize::from(trial.failure().is_none());
+        trial.failure().map_or(Ok(()), |failure| self.fail(trial.name(), failure))
     }
 
     /// Standard error holds only the first few reports, so every failure also gets a line of standard output.
-    fn count_failure<T>(&mut self, name: &str, outcome: Outcome<T>) -> Outcome<Option<T>> {
-        let cause = match &outcome {
-            Err(Stop::Failed(error)) => error.reports().first().cloned(),
-            _ => None,
-        };
-        let value = self.console.tolerate(outcome)?;
-        if let Some(cause) = cause {
-            self.failed += 1;
-            self.console.line(format_args!("FAILED {}: {cause}", printable(name, 200)))?;
-        }
-        Ok(value)
+    fn fail(&mut self, name: &str, error: &Error) -> Outcome {
+        self.failed += 1;
+        self.console.fail(error);
+        self.console.line(format_args!("FAILED {}: {}", printable(name, 200), error.reports()[0]))
     }
 }
 
 /// A judge's input, and its answer.
-fn open_case(path: &Path, console: &'static Console) -> Outcome<(Input<'static>, String)> {
+fn open_case(path: &Path, console: &'static Console) -> Result<(Input<'static>, String), Error> {
     let answers = ["out", "ans"].map(|extension| path.with_extension(extension));
     let Some(answer) = answers.iter().find(|answer| answer.exists()) else {
-        let message = format!("`{}` has no answer beside it", path.display());
         let help = format!("add `{}` or `{}`", answers[0].display(), answers[1].display());
-        return Err(Diagnostic::new(Code::File, message).help(help).into());
+        return Err(Error::file(format!("`{}` has no answer beside it", path.display())).help(help));
     };
-    let expected = bind::decode(std::fs::read(answer).map_err(|error| files::failure("read", answer, &error))?)?;
-    Ok((files::open(path, "input", console)?, bind::with_line_feeds(expected)))
+    let expected = files::open(answer, "answer", console)?.into_text()?;
+    Ok((files::open(path, "input", console)?, expected))
 }

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::Source;
 use super::printable::{printable, push_visibly};
+use super::{Place, Source, lines};
 
 /// A line of up to this many characters is quoted whole.
 const WHOLE_LINE: usize = 120;
@@ -18,48 +18,21 @@ const MARGIN: usize = 32;
 /// How many lines of one label are quoted.
 const LABEL_LINES: usize = 4;
 
-/// A label with its place as people count it.
-pub(super) struct Place<'a> {
-    pub source: &'a Source,
-    pub bytes: Range<usize>,
-    pub line: usize,
-    pub column: usize,
-    pub text: String,
-}
-
-impl<'a> Place<'a> {
-    pub fn new(source: &'a Source, bytes: Range<usize>, text: String) -> Self {
-        // A place after the last line break belongs to the last line.
-        let whole = source.text.strip_suffix('\n').unwrap_or(&source.text);
-        let start = whole.floor_char_boundary(bytes.start);
-        let end = whole.ceil_char_boundary(bytes.end).max(start);
-        let breaks = whole[..start].bytes().filter(|byte| *byte == b'\n').count();
-        let first_column = if breaks == 0 { source.first_column } else { 1 };
-        let column = first_column + whole[line_start(whole, start)..start].chars().count();
-        Self { source, bytes: start..end, line: source.first_line + breaks, column, text }
-    }
-
-    /// The number and first byte of each line to quote: the label's, and one on either side.
-    fn lines(&self) -> Vec<(usize, usize)> {
-        let text = &self.source.text;
-        let first = line_start(text, self.bytes.start);
-        let mut lines = vec![(self.line, first)];
-        for (offset, _) in text[first..].match_indices('\n').take(LABEL_LINES) {
-            let next = first + offset + 1;
-            if next < text.len() {
-                lines.push((self.line + lines.len(), next));
-            }
-            if next >= self.bytes.end {
-                break;
-            }
+/// The number and first byte of each line to quote: the label's, and one on either side.
+fn lines_around(place: &Place) -> Vec<(usize, usize)> {
+    let text = &place.source.text;
+    let first = lines::start(text, place.bytes.start);
+    let mut around = vec![(place.line, first)];
+    for next in lines::starts_after(text, first).take(LABEL_LINES) {
+        if next < text.len() {
+            around.push((place.line + around.len(), next));
         }
-        lines.extend(first.checked_sub(1).map(|end| (self.line - 1, line_start(text, end))));
-        lines
+        if next >= place.bytes.end {
+            break;
+        }
     }
-}
-
-fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |end| end + 1)
+    around.extend(first.checked_sub(1).map(|end| (place.line - 1, lines::start(text, end))));
+    around
 }
 
 #[derive(Debug, Default)]
@@ -96,9 +69,9 @@ impl Excerpt {
 
     fn quote(&mut self, source: &Source, places: &[&Place]) {
         let first_block = self.blocks.len();
-        for (number, start) in places.iter().flat_map(|place| place.lines()).collect::<BTreeSet<_>>() {
+        for (number, start) in places.iter().flat_map(|place| lines_around(place)).collect::<BTreeSet<_>>() {
             let here: Vec<_> = places.iter().enumerate().filter(|(_, place)| place.line == number).collect();
-            let line = source.text[start..].split('\n').next().unwrap_or("").trim_end_matches('\r');
+            let line = source.text[start..].split(['\n', '\r']).next().unwrap_or_default();
             let ends = here.iter().flat_map(|(_, place)| [place.bytes.start, place.bytes.end]);
             let marks: Vec<_> = ends.map(|offset| (offset - start).min(line.len())).collect();
 
@@ -106,12 +79,14 @@ impl Excerpt {
             if start == 0 && source.first_column > 1 {
                 self.text.push('…');
             }
+
             let moved = self.add_line(line, &marks);
             for ((index, place), ends) in here.iter().zip(moved.chunks(2)) {
                 let label = if *index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
-                let text = Some(place.text.clone()).filter(|text| !text.is_empty());
+                let text = Some(place.label.to_owned()).filter(|text| !text.is_empty());
                 self.labels.push((label(text, ends[0]..ends[1]), place.line, place.column));
             }
+
             match self.blocks[first_block..].last_mut() {
                 Some(block) if block.lines.end == number => {
                     (block.bytes.end, block.lines.end) = (self.text.len(), number + 1)
@@ -135,6 +110,7 @@ impl Excerpt {
             Some(_) if marks.is_empty() => [around(&MARGIN)].into(),
             Some(_) => marks.iter().map(around).collect(),
         };
+
         let (mut moved, mut done) = (vec![0; marks.len()], 0);
         let mut pass = |offset: usize, at: usize| {
             marks.iter().zip(&mut moved).filter(|(mark, _)| **mark == offset).for_each(|(_, moved)| *moved = at);
@@ -172,6 +148,7 @@ impl SourceCode for Excerpt {
             Some((_, line, column)) if before + after == 0 => (bytes, *line, *column, 1),
             _ => (block.bytes.clone(), block.lines.start, 1, block.lines.len()),
         };
+
         let data = &self.text.as_bytes()[bytes.clone()];
         let (line, column) = (line.saturating_sub(1), column.saturating_sub(1));
         Ok(Box::new(MietteSpanContents::new_named(block.name.clone(), data, bytes.into(), line, column, lines)))

@@ -20,8 +20,9 @@ pub(super) fn push_visibly(text: &mut String, character: char) {
     }
 }
 
-/// The text with escapes for invisible characters. A long word loses its middle, as does a text of over `most` characters.
-pub(crate) fn printable(text: &str, most: usize) -> String {
+/// Text that is safe for a terminal, as reports have it: invisible characters become escapes, and a long word loses its
+/// middle, as does a text of over `most` characters.
+pub fn printable(text: &str, most: usize) -> String {
     let words: String = text.split_inclusive([' ', '\n']).map(|word| without_middle(word, LONGEST_WORD)).collect();
     let mut visible = String::new();
     words.chars().for_each(|character| push_visibly(&mut visible, character));

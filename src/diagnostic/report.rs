@@ -4,14 +4,15 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use miette::{GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode};
+use serde::{Serialize, Serializer};
 use serde_json::json;
 
-use super::excerpt::{Excerpt, Place};
+use super::excerpt::Excerpt;
 use super::printable::printable;
-use super::{Class, Code, Diagnostic, Source, Span};
+use super::{Class, Code, Diagnostic, Place, Source, Span};
 
 const MOST_LABELS: usize = 6;
-/// In characters.
+/// These lengths are in characters.
 const LONGEST_MESSAGE: usize = 600;
 const LONGEST_HELP: usize = 1200;
 const LONGEST_LABEL: usize = 200;
@@ -19,9 +20,12 @@ const LONGEST_LABEL: usize = 200;
 /// An error or a warning: what is wrong, where, and what to write instead.
 ///
 /// It displays as its message. [`render`](Self::render) also quotes the places, as does any handler of
-/// [`miette::Diagnostic`]s.
+/// [`miette::Diagnostic`]s. It serialises as one of the `reports` under `--json`.
 #[derive(Clone)]
 pub struct Report(Arc<Contents>);
+
+/// The same for two reports of one kind about the same places.
+pub(crate) type Identity = (Code, Vec<(String, Span)>);
 
 struct Contents {
     /// Its texts are printable, and each label has its source as its window.
@@ -60,6 +64,12 @@ impl Report {
         self.0.diagnostic.help.as_deref()
     }
 
+    /// The places that it points at, the main one first.
+    pub fn places(&self) -> impl Iterator<Item = Place<'_>> {
+        let labels = self.0.diagnostic.labels.iter();
+        labels.filter_map(|label| Some(Place::new(label.window.as_ref()?, label.span.bytes(), &label.text)))
+    }
+
     /// Whether this is only a warning, which changes no answer.
     pub fn is_warning(&self) -> bool {
         self.class() == Class::Warning
@@ -80,8 +90,7 @@ impl Report {
         self.0.diagnostic.code.class()
     }
 
-    /// The same for two reports of one kind about the same places.
-    pub(crate) fn identity(&self) -> (Code, Vec<(String, Span)>) {
+    pub(crate) fn identity(&self) -> Identity {
         let labels = self.0.diagnostic.labels.iter();
         (
             self.0.diagnostic.code,
@@ -89,23 +98,8 @@ impl Report {
         )
     }
 
-    pub(crate) fn to_json(&self) -> serde_json::Value {
-        let label = |Place { source, bytes, line, column, text }| {
-            let length = source.text[bytes].chars().count();
-            json!({"file": source.name, "line": line, "column": column, "length": length, "text": text})
-        };
-        json!({
-            "severity": if self.is_warning() { "warning" } else { "error" },
-            "code": self.code(),
-            "message": self.message(),
-            "help": self.help(),
-            "labels": self.places().map(label).collect::<Vec<_>>(),
-        })
-    }
-
-    fn places(&self) -> impl Iterator<Item = Place<'_>> {
-        let labels = self.0.diagnostic.labels.iter();
-        labels.filter_map(|label| Some(Place::new(label.window.as_ref()?, label.span.bytes(), label.text.clone())))
+    pub(crate) fn with_help(&self, help: String) -> Self {
+        Self::new(self.0.diagnostic.clone().help(help), &[])
     }
 
     fn excerpt(&self) -> &Excerpt {
@@ -123,6 +117,19 @@ impl fmt::Display for Report {
 impl fmt::Debug for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&self.render(false))
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let object = json!({
+            "severity": if self.is_warning() { "warning" } else { "error" },
+            "code": self.code(),
+            "message": self.message(),
+            "help": self.help(),
+            "labels": self.places().collect::<Vec<_>>(),
+        });
+        object.serialize(serializer)
     }
 }
 
@@ -181,14 +188,26 @@ mod tests {
         assert!(rendered.contains("[in.txt:70:11]") && rendered.contains("[a.ways:2:6]"), "{rendered}");
         assert!(rendered.contains("70 │ …1 \\u{1b}x") && rendered.contains("bad \\u{7}"), "{rendered}");
         assert_eq!(
-            report.to_json()["labels"][1],
+            json!(report)["labels"][1],
             json!({"file": "a.ways", "line": 2, "column": 6, "length": 1, "text": "expected"})
         );
     }
 
     #[test]
+    fn lines_end_in_any_of_three_ways() {
+        for end in ["\n", "\r\n", "\r"] {
+            let text = ["one", "", "길 two", "three", ""].join(end);
+            let start = text.find("two").unwrap();
+            let report = report(&text, std::slice::from_ref(&(start..start + 3)));
+            let place = report.places().next().unwrap();
+            assert_eq!((place.line(), place.column(), place.quoted()), (3, 3, "two"), "{end:?}");
+            assert!(report.render(false).contains("3 │ 길 two\n"), "{report:?}");
+        }
+    }
+
+    #[test]
     fn every_span_of_a_text_gets_its_label() {
-        for text in ["", "\n", "a\n\nb", "é\t길\r\n\n\n\n\n\nx\u{200b}\n"] {
+        for text in ["", "\n", "a\n\nb", "\r\n", "a\r\rb\r", "é\t길\r\n\n\n\n\n\nx\u{200b}\n"] {
             for start in 0..text.len() + 2 {
                 for end in start.max(1)..text.len() + 3 {
                     let rendered = report(text, &[start..end, 1..1]).render(false);

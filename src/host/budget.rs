@@ -143,10 +143,10 @@ impl Budget {
     /// Names the work that starts now, as in "sweeping the grid", and how many units it has, or 0 if that is unknown.
     pub fn begin(&self, stage: impl Into<String>, total: u64) {
         if self.portion.is_none() {
-            let progress = Progress { stage: stage.into(), done: 0, total };
-            self.run.host.progress(&progress);
-            *self.run.lock_progress() = progress;
+            let mut progress = self.run.lock_progress();
+            (progress.stage, progress.total) = (stage.into(), total);
             self.run.done.store(0, Relaxed);
+            self.run.host.progress(&progress);
         }
     }
 
@@ -159,14 +159,10 @@ impl Budget {
     }
 
     /// Tells the host why the work will be long.
-    pub fn announce(&self, notice: String) {
+    pub fn announce(&self, cause: String) {
         if self.portion.is_none() {
-            self.run.host.notice(&notice);
+            self.run.lock_progress().cause = Some(cause);
         }
-    }
-
-    pub fn progress(&self) -> Progress {
-        self.run.progress()
     }
 
     pub(super) fn record(&self, work: u64) {

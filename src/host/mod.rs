@@ -13,7 +13,7 @@ mod sort;
 
 use std::time::Duration;
 
-pub(crate) use budget::{Budget, MICROSECOND, MILLISECOND, SECOND, UNMEASURED};
+pub(crate) use budget::{Budget, MICROSECOND, MILLISECOND, SECOND, UNMEASURED, timed_out};
 pub(crate) use memory::Reservation;
 #[allow(unused_imports)]
 pub(crate) use meter::Meter;
@@ -21,8 +21,10 @@ pub(crate) use pages::prefer_huge_pages;
 pub use progress::Progress;
 pub(crate) use sort::sorted_order;
 
+use crate::diagnostic::Report;
+
 /// Where a run takes place. Give one to [`Options::host`](crate::Options::host) to cancel a run, to follow its
-/// progress, or to supply what the standard library lacks, as in a browser.
+/// progress and its warnings, or to supply what the standard library lacks, as in a browser.
 ///
 /// Each method's default asks the operating system. A run calls them from any of its threads.
 pub trait Host: Send + Sync {
@@ -50,8 +52,11 @@ pub trait Host: Send + Sync {
     /// Hears how far the run has got: when a stage begins, and about twenty times a second.
     fn progress(&self, _progress: &Progress) {}
 
-    /// Hears why the work that starts now will be long.
-    fn notice(&self, _notice: &str) {}
+    /// Hears each warning as it is found.
+    fn warning(&self, _warning: &Report) {}
+
+    /// Hears a sentence that the user should see beside a tool's result, such as a bound that `gen` had to choose.
+    fn note(&self, _note: &str) {}
 }
 
 /// The host that takes every default.

@@ -2,6 +2,7 @@
 //!
 //! Where no thread can be started, as in a browser, the calling thread does all the work.
 
+use std::cell::Cell;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -12,7 +13,7 @@ const WORKER_STACK: usize = 16 << 20;
 pub(crate) const WORKER_DEPTH: u32 = 2_000;
 
 /// Enough for the deepest expression that the checker allows, in a debug build too. Untouched pages cost nothing.
-pub(crate) const LARGE_STACK: usize = 512 << 20;
+const LARGE_STACK: usize = 512 << 20;
 
 /// `work` of each number below `count`, in order. After a failure no further piece starts.
 pub(crate) fn map<T: Send, E: Send>(
@@ -58,13 +59,28 @@ fn share(threads: usize, count: usize, work: &(dyn Fn(usize) -> bool + Sync)) {
     });
 }
 
-/// Does the work on a thread whose stack no spec can overflow.
+/// Does the work on a thread whose stack no spec can overflow: this one, if it is such a thread.
 pub(crate) fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    let mut work = Some(work);
-    let mut run = || work.take().map(|work| work());
-    let done = thread::scope(|scope| {
-        let thread = thread::Builder::new().stack_size(LARGE_STACK).spawn_scoped(scope, &mut run).ok()?;
-        thread.join().unwrap_or_else(|panic| resume_unwind(panic))
-    });
-    done.or_else(run).expect("the work is taken exactly once")
+    let (mut work, mut result) = (Some(work), None);
+    run_on_large_stack(&mut || result = work.take().map(|work| work()));
+    result.expect("the work is done exactly once")
+}
+
+fn run_on_large_stack(work: &mut (dyn FnMut() + Send)) {
+    thread_local!(static HAS_LARGE_STACK: Cell<bool> = const { Cell::new(false) });
+    let on_new_thread = |stack: usize| {
+        let marked = || {
+            HAS_LARGE_STACK.set(true);
+            work();
+        };
+        thread::scope(|scope| {
+            let thread = thread::Builder::new().stack_size(stack).spawn_scoped(scope, marked);
+            thread.map(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic))).is_ok()
+        })
+    };
+
+    // A tight limit on address space has room only for a smaller stack.
+    if HAS_LARGE_STACK.get() || ![LARGE_STACK, LARGE_STACK / 16].into_iter().any(on_new_thread) {
+        work();
+    }
 }

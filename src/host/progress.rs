@@ -12,11 +12,13 @@ pub struct Progress {
     pub done: u64,
     /// The units that it has in all, or 0 if that is unknown.
     pub total: u64,
+    /// Why the work is long, once some of it is expected to take more than ten seconds.
+    pub cause: Option<String>,
 }
 
 impl Default for Progress {
     fn default() -> Self {
-        Self { stage: "reading the spec".into(), done: 0, total: 0 }
+        Self { stage: "reading the spec".into(), done: 0, total: 0, cause: None }
     }
 }
 

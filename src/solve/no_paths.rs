@@ -1,16 +1,14 @@
 //! Why is it 0? Starts from the bare moves, and adds the rules in the order written until no path is left.
 
-use crate::host::MILLISECOND;
-
 use super::{Solver, Used};
 use crate::bind::puzzle::{Puzzle, Waypoints};
 use crate::check::rules::Rule;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Env, Expr, Going, Ranges, Region, show_cell};
-use crate::host::Budget;
+use crate::host::{Budget, MILLISECOND};
 use crate::plan::Question;
 
-/// For each question of whether there is a path, and for all of them together.
+/// The work for each question of whether there is a path, and for all of them together.
 const WORK_EACH: u64 = 150 * MILLISECOND;
 const WORK: u64 = 600 * MILLISECOND;
 const MEMORY: u64 = 64 << 20;
@@ -62,6 +60,7 @@ fn shut_start(puzzle: &Puzzle, budget: &Budget, warning: impl Fn(&str) -> Diagno
             );
         }
     }
+
     let start = ends[0].1.as_ref().filter(|start| covering(&puzzle.ends, start).is_none())?;
     let (span, shown) = (covering(&puzzle.stops, start)?, show_cell(start));
     Some(
@@ -87,6 +86,7 @@ fn statements(puzzle: &Puzzle) -> Vec<(Span, &'static str)> {
         (rules.no_retracing, "no retracing"),
         (puzzle.barred.as_ref().map(|(_, span)| *span), "block"),
     ];
+
     let mut statements: Vec<_> =
         conditions.iter().flat_map(|(rules, word)| rules.iter().map(|rule| (rule.span, *word))).collect();
     statements.extend(flags.into_iter().filter_map(|(span, word)| Some((span?, word))));
@@ -135,6 +135,7 @@ fn first_fatal_rule(puzzle: &Puzzle, budget: &Budget, warning: impl Fn(&str) -> 
             known => (alive, low) = (known.map(|_| middle), middle + 1),
         }
     }
+
     let Some(fatal) = dead.checked_sub(1) else { return Some(unreachable_end(puzzle, warning)) };
     let (span, word) = statements[alive.filter(|alive| *alive == fatal)?];
     let found = warning(&format!(": this `{word}` rules out the last of them"))
@@ -164,6 +165,7 @@ fn unreachable_end(puzzle: &Puzzle, warning: impl Fn(&str) -> Diagnostic) -> Dia
     for span in spans.into_iter().take(3) {
         found = found.at(span, "these never get there");
     }
+
     let growth = puzzle.grid.axes.iter().filter_map(|axis| {
         let way = match axis.going? {
             Going::Up => "up",

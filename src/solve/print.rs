@@ -132,6 +132,7 @@ impl<'a> Printer<'a> {
     pub fn print(&mut self, puzzle: &Puzzle, write: &mut dyn FnMut(Vec<String>) -> Fallible<()>) -> Fallible<()> {
         self.answers.clear();
         puzzle.rules.prints.iter().try_for_each(|print| self.print_one(puzzle, print, write))?;
+
         let is_blank = |group: &Group| {
             !group.sums.is_empty() && group.best.is_empty() && group.sums.iter().all(|sum| sum.to_fraction().is_zero())
         };
@@ -175,6 +176,8 @@ impl<'a> Printer<'a> {
             Err(error) if error.code.class() == Class::Limit => return Err(error),
             Err(_) => {}
         }
+
+        // Ask for less and less, until what is left has an answer.
         let mut failure: Option<Diagnostic> = None;
         for need in [own.clone(), own.only(&[Outcome::Exists, Outcome::Best]), own.only(&[Outcome::Exists])] {
             match self.tally(puzzle, &need) {
@@ -209,12 +212,14 @@ impl<'a> Printer<'a> {
             .transpose()?;
         let (need, tally, failure) = self.find(puzzle, print)?;
         budget.begin("printing", 0);
+
         self.lines += if listed.is_some() || print.key.is_none() { 1 } else { tally.groups.len() as u64 };
         if self.lines > MAX_LINES {
             return Err(Diagnostic::new(Code::OutputSize, "the output would pass 10,000,000 lines")
                 .at(print.span, "this prints the line too many")
                 .help("group by a key with fewer values, or give the input fewer cases"));
         }
+
         let mut memory = budget.empty_reservation("the printed line");
         let mut push_items = |group: Option<&Group>, line: &mut Vec<String>| {
             env.results =
@@ -230,6 +235,7 @@ impl<'a> Printer<'a> {
             }
             Ok(())
         };
+
         match (&print.key, listed) {
             (Some(key), None) => tally.groups.iter().try_for_each(|(value, group)| {
                 let mut line = Vec::new();

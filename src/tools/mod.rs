@@ -1,6 +1,8 @@
 //! What can be done with a spec besides answering it.
 
+pub(crate) mod difference;
 pub(crate) mod explain;
 pub(crate) mod generate;
 pub(crate) mod paths;
 pub(crate) mod picture;
+pub(crate) mod stress;

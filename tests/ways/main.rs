@@ -9,6 +9,8 @@ mod exercise;
 mod explain;
 mod generate;
 mod input;
+mod layout;
+mod library;
 mod mazes_and_halves;
 mod mistakes;
 mod mutation;

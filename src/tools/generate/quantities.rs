@@ -25,32 +25,34 @@ impl Quantity {
 
 /// A quantity, the value wanted for it, and its least and greatest.
 #[derive(Clone, Copy)]
-pub(super) struct Wish {
+pub(super) struct Target {
     pub quantity: Quantity,
-    pub target: i64,
+    pub value: i64,
     pub ends: (i64, i64),
 }
 
-/// Values near their targets that break no `assume`; the earlier wishes come first.
-pub(super) fn grant(wishes: &[Wish], binder: &mut Binder) -> Option<Vec<i64>> {
-    let promises: Vec<_> = binder.model.assumes.iter().flat_map(Expr::conjuncts).cloned().collect();
-    nearest(wishes, &promises, binder)
+/// Values near their targets that break no `assume`; the earlier ones come first.
+pub(super) fn satisfy(targets: &[Target], binder: &mut Binder) -> Option<Vec<i64>> {
+    let assumptions: Vec<_> = binder.model.assumes.iter().flat_map(Expr::conjuncts).cloned().collect();
+    nearest(targets, &assumptions, binder)
 }
 
-fn nearest(wishes: &[Wish], promises: &[Expr], binder: &mut Binder) -> Option<Vec<i64>> {
-    let Some((&Wish { quantity, target, ends: (low, high) }, later)) = wishes.split_first() else {
-        return promises.iter().all(|promise| !matches!(binder.integer(promise), Ok(0))).then(Vec::new);
+fn nearest(targets: &[Target], assumptions: &[Expr], binder: &mut Binder) -> Option<Vec<i64>> {
+    let Some((&Target { quantity, value: target, ends: (low, high) }, later)) = targets.split_first() else {
+        return assumptions.iter().all(|assumption| !matches!(binder.integer(assumption), Ok(0))).then(Vec::new);
     };
     let try_with = |value: i64, binder: &mut Binder| {
         let mut constant = |expr: &Expr| quantity.is(expr).then(|| Expr::integer(value));
-        let promises: Vec<_> = promises.iter().map(|promise| promise.replace(Reads::PENDING, &mut constant)).collect();
-        Some([vec![value], nearest(later, &promises, binder)?].concat())
+        let assumptions: Vec<_> =
+            assumptions.iter().map(|assumption| assumption.replace(Reads::PENDING, &mut constant)).collect();
+        Some([vec![value], nearest(later, &assumptions, binder)?].concat())
     };
     if let Some(values) = try_with(target, binder) {
         return Some(values);
     }
-    // A promise changes its truth near a side of one of its comparisons, or, as `n % 4 == 0` does, every few values.
-    let sides = promises.iter().filter(|promise| matches!(promise.op, Op::Compare(_))).flat_map(|it| &it.args);
+
+    // An assumption changes its truth near a side of one of its comparisons, or, as `n % 4 == 0` does, every few values.
+    let sides = assumptions.iter().filter(|assumption| matches!(assumption.op, Op::Compare(_))).flat_map(|it| &it.args);
     let mut candidates: Vec<_> = sides
         .filter(|side| side.ty.is_scalar())
         .filter_map(|side| binder.integer(side).ok())
@@ -61,6 +63,8 @@ fn nearest(wishes: &[Wish], promises: &[Expr], binder: &mut Binder) -> Option<Ve
         .collect();
     candidates.sort_by_key(|value| (value.abs_diff(target), *value));
     candidates.dedup();
+
+    // Bisection then closes the gap between the nearest value that is allowed and the target.
     let mut best = candidates.into_iter().find_map(|value| try_with(value, binder))?;
     let mut refused = target;
     while best[0].abs_diff(refused) > 1 {

@@ -2,12 +2,15 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::form::Form;
-use super::write::{Author, write};
-use super::{Draft, Table, unfit};
+use super::item::Item;
+use super::write::{ValueSource, write};
+use super::{Draft, Values, unfit};
 use crate::bind::binder::{Binder, Bound};
 use crate::check::model::Model;
-use crate::host::Budget;
+use crate::host::{Budget, MICROSECOND};
+
+/// About what it takes to change a small input and write it again.
+const WORK_OF_AN_ATTEMPT: u64 = 20 * MICROSECOND;
 
 /// Says whether an input has the property, or that the search must stop.
 type Test<'a> = &'a mut dyn FnMut(&str) -> ControlFlow<(), bool>;
@@ -35,7 +38,7 @@ impl Draft {
         self.rounds.iter().enumerate().flat_map(|(round, it)| (0..it.len()).map(move |item| (round, item))).collect()
     }
 
-    fn table(&self, (round, item): (usize, usize)) -> Option<&Table> {
+    fn table(&self, (round, item): (usize, usize)) -> Option<&Values> {
         self.rounds.get(round)?.get(item)
     }
 }
@@ -49,11 +52,11 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// Tries the best input with a change. Whatever that makes too long loses its rows or columns from `cut` on.
-    fn attempt(&mut self, cut: usize, change: impl FnOnce(&mut Vec<Vec<Table>>)) -> ControlFlow<(), bool> {
-        if self.budget.check_time().is_err() {
+    fn attempt(&mut self, cut: usize, change: impl FnOnce(&mut Vec<Vec<Values>>)) -> ControlFlow<(), bool> {
+        if self.budget.spend(WORK_OF_AN_ATTEMPT).is_err() {
             return ControlFlow::Break(());
         }
-        let mut fit = Fit { rounds: self.best.rounds.clone(), cut };
+        let mut fit = Refit { rounds: self.best.rounds.clone(), cut };
         change(&mut fit.rounds);
         match write(self.model, &mut fit, self.budget) {
             Ok(draft) if draft.weight() < self.best.weight() && (self.test)(&draft.text)? => self.best = draft,
@@ -68,7 +71,7 @@ impl Search<'_> {
             self.attempt(0, |rounds| drop(rounds.remove(round)))?;
         }
         for at @ (round, item) in self.best.places() {
-            let Some(&Table { rows, columns, ref values }) = self.best.table(at) else { continue };
+            let Some(&Values { rows, columns, ref values }) = self.best.table(at) else { continue };
             if let [value] = values[..] {
                 self.lower(at, value)?;
             }
@@ -82,6 +85,7 @@ impl Search<'_> {
         ControlFlow::Continue(())
     }
 
+    /// Brings one integer as near to 0 as it will go, by steps that halve.
     fn lower(&mut self, (round, item): (usize, usize), mut value: i64) -> ControlFlow<()> {
         let mut step = value;
         while step != 0 && value != 0 {
@@ -121,7 +125,7 @@ impl Search<'_> {
     }
 }
 
-impl Table {
+impl Values {
     fn remove(&mut self, rows: Range<usize>, columns: Range<usize>) {
         let (width, mut places) = (self.columns, 0..);
         self.values.retain(|_| {
@@ -133,12 +137,12 @@ impl Table {
 }
 
 /// Gives old tables again, cut and clamped to what is now asked for.
-struct Fit {
-    rounds: Vec<Vec<Table>>,
+struct Refit {
+    rounds: Vec<Vec<Values>>,
     cut: usize,
 }
 
-impl Fit {
+impl Refit {
     /// Which of `has` things to drop, so that `wanted` are left.
     fn surplus(&self, has: usize, wanted: Option<u64>) -> Option<Range<usize>> {
         let wanted = usize::try_from(wanted.unwrap_or(has as u64)).ok().filter(|wanted| *wanted <= has)?;
@@ -147,7 +151,7 @@ impl Fit {
     }
 }
 
-impl Author for Fit {
+impl ValueSource for Refit {
     fn cases(&mut self, fixed: Option<u64>) -> u64 {
         if let Some(surplus) = self.surplus(self.rounds.len() - 1, fixed) {
             self.rounds.drain(surplus.start + 1..surplus.end + 1);
@@ -159,7 +163,7 @@ impl Author for Fit {
         false
     }
 
-    fn table(&mut self, (round, item): (usize, usize), form: &Form, _: u64, _: &mut Binder) -> Bound<Table> {
+    fn table(&mut self, (round, item): (usize, usize), form: &Item, _: u64, _: &mut Binder) -> Bound<Values> {
         let too_few = || unfit("there are too few values", form.read.span);
         let old = self.rounds.get_mut(round).and_then(|tables| tables.get_mut(item));
         let mut table = std::mem::take(old.ok_or_else(too_few)?);

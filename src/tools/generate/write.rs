@@ -1,25 +1,29 @@
 //! Writes an input item by item, and has the real reader take each, so that later items can depend on it.
 
-use super::form::Form;
-use super::{Draft, Table, unfit};
+use super::item::Item;
+use super::{Draft, Values, unfit};
 use crate::bind::Input;
 use crate::bind::binder::{Binder, Bound, if_known};
 use crate::bind::input::Reader;
 use crate::check::model::{InputStep, Model, Read};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{Expr, Value};
-use crate::host::{Budget, Reservation};
+use crate::host::{Budget, MICROSECOND, Reservation};
 use crate::syntax::tree::Shape;
 
 /// The most values in one input, which keeps it far below the limit on its size.
 pub(super) const MOST_VALUES: u64 = 30_000_000;
 
+/// About what it takes to bind a case, and to draw and write one value.
+const WORK_OF_A_ROUND: u64 = 20 * MICROSECOND;
+const WORK_OF_A_VALUE: u64 = 30;
+
 /// Where the values come from.
-pub(super) trait Author {
+pub(super) trait ValueSource {
     /// The number of cases, which `repeat` may have fixed.
     fn cases(&mut self, fixed: Option<u64>) -> u64;
     /// The values of an item. Round 0 is the header. `room` is how many values the input may still have.
-    fn table(&mut self, at: (usize, usize), form: &Form, room: u64, binder: &mut Binder) -> Bound<Table>;
+    fn table(&mut self, at: (usize, usize), form: &Item, room: u64, binder: &mut Binder) -> Bound<Values>;
     /// Whether a case that has failed so many times is worth writing again.
     fn retries(&mut self, failures: u64) -> bool;
 }
@@ -33,22 +37,24 @@ struct Writer<'a> {
     memory: Reservation,
 }
 
-pub(super) fn write(model: &Model, author: &mut dyn Author, budget: &Budget) -> Fallible<Draft> {
+pub(super) fn write(model: &Model, source: &mut dyn ValueSource, budget: &Budget) -> Fallible<Draft> {
     let (binder, memory) = (Binder::new(model, budget), budget.empty_reservation("the generated input"));
     let mut writer = Writer { binder, draft: Draft::default(), room: MOST_VALUES, open_line: None, memory };
-    writer.round(&model.header, author)?;
+    writer.round(&model.header, source)?;
+
     let Some(repeat) = &model.repeat else { return Ok(writer.draft) };
     let times = repeat.times.as_ref().map(|times| writer.binder.integer(times)).transpose()?;
     let times = times.map(u64::try_from).transpose().map_err(|_| unfit("a count is negative", repeat.span))?;
     if times > Some(MOST_VALUES / 100) {
         return Err(too_large(repeat.span));
     }
-    for _ in 0..author.cases(times) {
+
+    for _ in 0..source.cases(times) {
         let (length, rounds, room, mut failures) = (writer.draft.text.len(), writer.draft.rounds.len(), writer.room, 0);
         writer.binder.begin_case();
-        while let Err(stop) = writer.round(&repeat.steps, author) {
+        while let Err(stop) = writer.round(&repeat.steps, source) {
             failures += 1;
-            if !author.retries(failures) {
+            if !source.retries(failures) {
                 return Err(stop.into());
             }
             writer.draft.text.truncate(length);
@@ -60,6 +66,7 @@ pub(super) fn write(model: &Model, author: &mut dyn Author, budget: &Budget) -> 
             return Err(unfit("a case is empty", repeat.span));
         }
     }
+
     if times.is_none() {
         writer.binder.begin_case();
         writer.closing_line(&repeat.steps);
@@ -78,11 +85,12 @@ impl<'a> Writer<'a> {
         self.binder.begin_case();
     }
 
-    fn round(&mut self, steps: &'a [InputStep], author: &mut dyn Author) -> Bound<()> {
+    fn round(&mut self, steps: &'a [InputStep], source: &mut dyn ValueSource) -> Bound<()> {
         let (model, round) = (self.binder.model, self.draft.rounds.len());
-        self.binder.budget.check_time()?;
+        self.binder.budget.spend(WORK_OF_A_ROUND)?;
         self.draft.rounds.push(Vec::new());
         self.open_line = None;
+
         for (index, step) in steps.iter().enumerate() {
             match step {
                 InputStep::Until(condition) if self.binder.integer(condition)? != 0 => {
@@ -90,10 +98,11 @@ impl<'a> Writer<'a> {
                 }
                 InputStep::Until(_) => {}
                 InputStep::Read(read) => {
-                    let (form, at) = (Form::of(read, &mut self.binder)?, (round, self.draft.rounds[round].len()));
-                    let table = author.table(at, &form, self.room, &mut self.binder)?;
+                    let (form, at) = (Item::of(read, &mut self.binder)?, (round, self.draft.rounds[round].len()));
+                    let table = source.table(at, &form, self.room, &mut self.binder)?;
                     self.room = self.room.saturating_sub(table.values.len() as u64 + 8);
-                    // The values, and their text twice.
+                    self.binder.budget.spend(table.values.len() as u64 * WORK_OF_A_VALUE)?;
+                    // The values are held once, and their text twice.
                     self.memory.resize(24 * (MOST_VALUES - self.room))?;
                     self.item(&form, form.text(&table, model.repeat.is_none() && index + 1 == steps.len()))?;
                     self.draft.rounds[round].push(table);
@@ -101,6 +110,7 @@ impl<'a> Writer<'a> {
                 }
             }
         }
+
         if round > 0 || model.repeat.is_none() {
             self.check_assumes()?;
             self.binder.puzzle()?;
@@ -108,7 +118,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn item(&mut self, form: &Form<'a>, text: String) -> Bound<()> {
+    fn item(&mut self, form: &Item<'a>, text: String) -> Bound<()> {
         let input = Input::of_text("input", &text);
         Reader::new(self.binder.model, input, true, &self.binder.budget).take(form.read, &mut self.binder)?;
         let line = form.is_short().then_some(form.read.statement);
@@ -146,6 +156,7 @@ impl<'a> Writer<'a> {
         });
         let integers = reads.iter().all(|read| matches!(read.shape, Shape::Integer));
         let Some(condition) = condition.filter(|_| integers) else { return };
+
         let candidates = closing_values(condition);
         let all_alike = candidates.iter().map(|&value| vec![value; reads.len()]);
         let mixed = (0..4096).map(|mut digits: usize| {
@@ -156,6 +167,7 @@ impl<'a> Writer<'a> {
             };
             reads.iter().map(|_| next()).collect()
         });
+
         for values in all_alike.chain(mixed) {
             self.again();
             for (read, &value) in reads.iter().zip(&values) {

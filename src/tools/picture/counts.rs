@@ -1,7 +1,5 @@
 //! Which part of the grid is drawn, and how many paths arrive on each of its cells.
 
-use crate::host::SECOND;
-
 use dashu_base::{EstimatedLog2, UnsignedAbs};
 use rustc_hash::FxHashMap;
 
@@ -11,17 +9,17 @@ use crate::check::rules::Rule;
 use crate::diagnostic::{Fallible, Span};
 use crate::engine::Group;
 use crate::expr::{Cell, Expr, Op, Ranges, Region, Type};
-use crate::host::Budget;
+use crate::host::{Budget, SECOND};
 use crate::number::Amount;
 use crate::plan::{self, Question};
 use crate::solve::{Solver, Used};
 
-/// The picture goes without numbers that take longer.
-const PATIENCE: u64 = 20 * SECOND;
+/// The picture goes without numbers that take more work.
+const MOST_WORK: u64 = 20 * SECOND;
 
-pub(crate) struct Count {
+pub(super) struct Count {
     pub text: String,
-    /// About its logarithm; none for 0, and for a residue, whose size means nothing.
+    /// This is about its logarithm. There is none for 0, and for a residue, whose size means nothing.
     pub size: Option<f64>,
     /// The objective's best value on this cell.
     pub best: Option<String>,
@@ -38,10 +36,11 @@ impl Count {
     }
 
     /// Whole if it has no more characters than this, and else its first digits, as in `1.2e15`.
-    pub(super) fn within(&self, characters: usize) -> String {
+    pub fn within(&self, characters: usize) -> String {
         if self.text.len() <= characters {
             return self.text.clone();
         }
+
         let (sign, digits) = self.text.split_at(usize::from(self.text.starts_with('-')));
         let logarithm = |digits: &str| {
             let leading = &digits[..digits.len().min(15)];
@@ -70,6 +69,7 @@ pub(super) fn region_to_draw(puzzle: &Puzzle, path: &[Cell], budget: &Budget) ->
     if drawn.is_bounded() && !drawn.is_empty() {
         return Ok((drawn, true));
     }
+
     let tests = puzzle.starts.iter().map(|start| &start.cells).chain(&puzzle.ends).chain(&puzzle.blocks);
     let boxes = tests
         .map(|test| Ranges::on(&whole).cells_passing(&test.condition))
@@ -84,16 +84,16 @@ pub(super) fn region_to_draw(puzzle: &Puzzle, path: &[Cell], budget: &Budget) ->
 }
 
 pub(super) struct Counts {
-    /// Of the walks that arrive, before the rules for the last cell.
+    /// The counts of the walks that arrive, before the rules for the last cell.
     arriving: FxHashMap<Cell, Count>,
-    /// Of the paths that count, if there are such rules.
+    /// The counts of the paths that count, if there are such rules.
     finishing: Option<FxHashMap<Cell, Count>>,
 }
 
 impl Counts {
     pub fn take(&mut self, spot: &Spot) -> Option<Count> {
         let arriving = self.arriving.remove(&spot.cell);
-        let Some(finishing) = self.finishing.as_mut().filter(|_| spot.end) else { return arriving };
+        let Some(finishing) = self.finishing.as_mut().filter(|_| spot.roles.end) else { return arriving };
         finishing.remove(&spot.cell).or(arriving.map(|_| Count { text: "0".into(), size: None, best: None }))
     }
 }
@@ -105,7 +105,8 @@ pub(super) fn on_each_cell(
     holds_all_paths: bool,
     solver: Solver<'_>,
 ) -> Fallible<(Option<Counts>, Vec<String>)> {
-    let budget = solver.budget.portion(PATIENCE, u64::MAX);
+    let mut budget = solver.budget.portion(MOST_WORK, u64::MAX);
+    budget.threads = solver.budget.threads;
     let here = Expr::coordinates_of(Op::Here, region.low.len());
     let question = Question { key: Some(Expr::cell(here.clone(), Span::default())), ..Question::count() };
     let count = |puzzle: &Puzzle| {
@@ -114,6 +115,8 @@ pub(super) fn on_each_cell(
             tally.groups.iter().filter_map(|(cell, group)| Some((cell.as_ref()?.coordinates(), Count::new(group))));
         Fallible::Ok(groups.collect::<FxHashMap<_, _>>())
     };
+
+    // The open puzzle ends on any cell drawn, and has none of the rules for the last cell.
     let (mut puzzle, drawn) = (puzzle.clone(), Rule { condition: Expr::within(&here, region), span: Span::default() });
     puzzle.rules.keeps.extend((!holds_all_paths).then(|| drawn.clone()));
     let mut open = Puzzle { ends: vec![drawn], ..puzzle.clone() };
@@ -136,7 +139,8 @@ pub(super) fn on_each_cell(
         notes.extend(has_last_rules.then(|| "On an end cell, only those that obey every rule.".into()));
         Ok(Counts { arriving, finishing })
     });
-    solver.budget.check_time()?;
+    solver.budget.check_interruption()?;
+
     notes.extend((!holds_all_paths).then(|| "Paths that leave the picture are not counted.".into()));
     notes.extend(puzzle.modulus.map(|modulus| format!("Counts are modulo {}.", modulus.get())));
     Ok(match counts {

@@ -1,30 +1,36 @@
 //! The grid as it is drawn, with its special cells and the count on each.
 
 mod counts;
+mod spot;
 mod svg;
 mod terminal;
 
-use crate::bind::puzzle::{Puzzle, Waypoints};
-use crate::check::rules::Rule;
+use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expr::{Cell, Env, Going, Grid, Region, show_cell};
-use crate::host::Reservation;
+use crate::host::{Budget, MICROSECOND, Reservation};
 use crate::solve::Solver;
-pub(crate) use counts::Count;
+use counts::{Count, Counts};
+use spot::{Roles, Spot};
 
 /// More cells than this cannot be told apart in any picture.
 const MAX_CELLS: u128 = 250_000;
+/// With its count, and its part of the text that is made of it.
+const BYTES_OF_A_SPOT: u64 = 512;
 
 pub(crate) struct Picture {
+    axes: Vec<String>,
     /// The part of the grid that is drawn.
     region: Region,
     across: Ruler,
     down: Ruler,
-    /// One for each value of the axes after the second.
+    /// There is one panel for each value of the axes after the second.
     panels: Vec<Panel>,
     path: Vec<Cell>,
     /// What the numbers mean, or why there are none.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
+    /// A sentence for each role that every open cell has, in place of its mark.
+    common_roles: Vec<&'static str>,
     _memory: Reservation,
 }
 
@@ -37,35 +43,14 @@ struct Ruler {
 
 struct Panel {
     caption: String,
-    /// Row by row, from the top left.
+    /// The spots go row by row, from the top left.
     spots: Vec<Spot>,
-}
-
-pub(crate) struct Spot {
-    pub cell: Cell,
-    pub start: bool,
-    pub end: bool,
-    pub blocked: bool,
-    pub stop: bool,
-    pub waypoint: Option<Waypoint>,
-    /// `None` where no path arrives.
-    pub count: Option<Count>,
-    /// Whether the edge to the spot on the right, and to the one below, is blocked.
-    pub walls: [bool; 2],
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Waypoint {
-    pub mandatory: bool,
-    /// Its place in an ordered list, from 1.
-    pub number: Option<usize>,
 }
 
 /// A panel, a row and a column.
 type Position = (usize, usize, usize);
 
 type Test = fn(&Spot) -> bool;
-type Eraser = fn(&mut Spot);
 
 impl Ruler {
     fn along(grid: &Grid, region: &Region, vertical: bool) -> Self {
@@ -89,23 +74,17 @@ impl Ruler {
         }
     }
 
+    /// Whether the edge from this cell to the next one drawn along the ruler is blocked.
+    fn has_wall_after(&self, puzzle: &Puzzle, cell: &[i64]) -> bool {
+        let (Some(axis), Some((edges, _))) = (self.axis, &puzzle.barred) else { return false };
+        let (mut next, place) = (cell.to_vec(), self.place(cell) + 1);
+        self.set(&mut next, place % self.values.len());
+        (place < self.values.len() || puzzle.grid.axes[axis].wrapping) && edges.joins(cell, &next)
+    }
+
     /// What to write beside this place.
     fn label(&self, place: usize) -> String {
         self.axis.map_or(String::new(), |_| self.values[place].to_string())
-    }
-}
-
-impl Spot {
-    pub fn marks(&self) -> String {
-        let waypoint = self.waypoint.map(|Waypoint { mandatory, number }| {
-            format!("{}{}", if mandatory { 'W' } else { 'w' }, number.map_or(String::new(), |place| place.to_string()))
-        });
-        let letters = [(self.start, 'S'), (self.end, 'E'), (self.stop, 'X')];
-        letters
-            .into_iter()
-            .filter_map(|(has, letter)| has.then_some(letter))
-            .chain(waypoint.unwrap_or_default().chars())
-            .collect()
     }
 }
 
@@ -123,60 +102,90 @@ impl Picture {
             let report = report.at(grid.axes[0].span, format!("this is `{}`", grid.show()));
             return Err(report.help("draw a smaller case, with a smaller input or with `--set`"));
         }
-        let memory = budget.reserve(region.cells() as u64 * 512, "the picture")?;
-        let (mut counts, mut notes) = counts::on_each_cell(puzzle, &region, holds_all_paths, solver)?;
+        let memory = budget.reserve(region.cells() as u64 * BYTES_OF_A_SPOT, "the picture")?;
+
+        let (counts, mut notes) = counts::on_each_cell(puzzle, &region, holds_all_paths, solver)?;
         notes.extend((region != grid.region()).then(|| "Only a part of the grid is drawn.".into()));
         let wrapping = grid.axes.iter().filter(|axis| axis.wrapping);
         notes.extend(wrapping.map(|axis| format!("The axis {} wraps round.", axis.name)));
-        let (across, down) = (Ruler::along(grid, &region, false), Ruler::along(grid, &region, true));
-        let (mut env, mut panels, slices) = (Env::new(budget), Vec::new(), slices(&region));
+
+        let mut picture = Self {
+            axes: grid.axes.iter().map(|axis| axis.name.clone()).collect(),
+            across: Ruler::along(grid, &region, false),
+            down: Ruler::along(grid, &region, true),
+            region,
+            panels: Vec::new(),
+            path,
+            notes,
+            common_roles: Vec::new(),
+            _memory: memory,
+        };
+        picture.fill_panels(puzzle, counts, budget)?;
+        picture.unmark_common_roles();
+        Ok(picture)
+    }
+
+    fn fill_panels(&mut self, puzzle: &Puzzle, mut counts: Option<Counts>, budget: &Budget) -> Fallible<()> {
+        let (mut env, mut meter, slices) = (Env::new(budget), budget.meter(), slices(&self.region));
         for slice in 0..slices.cells() {
             let mut cell = slices.cell_at(slice);
-            let fixed = grid.axes.iter().zip(&cell).skip(2).map(|(axis, value)| format!("{} = {value}", axis.name));
+            let fixed = self.axes.iter().zip(&cell).skip(2).map(|(axis, value)| format!("{axis} = {value}"));
             let mut panel = Panel { caption: fixed.collect::<Vec<_>>().join(", "), spots: Vec::new() };
-            for (row, column) in
-                (0..down.values.len()).flat_map(|row| (0..across.values.len()).map(move |column| (row, column)))
-            {
-                budget.check_time()?;
-                down.set(&mut cell, row);
-                across.set(&mut cell, column);
-                let walls = [(&across, column + 1), (&down, row + 1)].map(|(ruler, beyond)| {
-                    let mut other = cell.clone();
-                    ruler.set(&mut other, beyond % ruler.values.len());
-                    puzzle.barred.as_ref().is_some_and(|(edges, _)| edges.joins(&cell, &other))
-                        && (beyond < ruler.values.len() || ruler.axis.is_some_and(|axis| grid.axes[axis].wrapping))
-                });
-                let spot = spot(puzzle, &cell, &mut env);
-                let count = counts.as_mut().and_then(|counts| counts.take(&spot));
-                panel.spots.push(Spot { count, walls, ..spot });
+
+            for row in 0..self.down.values.len() {
+                for column in 0..self.across.values.len() {
+                    meter.spend(MICROSECOND)?;
+                    self.down.set(&mut cell, row);
+                    self.across.set(&mut cell, column);
+                    let mut spot = Spot::new(puzzle, &cell, &mut env);
+                    spot.count = counts.as_mut().and_then(|counts| counts.take(&spot));
+                    spot.walls = [self.across.has_wall_after(puzzle, &cell), self.down.has_wall_after(puzzle, &cell)];
+                    panel.spots.push(spot);
+                }
             }
-            panels.push(panel);
+            self.panels.push(panel);
         }
-        Ok(Self { region, across, down, panels, path, notes, _memory: memory })
+        Ok(())
     }
 
-    /// Replaces each mark that every open cell has by a note, which is easier to read.
-    pub fn without_common_marks(mut self) -> Self {
+    /// Replaces each mark that every open cell has by a sentence, which is easier to read.
+    fn unmark_common_roles(&mut self) {
+        type Eraser = fn(&mut Roles);
         let marks: [(_, Eraser, Test); 3] = [
-            ("Paths may start on every open cell.", |spot| spot.start = false, |spot| spot.start),
-            ("Paths may end on every open cell.", |spot| spot.end = false, |spot| spot.end),
+            ("Paths may start on every open cell.", |marked| marked.start = false, |spot| spot.roles.start),
+            ("Paths may end on every open cell.", |marked| marked.end = false, |spot| spot.roles.end),
             (
                 "Paths must visit every open cell.",
-                |spot| spot.waypoint = None,
-                |spot| spot.waypoint.is_some_and(|waypoint| waypoint.number.is_none()),
+                |marked| marked.waypoint = None,
+                |spot| spot.roles.waypoint.is_some_and(|waypoint| waypoint.number.is_none()),
             ),
         ];
-        for (note, remove, has) in marks {
+        for (sentence, erase, has) in marks {
             let open = || self.spots().filter(|spot| !spot.blocked);
             if open().count() > 2 && open().all(has) {
-                self.panels.iter_mut().flat_map(|panel| &mut panel.spots).for_each(remove);
-                self.notes.push(note.into());
+                self.panels.iter_mut().flat_map(|panel| &mut panel.spots).for_each(|spot| erase(&mut spot.marked));
+                self.common_roles.push(sentence);
             }
         }
-        self
     }
 
-    pub fn spots(&self) -> impl Iterator<Item = &Spot> {
+    pub fn to_json(&self) -> serde_json::Value {
+        let cells: Vec<_> = self.spots().map(Spot::to_json).collect();
+        serde_json::Map::from_iter([
+            ("axes".into(), self.axes.clone().into()),
+            ("cells".into(), cells.into()),
+            ("notes".into(), self.notes.clone().into()),
+        ])
+        .into()
+    }
+
+    /// The sentences below the picture. `is_whole` tells whether the picture shows all the digits of a count.
+    fn captions(&self, is_whole: impl Fn(&Count) -> bool) -> Vec<String> {
+        let common = self.common_roles.iter().map(|sentence| sentence.to_string());
+        self.notes.iter().cloned().chain(common).chain(self.end_note(is_whole)).collect()
+    }
+
+    fn spots(&self) -> impl Iterator<Item = &Spot> {
         self.panels.iter().flat_map(|panel| &panel.spots)
     }
 
@@ -196,7 +205,7 @@ impl Picture {
 
     /// The count on the one end, unless the picture shows it `whole`.
     fn end_note(&self, whole: impl Fn(&Count) -> bool) -> Option<String> {
-        let mut ends = self.spots().filter(|spot| spot.end);
+        let mut ends = self.spots().filter(|spot| spot.marked.end);
         let (Some(end), None) = (ends.next(), ends.next()) else { return None };
         end.count.as_ref().filter(|count| !whole(count)).map(|count| format!("The end has {}.", count.within(60)))
     }
@@ -204,11 +213,11 @@ impl Picture {
     /// The marks that the picture has, each with its meaning.
     fn legend(&self) -> Vec<(&'static str, &'static str)> {
         let entries: [(_, _, Test); 6] = [
-            ("S", "start", |spot| spot.start),
-            ("E", "end", |spot| spot.end),
-            ("X", "stop", |spot| spot.stop),
-            ("W", "must visit", |spot| spot.waypoint.is_some_and(|waypoint| waypoint.mandatory)),
-            ("w", "may visit", |spot| spot.waypoint.is_some_and(|waypoint| !waypoint.mandatory)),
+            ("S", "start", |spot| spot.marked.start),
+            ("E", "end", |spot| spot.marked.end),
+            ("X", "stop", |spot| spot.marked.stop),
+            ("W", "must visit", |spot| spot.marked.waypoint.is_some_and(|waypoint| waypoint.mandatory)),
+            ("w", "may visit", |spot| spot.marked.waypoint.is_some_and(|waypoint| !waypoint.mandatory)),
             ("#", "blocked", |spot| spot.blocked),
         ];
         entries
@@ -224,28 +233,4 @@ fn slices(region: &Region) -> Region {
     let mut slices = region.clone();
     slices.high.iter_mut().zip(&region.low).take(2).for_each(|(high, low)| *high = *low);
     slices
-}
-
-/// A test that fails on a cell does not mark it: whether a path gets there to meet the error is for `run` to say.
-fn spot(puzzle: &Puzzle, cell: &[i64], env: &mut Env) -> Spot {
-    env.here[..cell.len()].copy_from_slice(cell);
-    let mut holds = |rule: &Rule| env.holds(&rule.condition).unwrap_or(false);
-    let waypoints = puzzle.waypoints.iter().filter_map(|waypoints| match waypoints {
-        Waypoints::Unordered(rule) => holds(rule).then_some(Waypoint { mandatory: true, number: None }),
-        Waypoints::Ordered { cells, mandatory, .. } => {
-            cells.place(cell).map(|place| Waypoint { mandatory: *mandatory, number: Some(place + 1) })
-        }
-    });
-    let waypoint = waypoints.min_by_key(|waypoint| waypoint.number.is_none());
-    let start = puzzle.starts.iter().any(|start| holds(&start.cells));
-    Spot {
-        waypoint,
-        start,
-        end: (start || puzzle.rules.closed.is_none()) && puzzle.ends.iter().any(&mut holds),
-        blocked: puzzle.blocks.iter().any(&mut holds),
-        stop: puzzle.stops.iter().any(&mut holds),
-        cell: cell.to_vec(),
-        count: None,
-        walls: [false; 2],
-    }
 }

@@ -60,12 +60,15 @@ impl Picture {
             head: MARGIN + 2.0 * LINE,
             width: 0.0,
         };
+
+        // Later elements are drawn on top of earlier ones.
         (0..self.panels.len()).for_each(|panel| canvas.rulers(panel));
         let heat = self.heat();
         self.spots().for_each(|spot| canvas.tile(spot, heat(spot)));
         self.spots().for_each(|spot| canvas.walls(spot));
         canvas.path();
         self.spots().for_each(|spot| canvas.lettering(spot));
+
         let (height, width) = (canvas.legend(), (canvas.width + MARGIN).ceil());
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
@@ -104,6 +107,7 @@ impl Canvas<'_> {
         let heading = if caption.is_empty() { "".into() } else { format!("   at {caption}") };
         self.text((x, y - LINE - 6.0), 13.0, "start", &name, &format!("{}{heading}", picture.across.name));
         self.text((x - 8.0, y - 6.0), 13.0, "end", &name, &printable(&picture.down.name, 12));
+
         let digits = (0..picture.across.values.len()).map(|column| picture.across.label(column).len()).max();
         let every = ((digits.unwrap_or(0) + 1) as f64 * 12.0 * ADVANCE / side).ceil() as usize;
         for column in (0..picture.across.values.len()).step_by(every.max(1)) {
@@ -160,16 +164,19 @@ impl Canvas<'_> {
             let points: Vec<_> = centres.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
             return self.add(format_args!(r#"<polyline points="{}" {stroke}/>"#, points.join(" ")));
         }
+
         for &(x, y) in &centres {
             let (x, y, inner) = (x - side / 2.0 + 2.0, y - side / 2.0 + 2.0, side - 4.0);
             self.add(format_args!(r#"<rect x="{x:.0}" y="{y:.0}" width="{inner}" height="{inner}" rx="6" fill="none" stroke="{PATH}" stroke-width="1.5"/>"#));
         }
+
         for pair in centres.windows(2).filter(|pair| pair[0] != pair[1]) {
             let ((x0, y0), (x1, y1)) = (pair[0], pair[1]);
             let length = (x1 - x0).hypot(y1 - y0);
             let passes_over = gcd(((x1 - x0) / side).abs().round() as u64, ((y1 - y0) / side).abs().round() as u64) > 1;
             let bend = if passes_over { 0.75 * side / length } else { 0.0 };
             let (via_x, via_y) = ((x0 + x1) / 2.0 + (y1 - y0) * bend, (y0 + y1) / 2.0 - (x1 - x0) * bend);
+
             let inward = |x: f64, y: f64, by: f64| {
                 let share = by / (via_x - x).hypot(via_y - y);
                 (x + (via_x - x) * share, y + (via_y - y) * share)
@@ -177,6 +184,7 @@ impl Canvas<'_> {
             let ((from_x, from_y), (to_x, to_y)) = (inward(x0, y0, 17.0), inward(x1, y1, 17.0));
             let (base_x, base_y) = inward(x1, y1, 25.0);
             let (wing_x, wing_y) = ((to_y - base_y) * 0.6, (base_x - to_x) * 0.6);
+
             self.add(format_args!(
                 r#"<path d="M{from_x:.1} {from_y:.1}Q{via_x:.1} {via_y:.1} {base_x:.1} {base_y:.1}" {stroke}/>"#
             ));
@@ -233,7 +241,7 @@ impl Canvas<'_> {
             x += 38.0 + meaning.len() as f64 * 12.0 * ADVANCE * 0.8;
         }
         let whole = |count: &Count| self.side == ROOMY && count.text.len() <= DIGITS;
-        for note in picture.notes.iter().chain(&picture.end_note(whole)) {
+        for note in &picture.captions(whole) {
             y += LINE;
             self.text((self.left, y), 12.0, "start", &format!(r#"fill="{FAINT}""#), note);
         }

@@ -28,9 +28,10 @@ impl Picture {
             };
             self.tables(&text, width)
         };
+
         let mut legend: Vec<_> = self.legend().iter().map(|(mark, meaning)| format!("{mark} {meaning}")).collect();
         let whole = numbered(width);
-        let end_note = self.end_note(|_| whole.is_some());
+        let captions = self.captions(|_| whole.is_some());
         let mut text = match whole.or_else(|| numbered(6)) {
             Some(tables) => {
                 legend.extend(self.spots().any(|spot| spot.walls.contains(&true)).then(|| "┃ ━ blocked edge".into()));
@@ -43,7 +44,8 @@ impl Picture {
                 self.heat_maps(&on_path, if 2 * self.across.values.len() + 8 <= width { 2 } else { 1 })
             }
         };
-        for line in [legend.join("   ")].iter().chain(&self.notes).chain(&end_note).filter(|line| !line.is_empty()) {
+
+        for line in [legend.join("   ")].iter().chain(&captions).filter(|line| !line.is_empty()) {
             text += &format!("\n{}", printable(line, 400));
         }
         text
@@ -59,7 +61,7 @@ impl Picture {
         labels.max().unwrap_or(0).max(self.corner().chars().count())
     }
 
-    /// `None` if it is wider than `width`.
+    /// Each panel as a table of the `text` of its spots, unless that is wider than `width`.
     fn tables(&self, text: &dyn Fn(&Spot) -> String, width: usize) -> Option<String> {
         let (columns, margin) = (self.across.values.len(), self.margin());
         let mut widths: Vec<_> = (0..columns).map(|column| self.across.label(column).len()).collect();
@@ -71,6 +73,7 @@ impl Picture {
         if margin + widths.iter().map(|width| width + 2 + space.len()).sum::<usize>() > width {
             return None;
         }
+
         // `part` gives a column's text, and the character after it.
         let line = |label: &str, part: &dyn Fn(usize) -> (String, char)| {
             let parts = widths.iter().enumerate().map(|(column, &width)| {
@@ -79,6 +82,7 @@ impl Picture {
             });
             format!("{}\n", format!("{label:>margin$}  {}", parts.collect::<String>()).trim_end())
         };
+
         let mut drawn = Vec::new();
         for (index, panel) in self.panels.iter().enumerate() {
             let gap = |row, column| gaps.get(&(index, row, column)).copied().unwrap_or(' ');
@@ -127,6 +131,7 @@ impl Picture {
             (_, Some(heat)) => SHADES[((heat * SHADES.len() as f64) as usize).min(SHADES.len() - 1)],
             (_, None) => '·',
         };
+
         let (first, last) = (self.across.label(0), self.across.label(columns - 1));
         let rest = (times * columns).saturating_sub(first.len()).max(last.len() + 1);
         let drawn = self.panels.iter().map(|panel| {

@@ -1,24 +1,22 @@
 //! Picks, among random inputs, one that has paths: uniform noise nearly always gives 0.
 
-use crate::host::SECOND;
-
+use super::{Draft, Recipe, generate};
 use crate::bind::{Cases, Input};
 use crate::check::model::Model;
 use crate::diagnostic::{Class, Fallible};
-use crate::host::Budget;
+use crate::host::{Budget, SECOND};
 use crate::plan::Question;
 use crate::solve::{Solver, Used};
-use crate::tools::generate::{Draft, Recipe, generate};
 
-/// How many inputs, or manners of drawing one, are tried.
+/// How many inputs, or styles of drawing one, are tried.
 const CANDIDATES: u64 = 32;
-/// The size at which a manner is tried before it is used for the largest input.
+/// The size at which a style is tried before it is used for the largest input.
 const TRIAL_REACH: i64 = 9;
 /// No longer input, in bytes, is searched for a path.
 const LONGEST_TRIED: usize = 32 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Merit {
+enum Quality {
     /// The spec fails on it.
     Faulty,
     Pathless,
@@ -30,7 +28,7 @@ enum Merit {
 /// An input whose sizes go at most `reach` beyond their least.
 pub(crate) fn small_input(model: &Model, seed: u64, reach: i64, budget: &Budget) -> Fallible<Draft> {
     // An answer of 0 is a case to test too.
-    let enough = if seed % 8 == 7 { Merit::Pathless } else { Merit::HasPaths };
+    let enough = if seed % 8 == 7 { Quality::Pathless } else { Quality::HasPaths };
     let seeds = (0..CANDIDATES).map(|candidate| nth_seed(seed, candidate));
     best_of(seeds.map(|seed| Recipe { reach: Some(reach), style: seed, seed }), enough, model, budget)
 }
@@ -43,29 +41,29 @@ pub(crate) fn largest_input(model: &Model, seed: u64, budget: &Budget) -> Fallib
         style: style.wrapping_add(candidate / 4),
         seed: nth_seed(seed, candidate),
     });
-    best_of(recipes, Merit::HasPaths, model, budget)
+    best_of(recipes, Quality::HasPaths, model, budget)
 }
 
 /// The first input that is good `enough`, or else the best.
-fn best_of(recipes: impl Iterator<Item = Recipe>, enough: Merit, model: &Model, budget: &Budget) -> Fallible<Draft> {
+fn best_of(recipes: impl Iterator<Item = Recipe>, enough: Quality, model: &Model, budget: &Budget) -> Fallible<Draft> {
     let mut best = (None, Draft::default());
     for recipe in recipes {
         let draft = match generate(model, recipe, budget) {
             Err(mistake) if best.0.is_some() && mistake.code.class() != Class::Limit => break,
             draft => draft?,
         };
-        let merit = Some(merit(model, &draft, budget));
-        if merit > best.0 {
-            best = (merit, draft);
+        let quality = Some(quality(model, &draft, budget));
+        if quality > best.0 {
+            best = (quality, draft);
         }
-        if merit >= Some(enough) {
+        if quality >= Some(enough) {
             break;
         }
     }
     Ok(best.1)
 }
 
-/// A manner of drawing that gives paths on several inputs of a middling size.
+/// A style of drawing that gives paths on several inputs of a middling size.
 fn promising_style(model: &Model, seed: u64, budget: &Budget) -> u64 {
     const TRIALS: u64 = 4;
     let mut best = (0, nth_seed(seed, 0));
@@ -73,11 +71,11 @@ fn promising_style(model: &Model, seed: u64, budget: &Budget) -> u64 {
         for trial in 1..=TRIALS {
             let draft =
                 generate(model, Recipe { reach: Some(TRIAL_REACH), style, seed: nth_seed(style, trial) }, budget);
-            match draft.map_or(Merit::Unknown, |draft| merit(model, &draft, budget)) {
-                Merit::Faulty | Merit::Pathless => continue 'styles,
-                Merit::HasPaths if trial > best.0 => best = (trial, style),
-                Merit::HasPaths => {}
-                Merit::Unknown => break 'styles,
+            match draft.map_or(Quality::Unknown, |draft| quality(model, &draft, budget)) {
+                Quality::Faulty | Quality::Pathless => continue 'styles,
+                Quality::HasPaths if trial > best.0 => best = (trial, style),
+                Quality::HasPaths => {}
+                Quality::Unknown => break 'styles,
             }
         }
         break;
@@ -90,10 +88,10 @@ pub(crate) fn nth_seed(seed: u64, index: u64) -> u64 {
     seed.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(index)
 }
 
-/// That of its best case, unless the spec fails on any.
-fn merit(model: &Model, draft: &Draft, budget: &Budget) -> Merit {
+/// The quality of its best case, unless the spec fails on any.
+fn quality(model: &Model, draft: &Draft, budget: &Budget) -> Quality {
     if draft.text.is_empty() || draft.text.len() > LONGEST_TRIED {
-        return Merit::Unknown;
+        return Quality::Unknown;
     }
     let budget = budget.portion(SECOND, 64 << 20);
     let mut cases = Cases::new(model, Input::of_text("input", &draft.text), true, &budget);
@@ -105,9 +103,9 @@ fn merit(model: &Model, draft: &Draft, budget: &Budget) -> Merit {
         Ok(found)
     };
     match has_paths() {
-        Ok(true) => Merit::HasPaths,
-        Ok(false) => Merit::Pathless,
-        Err(limit) if limit.code.class() == Class::Limit => Merit::Unknown,
-        Err(_) => Merit::Faulty,
+        Ok(true) => Quality::HasPaths,
+        Ok(false) => Quality::Pathless,
+        Err(limit) if limit.code.class() == Class::Limit => Quality::Unknown,
+        Err(_) => Quality::Faulty,
     }
 }

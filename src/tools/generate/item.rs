@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use super::{Table, unfit};
+use super::{Values, unfit};
 use crate::bind::binder::{Binder, Bound};
 use crate::bind::input::Limits;
 use crate::bind::rules::all_exprs;
@@ -11,22 +11,22 @@ use crate::check::model::{Model, Read};
 use crate::expr::{Expr, Type, Value};
 use crate::syntax::tree::Shape;
 
-pub(super) struct Form<'a> {
+pub(super) struct Item<'a> {
     pub read: &'a Read,
-    /// `None` where the input itself decides.
+    /// These are `None` where the input itself decides.
     pub rows: Option<u64>,
     pub columns: Option<u64>,
     /// The ranges of the leading columns, which are coordinates.
     pub coordinates: Vec<Limits>,
     /// The range of every other column.
     pub values: Limits,
-    /// Empty unless those other columns are characters.
+    /// This is empty unless those other columns are characters.
     pub letters: Vec<char>,
     /// Whether no two rows may have the same coordinates.
     pub distinct: bool,
 }
 
-impl<'a> Form<'a> {
+impl<'a> Item<'a> {
     pub fn of(read: &'a Read, binder: &mut Binder) -> Bound<Self> {
         let mut values = read.range.as_ref().map(|range| binder.limits(range)).transpose()?.unwrap_or_default();
         let letters = match (&read.alphabet, &read.shape) {
@@ -39,6 +39,7 @@ impl<'a> Form<'a> {
         } else if matches!(read.shape, Shape::Digits) {
             values = Limits::between(values.ends().0.max(0), values.ends().1.min(9));
         }
+
         let cells = match read.shape {
             Shape::Cell | Shape::Cells { .. } | Shape::Entries { .. } => 1,
             Shape::Edges { .. } => 2,
@@ -48,6 +49,7 @@ impl<'a> Form<'a> {
         for _ in 0..cells {
             coordinates.extend(binder.grid()?.axes.iter().map(Limits::of_axis));
         }
+
         let width = Some(coordinates.len() as u64);
         let mut size = |count: &Expr| -> Bound<u64> {
             u64::try_from(binder.integer(count)?).map_err(|_| unfit("a count is negative", read.span).into())
@@ -67,7 +69,8 @@ impl<'a> Form<'a> {
                 (narrow(rows), narrow(columns))
             }
         };
-        // Entries that add up would pass the range that a judge promises.
+
+        // Entries that add up would pass the range that a judge assumptions.
         let distinct = matches!(read.shape, Shape::Cells { distinct: true, .. } | Shape::Entries { .. });
         Ok(Self { read, rows, columns, coordinates, values, letters, distinct })
     }
@@ -82,13 +85,14 @@ impl<'a> Form<'a> {
     }
 
     /// The table as a judge would give it. Unless it is the `last` thing, a table that has no count marks its end.
-    pub fn text(&self, table: &Table, last: bool) -> String {
+    pub fn text(&self, table: &Values, last: bool) -> String {
         let (within, between) = match self.read.shape {
             Shape::Map | Shape::Digits => ("", "\n"),
             Shape::Word => ("", ""),
             Shape::Ints { .. } => (" ", " "),
             _ => (" ", "\n"),
         };
+
         let mut text = String::new();
         for (index, row) in table.values.chunks(table.columns.max(1)).enumerate() {
             for (column, &value) in row.iter().enumerate() {
@@ -105,6 +109,7 @@ impl<'a> Form<'a> {
                 }
             }
         }
+
         match (self.rows, self.columns) {
             _ if last || matches!(self.read.shape, Shape::Word) => text,
             (None, None) => text + "\n",

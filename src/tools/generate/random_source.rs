@@ -6,11 +6,11 @@ use rand::RngExt;
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashSet;
 
-use super::chance::{self, Ends, favouring_ends, near_zero, stream};
-use super::form::Form;
-use super::quantities::{Quantity, Wish, grant};
-use super::write::{Author, MOST_VALUES, too_large};
-use super::{Recipe, Table, unfit};
+use super::item::Item;
+use super::quantities::{Quantity, Target, satisfy};
+use super::random_values::{self, Ends, favouring_ends, near_zero, stream};
+use super::write::{MOST_VALUES, ValueSource, too_large};
+use super::{Recipe, Values, unfit};
 use crate::bind::binder::{Binder, Bound};
 use crate::bind::input::Limits;
 use crate::syntax::tree::Shape;
@@ -20,7 +20,7 @@ const OPEN_REACH: i64 = 100;
 /// What an `assume` must refuse to count as a bound.
 const FAR: i64 = 1 << 40;
 
-pub(super) struct Inventor {
+pub(super) struct RandomSource {
     recipe: Recipe,
     rng: Pcg64Mcg,
     attempt: u64,
@@ -33,7 +33,7 @@ pub(super) struct Inventor {
     listed: FxHashSet<Vec<i64>>,
 }
 
-impl Inventor {
+impl RandomSource {
     pub fn new(recipe: Recipe) -> Self {
         Self {
             recipe,
@@ -51,7 +51,7 @@ impl Inventor {
         self.notes.clear();
     }
 
-    pub fn is_tired(&self) -> bool {
+    pub fn has_drawn_too_much(&self) -> bool {
         self.drawn > 20 * MOST_VALUES
     }
 
@@ -73,13 +73,13 @@ impl Inventor {
 
     /// The value to aim for. It strays further from the plain choice the more attempts have failed.
     fn target(&mut self, (low, high): Ends) -> i64 {
-        let strain = self.attempt + self.failures;
+        let failures = self.attempt + self.failures;
         match self.recipe.reach {
-            Some(reach) => favouring_ends(&mut self.rng, near_zero((low, high), reach + strain as i64 / 8)),
-            None if strain < 4 || self.rng.random_ratio(1, 2 + strain as u32 / 8) => high,
+            Some(reach) => favouring_ends(&mut self.rng, near_zero((low, high), reach + failures as i64 / 8)),
+            None if failures < 4 || self.rng.random_ratio(1, 2 + failures as u32 / 8) => high,
             None => {
                 // Down by a random number of halvings, because sizes that are too large are so by a factor.
-                let halvings = self.rng.random_range(0..=(strain / 4).min(63));
+                let halvings = self.rng.random_range(0..=(failures / 4).min(63));
                 let span = high.abs_diff(low) >> halvings;
                 low.wrapping_add_unsigned(self.rng.random_range(span / 2..=span))
             }
@@ -87,35 +87,37 @@ impl Inventor {
     }
 
     /// Values for quantities, each with its range and its name.
-    fn choose(&mut self, wanted: &[(Quantity, Limits, String)], form: &Form, binder: &mut Binder) -> Bound<Vec<i64>> {
-        let mut wishes = Vec::new();
+    fn choose(&mut self, wanted: &[(Quantity, Limits, String)], form: &Item, binder: &mut Binder) -> Bound<Vec<i64>> {
+        let mut targets = Vec::new();
         for (quantity, limits, name) in wanted {
             let (quantity, ends) = (*quantity, limits.ends());
             if ends.0 > ends.1 {
                 return Err(unfit(format!("the range of {name} is empty"), form.read.span).into());
             }
+
             // An `assume` may bound what the `read` leaves open.
             let mut furthest = |target: i64| {
-                let least = |(quantity, limits, _): &(Quantity, Limits, String)| Wish {
+                let least = |(quantity, limits, _): &(Quantity, Limits, String)| Target {
                     quantity: *quantity,
-                    target: limits.ends().0,
+                    value: limits.ends().0,
                     ends: limits.ends(),
                 };
                 let target = target.clamp(ends.0, ends.1);
                 let others = wanted.iter().filter(|other| other.0 != quantity).map(least);
-                let wishes: Vec<_> = [Wish { quantity, target, ends }].into_iter().chain(others).collect();
-                grant(&wishes, binder).map(|it| it[0]).filter(|it| it.abs_diff(target) > 1 << 20)
+                let targets: Vec<_> = [Target { quantity, value: target, ends }].into_iter().chain(others).collect();
+                satisfy(&targets, binder).map(|it| it[0]).filter(|it| it.abs_diff(target) > 1 << 20)
             };
             let limits =
                 Limits { low: limits.low.or_else(|| furthest(-FAR)), high: limits.high.or_else(|| furthest(FAR)) };
+
             let usual = self.closed(limits, OPEN_REACH, || name.clone());
-            wishes.push(Wish { quantity, target: self.target((usual.0, usual.1.max(usual.0))), ends });
+            targets.push(Target { quantity, value: self.target((usual.0, usual.1.max(usual.0))), ends });
         }
-        let promise = binder.model.assumes.first().map_or(form.read.span, |assume| assume.span);
-        grant(&wishes, binder).ok_or_else(|| unfit("an `assume` is broken", promise).into())
+        let assumption = binder.model.assumes.first().map_or(form.read.span, |assume| assume.span);
+        satisfy(&targets, binder).ok_or_else(|| unfit("an `assume` is broken", assumption).into())
     }
 
-    fn size(&mut self, form: &Form, binder: &mut Binder) -> Bound<(u64, u64)> {
+    fn size(&mut self, form: &Item, binder: &mut Binder) -> Bound<(u64, u64)> {
         let (name, from) = (&form.read.name, |low| Limits { low: Some(low), high: None });
         let wanted = match (form.rows, form.columns) {
             (Some(rows), Some(columns)) => return Ok((rows, columns)),
@@ -133,7 +135,7 @@ impl Inventor {
     }
 
     /// The ranges in which the coordinates of a cell are drawn.
-    fn axes(&mut self, form: &Form, count: usize, binder: &mut Binder) -> Bound<Vec<Ends>> {
+    fn axes(&mut self, form: &Item, count: usize, binder: &mut Binder) -> Bound<Vec<Ends>> {
         let mut axes = Vec::new();
         for axis in &binder.grid()?.axes {
             let reach = OPEN_REACH.max(2 * count.isqrt() as i64);
@@ -148,25 +150,26 @@ impl Inventor {
     }
 }
 
-impl Author for Inventor {
+impl ValueSource for RandomSource {
     fn cases(&mut self, fixed: Option<u64>) -> u64 {
         fixed.unwrap_or_else(|| if self.recipe.reach.is_some() { self.rng.random_range(1..=3) } else { 3 })
     }
 
     fn retries(&mut self, failures: u64) -> bool {
         self.failures = failures;
-        failures < 40 && !self.is_tired()
+        failures < 40 && !self.has_drawn_too_much()
     }
 
-    fn table(&mut self, (round, item): (usize, usize), form: &Form, room: u64, binder: &mut Binder) -> Bound<Table> {
+    fn table(&mut self, (round, item): (usize, usize), form: &Item, room: u64, binder: &mut Binder) -> Bound<Values> {
         let read = form.read;
         if item == 0 {
             self.listed.clear();
         }
         if let Shape::Integer = read.shape {
             let wanted = [(Quantity::Input(read.target), form.values, format!("`{}`", read.name))];
-            return Ok(Table { rows: 1, columns: 1, values: self.choose(&wanted, form, binder)? });
+            return Ok(Values { rows: 1, columns: 1, values: self.choose(&wanted, form, binder)? });
         }
+
         let (rows, columns) = self.size(form, binder)?;
         // A cell in a list costs far more than a value in a layer.
         let weight = if form.coordinates.is_empty() { 1 } else { 4 };
@@ -175,8 +178,9 @@ impl Author for Inventor {
         }
         self.drawn += rows * columns * weight;
         let (rows, columns) = (rows as usize, columns as usize);
-        let manner = (self.attempt + self.failures) << 32 | u64::from(round > 0) << 31 | item as u64;
-        let mut style = stream(self.recipe.style, manner);
+
+        let part = (self.attempt + self.failures) << 32 | u64::from(round > 0) << 31 | item as u64;
+        let mut style = stream(self.recipe.style, part);
         let mut values = Vec::new();
         if columns > form.coordinates.len() && rows > 0 {
             let ends = self.closed(form.values, OPEN_REACH, || format!("the range of `{}`", read.name));
@@ -184,21 +188,22 @@ impl Author for Inventor {
                 return Err(unfit(format!("the range of `{}` is empty", read.name), read.span).into());
             }
             let (count, large) = (rows * (columns - form.coordinates.len()), self.recipe.reach.is_none_or(|it| it > 8));
-            values = chance::values(count, ends, large, &mut style, &mut self.rng);
+            values = random_values::values(count, ends, large, &mut style, &mut self.rng);
         }
+
         if !form.coordinates.is_empty() {
             let axes = self.axes(form, rows, binder)?;
             let (cells, mut last_column) =
-                (chance::cells(rows, &axes, &mut self.listed, &mut style, &mut self.rng), values.into_iter());
+                (random_values::cells(rows, &axes, &mut self.listed, &mut style, &mut self.rng), values.into_iter());
             values = Vec::with_capacity(rows * columns);
             for cell in cells {
                 values.extend(&cell);
                 if let Shape::Edges { .. } = read.shape {
-                    values.extend(chance::neighbour(&cell, &axes, &mut self.rng));
+                    values.extend(random_values::neighbour(&cell, &axes, &mut self.rng));
                 }
                 values.extend(last_column.next());
             }
         }
-        Ok(Table { rows, columns, values })
+        Ok(Values { rows, columns, values })
     }
 }

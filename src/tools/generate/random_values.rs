@@ -1,4 +1,4 @@
-//! Fills a table at random, in one of the manners that tend to leave paths and to catch wrong solutions.
+//! Fills a table at random, in one of the styles that tend to leave paths and to catch wrong solutions.
 
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -28,7 +28,7 @@ pub(super) fn favouring_ends(rng: &mut Pcg64Mcg, (low, high): Ends) -> i64 {
     }
 }
 
-/// Values within `ends`. `style` picks the manner, and a `large` table gets no thick walls.
+/// Values within `ends`. `style` draws how they are spread, and a `large` table gets no thick walls.
 pub(super) fn values(count: usize, ends: Ends, large: bool, style: &mut Pcg64Mcg, rng: &mut Pcg64Mcg) -> Vec<i64> {
     let (low, high) = ends;
     let small = near_zero(ends, style.random_range(1..=4));
@@ -40,6 +40,7 @@ pub(super) fn values(count: usize, ends: Ends, large: bool, style: &mut Pcg64Mcg
         _ => style.random_range(pool.0..=pool.1),
     };
     let rarity = [4, 8, 16, 64][style.random_range(0..3) + usize::from(large)];
+
     let mut values = vec![usual; count];
     match style.random_range(0..12) {
         0..=3 => values.fill_with(|| rng.random_range(pool.0..=pool.1)),
@@ -82,6 +83,7 @@ pub(super) fn cells(
     if style.random_ratio(3, 4) && (seen.len() + count + 2) as u64 <= all {
         seen.extend([axes.iter().map(|ends| ends.0).collect(), axes.iter().map(|ends| ends.1).collect()]);
     }
+
     let draw = |rng: &mut Pcg64Mcg| axes.iter().map(|&(low, high)| rng.random_range(low..=high)).collect::<Vec<_>>();
     let mut cells: Vec<_> = (0..count).map(|_| draw(rng)).collect();
     if style.random_ratio(1, 2) {

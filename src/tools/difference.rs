@@ -9,8 +9,8 @@ const BEFORE: usize = 3;
 const SHOWN: usize = 12;
 
 /// Two outputs around the first word in which they differ.
-pub(super) struct Difference {
-    /// From 1.
+pub(crate) struct Difference {
+    /// The place of that word, from 1.
     word: usize,
     expected: String,
     given: String,

@@ -1,0 +1,119 @@
+//! Takes an input through a checked spec, case by case.
+
+use rustc_hash::FxHashSet;
+
+use super::{Printer, Solver, Used, why_no_paths};
+use crate::bind::{self, Cases, Input, puzzle::Puzzle};
+use crate::check::model::Model;
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+
+/// A spec, and how its inputs are to be answered.
+#[derive(Clone, Copy)]
+pub(crate) struct Runner<'a> {
+    pub model: &'a Model,
+    pub solver: Solver<'a>,
+    /// Without this, a value outside its range and a broken `assume` only warn.
+    pub enforce_bounds: bool,
+    /// Takes each warning that the spec does not allow.
+    pub warn: &'a dyn Fn(Diagnostic),
+}
+
+impl Runner<'_> {
+    /// Gives the warnings, and the errors in constants, that need no input.
+    pub fn check(self) -> Fallible<()> {
+        let mut warnings = self.model.warnings.clone();
+        let checked = bind::without_input(self.model, self.solver.budget, &mut warnings);
+        self.pass_on(&mut warnings, &mut FxHashSet::default());
+        checked
+    }
+
+    /// Gives each printed line, as its items, to `write`.
+    pub fn print(self, input: Input<'_>, write: &mut dyn FnMut(Vec<String>) -> Fallible<()>) -> Fallible<Used> {
+        let mut printer = Printer::new(self.solver);
+        // With an input, having no path is an ordinary answer.
+        let mut explains_zero = !self.model.reads_input() && !self.model.allowed.contains(&Code::NoPaths);
+
+        self.each_case(input, &mut |puzzle| {
+            printer.print(puzzle, write)?;
+            if explains_zero
+                && printer.found_nothing
+                && let Some(warning) = why_no_paths(puzzle, printer.found_no_path, self.solver.budget)
+            {
+                (self.warn)(warning);
+                explains_zero = false;
+            }
+            Ok(true)
+        })?;
+        Ok(printer.used)
+    }
+
+    /// Keeps all the printed lines.
+    pub fn collect(self, input: Input<'_>) -> Fallible<(Vec<Vec<String>>, Used)> {
+        const BYTES_BESIDE_A_TEXT: u64 = 64;
+        let (mut lines, mut memory) = (Vec::new(), self.solver.budget.empty_reservation("the printed lines"));
+        let used = self.print(input, &mut |items| {
+            let text: usize = items.iter().map(String::len).sum();
+            memory.grow(text as u64 + BYTES_BESIDE_A_TEXT * (items.len() as u64 + 1))?;
+            lines.push(items);
+            Ok(())
+        })?;
+        Ok((lines, used))
+    }
+
+    /// Gives each case of the input to `visit`, while that returns `true`.
+    pub fn each_case(self, input: Input<'_>, visit: &mut dyn FnMut(&Puzzle) -> Fallible<bool>) -> Fallible<()> {
+        let budget = self.solver.budget;
+        let mut cases = Cases::new(self.model, input, self.enforce_bounds, budget);
+        let (mut warnings, mut given) = (self.model.warnings.clone(), FxHashSet::default());
+        loop {
+            budget.begin("reading the input", 0);
+            let case = cases.next_case(&mut warnings)?;
+            self.pass_on(&mut warnings, &mut given);
+
+            let Some(puzzle) = case else { return Ok(()) };
+            budget.spend(WORK_OF_A_CASE)?;
+            if !visit(&puzzle)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Does `work` on the case with this number, from 1.
+    pub fn with_case<T>(self, input: Input<'_>, number: u64, work: impl FnOnce(&Puzzle) -> Fallible<T>) -> Fallible<T> {
+        let (mut cases, mut work, mut result) = (0, Some(work), None);
+        self.each_case(input, &mut |puzzle| {
+            cases += 1;
+            result = work.take_if(|_| cases == number).map(|work| work(puzzle)).transpose()?;
+            Ok(result.is_none())
+        })?;
+        result.ok_or_else(|| {
+            Diagnostic::new(Code::Usage, format!("there is no case {number}: the input has {cases}"))
+                .help("`--case` counts the rounds of `repeat`, from 1")
+        })
+    }
+
+    /// Passes on the warnings that are not allowed, once for each place in the spec.
+    fn pass_on(self, warnings: &mut Vec<Diagnostic>, given: &mut FxHashSet<(Code, Vec<Span>)>) {
+        for warning in warnings.drain(..).filter(|warning| !self.model.allowed.contains(&warning.code)) {
+            let place = warning.labels.iter().filter(|label| label.window.is_none()).map(|label| label.span).collect();
+            if given.insert((warning.code, place)) {
+                (self.warn)(warning);
+            }
+        }
+    }
+}
+
+/// Binding and planning take this much even for the smallest case.
+const WORK_OF_A_CASE: u64 = 100 * crate::host::MICROSECOND;
+
+impl Model {
+    /// Whether the spec has any `read`.
+    pub(crate) fn reads_input(&self) -> bool {
+        !self.header.is_empty() || self.repeat.as_ref().is_some_and(|repeat| !repeat.steps.is_empty())
+    }
+}
+
+/// Printed lines as the command writes them.
+pub(crate) fn as_text(lines: &[Vec<String>]) -> String {
+    lines.iter().map(|items| items.join(" ") + "\n").collect()
+}
