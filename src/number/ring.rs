@@ -59,6 +59,12 @@ impl Ring {
         *sum = u128::from(high.min(high.wrapping_sub(self.modulus.get()))) << 64 | u128::from(total as u64);
     }
 
+    /// The work of [`Self::dot`] on so many terms.
+    #[inline]
+    pub fn dot_work(self, terms: usize) -> u64 {
+        10 + terms as u64 / if self.is_narrow() { 6 } else { 1 }
+    }
+
     /// The sum of the products of residues, over the shorter slice, which has fewer than 2^32 entries.
     pub fn dot(self, left: &[u64], right: &[u64]) -> u64 {
         let pairs = left.iter().zip(right);

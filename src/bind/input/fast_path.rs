@@ -25,11 +25,10 @@ impl SymbolBytes {
         let (zero, all) = if is_map { (0, (b'!', b'~')) } else { (b'0', (b'0', b'9')) };
         let mut ranges: Vec<ByteRange> = match &item.read.alphabet {
             Some(alphabet) => {
-                alphabet.iter().filter(|it| it.is_ascii_graphic()).map(|&it| (it as u8, it as u8)).collect()
+                (b'!'..=b'~').filter(|&byte| alphabet.contains(&byte.into())).map(|byte| (byte, byte)).collect()
             }
             None => vec![all],
         };
-        ranges.sort_unstable();
         ranges.dedup_by(|next, run| {
             let touches = next.0 <= run.1 + 1;
             run.1 = if touches { next.1 } else { run.1 };

@@ -7,8 +7,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::bind::binder::{Binder, Bound};
 use crate::bind::rules::{all_exprs, common_root};
 use crate::check::model::{InputStep, Model};
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expr::{Comparison, Expr, Op, Pending, Reads, Type, Value};
+use crate::host::{Budget, sorted_order};
 use crate::syntax::tree::Shape;
 
 pub(super) fn no_match(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
@@ -18,7 +19,7 @@ pub(super) fn no_match(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
         return Ok(warnings);
     }
 
-    for test in tests_in_wheres(model) {
+    for test in tests_in_wheres(model, &binder.budget)? {
         let sides = [(&test.args[0], &test.args[1]), (&test.args[1], &test.args[0])];
         let Some((layer, sought)) = sides.into_iter().find_map(|(map, other)| match map.op {
             Op::Pending(Pending::Layer(layer)) if other.reads_only(Reads::PENDING) => Some((layer, other)),
@@ -64,7 +65,7 @@ fn alphabets(model: &Model) -> FxHashMap<usize, BTreeSet<i64>> {
 }
 
 /// Every `==`, `!=` and `in` inside a `where`, in the order written.
-fn tests_in_wheres(model: &Model) -> Vec<Expr> {
+fn tests_in_wheres(model: &Model, budget: &Budget) -> Fallible<Vec<Expr>> {
     let nodes = |root: Expr, wanted: fn(&Op) -> bool| {
         let mut found = Vec::new();
         root.walk(|expr| {
@@ -74,7 +75,7 @@ fn tests_in_wheres(model: &Model) -> Vec<Expr> {
         found
     };
     let wheres = common_root(nodes(all_exprs(model), |op| *op == Op::Pending(Pending::Where)));
-    let mut tests = nodes(wheres, |op| matches!(op, Op::In | Op::Compare(Comparison::Equal | Comparison::NotEqual)));
-    tests.sort_by_key(|test| test.span);
-    tests
+    let tests = nodes(wheres, |op| matches!(op, Op::In | Op::Compare(Comparison::Equal | Comparison::NotEqual)));
+    let order = sorted_order(tests.len(), &|a, b| tests[a].span.cmp(&tests[b].span), budget)?;
+    Ok(order.into_iter().map(|place| tests[place].clone()).collect())
 }

@@ -1,5 +1,7 @@
 //! What more than one engine needs.
 
+pub(crate) mod costs_algebra;
+
 pub(crate) mod job;
 
 pub(crate) mod matrix;

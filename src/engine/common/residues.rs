@@ -13,7 +13,7 @@ use crate::host::Budget;
 use crate::number::{Amount, Modulus, is_prime};
 use crate::plan::Plan;
 
-/// Putting residues together takes the square of their number.
+/// No more primes are taken, since putting residues together takes the square of their number.
 const MAX_PRIMES: f64 = 40_000.0;
 
 /// The primes found so far below each power of two, falling. Every engine asks for them for every plan.
@@ -29,19 +29,21 @@ impl Moduli {
     /// For exact sums, takes the largest primes below `2^width`. `path_bits` is the engine's own bound on the
     /// logarithm of the summed absolute weights, if it has a better one than the plan's. Declines exact fractions.
     pub fn new(plan: &Plan, width: u32, path_bits: Option<f64>, budget: &Budget) -> Result<Self, Stop> {
-        if plan.modulus.is_some() || plan.goal.sums.is_empty() {
+        if !plan.counts_exactly() {
             return Ok(Self { list: vec![plan.modulus.unwrap_or(Modulus::new(1))], exact: false });
         }
         let mut numbers = plan.moves.iter().map(|rule| &rule.weight).chain([&plan.start_weight]).chain(&plan.goal.sums);
         if numbers.any(|number| number.ty == Type::Fraction) {
             return Err(Stop::declined("the exact answer may be a fraction"));
         }
+
         let bits = plan.sum_bits(path_bits);
         // Each prime is within a thousandth of a bit of its power of two.
         let count = (bits / (f64::from(width) - 0.001)).ceil().max(1.0);
         if count.is_nan() || count > MAX_PRIMES {
             return Err(Stop::declined("without `mod`, the exact count may have too many digits"));
         }
+
         let mut primes = PRIMES.lock().unwrap_or_else(PoisonError::into_inner);
         let primes = primes.entry(width).or_default();
         let mut candidate = primes.last().copied().unwrap_or((1 << width) + 1);
@@ -49,7 +51,8 @@ impl Moduli {
             candidate -= 2;
             if is_prime(candidate) {
                 primes.push(candidate);
-                budget.check_time()?;
+                // No work is counted, or a verdict on work would depend on which primes earlier runs have found.
+                budget.check_interruption()?;
             }
         }
         Ok(Self { list: primes[..count as usize].iter().copied().map(Modulus::new).collect(), exact: true })
@@ -60,14 +63,18 @@ impl Moduli {
         if !self.exact {
             return Ok(tallies.pop().unwrap_or_default());
         }
-        let mut combined = Tally::default();
+
+        let (mut combined, mut meter) = (Tally::default(), budget.meter());
         for (key, group) in tallies.iter().flat_map(|tally| &tally.groups) {
+            meter.spend(100)?;
             if !combined.groups.contains_key(key) {
                 let sums = vec![Amount::of(0, None); group.sums.len()];
                 combined.groups.insert(key.clone(), super::tally::Group { best: group.best.clone(), sums });
             }
         }
-        let (mut product, mut meter) = (UBig::ONE, budget.meter());
+
+        // Each modulus adds one digit to every sum, in the mixed radix of the moduli (Garner).
+        let mut product = UBig::ONE;
         for (modulus, tally) in self.list.iter().zip(&tallies) {
             let inverse = modulus.inverse(&product % modulus.get()).unwrap_or(0);
             for (key, group) in &mut combined.groups {

@@ -6,7 +6,7 @@ use super::walls::Wall;
 use crate::diagnostic::Fallible;
 use crate::engine::common::job::Stop;
 use crate::engine::common::multinomials::Multinomials;
-use crate::host::Budget;
+use crate::host::{Budget, Meter, sorted_order};
 use crate::number::{Ring, gcd};
 use crate::plan::level_of;
 
@@ -26,10 +26,14 @@ pub(super) struct Slope {
 }
 
 impl Barriers {
-    pub fn new<'a>(walls: impl Iterator<Item = &'a Wall>, lattice: &Lattice) -> Result<Self, Stop> {
-        let mut walls: Vec<_> = walls.map(Wall::reduced).collect();
-        walls.sort_by(|a, b| (&a.factors, a.constant).cmp(&(&b.factors, b.constant)));
+    pub fn new<'a>(walls: impl Iterator<Item = &'a Wall>, lattice: &Lattice, budget: &Budget) -> Result<Self, Stop> {
+        // Of parallel walls on one side, only the tightest matters.
+        let all: Vec<_> = walls.map(Wall::reduced).collect();
+        let key = |place: usize| (&all[place].factors, all[place].constant);
+        let order = sorted_order(all.len(), &|a, b| key(a).cmp(&key(b)), budget)?;
+        let mut walls: Vec<_> = order.into_iter().map(|place| all[place].clone()).collect();
         walls.dedup_by(|looser, kept| looser.factors == kept.factors);
+
         Mirror::all(&walls, lattice)
             .map(Self::Mirrors)
             .or_else(|stop| Slope::new(&walls, lattice).map(Self::Slope).ok_or(stop))
@@ -43,7 +47,7 @@ impl Barriers {
         if let Self::Mirrors(mirrors) = self { mirrors.len() } else { 1 }
     }
 
-    /// Of an allowed cell over each wall; at least 1.
+    /// The height of an allowed cell over each wall, which is at least 1.
     pub fn heights(&self, cell: &[i64]) -> Vec<i128> {
         match self {
             Self::Mirrors(mirrors) => mirrors.iter().map(|mirror| mirror.height(cell)).collect(),
@@ -67,26 +71,28 @@ impl Barriers {
 
 impl Slope {
     fn new(walls: &[Wall], lattice: &Lattice) -> Option<Self> {
-        let ([wall], [a, b], None) = (walls, &lattice.strides[..], &lattice.spare) else { return None };
-        let [a, b] = [a, b].map(|stride| i64::try_from(level_of(&wall.factors, &stride.offset)).ok());
+        let ([wall], [a, b], None) = (walls, &lattice.fixed_moves[..], &lattice.relation) else { return None };
+        let [a, b] = [a, b].map(|fixed| i64::try_from(level_of(&wall.factors, &fixed.offset)).ok());
         let changes = [a?, b?];
         let unit = gcd(changes[0].unsigned_abs(), changes[1].unsigned_abs());
         let steep = 1 - changes.iter().position(|change| change.unsigned_abs() == unit)?;
         Some(Self { wall: wall.clone(), unit: unit.into(), steep, rise: changes[steep] / i64::try_from(unit).ok()? })
     }
 
-    /// The orders of so many moves of each kind that cross the wall, between points at these heights.
+    /// How many orders of so many moves of each kind cross the wall, between points at these heights.
     pub fn crossing(
         &self,
         counts: &[i64],
         heights: [i64; 2],
         ring: Ring,
         multinomials: &Multinomials,
-        budget: &Budget,
+        meter: &mut Meter,
     ) -> Fallible<u64> {
         // Read backwards, a walk whose long moves go down has them going up.
         let (height, rise) = (heights[usize::from(self.rise < 0)], self.rise.abs());
         let (long, short, mut sum) = (counts[self.steep], counts[1 - self.steep], 0);
+        let term_work = 9 * multinomials.lookup_work();
+
         for ups in 0..=long.min((short - height).div_euclid(rise)) {
             let downs = height + rise * ups;
             // The hitting time theorem, without its division: first passages are `height / moves` of all the walks.
@@ -94,9 +100,7 @@ impl Slope {
                 if ups == 0 { 0 } else { ring.multiply(ring.modulus.of(rise), multinomials.of(&[ups - 1, downs])) };
             let first = ring.modulus.subtract(multinomials.of(&[ups, downs - 1]), early);
             ring.accumulate(&mut sum, first, multinomials.of(&[long - ups, short - downs]));
-            if ups % 4096 == 4095 {
-                budget.check_time()?;
-            }
+            meter.spend(term_work)?;
         }
         Ok(ring.reduce(sum))
     }

@@ -11,8 +11,8 @@ use crate::host::Budget;
 use crate::number::Modulus;
 use crate::plan::{Plan, Walker};
 
-/// Which states to count: all that can change the answer, and only reached ones where that matters. `witness` solves the network
-/// again under a large prime.
+/// Which states to count: all that can change the answer, and only reached ones where that matters. `witness` solves
+/// the network again under a large prime.
 pub(super) fn kept(
     plan: &Plan,
     solutions: &[Arrivals],
@@ -21,7 +21,7 @@ pub(super) fn kept(
 ) -> Result<Vec<bool>, Stop> {
     let mut kept = proven(solutions);
 
-    if plan.modulus.is_none() && !plan.goal.sums.is_empty() && cannot_cancel(plan) {
+    if plan.counts_exactly() && cannot_cancel(plan) {
         return Ok(kept);
     }
     if !plan.goal.needs_reach {
@@ -31,6 +31,8 @@ pub(super) fn kept(
     if settles(plan, &solutions[0], &kept, budget)? {
         return Ok(kept);
     }
+
+    // A state in doubt is tried under one more prime.
     let (witness, width) = (witness()?, plan.state_width());
     let proven = proven(std::slice::from_ref(&witness));
     if !settles(plan, &witness, &proven, budget)? {
@@ -55,7 +57,7 @@ fn proven(solutions: &[Arrivals]) -> Vec<bool> {
 
 /// Whether the answer is the same with or without paths to the other states.
 fn settles(plan: &Plan, arrivals: &Arrivals, proven: &[bool], budget: &Budget) -> Result<bool, Stop> {
-    let mut walker = Walker::new(plan, budget);
+    let (mut walker, mut meter) = (Walker::new(plan, budget), budget.meter());
     let mut groups = [FxHashSet::default(), FxHashSet::default()];
     for (state, &proven) in arrivals.states.chunks_exact(plan.state_width()).zip(proven) {
         if walker.accepts(state)? {
@@ -64,7 +66,7 @@ fn settles(plan: &Plan, arrivals: &Arrivals, proven: &[bool], budget: &Budget) -
             let observed = plan.goal.key.iter().chain(&plan.goal.objective).map(|expr| env.value(expr));
             groups[usize::from(proven)].insert(observed.collect::<Result<Vec<_>, _>>()?);
         }
-        budget.check_time()?;
+        meter.spend(200)?;
     }
     Ok(groups[0].is_subset(&groups[1]))
 }
@@ -78,11 +80,10 @@ pub(super) fn tally(
 ) -> Result<Tally, Stop> {
     let mut collector = Collector::new(plan, Some(modulus), budget);
     let states = arrivals.states.chunks_exact(plan.state_width()).zip(&arrivals.amounts).zip(kept);
-    for (index, ((state, &amount), _)) in states.filter(|(_, kept)| **kept).enumerate() {
+    let mut meter = budget.meter();
+    for ((state, &amount), _) in states.filter(|(_, kept)| **kept) {
         collector.add(state, &[], &Value::Int(amount as i64))?;
-        if index % 1024 == 1023 {
-            budget.check_time()?;
-        }
+        meter.spend(100)?;
     }
     Ok(collector.finish())
 }

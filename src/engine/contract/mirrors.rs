@@ -1,6 +1,6 @@
 //! Counts the walks that keep clear of walls by their images in them (André; Gessel and Zeilberger).
 
-use super::lattice::{Lattice, Stride, difference, narrowed, too_far};
+use super::lattice::{FixedMove, Lattice, difference, narrowed, too_far};
 use super::walls::Wall;
 use crate::engine::common::job::Stop;
 use crate::plan::level_of;
@@ -19,33 +19,35 @@ pub(super) struct Mirror {
 }
 
 impl Wall {
-    /// Its unit, and a move away from it less the move that is its image.
+    /// If the wall is a mirror for the moves: its unit, and a move away from it less the move that is its image.
     fn reflection(&self, lattice: &Lattice) -> Option<(i128, Vec<i64>)> {
-        let (strides, change) = (&lattice.strides, |stride: &Stride| level_of(&self.factors, &stride.offset));
-        let away = strides.iter().max_by_key(|stride| change(stride))?;
+        let (fixed_moves, change) = (&lattice.fixed_moves, |fixed: &FixedMove| level_of(&self.factors, &fixed.offset));
+        let away = fixed_moves.iter().max_by_key(|fixed| change(fixed))?;
         let unit = change(away);
-        if strides.iter().any(|stride| ![-unit, 0, unit].contains(&change(stride))) {
+        if fixed_moves.iter().any(|fixed| ![-unit, 0, unit].contains(&change(fixed))) {
             return None;
         }
-        // Without a spare change, all walks between two points have one weight, and the images only count them.
-        let mirrors = |towards: &&Stride| {
-            strides.iter().all(|stride| {
-                let shift = || difference(away, towards).map(|part| part * change(stride).signum());
-                let alike = |image: &Stride| lattice.spare.is_none() || image.weight == stride.weight;
-                strides.iter().any(|image| difference(stride, image).eq(shift()) && alike(image))
+
+        // Without a relation, all walks between two points have one weight, and the images only count them.
+        let mirrors = |towards: &&FixedMove| {
+            fixed_moves.iter().all(|fixed| {
+                let shift = || difference(away, towards).map(|part| part * change(fixed).signum());
+                let alike = |image: &FixedMove| lattice.relation.is_none() || image.weight == fixed.weight;
+                fixed_moves.iter().any(|image| difference(fixed, image).eq(shift()) && alike(image))
             })
         };
-        let towards = strides.iter().filter(|stride| change(stride) == -unit).find(mirrors)?;
+        let towards = fixed_moves.iter().filter(|fixed| change(fixed) == -unit).find(mirrors)?;
         Some((unit, difference(away, towards).map(narrowed).collect::<Option<_>>()?))
     }
 }
 
 impl Mirror {
-    /// No two of the walls are parallel and on the same side.
+    /// Makes a mirror of each wall, or declines. No two of the walls are parallel and on the same side.
     pub fn all(walls: &[Wall], lattice: &Lattice) -> Result<Vec<Self>, Stop> {
         let unmirrored = || Stop::declined("the moves are not symmetric about a barrier or a side of the grid");
         let reflections: Option<Vec<_>> = walls.iter().map(|wall| wall.reflection(lattice)).collect();
         let reflections = reflections.filter(|all| all.len() <= MAX_MIRRORS).ok_or_else(unmirrored)?;
+
         let mut mirrors = Vec::new();
         for (wall, (unit, across)) in walls.iter().zip(&reflections) {
             let lifts = walls.iter().zip(&reflections).map(|(wall, (unit, _))| level_of(&wall.factors, across) / unit);
@@ -53,6 +55,7 @@ impl Mirror {
             let across = lattice.locate(across).and_then(|(_, counts)| counts).ok_or_else(too_far)?;
             mirrors.push(Self { wall: wall.clone(), unit: *unit, across, lifts });
         }
+
         // Vinberg's condition: the images of the allowed chamber then never overlap.
         let mut pairs = (0..mirrors.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
         let fit = |(a, b): (usize, usize)| {

@@ -3,19 +3,20 @@
 //! Every path is a chain of free walks. A station takes back what the free walks would have passed through it, and
 //! sends on what really passes.
 
-use super::course::Course;
-use super::effects::Effects;
+use super::free_walks::{FreeWalks, WalkSum};
+use super::problem::LatticeProblem;
 use super::stations::{Kind, Station, Stations};
-use super::walks::{Found, Walks, residue};
+use super::transitions::Transitions;
 use crate::engine::common::job::Stop;
-use crate::host::Budget;
+use crate::engine::common::weights::residue_of;
+use crate::host::{Budget, Meter};
 use crate::number::{Modulus, Ring};
 use crate::plan::{Plan, level_of};
 
 pub(super) struct Network<'a> {
-    pub course: &'a Course<'a>,
+    pub problem: &'a LatticeProblem<'a>,
     pub stations: &'a Stations,
-    pub walks: Walks<'a>,
+    pub walks: FreeWalks<'a>,
     pub ring: Ring,
     pub budget: &'a Budget,
     /// The ordinary weight of each move.
@@ -31,32 +32,39 @@ pub(super) struct Arrivals {
 
 impl<'a> Network<'a> {
     pub fn new(
-        course: &'a Course<'a>,
+        problem: &'a LatticeProblem<'a>,
         stations: &'a Stations,
         modulus: Modulus,
         lookups: f64,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
         let ring = Ring::new(modulus, budget.portable);
-        let weights =
-            course.rules.strides.iter().map(|stride| residue(ring, &stride.weight)).collect::<Result<_, _>>()?;
-        let walks = Walks::new(ring, (&course.lattice, &course.barriers), course.top(), lookups, budget)?;
-        Ok(Self { course, stations, walks, ring, budget, weights })
+        let weights = problem
+            .rules
+            .fixed_moves
+            .iter()
+            .map(|fixed| residue_of(&fixed.weight, modulus))
+            .collect::<Result<_, _>>()?;
+        let walks = FreeWalks::new(ring, (&problem.lattice, &problem.barriers), problem.top(), lookups, budget)?;
+        Ok(Self { problem, stations, walks, ring, budget, weights })
     }
 
     /// The free walks from a station that sends to a later one that receives.
     #[inline]
-    pub fn between(&self, from: &Station, to: &Station) -> Found {
+    pub fn between(&self, from: &Station, to: &Station, meter: &mut Meter) -> WalkSum {
         if from.kind.is_point() && to.kind.is_point() {
-            return self.walks.between(self.stations.outlet(from), self.stations.inlet(to));
+            return self.walks.between(self.stations.outlet(from), self.stations.inlet(to), meter);
         }
+
+        meter.spend(200)?;
         if to.kind == Kind::Anywhere {
-            let (progress, point) = (&self.course.progress, |station| self.stations.point(station));
-            let gained = level_of(&progress.factors, point(to)) - level_of(&progress.factors, point(from));
-            let moves = gained / progress.gain - i128::from(matches!(from.kind, Kind::Move { .. }));
+            let (potential, point) = (&self.problem.potential, |station| self.stations.point(station));
+            let gained = level_of(&potential.factors, point(to)) - level_of(&potential.factors, point(from));
+            let moves = gained / potential.gain - i128::from(matches!(from.kind, Kind::Move { .. }));
             let each = self.weights.iter().fold(0, |sum, &weight| self.ring.modulus.add(sum, weight));
             return Ok(u64::try_from(moves).ok().map(|moves| self.ring.modulus.power(each, moves)));
         }
+
         let corners = |station: &Station, side: &[i64]| {
             let [a, b] = [self.stations.inlet(station), self.stations.outlet(station)];
             let [a, b] = if station.kind.is_point() { [side, side] } else { [a, b] };
@@ -75,23 +83,23 @@ impl<'a> Network<'a> {
     }
 
     /// The state and weight that a start sends.
-    pub fn seed(&self, station: &Station, effects: &mut Effects<'_>) -> Result<(u32, u64), Stop> {
-        let Kind::Start(seed) = station.kind else { return Ok((effects.number(&[])?, self.ring.modulus.of(1))) };
+    pub fn seed(&self, station: &Station, transitions: &mut Transitions<'_>) -> Result<(u32, u64), Stop> {
+        let Kind::Start(seed) = station.kind else { return Ok((transitions.number(&[])?, self.ring.modulus.of(1))) };
         let (weight, registers) = &self.stations.seeds[seed];
-        Ok((effects.number(registers)?, residue(self.ring, weight)?))
+        Ok((transitions.number(registers)?, residue_of(weight, self.ring.modulus)?))
     }
 
-    /// Aims `effects` at a station that lets paths through, and gives the rule to carry them by.
-    pub fn aim(&self, station: &Station, effects: &mut Effects<'_>) -> Option<usize> {
-        let cell = &self.stations.point(station)[..self.course.plan.axes()];
+    /// Sets `transitions` to the move at a station that lets paths through, and gives the rule to carry them by.
+    pub fn set_move(&self, station: &Station, transitions: &mut Transitions<'_>) -> Option<usize> {
+        let cell = &self.stations.point(station)[..self.problem.plan.axes()];
         match station.kind {
             Kind::Marked => {
-                effects.aim(cell, cell);
+                transitions.set_move(cell, cell);
                 Some(0)
             }
             Kind::Move { by, barred: false } => {
-                let next = cell.iter().zip(&self.course.rules.strides[by].offset).map(|(at, part)| at + part);
-                effects.aim(cell, &next.collect::<Vec<_>>());
+                let next = cell.iter().zip(&self.problem.rules.fixed_moves[by].offset).map(|(at, part)| at + part);
+                transitions.set_move(cell, &next.collect::<Vec<_>>());
                 Some(by)
             }
             _ => None,

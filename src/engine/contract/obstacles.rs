@@ -1,7 +1,7 @@
 //! The blocked cells of a plan, sorted by shape.
 
-use super::lattice::Stride;
-use super::listing::{Listing, ordinary, table};
+use super::candidates::{Candidates, ordinary, sparse_lookup};
+use super::lattice::FixedMove;
 use super::rules::Rules;
 use super::walls::Wall;
 use crate::engine::common::job::Stop;
@@ -9,18 +9,18 @@ use crate::expr::{Comparison, Expr, Linear, Op, Ranges, Region};
 use crate::host::Budget;
 use crate::plan::{Plan, level_of};
 
-/// Each box is compared with every special cell.
+/// No more boxes are taken, since each is compared with every special cell.
 const MAX_BOXES: usize = 256;
 /// A box of up to this many cells is taken cell by cell.
 const SMALL_BOX: u128 = 9;
 
 #[derive(Default)]
 pub(super) struct Obstacles {
-    /// With the sides of the region.
+    /// The straight barriers, among which are the sides of the region.
     pub walls: Vec<Wall>,
     pub boxes: Vec<Region>,
     /// Candidates, each with the test that they are blocked.
-    pub cells: Vec<(Listing, Expr)>,
+    pub cells: Vec<(Candidates, Expr)>,
 }
 
 impl Obstacles {
@@ -29,15 +29,15 @@ impl Obstacles {
             Self { walls: Wall::around(&plan.region).chain(rules.walls.iter().cloned()).collect(), ..Self::default() };
         let ranges = Ranges::on(&plan.region);
         for test in plan.blocked.disjuncts() {
-            if let (Op::Member(_), Some((set, _))) = (&test.op, table(test)) {
-                found.cells.push((Listing::of_points(test, &plan.region), Expr::truth(true)));
+            if let (Op::Member(_), Some((set, _))) = (&test.op, sparse_lookup(test)) {
+                found.cells.push((Candidates::of_points(test, &plan.region), Expr::truth(true)));
                 set.boxes.iter().for_each(|part| found.add_box(part.intersection(&plan.region), budget));
             } else if ordinary(test, budget).0.is_false() {
-                found.cells.push((Listing::of_test(test, &plan.region, budget), test.clone()));
+                found.cells.push((Candidates::of_test(test, &plan.region, budget), test.clone()));
             } else if ranges.can_fail(test) {
                 return Err(Stop::declined("the test for a blocked cell can fail"));
             } else if let Some(walls) =
-                Wall::of_test(&test.negated(), plan.axes()).or_else(|| behind_line(test, plan, &rules.strides))
+                Wall::of_test(&test.negated(), plan.axes()).or_else(|| behind_line(test, plan, &rules.fixed_moves))
             {
                 found.walls.extend(walls);
             } else {
@@ -45,7 +45,7 @@ impl Obstacles {
                 if Ranges::on(&hull).certain(test) == Some(1) {
                     found.add_box(hull, budget);
                 } else {
-                    found.cells.push((Listing::of_test(test, &hull, budget), test.clone()));
+                    found.cells.push((Candidates::of_test(test, &hull, budget), test.clone()));
                 }
             }
             if found.boxes.len() > MAX_BOXES {
@@ -59,7 +59,7 @@ impl Obstacles {
         if part.cells() > SMALL_BOX {
             self.boxes.push(part);
         } else if !part.is_empty() {
-            self.cells.push((Listing::of_test(&Expr::truth(true), &part, budget), Expr::truth(true)));
+            self.cells.push((Candidates::of_test(&Expr::truth(true), &part, budget), Expr::truth(true)));
         }
     }
 
@@ -68,7 +68,7 @@ impl Obstacles {
     }
 
     /// Whether the cell is clear of the walls and the boxes.
-    pub fn spare(&self, cell: &[i64]) -> bool {
+    pub fn is_clear(&self, cell: &[i64]) -> bool {
         self.walls.iter().all(|wall| wall.level(cell) >= 0) && self.first_box(cell).is_none()
     }
 }
@@ -76,13 +76,13 @@ impl Obstacles {
 /// The cells of a box that this offset enters from outside, as boxes that do not overlap.
 pub(super) fn entrances(part: &Region, offset: &[i64]) -> Vec<Region> {
     let (mut rest, mut faces) = (part.clone(), Vec::new());
-    for (axis, &stride) in offset.iter().enumerate().take(part.low.len()).filter(|(_, stride)| **stride != 0) {
+    for (axis, &step) in offset.iter().enumerate().take(part.low.len()).filter(|(_, step)| **step != 0) {
         let mut face = rest.clone();
-        if stride > 0 {
-            face.high[axis] = part.high[axis].min(part.low[axis].saturating_add(stride - 1));
+        if step > 0 {
+            face.high[axis] = part.high[axis].min(part.low[axis].saturating_add(step - 1));
             rest.low[axis] = face.high[axis].saturating_add(1);
         } else {
-            face.low[axis] = part.low[axis].max(part.high[axis].saturating_add(stride + 1));
+            face.low[axis] = part.low[axis].max(part.high[axis].saturating_add(step + 1));
             rest.high[axis] = face.low[axis].saturating_sub(1);
         }
         faces.push(face);
@@ -91,12 +91,12 @@ pub(super) fn entrances(part: &Region, offset: &[i64]) -> Vec<Region> {
 }
 
 /// A blocked line that no move jumps keeps a path on the side where it starts.
-fn behind_line(test: &Expr, plan: &Plan, strides: &[Stride]) -> Option<Vec<Wall>> {
+fn behind_line(test: &Expr, plan: &Plan, fixed_moves: &[FixedMove]) -> Option<Vec<Wall>> {
     let (linear, Comparison::Equal) = Linear::of_comparison(test)? else { return None };
     let mut sides = [1, -1].into_iter().filter_map(|sign| Wall::of_linear(&linear, sign, -1, plan.axes()));
     let is_kept = |wall: &Wall| {
         wall.least_level(&plan.starts) >= -1
-            && strides.iter().all(|stride| level_of(&wall.factors, &stride.offset) >= -1)
+            && fixed_moves.iter().all(|fixed| level_of(&wall.factors, &fixed.offset) >= -1)
     };
     sides.find(is_kept).map(|wall| vec![wall])
 }

@@ -1,7 +1,7 @@
 //! The guards, weights and updates of the moves: constant on ordinary cells, and anything on marked ones.
 
-use super::lattice::Stride;
-use super::listing::{Listing, ordinary};
+use super::candidates::{Candidates, ordinary};
+use super::lattice::FixedMove;
 use super::walls::Wall;
 use crate::engine::common::job::Stop;
 use crate::expr::{Expr, Reads, Value};
@@ -17,18 +17,20 @@ pub(super) struct Rule {
 }
 
 pub(super) struct Rules {
-    /// One for each move, with its ordinary weight.
-    pub strides: Vec<Stride>,
-    /// One for each move; or a single one that acts on whatever arrives at a marked cell, by any move.
+    /// Each move of the plan, with its ordinary weight.
+    pub fixed_moves: Vec<FixedMove>,
+    /// What happens at a marked cell: one rule for each move or, if `on_arrival`, one for whatever arrives by any move.
     pub marked: Vec<Rule>,
     pub on_arrival: bool,
     /// For each move, whether a marked cell matters when it is left, and when it is landed on.
     pub sides: Vec<[bool; 2]>,
-    /// Each must leave a state as it is; that is tested for each state as it turns up.
+    /// The rules between ordinary cells. Each must leave a state as it is, which is tested for each state as it turns
+    /// up.
     pub ordinary: Vec<Rule>,
     pub ordinary_keep: Expr,
-    pub cells: Listing,
-    /// What some guards came to.
+    /// The marked cells: those that some table of a rule lists.
+    pub cells: Candidates,
+    /// The guards that amount to straight barriers.
     pub walls: Vec<Wall>,
 }
 
@@ -41,7 +43,9 @@ impl Rule {
 impl Rules {
     pub fn new(plan: &Plan, budget: &Budget) -> Result<Self, Stop> {
         let guards = plan.moves.iter().take(1).flat_map(|by| by.early_guard.conjuncts());
-        let (fences, walls): (Vec<_>, _) = guards.filter_map(|guard| Some((guard, fence(guard, plan)?))).unzip();
+        let (straight_guards, walls): (Vec<_>, _) =
+            guards.filter_map(|guard| Some((guard, guard_as_wall(guard, plan)?))).unzip();
+
         let mut tables = Vec::new();
         let mut plain = |expr: &Expr| {
             let (plain, found) = ordinary(expr, budget);
@@ -49,28 +53,32 @@ impl Rules {
             let reason = "a rule depends on the cell or the moves made, and not just on a few listed cells";
             if plain.reads_only(Reads::REGISTERS) { Ok(plain) } else { Err(Stop::declined(reason)) }
         };
-        let (mut strides, mut marked, mut ordinary) = (Vec::new(), Vec::new(), Vec::new());
+
+        let (mut fixed_moves, mut marked, mut ordinary) = (Vec::new(), Vec::new(), Vec::new());
         for by in &plan.moves {
-            let offset = by.fixed_offset().filter(|_| !by.slide);
-            let mut offset = offset.ok_or_else(|| Stop::declined("a move's offset is not constant"))?;
+            let mut offset = by.single_offset().ok_or_else(|| Stop::declined("a move's offset is not constant"))?;
             offset.extend(plan.length.map(|_| 1));
             let guards = by.early_guard.conjuncts().iter().chain(by.late_guard.conjuncts());
-            let guards = guards.filter(|guard| !fences.contains(guard)).cloned().collect();
+            let guards = guards.filter(|guard| !straight_guards.contains(guard)).cloned().collect();
             let rule = Rule { guards, weight: by.weight.clone(), updates: by.updates.clone() };
+
             let mut all = |exprs: &[Expr]| exprs.iter().map(&mut plain).collect::<Result<Vec<_>, _>>();
             let usual = Rule { guards: all(&rule.guards)?, weight: Expr::integer(1), updates: all(&rule.updates)? };
             let weight =
                 plain(&rule.weight)?.as_constant().cloned().ok_or_else(|| Stop::declined("a move's weight varies"))?;
-            let stride =
-                Stride { offset, weight: if usual.guards.iter().any(Expr::is_false) { Value::Int(0) } else { weight } };
-            if stride.is_made() && !ordinary.contains(&usual) {
+            let fixed = FixedMove {
+                offset,
+                weight: if usual.guards.iter().any(Expr::is_false) { Value::Int(0) } else { weight },
+            };
+            if fixed.is_made() && !ordinary.contains(&usual) {
                 ordinary.push(usual);
             }
-            strides.push(stride);
+            fixed_moves.push(fixed);
             marked.push(rule);
         }
+
         let ordinary_keep = plain(&plan.keep)?;
-        let shared = arrival_rule(&marked, &strides);
+        let shared = arrival_rule(&marked, &fixed_moves);
         let sides = |rule: &Rule| {
             [
                 rule.reads().contains(Reads::HERE),
@@ -78,9 +86,9 @@ impl Rules {
             ]
         };
         let sides = marked.iter().map(sides).collect();
-        let (on_arrival, cells) = (shared.is_some(), Listing::of_tables(tables, &plan.region));
+        let (on_arrival, cells) = (shared.is_some(), Candidates::of_tables(tables, &plan.region));
         Ok(Self {
-            strides,
+            fixed_moves,
             marked: shared.map_or(marked, |rule| vec![rule]),
             on_arrival,
             sides,
@@ -93,18 +101,18 @@ impl Rules {
 }
 
 /// The rule of every move, beyond its ordinary weight, if that is one rule which reads only where the move lands.
-fn arrival_rule(rules: &[Rule], strides: &[Stride]) -> Option<Rule> {
-    let mut beyond = rules.iter().zip(strides).map(|(rule, stride)| match rule.weight.as_constant() {
+fn arrival_rule(rules: &[Rule], fixed_moves: &[FixedMove]) -> Option<Rule> {
+    let mut beyond = rules.iter().zip(fixed_moves).map(|(rule, fixed)| match rule.weight.as_constant() {
         Some(_) => Some(Rule { weight: Expr::integer(1), ..rule.clone() }),
-        None => (stride.weight == Value::Int(1)).then(|| rule.clone()),
+        None => (fixed.weight == Value::Int(1)).then(|| rule.clone()),
     });
     let first = beyond.next()??;
-    let lands = !first.reads().contains(Reads::HERE) && strides.iter().all(Stride::is_made);
+    let lands = !first.reads().contains(Reads::HERE) && fixed_moves.iter().all(FixedMove::is_made);
     (lands && beyond.all(|rule| rule.as_ref() == Some(&first))).then_some(first)
 }
 
 /// A straight guard of every move on the cell that it leaves, as a wall for the cell that it lands on.
-fn fence(guard: &Expr, plan: &Plan) -> Option<Wall> {
+fn guard_as_wall(guard: &Expr, plan: &Plan) -> Option<Wall> {
     let [mut wall] = Wall::of_test(guard, plan.axes())?.try_into().ok()?;
     let mut changes = plan
         .moves

@@ -1,6 +1,6 @@
 //! Straight barriers.
 
-use super::lattice::Stride;
+use super::lattice::FixedMove;
 use crate::expr::{Comparison, Expr, Function, Linear, Op, Region};
 use crate::number::gcd;
 use crate::plan::level_of;
@@ -40,6 +40,7 @@ impl Wall {
             Comparison::Equal => &[(1, 0), (-1, 0)],
             Comparison::NotEqual => return None,
         };
+
         if let ([(term, factor)], &[(sign, room)]) = (&linear.terms[..], sides)
             && term.op == Op::Call(Function::Abs)
             && *factor == -sign
@@ -69,15 +70,15 @@ impl Wall {
         level_of(&self.factors, cell) + self.constant
     }
 
-    /// Whether at most `moves` strides can lead from an allowed start past the wall and back to an allowed end.
-    pub fn is_in_the_way(&self, strides: &[Stride], starts: &Region, ends: &Region, moves: u64) -> bool {
-        let changes = || strides.iter().map(|stride| level_of(&self.factors, &stride.offset));
+    /// Whether at most `moves` moves can lead from an allowed start past the wall and back to an allowed end.
+    pub fn is_in_the_way(&self, fixed_moves: &[FixedMove], starts: &Region, ends: &Region, moves: u64) -> bool {
+        let changes = || fixed_moves.iter().map(|fixed| level_of(&self.factors, &fixed.offset));
         let (fall, rise) = (-changes().min().unwrap_or(0), changes().max().unwrap_or(0));
         let needed = |hull, rate| self.least_level(hull).max(0) / rate + 1;
         fall > 0 && rise > 0 && needed(starts, fall).saturating_add(needed(ends, rise)) <= moves.into()
     }
 
-    /// With no common divisor in its factors, so that parallel walls compare.
+    /// The same wall with no common divisor in its factors, so that parallel walls compare.
     pub fn reduced(&self) -> Self {
         let divisor = self.factors.iter().fold(0, |divisor, factor| gcd(divisor, factor.unsigned_abs())).max(1);
         let factors = self.factors.iter().map(|&factor| (i128::from(factor) / i128::from(divisor)) as i64).collect();

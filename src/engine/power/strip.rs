@@ -9,14 +9,16 @@ use crate::plan::{Direction, Landmarks, Plan, extent};
 const LONGEST_REACH: i64 = 1 << 13;
 /// Starts or ends on no more columns than this are not searched for regularity.
 const FEW_COLUMNS: u128 = 4;
-/// Leaves room in 64 bits for a move and a period beyond any column.
+/// No column lies further from 0, which leaves room in 64 bits for a move and a period beyond it.
 const FURTHEST: u64 = (1 << 63) - (1 << 16);
 
 pub(super) struct Strip {
     pub direction: Direction,
     /// The most columns that a move goes on.
     pub reach: i64,
+    /// The columns on which paths may start.
     pub starts: Interval,
+    /// The columns on which paths may end.
     pub ends: Interval,
     pub landmarks: Landmarks,
 }
@@ -39,6 +41,7 @@ impl Strip {
         if span.magnitude() > FURTHEST || span.size() > 1 << 63 || starts.is_empty() || ends.is_empty() {
             return Err(Stop::declined("the walk has no known first and last column"));
         }
+
         let mut landmarks = Landmarks::new(direction, budget);
         landmarks.add_stretch(whole);
         plan.walking_exprs().try_for_each(|rule| landmarks.add_rule(rule, &ranges))?;

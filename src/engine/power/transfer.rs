@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bundle::{Bundle, Bundles};
+use super::measures::{BestCounting, BestWithCount};
 use super::strip::Strip;
 use crate::engine::common::job::Stop;
 use crate::expr::{CellSet, Interval, Value};
@@ -14,45 +14,48 @@ use crate::plan::{Arrival, Plan, Walker};
 
 pub(super) const MOST_STATES: usize = 1 << 18;
 
-/// What the first number of a key can be, besides the columns that a move in flight has yet to cross.
+/// The first number of the key of the paths that are yet to start.
 const SOURCE: i64 = -1;
+/// The first number of the key of paths that have ended.
 const FINISHED: i64 = -2;
 
-type Row = Vec<(u32, Bundle)>;
+type Row = Vec<(u32, BestWithCount)>;
 
-/// A key is that number, the column of landing modulo the period, and the plan's state with 0 for its column.
+/// Numbers the states, and works out their rows as they are asked for.
 ///
-/// The source stands for the paths yet to start. A finished state holds all that were observed alike; its second
-/// number tells which.
+/// The key of a state is the number of columns that a move in flight has yet to cross, the column of landing modulo the
+/// period, and the plan's state with 0 for its column. A finished state holds all the paths that the goal observes
+/// alike, and its second number tells which observation that is.
 pub(super) struct Transfer<'a> {
     plan: &'a Plan,
     strip: &'a Strip,
-    bundles: Bundles,
+    counting: BestCounting,
     walker: Walker<'a>,
 
     keys: CellSet,
-    /// What was observed, to its number; and one real state for each number.
+    /// The number of each observation.
     observations: FxHashMap<Vec<Value>, i64>,
+    /// One state of the plan for each observation.
     finished: Vec<Vec<i64>>,
-    /// By the class of the column, and the state.
+    /// The row for each class of column and each state.
     rows: FxHashMap<(u32, u32), Row>,
     budget: &'a Budget,
     memory: Reservation,
 }
 
-/// One move or start: to a state, which may still be in this column.
-struct Hop {
+/// One move or start. The state that it leads to may still be in this column.
+struct Transition {
     to: u32,
     same_column: bool,
-    bundle: Option<Bundle>,
+    paths: Option<BestWithCount>,
 }
 
 impl<'a> Transfer<'a> {
-    pub fn new(plan: &'a Plan, strip: &'a Strip, bundles: Bundles, budget: &'a Budget) -> Self {
+    pub fn new(plan: &'a Plan, strip: &'a Strip, counting: BestCounting, budget: &'a Budget) -> Self {
         Self {
             plan,
             strip,
-            bundles,
+            counting,
             walker: Walker::new(plan, budget),
 
             keys: CellSet::new(2 + plan.state_width(), 0),
@@ -64,9 +67,9 @@ impl<'a> Transfer<'a> {
         }
     }
 
-    pub fn one(&self) -> Bundle {
-        let amount = self.bundles.0.map_or(1, |ring| ring.modulus.of(1) as i64);
-        Bundle { costs: vec![0; self.plan.costs()], amount: Value::Int(amount) }
+    pub fn one(&self) -> BestWithCount {
+        let amount = self.counting.0.map_or(1, |ring| ring.modulus.of(1) as i64);
+        BestWithCount { costs: vec![0; self.plan.costs()], amount: Value::Int(amount) }
     }
 
     pub fn source(&mut self, column: i64) -> Result<u32, Stop> {
@@ -103,7 +106,8 @@ impl<'a> Transfer<'a> {
         if number < MOST_STATES { Ok(number as u32) } else { Err(Stop::declined("a column has too many states")) }
     }
 
-    /// Where the paths in `state` at `column`, which is of this class, are at the next column.
+    /// Where the paths in `state` at `column`, which is of this class, are at the next column. Moves within the column
+    /// are followed depth first.
     pub fn row(&mut self, class: u32, state: u32, column: i64) -> Result<&Row, Stop> {
         let (mut path, mut on_path) = (Vec::new(), FxHashSet::default());
         let mut wanted = (!self.rows.contains_key(&(class, state))).then_some(state);
@@ -112,45 +116,59 @@ impl<'a> Transfer<'a> {
                 if !on_path.insert(state) {
                     return Err(Stop::declined("the moves can loop within a column"));
                 }
-                path.push((state, self.hops(state, column)?));
+                path.push((state, self.transitions(state, column)?));
             }
-            let is_missing = |hop: &&Hop| hop.same_column && !self.rows.contains_key(&(class, hop.to));
-            wanted = path.last().and_then(|(_, hops)| hops.iter().find(is_missing)).map(|hop| hop.to);
-            if let Some((state, hops)) = path.pop_if(|_| wanted.is_none()) {
-                self.join(class, state, &hops)?;
+            let is_missing =
+                |transition: &&Transition| transition.same_column && !self.rows.contains_key(&(class, transition.to));
+            wanted = path
+                .last()
+                .and_then(|(_, transitions)| transitions.iter().find(is_missing))
+                .map(|transition| transition.to);
+            if let Some((state, transitions)) = path.pop_if(|_| wanted.is_none()) {
+                self.join(class, state, &transitions)?;
             }
         }
         Ok(&self.rows[&(class, state)])
     }
 
-    fn join(&mut self, class: u32, state: u32, hops: &[Hop]) -> Result<(), Stop> {
-        let (mut sums, one) = (BTreeMap::new(), self.one());
-        for hop in hops {
-            let direct = [(hop.to, one.clone())];
-            for (to, onward) in if hop.same_column { &self.rows[&(class, hop.to)][..] } else { &direct } {
-                self.bundles.add_product(sums.entry(*to).or_default(), &hop.bundle, &Some(onward.clone()));
+    /// Stores the row of a state, once those of the states that it leads to within the column are known.
+    fn join(&mut self, class: u32, state: u32, transitions: &[Transition]) -> Result<(), Stop> {
+        let (mut sums, one, mut meter) = (BTreeMap::new(), self.one(), self.budget.meter());
+        for transition in transitions {
+            let direct = [(transition.to, one.clone())];
+            for (to, onward) in if transition.same_column { &self.rows[&(class, transition.to)][..] } else { &direct } {
+                self.counting.add_product(
+                    sums.entry(*to).or_default(),
+                    &transition.paths,
+                    &Some(onward.clone()),
+                    &mut meter,
+                )?;
+                meter.spend(80)?;
             }
         }
-        self.memory.grow(96 + sums.values().map(|sum| 128 + self.bundles.heap_bytes(sum)).sum::<u64>())?;
+
+        self.memory.grow(96 + sums.values().map(|sum| 128 + self.counting.heap_bytes(sum)).sum::<u64>())?;
         self.rows.insert((class, state), sums.into_iter().filter_map(|(to, sum)| Some((to, sum?))).collect());
-        Ok(self.budget.check_time()?)
+        Ok(self.budget.spend(500)?)
     }
 
-    fn hops(&mut self, state: u32, column: i64) -> Result<Vec<Hop>, Stop> {
+    fn transitions(&mut self, state: u32, column: i64) -> Result<Vec<Transition>, Stop> {
         let (key, one) = (self.keys.point(state as usize).to_vec(), Some(self.one()));
-        let onward = |to| Hop { to, same_column: false, bundle: one.clone() };
+        let onward = |to| Transition { to, same_column: false, paths: one.clone() };
         let (slot, sign) = self.strip.direction.slot(self.plan);
-        let (mut hops, mut arrivals, mut held) = (Vec::new(), Vec::new(), self.budget.empty_reservation("the moves"));
+        let (mut transitions, mut arrivals, mut held) =
+            (Vec::new(), Vec::new(), self.budget.empty_reservation("the moves"));
         let arrive = |arrival: Arrival<'_>| {
-            arrivals.push((arrival.state.to_vec(), self.bundles.single(arrival.weight, arrival.costs)));
+            arrivals.push((arrival.state.to_vec(), self.counting.single(arrival.weight, arrival.costs)));
             held.grow(160 + 8 * arrival.state.len() as u64)
         };
+
         match key[0] {
             FINISHED => return Ok(vec![onward(state)]),
             SOURCE => {
                 Walker::new(&starting_at(self.plan, self.strip, column), self.budget).starts(arrive)?;
                 if column < self.strip.starts.high {
-                    hops.push(onward(self.source(column + 1)?));
+                    transitions.push(onward(self.source(column + 1)?));
                 }
             }
             0 => {
@@ -158,26 +176,28 @@ impl<'a> Transfer<'a> {
                 real[slot] = sign * column;
                 self.walker.moves(&real, arrive)?;
                 if self.strip.ends.contains(column) && self.walker.accepts(&real)? {
-                    hops.push(onward(self.finish(real)?));
+                    transitions.push(onward(self.finish(real)?));
                 }
             }
             waiting => return Ok(vec![onward(self.number([waiting - 1, key[1]], &key[2..])?)]),
         }
-        // The powers look ahead of the walk, at states that no path may have come to.
+
+        // Powers look ahead of the walk, at states that no path may have come to. Those out of range are dropped.
         let in_range = |real: &[i64]| {
             (self.plan.registers.iter().rev().zip(real.iter().rev()))
                 .all(|(register, &value)| register.range.contains(value))
         };
         arrivals.retain(|(real, _)| in_range(real));
-        for (real, bundle) in arrivals {
-            let bundle = Some(bundle.ok_or_else(|| Stop::declined("a weight has no inverse"))?);
+        for (real, paths) in arrivals {
+            let paths = Some(paths?);
             let landing = sign * real[slot];
             let to = self.number([(landing - column - 1).max(0), self.phase(landing)], &real)?;
-            hops.push(Hop { to, same_column: landing == column, bundle });
+            transitions.push(Transition { to, same_column: landing == column, paths });
         }
-        Ok(hops)
+        Ok(transitions)
     }
 
+    /// The finished state for the paths that end in this state of the plan.
     fn finish(&mut self, real: Vec<i64>) -> Result<u32, Stop> {
         let env = self.walker.env_at(&real);
         let observation = self.plan.goal.exprs().map(|expr| env.value(expr)).collect::<Result<_, _>>()?;

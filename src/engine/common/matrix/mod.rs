@@ -5,8 +5,9 @@ mod squares;
 
 pub(crate) use squares::RepeatedSquares;
 
+use super::costs_algebra::matrix as cost;
 use crate::diagnostic::Fallible;
-use crate::host::Budget;
+use crate::host::{Budget, Meter};
 use crate::number::{Modulus, Ring};
 
 /// One step takes the amount in state `from`, times the weight, to state `to`.
@@ -52,9 +53,9 @@ impl Matrix {
     fn power_by(&self, method: Method, mut vector: Vec<u64>, exponent: u64, budget: &Budget) -> Fallible<Vec<u64>> {
         match method {
             Method::Stepping => {
+                let mut meter = budget.meter();
                 for _ in 0..exponent {
-                    vector = self.step(self.ring, &vector);
-                    budget.check_time()?;
+                    vector = self.step(self.ring, &vector, &mut meter)?;
                 }
                 Ok(vector)
             }
@@ -65,36 +66,41 @@ impl Matrix {
     }
 
     /// One step, modulo any divisor of the matrix's own modulus.
-    fn step(&self, ring: Ring, vector: &[u64]) -> Vec<u64> {
+    fn step(&self, ring: Ring, vector: &[u64], meter: &mut Meter) -> Fallible<Vec<u64>> {
+        meter.spend(50 + self.entries.len() as u64 + 3 * self.size as u64)?;
         let mut after = vec![0; self.size];
         for row in self.entries.chunk_by(|a, b| a.1 == b.1) {
             let mut sum = 0;
             row.iter().for_each(|&(from, _, weight)| self.ring.accumulate(&mut sum, vector[from as usize], weight));
             after[row[0].1 as usize] = ring.reduce(sum);
         }
-        after
+        Ok(after)
     }
 }
 
 /// The seconds that one term of a long dot product takes.
 pub(crate) fn dot_seconds(modulus: Modulus) -> f64 {
-    if modulus.get() <= 1 << 32 { 1.5e-10 } else { 1e-9 }
+    if modulus.get() <= 1 << 32 { cost::NARROW_TERM } else { cost::WIDE_TERM }
 }
 
+/// The method that is estimated to be quickest, with its seconds.
 fn cheapest(size: f64, entries: f64, exponent: u64, modulus: Modulus) -> (Method, f64) {
-    let step = 5e-8 + 1.2e-9 * entries + 3e-9 * size;
+    let step = cost::STEP + cost::STEP_ENTRY * entries + cost::STEP_STATE * size;
     let stepping = (Method::Stepping, exponent as f64 * step);
     let doublings = (exponent as f64 / size.max(1.0)).log2().max(1.0);
-    let dot = |length: f64| 1e-8 + length * dot_seconds(modulus);
+    let dot = |length: f64| cost::DOT_PRODUCT + length * dot_seconds(modulus);
     let squaring = (Method::Squaring, (doublings + 1.0) * size * size * dot(size));
     let lesser = |a: (Method, f64), b: (Method, f64)| if b.1 < a.1 { b } else { a };
     let plain = lesser(stepping, squaring);
-    if plain.1 < 1e-3 {
+    if plain.1 < cost::WORTH_FACTORING {
         return plain;
     }
+
     let each_factor = modulus.factors().into_iter().map(|(_, times)| {
         let degree = size * f64::from(times);
-        4.0 * (degree + 32.0) * step + 4e-9 * degree * size + 4.0 * doublings * degree * dot(degree / 2.0)
+        4.0 * (degree + 32.0) * step
+            + cost::RECURRENCE_STATE * degree * size
+            + 4.0 * doublings * degree * dot(degree / 2.0)
     });
     lesser(plain, (Method::Recurrence, each_factor.sum()))
 }

@@ -1,9 +1,12 @@
-//! A dense matrix with its repeated squares, which serve any number of exponents.
+//! A dense matrix with its repeated squares, which are kept to serve any number of exponents.
 
 use crate::diagnostic::Fallible;
 use crate::host::parallel;
 use crate::host::{Budget, Reservation};
 use crate::number::Semiring;
+
+/// A matrix of fewer states is squared on one thread.
+const LEAST_FOR_THREADS: usize = 96;
 
 pub(crate) struct RepeatedSquares<T> {
     size: usize,
@@ -25,6 +28,7 @@ impl<T: Clone + Send + Sync> RepeatedSquares<T> {
         (size as u64).saturating_pow(2).saturating_mul(size_of::<T>() as u64)
     }
 
+    /// The vector after `exponent` steps.
     pub fn apply(
         &mut self,
         ring: &impl Semiring<Item = T>,
@@ -32,19 +36,17 @@ impl<T: Clone + Send + Sync> RepeatedSquares<T> {
         mut exponent: u64,
         budget: &Budget,
     ) -> Fallible<Vec<T>> {
-        let mut level = 0;
+        let (mut level, mut meter) = (0, budget.meter());
         while exponent > 0 && self.size > 0 {
             if level == self.squares.len() {
                 self.square(ring, budget)?;
             }
+
             // The last few squares would cost more than the products with the vector that they save.
             let last = level + 1 == self.squares.len() && exponent <= (self.size as u64).max(3);
             for _ in 0..if last { exponent } else { exponent & 1 } {
                 let rows = self.squares[level].chunks_exact(self.size);
-                vector = rows.map(|row| ring.dot(row, &vector)).collect();
-                if self.size > 16 {
-                    budget.check_time()?;
-                }
+                vector = product_with_each(rows, |row| ring.dot(row, &vector, &mut meter))?;
             }
             (exponent, level) = (if last { 0 } else { exponent >> 1 }, level + 1);
         }
@@ -53,16 +55,33 @@ impl<T: Clone + Send + Sync> RepeatedSquares<T> {
 
     fn square(&mut self, ring: &impl Semiring<Item = T>, budget: &Budget) -> Fallible<()> {
         let (size, matrix) = (self.size, &self.squares[self.squares.len() - 1]);
-        // Exact numbers double in length.
+        // The entries of an exact square are twice as long.
         self.memory.grow(Self::bytes(size) + 2 * matrix.iter().map(|entry| ring.heap_bytes(entry)).sum::<u64>())?;
-        let columns: Vec<T> = (0..size * size).map(|at| matrix[at % size * size + at / size].clone()).collect();
-        let rows = parallel::map(if size < 96 { 1 } else { budget.threads }, size, |to| {
-            budget.check_time()?;
-            let row = &matrix[to * size..][..size];
-            Fallible::Ok(columns.chunks_exact(size).map(|column| ring.dot(row, column)).collect::<Vec<T>>())
+
+        let (mut columns, mut meter) = (Vec::with_capacity(matrix.len()), budget.meter());
+        for column in 0..size {
+            columns.extend(matrix[column..].iter().step_by(size).cloned());
+            meter.spend(5 * size as u64)?;
+        }
+        let rows = parallel::map(if size < LEAST_FOR_THREADS { 1 } else { budget.threads }, size, |to| {
+            let (row, mut meter) = (&matrix[to * size..][..size], budget.meter());
+            let products = product_with_each(columns.chunks_exact(size), |column| ring.dot(row, column, &mut meter))?;
+            budget.check_interruption().map(|()| products)
         })?;
         drop(columns);
         self.squares.push(rows.into_iter().flatten().collect());
         Ok(())
     }
+}
+
+/// The product with each line, in a vector that is allocated once.
+fn product_with_each<T>(
+    lines: std::slice::ChunksExact<'_, T>,
+    mut product: impl FnMut(&[T]) -> Fallible<T>,
+) -> Fallible<Vec<T>> {
+    let mut products = Vec::with_capacity(lines.len());
+    for line in lines {
+        products.push(product(line)?);
+    }
+    Ok(products)
 }

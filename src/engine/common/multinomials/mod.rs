@@ -5,8 +5,9 @@
 
 mod products;
 
-use products::{Products, Terms};
+use products::{RunningProducts, Terms};
 
+use super::costs_algebra::multinomials as cost;
 use crate::diagnostic::Fallible;
 use crate::host::{Budget, Reservation};
 use crate::number::{Modulus, Ring};
@@ -17,53 +18,58 @@ const MOST_STRIPPED: usize = 64 / EXPONENT_BITS;
 
 pub(crate) struct Multinomials {
     ring: Ring,
-    /// Each with its selector in the whole modulus.
+    /// The modulus in coprime parts, each with the residue that is 1 modulo that part and 0 modulo the others.
     parts: Vec<(Part, u64)>,
     _memory: Reservation,
 }
 
 enum Part {
-    /// Factorials up to the top without some primes. `exponents` has a field for each prime, and wraps: only
-    /// differences are read. `powers` lists each prime's powers.
-    Direct { units: Products, exponents: Vec<u64>, powers: Vec<Vec<u64>> },
-    /// Modulo one power of a prime: the products of the numbers below it that the prime does not divide.
-    Digits { units: Products, prime: Ring, times: u32 },
+    /// The factorials up to the top, with some primes divided out. `exponents` counts those primes in a bit field for
+    /// each, and may wrap, since only differences are read. `powers` lists each prime's powers.
+    Direct { units: RunningProducts, exponents: Vec<u64>, powers: Vec<Vec<u64>> },
+    /// For one power of a prime, the products of the numbers below it that the prime does not divide.
+    Digits { units: RunningProducts, prime: Ring, times: u32 },
 }
 
 /// How a modulus is taken apart.
-struct Layout {
+struct Factorisation {
+    /// The part of the modulus under which factorials are tabulated whole.
     direct: u64,
+    /// The primes that are divided out of those factorials.
     stripped: Vec<u64>,
+    /// The other primes with their exponents, under which factorials are taken digit by digit.
     digits: Vec<(u64, u32)>,
 }
 
-impl Layout {
+impl Factorisation {
     fn new(modulus: Modulus, top: u64, lookups: f64) -> Self {
-        let mut layout = Self { direct: modulus.get(), stripped: Vec::new(), digits: Vec::new() };
+        let mut factorisation = Self { direct: modulus.get(), stripped: Vec::new(), digits: Vec::new() };
         for (prime, times) in modulus.factors().into_iter().filter(|&(prime, _)| prime <= top) {
             let repays = top < 1 << 26 && (prime.pow(times) > top || 10.0 * lookups > top as f64);
-            if repays && layout.stripped.len() < MOST_STRIPPED {
-                layout.stripped.push(prime);
+            if repays && factorisation.stripped.len() < MOST_STRIPPED {
+                factorisation.stripped.push(prime);
             } else {
-                layout.direct /= prime.pow(times);
-                layout.digits.push((prime, times));
+                factorisation.direct /= prime.pow(times);
+                factorisation.digits.push((prime, times));
             }
         }
-        layout
+        factorisation
     }
 
     fn cost(&self, top: u64, lookups: f64) -> (f64, f64) {
         let (mut seconds, mut bytes) = (0.0, 0.0);
         if self.direct > 1 {
             let narrow = self.direct <= 1 << 32;
-            (seconds, bytes) = Products::cost(top, lookups, narrow);
-            seconds = (seconds + lookups * if narrow { 2e-9 } else { 6e-9 }) * (1 + self.stripped.len()) as f64;
+            (seconds, bytes) = RunningProducts::cost(top, lookups, narrow);
+            seconds = (seconds + lookups * if narrow { cost::NARROW_LOOKUP } else { cost::WIDE_LOOKUP })
+                * (1 + self.stripped.len()) as f64;
             bytes += if self.stripped.is_empty() { 0.0 } else { 8.0 * top as f64 };
         }
+
         for &(prime, times) in &self.digits {
             let lookups = lookups * digits(top, prime);
-            let table = Products::cost(top.min(prime.pow(times) - 1), lookups, prime.pow(times) <= 1 << 32);
-            (seconds, bytes) = (seconds + table.0 + 8e-9 * lookups, bytes + table.1);
+            let table = RunningProducts::cost(top.min(prime.pow(times) - 1), lookups, prime.pow(times) <= 1 << 32);
+            (seconds, bytes) = (seconds + table.0 + cost::DIGIT * lookups, bytes + table.1);
         }
         (seconds, bytes)
     }
@@ -76,28 +82,32 @@ fn digits(number: u64, base: u64) -> f64 {
 impl Multinomials {
     /// The seconds and bytes for so many look-ups of factorials up to `top`.
     pub fn cost(modulus: Modulus, top: u64, lookups: f64) -> (f64, f64) {
-        Layout::new(modulus, top, lookups).cost(top, lookups)
+        Factorisation::new(modulus, top, lookups).cost(top, lookups)
     }
 
-    /// `lookups` only guides how much is tabulated.
+    /// Prepares the factorials up to `top`. The expected number of `lookups` only guides how much is tabulated.
     pub fn new(ring: Ring, top: u64, lookups: f64, budget: &Budget) -> Fallible<Self> {
-        let layout = Layout::new(ring.modulus, top, lookups);
-        let memory = budget.reserve(layout.cost(top, lookups).1 as u64, "the table of factorials")?;
+        let factorisation = Factorisation::new(ring.modulus, top, lookups);
+        let memory = budget.reserve(factorisation.cost(top, lookups).1 as u64, "the table of factorials")?;
+
         let mut parts = Vec::new();
-        if layout.direct > 1 {
-            let (direct, primes) = (ring.under(layout.direct), &layout.stripped);
+        if factorisation.direct > 1 {
+            let (direct, primes) = (ring.under(factorisation.direct), &factorisation.stripped);
             let terms = Terms::Stripped(primes.iter().map(|&prime| ring.under(prime)).collect());
-            let units = Products::new(direct, terms, top, lookups, budget)?;
+            let units = RunningProducts::new(direct, terms, top, lookups, budget)?;
             let powers_of = |&prime: &u64| {
                 let powers = std::iter::successors(Some(1), |&power| Some(direct.multiply(power, prime)));
                 powers.take(16 * digits(top, prime) as usize).collect()
             };
-            let (exponents, powers) = (exponents(primes, top as usize), primes.iter().map(powers_of).collect());
-            parts.push((Part::Direct { units, exponents, powers }, ring.modulus.selector(layout.direct)));
+            let (exponents, powers) =
+                (exponents(primes, top as usize, budget)?, primes.iter().map(powers_of).collect());
+            parts.push((Part::Direct { units, exponents, powers }, ring.modulus.selector(factorisation.direct)));
         }
-        for (prime, times) in layout.digits {
+
+        for (prime, times) in factorisation.digits {
             let (power, lookups, prime) = (prime.pow(times), lookups * digits(top, prime), ring.under(prime));
-            let units = Products::new(ring.under(power), Terms::Skipping(prime), top.min(power - 1), lookups, budget)?;
+            let units =
+                RunningProducts::new(ring.under(power), Terms::Skipping(prime), top.min(power - 1), lookups, budget)?;
             parts.push((Part::Digits { units, prime, times }, ring.modulus.selector(power)));
         }
         Ok(Self { ring, parts, _memory: memory })
@@ -116,6 +126,15 @@ impl Multinomials {
         }
     }
 
+    /// The work of looking up one factorial.
+    pub fn lookup_work(&self) -> u64 {
+        let of_part = |(part, _): &(Part, u64)| match part {
+            Part::Direct { units, .. } => units.lookup_work(),
+            Part::Digits { units, .. } => 4 * (8 + units.lookup_work()),
+        };
+        self.parts.iter().map(of_part).sum()
+    }
+
     /// Every factorial and its inverse, if they are held as such in 32 bits.
     pub fn narrow_factorials(&self) -> Option<&[Vec<u32>; 2]> {
         match self.parts.as_slice() {
@@ -126,18 +145,20 @@ impl Multinomials {
 }
 
 /// How often each prime divides each factorial, in a field for each prime.
-fn exponents(primes: &[u64], top: usize) -> Vec<u64> {
+fn exponents(primes: &[u64], top: usize, budget: &Budget) -> Fallible<Vec<u64>> {
     let mut exponents = vec![0_u64; if primes.is_empty() { 0 } else { top + 1 }];
     for (field, &prime) in primes.iter().enumerate() {
         let powers = std::iter::successors(Some(prime as usize), |power| power.checked_mul(prime as usize));
         for power in powers.take_while(|&power| power <= top) {
             exponents[power..].iter_mut().step_by(power).for_each(|fields| *fields += 1 << (EXPONENT_BITS * field));
+            budget.spend(4 * (top / power) as u64)?;
         }
     }
+
     for number in 1..exponents.len() {
         exponents[number] = exponents[number].wrapping_add(exponents[number - 1]);
     }
-    exponents
+    Ok(exponents)
 }
 
 impl Part {
@@ -162,8 +183,9 @@ impl Part {
     }
 }
 
-/// `n!` is the product of the numbers up to `n` that `p` does not divide, times `p^(n / p)`, times `(n / p)!`.
-fn by_digits(units: &Products, prime: Ring, times: u32, total: u64, counts: &[i64]) -> u64 {
+/// A multinomial modulo a power of the prime `p`. `n!` is the product of the numbers up to `n` that `p` does not
+/// divide, times `p^(n / p)`, times `(n / p)!`.
+fn by_digits(units: &RunningProducts, prime: Ring, times: u32, total: u64, counts: &[i64]) -> u64 {
     let ring = units.ring;
     let levels = |number| std::iter::successors(Some(number), move |&at| Some(prime.divide(at).0).filter(|&at| at > 0));
     let exponent = |number| levels(number).skip(1).sum::<u64>();
@@ -171,6 +193,7 @@ fn by_digits(units: &Products, prime: Ring, times: u32, total: u64, counts: &[i6
     if carries >= times.into() {
         return 0;
     }
+
     let (mut product, mut periods) = (prime.modulus.get().pow(carries as u32), 0);
     for (index, number) in std::iter::once(total).chain(counts.iter().map(|&count| count as u64)).enumerate() {
         for (whole, rest) in levels(number).map(|level| ring.divide(level)) {
@@ -178,6 +201,7 @@ fn by_digits(units: &Products, prime: Ring, times: u32, total: u64, counts: &[i6
             periods ^= whole;
         }
     }
+
     // A whole period multiplies to -1, but to 1 modulo 8, 16, 32, … (Gauss).
     let negative = periods & 1 == 1 && !(prime.modulus.get() == 2 && times > 2);
     if negative { ring.modulus.subtract(0, product) } else { product }
@@ -188,7 +212,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_layout_agrees_with_pascals_triangle() {
+    fn every_factorisation_agrees_with_pascals_triangle() {
         let budget = Budget::new(None, u64::MAX, 1);
         let small = [1, 2, 4, 8, 9, 97, 360, 1024, 1_000_007, 1_000_000_000, 223_092_870, 998_244_353];
         for modulus in small.into_iter().chain([1 << 32, (1 << 32) + 15, 1 << 62, (1 << 63) - 1]).map(Modulus::new) {

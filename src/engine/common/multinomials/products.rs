@@ -1,13 +1,14 @@
 //! Running products of the numbers up to some top, with the factors that have no inverse kept out.
 
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs_algebra::multinomials as cost;
 use crate::host::Budget;
 use crate::number::{Montgomery, Ring};
 
 /// The distance between two products that a sampled table keeps.
 const STRIDE: u64 = 512;
 const LANES: usize = 32;
-/// The numbers multiplied between two looks at the clock.
+/// A full table is filled in chunks of so many numbers.
 const CHUNK: usize = 1 << 16;
 
 /// What each number gives to the product.
@@ -19,16 +20,17 @@ pub(super) enum Terms {
     Skipping(Ring),
 }
 
-pub(super) struct Products {
+pub(super) struct RunningProducts {
     pub ring: Ring,
     terms: Terms,
-    /// Where the terms are the numbers themselves and fit vector lanes; with the 2^32 that a stride loses at each product.
+    /// This is set where the terms are the numbers themselves and fit vector lanes. The number makes up for the 2^32
+    /// that each of a stride's products loses.
     lanes: Option<(Montgomery, u64)>,
-    table: Table,
+    table: Stored,
 }
 
-/// The full tables hold each product, then its inverse.
-enum Table {
+/// A full table holds every product and then every inverse. A sampled one holds one product in each stride.
+enum Stored {
     Narrow([Vec<u32>; 2]),
     Wide([Vec<u64>; 2]),
     Sampled(Vec<u64>),
@@ -52,7 +54,7 @@ impl Terms {
     }
 }
 
-impl Products {
+impl RunningProducts {
     /// Whether so many look-ups repay a table of every product.
     pub fn repay_table(top: u64, lookups: f64) -> bool {
         lookups * STRIDE as f64 > 8.0 * top as f64
@@ -62,9 +64,12 @@ impl Products {
     pub fn cost(top: u64, lookups: f64, narrow: bool) -> (f64, f64) {
         let (numbers, slowness) = (top as f64, if narrow { 1.0 } else { 3.0 });
         if Self::repay_table(top, lookups) {
-            (5e-9 * slowness * numbers, numbers * if narrow { 8.0 } else { 16.0 })
+            (cost::TABLE_ENTRY * slowness * numbers, numbers * if narrow { 8.0 } else { 16.0 })
         } else {
-            (5e-10 * slowness * slowness * (numbers + lookups * STRIDE as f64), 8.0 * numbers / STRIDE as f64)
+            (
+                cost::SAMPLED_FACTOR * slowness * slowness * (numbers + lookups * STRIDE as f64),
+                8.0 * numbers / STRIDE as f64,
+            )
         }
     }
 
@@ -73,26 +78,28 @@ impl Products {
         let is_plain = top < 1 << 31 && matches!(&terms, Terms::Stripped(primes) if primes.is_empty());
         let lanes = Montgomery::new(ring.modulus).filter(|_| is_plain && top >= STRIDE);
         let lanes = lanes.map(|montgomery| (montgomery, ring.modulus.power(ring.reduce(1 << 32), STRIDE)));
-        let mut products = Self { ring, terms, lanes, table: Table::Sampled(Vec::new()) };
+        let mut products = Self { ring, terms, lanes, table: Stored::Sampled(Vec::new()) };
+
+        let (mut meter, stride_work) = (budget.meter(), if lanes.is_some() { STRIDE / 2 } else { 4 * STRIDE });
         let mut samples = Vec::with_capacity((top / STRIDE) as usize + 1);
         samples.push(ring.modulus.of(1));
         for sample in 0..top / STRIDE {
             samples.push(ring.multiply(samples[sample as usize], products.stride_after(sample * STRIDE)));
-            if sample % 256 == 255 {
-                budget.check_time()?;
-            }
+            meter.spend(stride_work)?;
         }
-        products.table = Table::Sampled(samples);
+        products.table = Stored::Sampled(samples);
+
         if Self::repay_table(top, lookups) {
             products.table = if ring.is_narrow() {
-                Table::Narrow(products.fill(top, |residue| residue as u32, budget)?)
+                Stored::Narrow(products.fill(top, |residue| residue as u32, budget)?)
             } else {
-                Table::Wide(products.fill(top, |residue| residue, budget)?)
+                Stored::Wide(products.fill(top, |residue| residue, budget)?)
             };
         }
         Ok(products)
     }
 
+    /// The product of the `STRIDE` terms after `start`.
     fn stride_after(&self, start: u64) -> u64 {
         let Some((montgomery, correction)) = self.lanes else { return self.after(start, STRIDE) };
         let product = self.ring.arch.dispatch(
@@ -114,15 +121,15 @@ impl Products {
     fn after(&self, start: u64, count: u64) -> u64 {
         let mut chains = [1; 4];
         for four in 0..count / 4 {
-            for (lane, chain) in (1..).zip(&mut chains) {
-                *chain = self.ring.multiply(*chain, self.terms.of(start + 4 * four + lane));
+            for (offset, chain) in (1..).zip(&mut chains) {
+                *chain = self.ring.multiply(*chain, self.terms.of(start + 4 * four + offset));
             }
         }
         let rest = (count - count % 4..count).map(|index| self.terms.of(start + index + 1));
         rest.chain(chains).fold(1, |product, factor| self.ring.multiply(product, factor))
     }
 
-    /// From the samples. In each chunk the products rise while the inverses fall.
+    /// Fills the full tables from the samples. In each chunk the products rise while the inverses fall.
     fn fill<T: Copy>(&self, top: u64, store: impl Fn(u64) -> T, budget: &Budget) -> Fallible<[Vec<T>; 2]> {
         let (mut products, mut inverses) = (vec![store(0); top as usize + 1], vec![store(0); top as usize + 1]);
         for (chunk, (products, inverses)) in products.chunks_mut(CHUNK).zip(inverses.chunks_mut(CHUNK)).enumerate() {
@@ -133,18 +140,18 @@ impl Products {
                 product = self.ring.multiply(product, self.terms.of(first + done + 1));
                 inverse = self.ring.multiply(inverse, self.terms.of((last - done).max(1)));
             }
-            budget.check_time()?;
+            budget.spend(5 * products.len() as u64)?;
         }
         Ok([products, inverses])
     }
 
-    /// Of the terms from 1 to `number`.
+    /// The product of the terms from 1 to `number`.
     #[inline]
     pub fn product(&self, number: u64) -> u64 {
         match &self.table {
-            Table::Narrow([products, _]) => products[number as usize].into(),
-            Table::Wide([products, _]) => products[number as usize],
-            Table::Sampled(samples) => {
+            Stored::Narrow([products, _]) => products[number as usize].into(),
+            Stored::Wide([products, _]) => products[number as usize],
+            Stored::Sampled(samples) => {
                 let rest = self.after(number - number % STRIDE, number % STRIDE);
                 self.ring.multiply(samples[(number / STRIDE) as usize], rest)
             }
@@ -154,13 +161,17 @@ impl Products {
     #[inline]
     pub fn inverse(&self, number: u64) -> u64 {
         match &self.table {
-            Table::Narrow([_, inverses]) => inverses[number as usize].into(),
-            Table::Wide([_, inverses]) => inverses[number as usize],
-            Table::Sampled(_) => self.ring.modulus.inverse(self.product(number)).unwrap_or(0),
+            Stored::Narrow([_, inverses]) => inverses[number as usize].into(),
+            Stored::Wide([_, inverses]) => inverses[number as usize],
+            Stored::Sampled(_) => self.ring.modulus.inverse(self.product(number)).unwrap_or(0),
         }
     }
 
+    pub fn lookup_work(&self) -> u64 {
+        if let Stored::Sampled(_) = self.table { STRIDE } else { 3 }
+    }
+
     pub fn narrow_tables(&self) -> Option<&[Vec<u32>; 2]> {
-        if let Table::Narrow(tables) = &self.table { Some(tables) } else { None }
+        if let Stored::Narrow(tables) = &self.table { Some(tables) } else { None }
     }
 }

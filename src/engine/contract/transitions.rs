@@ -1,63 +1,67 @@
 //! Numbers the states of the registers, and carries them through one move at a marked cell.
 
 use super::rules::{Rule, Rules};
-use super::walks::residue;
 use crate::engine::common::job::Stop;
+use crate::engine::common::weights::residue_of;
 use crate::expr::{CellSet, Env, Expr, Interval, Op, Value};
 use crate::host::{Budget, Reservation};
 use crate::number::Ring;
 use crate::plan::Plan;
 
-const MOST_REMEMBERED: u128 = 1 << 14;
+/// An expression is memoized only over a register with at most so many values.
+const MOST_MEMOIZED: u128 = 1 << 14;
 /// The value of a weight that drops the move; no residue is negative.
 const DROPPED: i64 = -1;
-const MOST_DIRECT: u128 = 1 << 18;
+/// Up to so many combinations of the registers, a state's number is found in an array and not by hashing.
+const MOST_DIRECT: f64 = (1 << 18) as f64;
 
 /// An expression with its values for the present move, where it reads at most one register.
-struct Remembered<'a> {
+struct Memoized<'a> {
     expr: &'a Expr,
     is_weight: bool,
     /// The register, and its lowest value.
     key: Option<(usize, i64)>,
-    /// Each with the number of the move for which it was worked out.
+    /// For each value of the register: the move for which the expression was last worked out, and what it came to.
     values: Vec<(u64, i64)>,
 }
 
+/// One marked rule, ready to evaluate.
 struct Program<'a> {
-    guards: Vec<Remembered<'a>>,
-    weight: Remembered<'a>,
-    updates: Vec<Remembered<'a>>,
+    guards: Vec<Memoized<'a>>,
+    weight: Memoized<'a>,
+    updates: Vec<Memoized<'a>>,
 }
 
 struct Context {
     env: Env,
     ring: Ring,
+    /// Counts the calls of `set_move`, which tells a memoized value from a stale one.
     moves: u64,
 }
 
-pub(super) struct Effects<'a> {
+pub(super) struct Transitions<'a> {
     rules: &'a Rules,
-    /// The registers and a 0, so that there is a state without any.
+    /// Each state is the registers and then a 0, so that a plan without registers has a state too.
     states: CellSet,
     /// Where the registers have few values together: for each mix of them, 1 more than the number of its state, or 0.
     direct: Vec<u32>,
     ranges: Vec<Interval>,
     programs: Vec<Program<'a>>,
-    keeps: Vec<Remembered<'a>>,
+    keeps: Vec<Memoized<'a>>,
     leaving: Context,
     landed: Context,
     after: Vec<i64>,
     memory: Reservation,
 }
 
-impl<'a> Remembered<'a> {
+impl<'a> Memoized<'a> {
     fn new(expr: &'a Expr, plan: &Plan) -> Self {
         let read: Vec<_> = (0..plan.registers.len()).filter(|&index| expr.uses(&Op::Register(index))).collect();
         let (key, slots) = match read[..] {
             [] => (None, 1),
             [only] => {
                 let range = plan.registers[only].range;
-                (Some((only, range.low)), if range.size() <= MOST_REMEMBERED { range.size() } else { 0 })
+                (Some((only, range.low)), if range.size() <= MOST_MEMOIZED { range.size() } else { 0 })
             }
             _ => (None, 0),
         };
@@ -66,7 +70,8 @@ impl<'a> Remembered<'a> {
 
     #[inline]
     fn value(&mut self, state: &[i64], context: &mut Context) -> Result<i64, Stop> {
-        let slot = self.key.map_or(0, |(register, low)| state[register].wrapping_sub(low) as usize);
+        let slot =
+            self.key.map_or(0, |(register, low)| state[register].wrapping_sub(low).try_into().unwrap_or(usize::MAX));
         match self.values.get(slot) {
             Some(&(known, value)) if known == context.moves => Ok(value),
             _ => self.work_out(slot, state, context),
@@ -79,7 +84,7 @@ impl<'a> Remembered<'a> {
         let value = match context.env.value(self.expr)? {
             Value::Int(0) if self.is_weight => DROPPED,
             Value::Int(integer) if !self.is_weight => integer,
-            weight => residue(context.ring, &weight)? as i64,
+            weight => residue_of(&weight, context.ring.modulus)? as i64,
         };
         if let Some(known) = self.values.get_mut(slot) {
             *known = (context.moves, value);
@@ -88,17 +93,17 @@ impl<'a> Remembered<'a> {
     }
 }
 
-impl<'a> Effects<'a> {
+impl<'a> Transitions<'a> {
     pub fn new(plan: &'a Plan, rules: &'a Rules, ring: Ring, budget: &Budget) -> Self {
-        let all = |exprs: &'a [Expr]| exprs.iter().map(|expr| Remembered::new(expr, plan)).collect();
+        let all = |exprs: &'a [Expr]| exprs.iter().map(|expr| Memoized::new(expr, plan)).collect();
         let program = |rule: &'a Rule| Program {
             guards: all(&rule.guards),
-            weight: Remembered { is_weight: true, ..Remembered::new(&rule.weight, plan) },
+            weight: Memoized { is_weight: true, ..Memoized::new(&rule.weight, plan) },
             updates: all(&rule.updates),
         };
         let context = || Context { env: Env::new(budget), ring, moves: 0 };
         let ranges: Vec<_> = plan.registers.iter().map(|register| register.range).collect();
-        let mixes = ranges.iter().fold(1, |mixes: u128, range| mixes.saturating_mul(range.size()));
+        let mixes = plan.register_combinations();
         Self {
             rules,
             states: CellSet::new(plan.registers.len() + 1, 0),
@@ -126,6 +131,7 @@ impl<'a> Effects<'a> {
         self.number_after()
     }
 
+    /// The number of the state in `after`.
     #[inline]
     fn number_after(&mut self) -> Result<u32, Stop> {
         let mix = self.after.iter().zip(&self.ranges).try_fold(0_usize, |mix, (&value, range)| {
@@ -137,6 +143,7 @@ impl<'a> Effects<'a> {
         if let Some(known) = mix.and_then(|mix| self.direct[mix].checked_sub(1)) {
             return Ok(known);
         }
+
         let number = self.states.place(&self.after).map_or_else(|| self.admit(), |known| Ok(known as u32))?;
         if let Some(mix) = mix {
             self.direct[mix] = number + 1;
@@ -144,6 +151,7 @@ impl<'a> Effects<'a> {
         Ok(number)
     }
 
+    /// Numbers a new state, after making sure that moves between ordinary cells leave it as it is.
     #[inline(never)]
     fn admit(&mut self) -> Result<u32, Stop> {
         let env = &mut self.landed.env;
@@ -158,13 +166,14 @@ impl<'a> Effects<'a> {
         if !steady || self.states() >= u32::MAX as usize {
             return Err(Stop::declined("the state changes on ordinary cells too"));
         }
-        // With the solver's sums for the state.
+
+        // This counts the solver's sums for the state too.
         self.memory.grow(16 * self.after.len() as u64 + 64)?;
         Ok(self.states.insert(&self.after).0 as u32)
     }
 
     /// Sets the move for the calls of `carry` that follow.
-    pub fn aim(&mut self, here: &[i64], next: &[i64]) {
+    pub fn set_move(&mut self, here: &[i64], next: &[i64]) {
         self.leaving.env.here[..here.len()].copy_from_slice(here);
         self.leaving.env.next[..next.len()].copy_from_slice(next);
         self.landed.env.here[..next.len()].copy_from_slice(next);
@@ -185,6 +194,7 @@ impl<'a> Effects<'a> {
         if weight == DROPPED {
             return Ok(None);
         }
+
         for (register, update) in self.after.iter_mut().zip(&mut program.updates) {
             *register = update.value(before, &mut self.leaving)?;
         }

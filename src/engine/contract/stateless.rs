@@ -1,12 +1,14 @@
 //! Solves a network without registers: one residue a station, a band of stations at a time.
 
-use super::effects::Effects;
+use super::binomial_sums::{BinomialSums, LANES, Points};
 use super::network::{Arrivals, Network};
-use super::plane::{LANES, Plane, Points};
 use super::stations::Station;
+use super::transitions::Transitions;
 use crate::engine::common::job::Stop;
+use crate::host::Meter;
 use crate::host::parallel;
 
+/// So many stations gather from all earlier ones together, which gives threads and vectors enough to do.
 const BAND: usize = 512;
 /// Fewer pairs than this do not repay starting a thread.
 const PAIRS_A_THREAD: usize = 1 << 15;
@@ -15,24 +17,26 @@ const PAIRS_A_THREAD: usize = 1 << 15;
 struct Senders<'a> {
     group: usize,
     list: Vec<(&'a Station, u64)>,
-    /// The same, if they are points of the plane.
+    /// The same stations for the vector loop, if it can take them.
     points: Option<Points>,
 }
 
 struct Solver<'a> {
     network: &'a Network<'a>,
-    plane: Option<Plane<'a>>,
+    binomials: Option<BinomialSums<'a>>,
     threads: usize,
     solved: Vec<Senders<'a>>,
 }
 
 pub(super) fn solve(network: &Network<'_>, threads: usize) -> Result<Arrivals, Stop> {
     let (ring, list) = (network.ring, &network.stations.list);
-    let mut effects = Effects::new(network.course.plan, &network.course.rules, ring, network.budget);
-    let only_state = effects.number(&[])?;
+    let mut transitions = Transitions::new(network.problem.plan, &network.problem.rules, ring, network.budget);
+    let only_state = transitions.number(&[])?;
     let _memory = network.budget.reserve(96 * list.len() as u64, "the counts at the special cells")?;
-    let mut solver = Solver { network, plane: Plane::new(network), threads, solved: Vec::new() };
-    let mut arrivals = Arrivals::default();
+    let mut solver = Solver { network, binomials: BinomialSums::new(network), threads, solved: Vec::new() };
+    let (mut arrivals, mut meter) = (Arrivals::default(), network.budget.meter());
+
+    // A station hears first from the earlier bands, then from the earlier blocks of its band, then from its own block.
     for band in list.chunks(BAND) {
         let (open, mut amounts) = (solver.solved.len(), vec![0; band.len()]);
         solver.gather(0, band, &mut amounts)?;
@@ -40,18 +44,19 @@ pub(super) fn solve(network: &Network<'_>, threads: usize) -> Result<Arrivals, S
             solver.gather(open, block, amounts)?;
             let mut recent = Vec::new();
             for (station, &earlier) in block.iter().zip(&*amounts) {
-                let amount = ring.modulus.add(earlier, reaching(network, &recent, station)?);
+                let amount = ring.modulus.add(earlier, reaching(network, &recent, station, &mut meter)?);
                 if !station.kind.sends() {
-                    arrivals.push(network.course.plan, network.stations.point(station), &[], amount);
+                    arrivals.push(network.problem.plan, network.stations.point(station), &[], amount);
                 } else if station.kind.receives() {
-                    let carried = network.aim(station, &mut effects).map(|rule| effects.carry(rule, only_state));
+                    let carried =
+                        network.set_move(station, &mut transitions).map(|rule| transitions.carry(rule, only_state));
                     let passed = carried.transpose()?.flatten().map_or(0, |(_, weight)| weight);
                     recent.push((
                         station,
                         ring.multiply(amount, ring.modulus.subtract(passed, network.passing(station))),
                     ));
                 } else {
-                    recent.push((station, network.seed(station, &mut effects)?.1));
+                    recent.push((station, network.seed(station, &mut transitions)?.1));
                 }
             }
             recent
@@ -59,22 +64,23 @@ pub(super) fn solve(network: &Network<'_>, threads: usize) -> Result<Arrivals, S
                 .filter(|&(_, sent)| sent != 0)
                 .for_each(|(station, sent)| solver.record(open, station, sent));
         }
-        network.budget.advance(band.len() as u64, crate::host::UNMEASURED)?;
+        network.budget.advance(band.len() as u64, 50 * band.len() as u64)?;
     }
     Ok(arrivals)
 }
 
 impl<'a> Solver<'a> {
+    /// Notes what a station sends. The senders from `open` on are those of the current band.
     fn record(&mut self, open: usize, station: &'a Station, sent: u64) {
-        let (group, plane) = (station.group, self.plane.as_ref().filter(|_| station.kind.is_point()));
-        let fits = |senders: &Senders<'_>| senders.group == group && senders.points.is_some() == plane.is_some();
+        let (group, binomials) = (station.group, self.binomials.as_ref().filter(|_| station.kind.is_point()));
+        let fits = |senders: &Senders<'_>| senders.group == group && senders.points.is_some() == binomials.is_some();
         let index = self.solved[open..].iter().position(fits).map_or(self.solved.len(), |index| open + index);
         if index == self.solved.len() {
-            self.solved.push(Senders { group, list: Vec::new(), points: plane.map(|_| Points::default()) });
+            self.solved.push(Senders { group, list: Vec::new(), points: binomials.map(|_| Points::default()) });
         }
         self.solved[index].list.push((station, sent));
-        if let (Some(plane), Some(points)) = (plane, &mut self.solved[index].points) {
-            points.insert(plane.position(self.network.stations.outlet(station)), sent);
+        if let (Some(binomials), Some(points)) = (binomials, &mut self.solved[index].points) {
+            points.insert(binomials.position(self.network.stations.outlet(station)), sent);
         }
     }
 
@@ -88,26 +94,29 @@ impl<'a> Solver<'a> {
         let alike = |&a: &usize, &b: &usize| {
             targets[a].group == targets[b].group && targets[a].kind.is_point() == targets[b].kind.is_point()
         };
+
         for part in order.chunk_by(alike) {
             let Station { group, kind, .. } = targets[part[0]];
-            let plane = self.plane.as_ref().filter(|_| kind.is_point());
+            let binomials = self.binomials.as_ref().filter(|_| kind.is_point());
             let sources = self.solved[first..].iter().filter(|senders| group == 0 || senders.group != group);
-            let pairs = part.len() * sources.clone().map(|senders| senders.list.len()).sum::<usize>();
+            let pairs = part.len().saturating_mul(sources.clone().map(|senders| senders.list.len()).sum());
             let threads = self.threads.min(1 + pairs / PAIRS_A_THREAD);
             let (quick, slow): (Vec<_>, Vec<_>) =
-                sources.partition(|senders| plane.is_some() && senders.points.is_some());
+                sources.partition(|senders| binomials.is_some() && senders.points.is_some());
+
             let mut sums = parallel::map(threads, slow.len(), |source| {
-                let each = |&index: &usize| {
-                    network.budget.check_time()?;
-                    reaching(network, &slow[source].list, &targets[index])
-                };
-                part.iter().map(each).collect()
+                let mut meter = network.budget.meter();
+                let each = |&index: &usize| reaching(network, &slow[source].list, &targets[index], &mut meter);
+                let sums: Vec<_> = part.iter().map(each).collect::<Result<_, _>>()?;
+                network.budget.check_interruption()?;
+                Ok::<_, Stop>(sums)
             })?;
-            if let Some(plane) = plane.filter(|_| !quick.is_empty()) {
+            if let Some(binomials) = binomials.filter(|_| !quick.is_empty()) {
                 let points: Vec<_> = quick.iter().filter_map(|senders| senders.points.as_ref()).collect();
-                let positions = part.iter().map(|&index| plane.position(network.stations.inlet(&targets[index])));
-                sums.push(plane.sums(&points, &positions.collect::<Vec<_>>(), threads)?);
+                let positions = part.iter().map(|&index| binomials.position(network.stations.inlet(&targets[index])));
+                sums.push(binomials.sums(&points, &positions.collect::<Vec<_>>(), threads)?);
             }
+
             for (&index, sum) in sums.into_iter().flat_map(|sums| part.iter().zip(sums)) {
                 amounts[index] = network.ring.modulus.add(amounts[index], sum);
             }
@@ -116,11 +125,17 @@ impl<'a> Solver<'a> {
     }
 }
 
-fn reaching(network: &Network<'_>, senders: &[(&Station, u64)], station: &Station) -> Result<u64, Stop> {
+/// The amount that free walks bring to the station from these senders.
+fn reaching(
+    network: &Network<'_>,
+    senders: &[(&Station, u64)],
+    station: &Station,
+    meter: &mut Meter,
+) -> Result<u64, Stop> {
     let meets = |from: &Station| station.kind.receives() && (from.group == 0 || from.group != station.group);
     let mut sum = 0;
     for &(from, sent) in senders.iter().filter(|(from, _)| meets(from)) {
-        network.ring.accumulate(&mut sum, sent, network.between(from, station)?.unwrap_or(0));
+        network.ring.accumulate(&mut sum, sent, network.between(from, station, meter)?.unwrap_or(0));
     }
     Ok(network.ring.reduce(sum))
 }

@@ -6,19 +6,19 @@
 
 use std::ops::Range;
 
-use super::course::Course;
 use super::network::Network;
+use super::problem::LatticeProblem;
 use crate::diagnostic::Fallible;
 use crate::host::Budget;
 use crate::host::parallel;
 use crate::number::{Modulus, Montgomery, Ring, WideSum};
 
 pub(super) const LANES: usize = 16;
-/// In entries of a table.
+/// The width of a window in entries of a table, chosen so that it stays in the cache.
 const WINDOW: usize = 1 << 16;
 const CACHE_LINE: usize = 16;
 
-pub(super) struct Plane<'a> {
+pub(super) struct BinomialSums<'a> {
     ring: Ring,
     montgomery: Montgomery,
     factorials: &'a [u32],
@@ -32,6 +32,7 @@ pub(super) struct Plane<'a> {
 #[derive(Default)]
 pub(super) struct Points {
     list: Vec<[u32; 3]>,
+    /// The least and the greatest first count.
     firsts: Option<[u32; 2]>,
 }
 
@@ -45,16 +46,16 @@ impl Points {
     }
 }
 
-impl<'a> Plane<'a> {
-    pub fn suits(course: &Course<'_>, modulus: Modulus) -> Option<Montgomery> {
-        let lattice = &course.lattice;
-        let plain = lattice.counts == 2 && lattice.spare.is_none() && lattice.is_unweighted();
-        Montgomery::new(modulus).filter(|_| plain && course.barriers.is_none())
+impl<'a> BinomialSums<'a> {
+    pub fn suits(problem: &LatticeProblem<'_>, modulus: Modulus) -> Option<Montgomery> {
+        let lattice = &problem.lattice;
+        let plain = lattice.counts == 2 && lattice.relation.is_none() && lattice.is_unweighted();
+        Montgomery::new(modulus).filter(|_| plain && problem.barriers.is_none())
     }
 
     pub fn new(network: &'a Network<'a>) -> Option<Self> {
         let (ring, stations) = (network.ring, network.stations);
-        let montgomery = Self::suits(network.course, ring.modulus).filter(|_| stations.cosets() == 1)?;
+        let montgomery = Self::suits(network.problem, ring.modulus).filter(|_| stations.cosets() == 1)?;
         let [factorials, inverses] = network.walks.multinomials.narrow_factorials()?;
         let points = || stations.list.iter().filter(|station| station.kind.is_point());
         let places = || points().flat_map(|station| [stations.inlet(station), stations.outlet(station)]);
@@ -74,19 +75,22 @@ impl<'a> Plane<'a> {
         let group =
             |some: &[[u32; 2]]| [0, 1].map(|count| std::array::from_fn(|lane| some[lane.min(some.len() - 1)][count]));
         let groups: Vec<Group> = targets.chunks(LANES).map(group).collect();
+
         let firsts =
             targets.iter().fold([u32::MAX, 0], |[low, high], target| [low.min(target[0]), high.max(target[0])]);
         let lowest =
             sources.iter().filter_map(|points| points.firsts).fold(firsts[1], |lowest, [low, _]| lowest.min(low));
         let windows = widest as usize / WINDOW + 1;
-        let pairs = targets.len() * sources.iter().map(|points| points.list.len()).sum::<usize>() / 2;
+        let pairs = targets.len().saturating_mul(sources.iter().map(|points| points.list.len()).sum()) / 2;
         let windowed = windows > 1 && pairs / windows > (firsts[1] - lowest) as usize * 2 / CACHE_LINE;
+
         let parts = parallel::map(threads, if windowed { windows } else { sources.len() }, |piece| {
             let mut sums = vec![[WideSum::default(); LANES]; groups.len()];
             if !windowed {
                 self.add_pairs(sources[piece], &groups, 0..1 << 30, &mut sums);
-                return self.budget.check_time().map(|()| sums);
+                return self.budget.spend((targets.len() * sources[piece].list.len()) as u64).map(|()| sums);
             }
+
             let (window, mut read) = (piece * WINDOW..(piece + 1) * WINDOW, 0);
             read_ahead(self.inverses, window.clone());
             for (points, [low, _]) in sources.iter().rev().filter_map(|points| Some((points, points.firsts?))) {
@@ -99,9 +103,10 @@ impl<'a> Plane<'a> {
                 read = read.max(furthest);
                 self.add_pairs(points, &groups, window.clone(), &mut sums);
             }
-            self.budget.check_time().map(|()| sums)
+            self.budget.spend(2 * (pairs / windows) as u64).map(|()| sums)
         })?;
-        // Each term has lost 2^32 twice.
+
+        // Each term has been through two of Montgomery's reductions, each of which divides by 2^32.
         let correction = self.ring.reduce(1 << 64);
         let total = |target: usize| parts.iter().map(|sums| sums[target / LANES][target % LANES].total()).sum();
         Ok((0..targets.len()).map(|target| self.ring.multiply(self.ring.reduce(total(target)), correction)).collect())
@@ -128,6 +133,8 @@ impl<'a> Plane<'a> {
         let (inverses, Some(last)) = (&self.inverses[..factorials.len()], factorials.len().checked_sub(1)) else {
             return;
         };
+
+        // The sums are kept as two arrays and the look-ups have a loop of their own, so that both loops vectorise.
         let (mut wrapped, mut high) = (sums.map(|sum| sum.wrapped), sums.map(|sum| sum.high));
         for &[first, second, amount] in points {
             let [mut tops, mut lefts, mut rights, mut amounts] = [[0; LANES]; 4];
@@ -149,6 +156,7 @@ impl<'a> Plane<'a> {
     }
 }
 
+/// Touches each cache line of these entries in order.
 fn read_ahead(table: &[u32], entries: Range<usize>) {
     let entries = table.get(entries.start..entries.end.min(table.len())).unwrap_or_default();
     std::hint::black_box(entries.iter().step_by(CACHE_LINE).fold(0, |mixed, entry| mixed ^ entry));

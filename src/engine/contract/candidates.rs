@@ -4,16 +4,16 @@ use rustc_hash::FxHashSet;
 
 use super::walls::Wall;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs_algebra::contract as cost;
 use crate::engine::common::scan::each_cell;
 use crate::expr::{CellSet, Env, Expr, Folder, Interval, Op, Reads, Region, Storage, Value};
 use crate::host::Budget;
 
 /// So many points of a set are looked at to estimate how many lie in a box.
 const SAMPLES: usize = 128;
-pub(super) const TEST_SECONDS: f64 = 4e-8;
 
-/// For a look-up of `here` or `next` in a table of few cells: those cells, and its value on all others.
-pub(super) fn table(expr: &Expr) -> Option<(&CellSet, i64)> {
+/// If the expression looks up `here` or `next` in a table of few cells: those cells, and its value on all others.
+pub(super) fn sparse_lookup(expr: &Expr) -> Option<(&CellSet, i64)> {
     let found = match &expr.op {
         Op::Member(set) | Op::Rank(set) => (&**set, 0),
         Op::Layer(layer) if let Storage::Sparse { cells, default, .. } = &layer.storage => (cells, *default),
@@ -26,7 +26,7 @@ pub(super) fn table(expr: &Expr) -> Option<(&CellSet, i64)> {
 pub(super) fn ordinary(expr: &Expr, budget: &Budget) -> (Expr, Vec<Expr>) {
     let mut tables = Vec::new();
     let plain = expr.replace(Reads::HERE | Reads::NEXT, &mut |part| {
-        let (_, elsewhere) = table(part)?;
+        let (_, elsewhere) = sparse_lookup(part)?;
         tables.push(part.clone());
         Some(Expr::constant(Value::Int(elsewhere), part.ty.clone(), part.span))
     });
@@ -34,23 +34,23 @@ pub(super) fn ordinary(expr: &Expr, budget: &Budget) -> (Expr, Vec<Expr>) {
 }
 
 /// Cells of a box, among which are all that matter. A cell may come more than once.
-pub(super) struct Listing {
+pub(super) struct Candidates {
     hull: Region,
     source: Source,
 }
 
 enum Source {
-    /// The points of these tables, and their boxes too if it says so.
+    /// The points of these tables, and their boxes too if the flag is set.
     Tables(Vec<Expr>, bool),
-    /// Between two walls that face each other, line by line along this axis.
+    /// The cells between two walls that face each other, line by line along this axis.
     Slab([Wall; 2], usize),
     Whole,
 }
 
-impl Listing {
+impl Candidates {
     pub fn of_tables(mut tables: Vec<Expr>, hull: &Region) -> Self {
         let mut seen = FxHashSet::default();
-        tables.retain(|lookup| seen.insert(table(lookup).map(|(set, _)| std::ptr::from_ref(set))));
+        tables.retain(|lookup| seen.insert(sparse_lookup(lookup).map(|(set, _)| std::ptr::from_ref(set))));
         Self { hull: hull.clone(), source: Source::Tables(tables, true) }
     }
 
@@ -64,6 +64,7 @@ impl Listing {
         if plain.is_false() && hull.cells() > 64 {
             return Self::of_tables(tables, hull);
         }
+
         let walls: Vec<_> =
             test.conjuncts().iter().filter_map(|part| Wall::of_test(part, hull.low.len())).flatten().collect();
         let slab = |wall: &Wall| {
@@ -89,27 +90,28 @@ impl Listing {
                 let depth = ((a.constant + b.constant).max(0) / i128::from(a.factors[*axis]) + 1) as f64;
                 (volume(&self.hull) * (depth / self.hull.side(*axis) as f64).min(1.0), 0.0)
             }
-            Source::Tables(tables, boxes) => tables.iter().filter_map(table).fold((0.0, 0.0), |sum, (set, _)| {
-                let (points, boxes) = (set.points().len(), set.boxes.iter().filter(|_| *boxes));
-                let step = points.div_ceil(SAMPLES).max(1);
-                let inside = (0..points).step_by(step).filter(|&place| self.hull.contains(set.point(place))).count();
-                let boxed: f64 = boxes.map(|part| volume(&part.intersection(&self.hull))).sum();
-                (sum.0 + (inside * step) as f64 + boxed, sum.1 + 3e-9 * points as f64)
-            }),
+            Source::Tables(tables, boxes) => {
+                tables.iter().filter_map(sparse_lookup).fold((0.0, 0.0), |sum, (set, _)| {
+                    let (points, boxes) = (set.points().len(), set.boxes.iter().filter(|_| *boxes));
+                    let step = points.div_ceil(SAMPLES).max(1);
+                    let inside =
+                        (0..points).step_by(step).filter(|&place| self.hull.contains(set.point(place))).count();
+                    let boxed: f64 = boxes.map(|part| volume(&part.intersection(&self.hull))).sum();
+                    (sum.0 + (inside * step) as f64 + boxed, sum.1 + cost::PASSED_POINT * points as f64)
+                })
+            }
         }
     }
 
-    /// Those of its cells that pass `test`.
+    /// Visits those of its cells that pass `test`.
     pub fn each(&self, test: &Expr, budget: &Budget, mut visit: impl FnMut(&[i64]) -> Fallible<()>) -> Fallible<()> {
-        let (mut env, mut tried) = (Env::new(budget), 0_u64);
+        let (mut env, mut line_meter) = (Env::new(budget), budget.meter());
         let mut offer = |cell: &[i64]| {
-            tried += 1;
-            if tried.is_multiple_of(1024) {
-                budget.check_time()?;
-            }
+            env.tick(test.size.saturating_add(8))?;
             env.here[..cell.len()].copy_from_slice(cell);
             if self.hull.contains(cell) && env.holds(test)? { visit(cell) } else { Ok(()) }
         };
+
         match &self.source {
             Source::Whole => each_cell(&self.hull, offer),
             Source::Slab([rising, falling], axis) => {
@@ -122,11 +124,11 @@ impl Listing {
                     );
                     let mut line = Region::point(cell);
                     (line.low[*axis], line.high[*axis]) = (ends.low, ends.high);
-                    budget.check_time()?;
+                    line_meter.spend(150)?;
                     each_cell(&line.intersection(&self.hull), &mut offer)
                 })
             }
-            Source::Tables(tables, boxes) => tables.iter().filter_map(table).try_for_each(|(set, _)| {
+            Source::Tables(tables, boxes) => tables.iter().filter_map(sparse_lookup).try_for_each(|(set, _)| {
                 set.points().try_for_each(&mut offer)?;
                 let mut boxes = set.boxes.iter().filter(|_| *boxes);
                 boxes.try_for_each(|part| each_cell(&part.intersection(&self.hull), &mut offer))

@@ -5,22 +5,24 @@ use super::lattice::{Lattice, MAX_COUNTS, too_far};
 use super::mirrors::{MAX_MIRRORS, Mirror};
 use crate::engine::common::job::Stop;
 use crate::engine::common::multinomials::Multinomials;
+use crate::engine::common::weights::residue_of;
 use crate::expr::Value;
-use crate::host::Budget;
+use crate::host::{Budget, Meter};
 use crate::number::Ring;
 
-/// `None` where there is no such walk at all.
-pub(super) type Found = Result<Option<u64>, Stop>;
+/// The summed weight of some walks; `None` where there is no such walk at all.
+pub(super) type WalkSum = Result<Option<u64>, Stop>;
 
 /// A place is its coset's number, its counts, and its height over each barrier.
-pub(super) struct Walks<'a> {
+pub(super) struct FreeWalks<'a> {
     pub ring: Ring,
     pub multinomials: Multinomials,
     lattice: &'a Lattice,
     barriers: &'a Barriers,
-    /// For each kind of move whose weight is not 1.
+    /// The powers of the weight of each kind of move whose weight is not 1.
     powers: Vec<(usize, Powers)>,
-    budget: &'a Budget,
+    /// The work of one product of multinomials.
+    term_work: u64,
 }
 
 /// For each byte of an exponent, the 256 powers that it can stand for.
@@ -38,74 +40,65 @@ impl Powers {
     }
 }
 
-pub(super) fn residue(ring: Ring, weight: &Value) -> Result<u64, Stop> {
-    match weight {
-        Value::Int(integer) => Ok(ring.modulus.of(*integer)),
-        _ => ring.modulus.of_fraction(&weight.to_fraction()).ok_or_else(|| Stop::declined("a weight has no inverse")),
-    }
-}
-
-impl<'a> Walks<'a> {
+impl<'a> FreeWalks<'a> {
     /// No walk that is asked for has more than `top` moves.
     pub fn new(
         ring: Ring,
         (lattice, barriers): (&'a Lattice, &'a Barriers),
         top: u64,
         lookups: f64,
-        budget: &'a Budget,
+        budget: &Budget,
     ) -> Result<Self, Stop> {
         let mut powers = Vec::new();
         for (kind, weight) in lattice.weights.iter().enumerate().filter(|(_, weight)| **weight != Value::Int(1)) {
-            powers.push((kind, Powers::new(ring, residue(ring, weight)?, top)));
+            powers.push((kind, Powers::new(ring, residue_of(weight, ring.modulus)?, top)));
         }
-        Ok(Self {
-            ring,
-            multinomials: Multinomials::new(ring, top, lookups, budget)?,
-            lattice,
-            barriers,
-            powers,
-            budget,
-        })
+        let multinomials = Multinomials::new(ring, top, lookups, budget)?;
+        let term_work = 10 + (lattice.counts as u64 + 1) * multinomials.lookup_work();
+        Ok(Self { ring, multinomials, lattice, barriers, powers, term_work })
     }
 
     #[inline]
-    pub fn between(&self, from: &[i64], to: &[i64]) -> Found {
+    pub fn between(&self, from: &[i64], to: &[i64], meter: &mut Meter) -> WalkSum {
+        meter.spend(self.term_work)?;
         let mut counts = [0; MAX_COUNTS];
         let counts = &mut counts[..self.lattice.counts];
         counts.iter_mut().zip(to[1..].iter().zip(&from[1..])).for_each(|(count, (to, from))| *count = to - from);
         let Some(solutions) = self.lattice.solutions(counts).filter(|_| from[0] == to[0]) else { return Ok(None) };
-        let (all, heights) = (self.unhindered(counts, solutions)?, 1 + counts.len());
+
+        let (all, heights) = (self.unhindered(counts, solutions, meter)?, 1 + counts.len());
         let sum = match self.barriers {
             _ if self.barriers.is_none() => all,
-            Barriers::Mirrors(mirrors) => self.ring.modulus.add(all, self.images(mirrors, counts, &to[heights..])?),
+            Barriers::Mirrors(mirrors) => {
+                self.ring.modulus.add(all, self.images(mirrors, counts, &to[heights..], meter)?)
+            }
             Barriers::Slope(slope) => {
                 let crossing =
-                    slope.crossing(counts, [from[heights], to[heights]], self.ring, &self.multinomials, self.budget)?;
+                    slope.crossing(counts, [from[heights], to[heights]], self.ring, &self.multinomials, meter)?;
                 self.ring.modulus.subtract(all, crossing)
             }
         };
-        Ok(Some(if self.lattice.spare.is_none() { self.weighted(sum, counts) } else { sum }))
+        Ok(Some(if self.lattice.relation.is_none() { self.weighted(sum, counts) } else { sum }))
     }
 
     /// The walks to one point. Their weight is left out where it is the same for all.
     #[inline]
-    fn unhindered(&self, counts: &[i64], (least, most): (i64, i64)) -> Result<u64, Stop> {
-        let Some(spare) = &self.lattice.spare else { return Ok(self.orders(counts)) };
+    fn unhindered(&self, counts: &[i64], (least, most): (i64, i64), meter: &mut Meter) -> Result<u64, Stop> {
+        let Some(relation) = &self.lattice.relation else { return Ok(self.orders(counts)) };
         let (mut mix, mut sum) = ([0; MAX_COUNTS], 0);
         let mix = &mut mix[..counts.len()];
         for times in least..=most {
             // The true values are counts of moves, so wrapping on the way does no harm.
             let changed =
-                counts.iter().zip(spare).map(|(count, change)| count.wrapping_add(change.wrapping_mul(times)));
+                counts.iter().zip(relation).map(|(count, change)| count.wrapping_add(change.wrapping_mul(times)));
             mix.iter_mut().zip(changed).for_each(|(count, changed)| *count = changed);
             sum = self.ring.modulus.add(sum, self.weighted(self.orders(mix), mix));
-            if (times - least) % 4096 == 4095 {
-                self.budget.check_time()?;
-            }
+            meter.spend(self.term_work)?;
         }
         Ok(sum)
     }
 
+    /// The number of ways to order the moves, with the choices within each square.
     #[inline]
     fn orders(&self, counts: &[i64]) -> u64 {
         let (kinds, choices) = counts.split_at(self.lattice.weights.len());
@@ -125,11 +118,12 @@ impl<'a> Walks<'a> {
 
     /// The signed walks to the images of a point. An image is made only from its parent through the first mirror that
     /// it is behind, so each comes once; and one that no walk reaches hides those beyond it.
-    fn images(&self, mirrors: &[Mirror], counts: &[i64], heights: &[i64]) -> Result<u64, Stop> {
+    fn images(&self, mirrors: &[Mirror], counts: &[i64], heights: &[i64], meter: &mut Meter) -> Result<u64, Stop> {
         let (width, modulus) = (counts.len(), self.ring.modulus);
         let mut image = [0; MAX_COUNTS + MAX_MIRRORS];
         image.iter_mut().zip(counts.iter().chain(heights)).for_each(|(own, given)| *own = *given);
-        let (mut current, mut waiting, mut sum, mut made) = (Some((image, true)), Vec::new(), 0, 0_u64);
+
+        let (mut current, mut waiting, mut sum) = (Some((image, true)), Vec::new(), 0);
         while let Some((parent, negative)) = current.take().or_else(|| waiting.pop()) {
             for (index, mirror) in mirrors.iter().enumerate().filter(|(index, _)| parent[width + index] > 0) {
                 let mut image = parent;
@@ -139,20 +133,18 @@ impl<'a> Walks<'a> {
                 }
                 let first = image[width..][..index].iter().all(|&height| height > 0);
                 let Some(solutions) = self.lattice.solutions(&image[..width]).filter(|_| first) else { continue };
-                let walks = self.unhindered(&image[..width], solutions)?;
+                let walks = self.unhindered(&image[..width], solutions, meter)?;
                 sum = if negative { modulus.subtract(sum, walks) } else { modulus.add(sum, walks) };
                 waiting.extend(current.replace((image, !negative)));
-                made += 1;
-                if made.is_multiple_of(256) {
-                    self.budget.check_time()?;
-                }
+                meter.spend(self.term_work)?;
             }
         }
         Ok(sum)
     }
 
-    /// From every place of one box to every place of another, each given by its lowest and highest counts. Only for
-    /// two kinds of move of weight 1 without barriers, where the binomials over a box telescope to its four corners.
+    /// The walks from every place of one box to every place of another, each given by its lowest and highest counts. It
+    /// takes only two kinds of move of weight 1 without barriers, where the binomials over a box telescope to its four
+    /// corners.
     pub fn between_boxes(&self, from: [[i64; 2]; 2], to: [[i64; 2]; 2]) -> Option<u64> {
         (to[1][0] >= from[0][0] && to[1][1] >= from[0][1]).then(|| self.telescoped(from, to))
     }
@@ -167,6 +159,7 @@ impl<'a> Walks<'a> {
             let reversed = |[low, high]: [[i64; 2]; 2]| [high.map(|count| -count), low.map(|count| -count)];
             return self.telescoped(reversed(to), reversed(from));
         }
+
         let overlap = |axis: usize| {
             let shared = from[1][axis].min(to[1][axis] + 1) - from[0][axis].max(to[0][axis] + 1) + 1;
             modulus.of(shared.max(0))
