@@ -14,4 +14,12 @@ pub(crate) mod scan;
 
 pub(crate) mod tally;
 
+pub(crate) mod costs_walks;
+pub(crate) mod footprints;
+pub(crate) mod layers;
+pub(crate) mod numbering;
+pub(crate) mod objective;
+pub(crate) mod predecessors;
+pub(crate) mod state_graph;
+pub(crate) mod states;
 pub(crate) mod weights;

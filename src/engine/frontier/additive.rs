@@ -7,13 +7,16 @@ use crate::plan::{Plan, increment};
 
 /// Guards that read `steps` are tried for each value, if there are no more than this.
 const MOST_STEPS_TRIED: i64 = 4096;
+/// The work of simplifying one node of an expression.
+pub(super) const SIMPLIFY_WORK: u64 = 200;
 
+/// A plan in two parts: the moves, which know nothing of the path so far, and the rules of the last state.
 pub(super) struct Additive {
-    /// Has no registers and no length. Its costs are the plan's, and then what is added to each register.
+    /// The plan without registers or a length. Its costs are the plan's, and then what is added to each register.
     pub walk: Plan,
     /// The plan, with what `walk` does not keep checked on the last cell instead.
     pub ending: Plan,
-    /// For each register.
+    /// The wrapper of each register.
     pub wrappers: Vec<Wrapper>,
     pub ceilings: Vec<Ceiling>,
 }
@@ -23,21 +26,21 @@ pub(super) struct Additive {
 pub(super) enum Wrapper {
     Plain,
     Modulo(i64),
-    /// Needs terms that are never negative.
+    /// This can wait until the end only if no term is negative.
     AtMost(i64),
 }
 
-/// A `keep` of the form `factor * sum <= most`. Needs terms that never lower the left side.
+/// A `keep` of the form `factor * sum <= most`. It can wait until the end only if no term lowers the left side.
 #[derive(Clone, Copy)]
 pub(super) struct Ceiling {
-    /// A register, or after the last of them the number of moves.
+    /// The number of a register. The one after the last register stands for the number of moves.
     pub sum: usize,
     pub factor: i64,
     pub most: i64,
 }
 
 impl Wrapper {
-    /// Takes it off an update.
+    /// Splits an update into its wrapper and the sum inside.
     fn of(update: &Expr) -> (Self, &Expr) {
         match (&update.op, &update.args[..]) {
             (Op::Arithmetic(Arithmetic::Remainder), [sum, by]) if let Some(by @ 1..) = by.as_integer() => {
@@ -61,9 +64,10 @@ impl Wrapper {
 
 impl Additive {
     pub fn new(plan: &Plan, budget: &Budget) -> Result<Self, Stop> {
-        let mut timeless = Timeless { plan, folder: Folder::new(budget), budget };
+        let mut remover = StepsRemover { plan, folder: Folder::new(budget), budget };
         let mut walk = Plan { registers: Vec::new(), length: None, history: None, ..plan.clone() };
         walk.start_costs.extend(plan.registers.iter().map(|register| register.first.clone()));
+
         let mut wrappers = vec![None; plan.registers.len()];
         for step in &mut walk.moves {
             for (register, update) in std::mem::take(&mut step.updates).iter().enumerate() {
@@ -75,17 +79,21 @@ impl Additive {
                 step.costs
                     .push(term.ok_or_else(|| Stop::declined(format!("{name} depends on the order of the moves")))?);
             }
+
             let lists = step.loops.iter_mut().map(|(_, list)| list);
             let rules = [&mut step.early_guard, &mut step.late_guard, &mut step.weight];
             for expr in lists.chain(rules).chain(&mut step.offset).chain(&mut step.costs) {
-                *expr = timeless.of(expr)?;
+                *expr = remover.of(expr)?;
             }
         }
+
+        // A `keep` that reads the path must be a ceiling, and is checked again on the last cell.
         let (of_path, of_cell): (Vec<_>, Vec<_>) =
             plan.keep.conjuncts().iter().cloned().partition(|part| part.reads.intersects(Reads::PATH));
         let ceilings = of_path.iter().map(|part| Ceiling::of(part, plan.registers.len())).collect::<Option<_>>();
         let ceilings = ceilings.ok_or_else(|| Stop::declined("a rule looks at the path on every cell"))?;
         walk.keep = Expr::all(of_cell);
+
         let ending = Plan { require: Expr::all(of_path.into_iter().chain([plan.require.clone()])), ..plan.clone() };
         let wrappers = wrappers.into_iter().map(|wrapper| wrapper.unwrap_or(Wrapper::Plain)).collect();
         Ok(Self { walk, ending, wrappers, ceilings })
@@ -94,8 +102,7 @@ impl Additive {
     /// What the rules and results read of the last state.
     pub fn observed(&self) -> Reads {
         let Plan { goal, require, .. } = &self.ending;
-        let all = goal.key.iter().chain(&goal.sums).chain(&goal.objective).chain([require]);
-        all.fold(Reads::empty(), |reads, expr| reads | expr.reads)
+        goal.exprs().chain([require]).fold(Reads::empty(), |reads, expr| reads | expr.reads)
     }
 }
 
@@ -108,6 +115,7 @@ impl Ceiling {
             Op::Steps => registers,
             _ => return None,
         };
+
         let (sign, strict) = match comparison {
             Comparison::Less => (1, 1),
             Comparison::LessOrEqual => (1, 0),
@@ -120,13 +128,14 @@ impl Ceiling {
     }
 }
 
-struct Timeless<'a> {
+/// Takes `steps` out of the rules of moves.
+struct StepsRemover<'a> {
     plan: &'a Plan,
     folder: Folder,
     budget: &'a Budget,
 }
 
-impl Timeless<'_> {
+impl StepsRemover<'_> {
     /// The expression without `steps`, if it says the same after any number of moves.
     fn of(&mut self, expr: &Expr) -> Result<Expr, Stop> {
         let declined = || Stop::declined("a move depends on the path so far");
@@ -137,6 +146,7 @@ impl Timeless<'_> {
         if expr.reads.intersects(Reads::REGISTERS | Reads::SETS) || most > MOST_STEPS_TRIED {
             return Err(declined());
         }
+
         let mut ranges = Ranges::on(&self.plan.grid.region()).at(&self.plan.region);
         let mut after = |steps| {
             ranges.steps = Interval::point(steps);
@@ -144,7 +154,7 @@ impl Timeless<'_> {
         };
         let first = after(0);
         for steps in 1..most {
-            self.budget.check_time()?;
+            self.budget.spend(SIMPLIFY_WORK * u64::from(expr.size))?;
             if after(steps) != first {
                 return Err(declined());
             }

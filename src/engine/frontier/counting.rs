@@ -1,12 +1,12 @@
-//! The numbers that one sweep adds up.
+//! The numbers that one pass adds up.
 
 use dashu_int::{IBig, UBig};
 
-use super::network::Effect;
+use super::sites::Effect;
 use crate::expr::Value;
 use crate::number::Ring;
 
-/// The bits of a limb that is not the highest; the others hold carries until they are passed on.
+/// A limb that is not the highest has so many bits of the count. Its other bits hold carries until they are passed on.
 pub(super) const LIMB_BITS: u32 = 48;
 pub(super) const LIMB_MASK: u64 = (1 << LIMB_BITS) - 1;
 /// So many limbs without carries add up to less than 2^63.
@@ -15,9 +15,9 @@ pub(super) const HEADROOM: u32 = 1 << (63 - LIMB_BITS);
 pub(super) enum Counting {
     /// Exact counts in as many limbs as they need. Every weight is 1.
     Counts,
-    /// With the residue of each of the network's weights.
+    /// Counts modulo one number, with the residue of each of the graph's weights.
     Residues(Ring, Vec<u64>),
-    /// 1 where there is any path.
+    /// A count is 1 where there is any path.
     Reach,
 }
 
@@ -30,6 +30,7 @@ impl Counting {
         }
     }
 
+    /// The effect of the two together.
     pub fn both(&self, a: Effect, b: Effect) -> Effect {
         let weight = match self {
             Self::Residues(ring, _) => ring.multiply(a.weight, b.weight),

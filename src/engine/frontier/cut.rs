@@ -7,31 +7,33 @@ use std::hash::{Hash, Hasher};
 /// A place on the cut, below [`SLOTS`]; or [`TIP`].
 pub(super) type Slot = u8;
 
+/// A cut has at most so many slots, which with its flags makes 32 bytes.
 pub(super) const SLOTS: usize = 31;
-/// In a join, stands for the path's first or last cell.
+/// In a join, this stands for the path's first or last cell. It is also the mask of a slot's bits.
 pub(super) const TIP: Slot = SLOTS as Slot;
 
 /// No piece touches the slot.
 pub(super) const FREE: u8 = 0;
-/// It takes no further move.
+/// The slot takes no further move.
 pub(super) const FULL: u8 = 1;
-/// In a [`Cut::split`] word: its piece ends outside the word.
+/// In the resting part of a [`Cut::split`], the slot's piece ends outside that part.
 const OUTWARD: u8 = 2;
-/// Added to the slot at the piece's other end.
+/// The slot holds an end of a piece, and the low bits are the slot of its other end.
 const MATE: u8 = 32;
-/// Where moves have a direction: the piece arrives here.
+/// Where moves have a direction, the piece arrives at this slot.
 const HEAD: u8 = 64;
 
+/// These flags say that the path's first cell, or its last, lies behind the cut.
 pub(super) const STARTED: u8 = 1;
 pub(super) const ENDED: u8 = 2;
 /// The path is whole, so nothing more may be added.
 pub(super) const WHOLE: u8 = 4;
 
-/// A byte a slot, and then the flags.
+/// The state of one cut: a byte for each slot, and then the flags.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Cut {
     bytes: [u8; SLOTS + 1],
-    /// Packed; see [`Fields`](super::fields::Fields).
+    /// The sums along the pieces, packed by [`Fields`](super::fields::Fields).
     pub sums: i64,
 }
 
@@ -100,6 +102,7 @@ impl Cut {
             self.raise(WHOLE);
             return (closes == joining.tour).then_some(());
         }
+
         if first != TIP {
             self.set(first, MATE + last);
         }
@@ -149,8 +152,8 @@ impl Cut {
         }
     }
 
-    /// Takes the `resting` slots out, as a word. Pieces that lead from them to other slots end, in what remains, on the
-    /// first few of them, so that it does not say where in the word they are.
+    /// Takes the `resting` slots out, as a word, and leaves the rest. In the rest, pieces that led into the word end on
+    /// the first few resting slots, so that it does not tell where in the word they were.
     #[inline]
     pub fn split(&self, resting: &[Slot], [word, rest]: &mut [Self; 2]) {
         let mask = resting.iter().fold(1_u32 << TIP, |mask, slot| mask | 1 << slot);
@@ -164,6 +167,7 @@ impl Cut {
             outward[count & SLOTS] = slot;
             count += usize::from(leads_out);
         }
+
         for (&slot, &name) in outward[..count].iter().zip(resting) {
             let value = self.get(slot);
             rest.set(name, value);

@@ -1,14 +1,14 @@
-//! Several small signed sums in one integer, so that one addition updates them all.
+//! Packs several small signed sums into one integer, so that one addition updates them all.
 
-/// The first field is the most significant, so packed values compare as their fields do, left to right.
+/// Where each sum lies. The first is the most significant, so packed values compare as their fields do, left to right.
 #[derive(Clone, Default)]
 pub(super) struct Fields {
-    /// For each: its lowest bit, and its number of bits.
+    /// For each field, its lowest bit and its number of bits.
     places: Vec<(u32, u32)>,
 }
 
 impl Fields {
-    /// For sums whose absolute values never pass these, if they fit.
+    /// Fields for sums whose absolute values never pass these, if they fit one integer.
     pub fn new(largest: &[u128]) -> Option<Self> {
         let mut places = vec![(0, 0); largest.len()];
         let mut used = 0;

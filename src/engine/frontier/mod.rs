@@ -7,66 +7,74 @@
 //! for each state of the other half, and the result is applied to whole rows of counts.
 
 mod additive;
+mod blocks;
 mod counting;
 mod cut;
 mod estimate;
 mod fields;
-mod lanes;
-mod layout;
-mod ledger;
-mod network;
-mod numbering;
+mod gaps;
+mod growth;
+mod move_graph;
 mod order;
+mod packed_sums;
+mod pass;
 mod program;
 mod regroup;
+mod repeats;
+mod schedule;
+mod sites;
 mod step;
-mod stretch;
-mod strip;
-mod survey;
-mod sweep;
-mod table;
+mod tile;
 
 use additive::Additive;
 use counting::Counting;
 use estimate::Estimate;
-use layout::Layout;
-use network::Network;
-use stretch::Stretches;
-use sweep::{Outcome, Sweep};
+use gaps::Gaps;
+use pass::{Pass, WholePaths};
+use schedule::SlotSchedule;
+use sites::SiteGraph;
 
 use super::Tally;
 use crate::engine::common::job::{Job, Stop};
 use crate::engine::common::residues::Moduli;
 use crate::engine::common::tally::Collector;
+use crate::engine::common::weights::residue_of;
 use crate::expr::Value;
-use crate::host::Budget;
+use crate::host::{Budget, MICROSECOND};
 use crate::number::{Modulus, Ring};
 use crate::plan::{History, Plan};
+
+/// With fewer states than this, a sweep gains nothing from threads.
+const THREAD_STATES: f64 = 1e5;
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let history = plan.history.as_ref().ok_or_else(|| Stop::declined("paths may cross themselves"))?;
     let additive = Additive::new(plan, budget)?;
-    let has_residues = plan.modulus.is_some() || plan.goal.sums.is_empty();
-    let stretches = if has_residues { Stretches::find(&additive, history, budget)? } else { Stretches::default() };
-    let whole = || Crossing::new(&additive, history, &Stretches::default(), budget);
-    let crossing = match stretches.any().then(|| Crossing::new(&additive, history, &stretches, budget)) {
+
+    // Long runs of alike columns can be skipped by a matrix power, unless the count must be exact. The whole strip is
+    // swept after all if the short one is declined, or if its powers would take longer.
+    let has_residues = !plan.counts_exactly();
+    let gaps = if has_residues { Gaps::find(&additive, history, budget)? } else { Gaps::default() };
+    let whole = || PreparedSweep::new(&additive, history, &Gaps::default(), budget);
+    let prepared = match gaps.any().then(|| PreparedSweep::new(&additive, history, &gaps, budget)) {
         None | Some(Err(Stop::Declined(_))) => whole()?,
         Some(Ok(Some(short))) if short.estimate.swept_seconds < short.estimate.power_seconds => {
             whole().unwrap_or(Some(short))
         }
         Some(short) => short?,
     };
-    let Some(crossing) = crossing else { return Ok(Job::without_paths()) };
-    let Crossing { network, estimate, moduli, .. } = &crossing;
+    let Some(prepared) = prepared else { return Ok(Job::without_paths()) };
+
+    let PreparedSweep { graph, estimate, moduli, .. } = &prepared;
     let runs = moduli.as_ref().map_or(1, |moduli| moduli.list.len());
-    let threads = if estimate.states > 1e5 { (budget.threads as f64).sqrt() } else { 1.0 };
+    let threads = if estimate.states > THREAD_STATES { (budget.threads as f64).sqrt() } else { 1.0 };
     let mut method = format!(
         "it sweeps a cut of up to {} {} across the grid, which paths can cross in about {:.0e} ways",
         estimate.width,
-        if network.trail { "edges" } else { "cells" },
+        if graph.trail { "edges" } else { "cells" },
         estimate.states,
     );
-    if !network.repeats.is_empty() {
+    if !graph.repeats.is_empty() {
         method += ", and passes each run of alike columns by a matrix power";
     }
     let (seconds, bytes) = (runs as f64 * (estimate.seconds / threads + estimate.power_seconds), estimate.bytes);
@@ -75,83 +83,85 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         bytes,
         method,
         rewrites: Vec::new(),
-        run: Box::new(move || crossing.run(&additive.ending, budget)),
+        run: Box::new(move || prepared.run(&additive.ending, budget)),
     })
 }
 
 /// A sweep that is ready to run.
-struct Crossing {
-    network: Network,
-    layout: Layout,
+struct PreparedSweep {
+    graph: SiteGraph,
+    schedule: SlotSchedule,
     estimate: Estimate,
-    /// Unless plain counts, or only the existence of paths, are asked for.
+    /// The moduli of the passes. There are none if plain counts, or only the existence of paths, are asked for.
     moduli: Option<Moduli>,
 }
 
-impl Crossing {
-    /// `None` if plainly no path counts.
-    fn new(
-        additive: &Additive,
-        history: &History,
-        stretches: &Stretches,
-        budget: &Budget,
-    ) -> Result<Option<Self>, Stop> {
+impl PreparedSweep {
+    /// Orders the sites and prices the sweep, or gives `None` if plainly no path counts.
+    fn new(additive: &Additive, history: &History, gaps: &Gaps, budget: &Budget) -> Result<Option<Self>, Stop> {
         let plan = &additive.ending;
-        let Some(network) = Network::new(additive, history, stretches, budget)? else { return Ok(None) };
-        let layout = Layout::new(&network).ok_or_else(|| Stop::declined("every cut across the grid is too wide"))?;
-        let needs_moduli = !plan.goal.sums.is_empty() && (plan.modulus.is_some() || network.weights.len() > 2);
-        let moduli = needs_moduli.then(|| Moduli::new(plan, 62, Some(network.path_bits), budget)).transpose()?;
+        let Some(graph) = SiteGraph::new(additive, history, gaps, budget)? else { return Ok(None) };
+        let schedule = SlotSchedule::new(&graph, budget)?
+            .ok_or_else(|| Stop::declined("every cut across the grid is too wide"))?;
+
+        let needs_moduli = !plan.goal.sums.is_empty() && (plan.modulus.is_some() || graph.weights.len() > 2);
+        let moduli = needs_moduli.then(|| Moduli::new(plan, 62, Some(graph.path_bits), budget)).transpose()?;
         let modulus = if plan.goal.sums.is_empty() {
             Some(Modulus::new(2))
         } else {
             moduli.as_ref().map(|moduli| moduli.list[0])
         };
-        let longest = plan.length.map_or(usize::MAX, |length| length.most.max(0) as usize);
-        let estimate = Estimate::new(&network, &layout, modulus, longest);
-        Ok(Some(Self { network, layout, estimate, moduli }))
+        let longest = plan.length.map_or(usize::MAX, |length| length.most.max(0).try_into().unwrap_or(usize::MAX));
+        let estimate = Estimate::new(&graph, &schedule, modulus, longest, budget)?;
+        Ok(Some(Self { graph, schedule, estimate, moduli }))
     }
 
     fn run(&self, plan: &Plan, budget: &Budget) -> Result<Tally, Stop> {
         let sweep = |counting| {
-            budget.begin("sweeping a cut across the grid", self.network.sites.len() as u64);
-            Sweep { network: &self.network, layout: &self.layout, counting, budget }.run()
+            budget.begin("sweeping a cut across the grid", self.graph.sites.len() as u64);
+            Pass { graph: &self.graph, schedule: &self.schedule, counting, budget }.run()
         };
-        let nonzero = |mut outcomes: Vec<Outcome>| {
+        let nonzero = |mut outcomes: Vec<WholePaths>| {
             outcomes.retain(|outcome| outcome.amount != Value::Int(0));
             outcomes
         };
+
         let Some(moduli) = &self.moduli else {
             let counting = if plan.goal.sums.is_empty() { Counting::Reach } else { Counting::Counts };
             return self.collect(plan, plan.modulus, nonzero(sweep(counting)?), budget);
         };
-        let mut reached: Option<Vec<Outcome>> = None;
+
+        let mut reached: Option<Vec<WholePaths>> = None;
         let mut tallies = Vec::new();
         for &modulus in &moduli.list {
-            let weights = self.network.weights.iter().map(|weight| modulus.of_fraction(&weight.to_fraction()));
-            let weights = weights.collect::<Option<_>>().ok_or_else(|| Stop::declined("a weight has no inverse"))?;
+            let weights =
+                self.graph.weights.iter().map(|weight| residue_of(weight, modulus)).collect::<Result<_, _>>()?;
             let mut outcomes = nonzero(sweep(Counting::Residues(Ring::new(modulus, budget.portable), weights))?);
+
             // A residue of 0 does not say whether there are paths.
-            let in_doubt = outcomes.is_empty() || !self.network.ledger.has_one_outcome();
+            let in_doubt = outcomes.is_empty() || !self.graph.packing.has_one_outcome();
             if plan.goal.needs_reach && in_doubt && reached.is_none() {
                 reached = Some(nonzero(sweep(Counting::Reach)?));
             }
-            outcomes.extend(reached.iter().flatten().map(|outcome| Outcome { amount: Value::Int(0), ..*outcome }));
+            outcomes.extend(reached.iter().flatten().map(|outcome| WholePaths { amount: Value::Int(0), ..*outcome }));
             tallies.push(self.collect(plan, Some(modulus), outcomes, budget)?);
         }
         Ok(moduli.combine(tallies, budget)?)
     }
 
+    /// Turns what a pass found into a tally.
     fn collect(
         &self,
         plan: &Plan,
         modulus: Option<Modulus>,
-        outcomes: Vec<Outcome>,
+        outcomes: Vec<WholePaths>,
         budget: &Budget,
     ) -> Result<Tally, Stop> {
         let mut collector = Collector::new(plan, modulus, budget);
         for outcome in outcomes {
-            let (state, costs, factor) = self.network.ledger.read(&outcome);
-            let amount = outcome.amount.to_fraction() * factor * dashu_int::IBig::from(self.network.directions());
+            budget.spend(MICROSECOND)?;
+            let (state, costs, factor) = self.graph.packing.read(&outcome);
+            let amount = outcome.amount.to_fraction() * factor * dashu_int::IBig::from(self.graph.directions());
             collector.add(&state, &costs, &Value::number(amount))?;
         }
         Ok(collector.finish())

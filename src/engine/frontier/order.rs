@@ -1,66 +1,113 @@
 //! Chooses the order in which the cut passes the cells.
 
-use super::survey::Survey;
+use std::cmp::{Ordering, Reverse};
+
+use super::move_graph::MoveGraph;
 use crate::diagnostic::Fallible;
-use crate::host::Budget;
+use crate::host::{Budget, Meter};
 
 /// A larger graph is long and narrow, and is swept along its length.
 const MOST_TO_COMPARE: usize = 20_000;
+/// So many sites are sorted in a moment.
+const SORTED_AT_ONCE: usize = 1 << 16;
+/// The work of comparing the cells of two sites, and of looking at a site's neighbours.
+const COMPARISON_WORK: u64 = 10;
+const SITE_WORK: u64 = 30;
 
 /// Sorts `sites`, column by column along `axis` if one is given.
 pub(super) fn choose(
-    survey: &Survey,
+    listed: &MoveGraph,
     neighbours: &[Vec<usize>],
     sites: Vec<usize>,
     trail: bool,
     axis: Option<usize>,
     budget: &Budget,
 ) -> Fallible<Vec<usize>> {
-    let cell = |site: &usize| survey.cells.point(*site);
+    let cell = |site: &usize| listed.cells.point(*site);
     let extent = |axis: usize| {
         let coordinates = || sites.iter().map(|site| cell(site)[axis]);
         coordinates().max().unwrap_or(0).abs_diff(coordinates().min().unwrap_or(0))
     };
-    let mut axes: Vec<usize> = (0..sites.first().map_or(0, |site| cell(site).len())).collect();
-    axes.sort_by_cached_key(|each| (Some(*each) != axis, std::cmp::Reverse(extent(*each))));
-    let sorted = |axes: &[usize], slant: i128| {
+
+    // The axes go from the longest to the shortest, so that the cut lies across the short ones.
+    let mut left: Vec<_> =
+        (0..sites.first().map_or(0, |site| cell(site).len())).map(|each| (each, extent(each))).collect();
+    let mut axes = Vec::new();
+    while let Some(next) = (0..left.len()).min_by_key(|at| (Some(left[*at].0) != axis, Reverse(left[*at].1))) {
+        axes.push(left.remove(next).0);
+    }
+
+    let sorted = |axes: &[usize], slant: i128| -> Fallible<Vec<usize>> {
         let mut order = sites.clone();
         let level = |site: &usize| {
             i128::from(cell(site)[axes[0]]) + axes.get(1).map_or(0, |axis| slant * i128::from(cell(site)[*axis]))
         };
-        let place = |site: usize| axes.iter().map(move |axis| survey.cells.point(site)[*axis]);
-        order.sort_unstable_by(|a, b| level(a).cmp(&level(b)).then_with(|| place(*a).cmp(place(*b))));
-        order
+        let place = |site: usize| axes.iter().map(move |axis| listed.cells.point(site)[*axis]);
+        let compare = |a: &usize, b: &usize| level(a).cmp(&level(b)).then_with(|| place(*a).cmp(place(*b)));
+        merge_sort(&mut order, &compare, &mut budget.meter())?;
+        Ok(order)
     };
     if axis.is_some() || sites.len() > MOST_TO_COMPARE || sites.len() < 8 {
-        return Ok(sorted(&axes, 0));
+        return sorted(&axes, 0);
     }
-    // An irregular order lets fewer slots rest, so it must be clearly better.
-    let mut orders = vec![(greedy(neighbours, &sorted(&axes, 0), budget)?, 3.0)];
+
+    // An irregular order lets fewer slots rest, so it has a handicap, and must be clearly better.
+    let mut orders = vec![(greedy(neighbours, &sorted(&axes, 0)?, budget)?, 3.0)];
     for first in 0..axes.len().min(3) {
         let mut axes = axes.clone();
         axes[..=first].rotate_right(1);
-        orders.push((sorted(&axes, 0), 1.0));
+        orders.push((sorted(&axes, 0)?, 1.0));
     }
     if axes.len() > 1 {
-        orders.extend([1, -1].map(|slant| (sorted(&axes, slant), 1.0)));
+        orders.extend([(sorted(&axes, 1)?, 1.0), (sorted(&axes, -1)?, 1.0)]);
     }
+
+    // Each order is tried both ways, and an earlier one wins a near tie.
     let mut best = (f64::INFINITY, sites.clone());
     for (mut order, handicap) in orders {
         for _ in 0..2 {
-            let cost = handicap * rough_cost(survey, neighbours, &order, trail);
+            let cost = handicap * rough_cost(listed, neighbours, &order, trail);
             if cost < 0.95 * best.0 {
                 best = (cost, order.clone());
             }
             order.reverse();
         }
-        budget.check_time()?;
+        budget.spend(2 * SITE_WORK * order.len() as u64)?;
     }
     Ok(best.1)
 }
 
-/// In proportion to the states of all cuts together.
-fn rough_cost(survey: &Survey, neighbours: &[Vec<usize>], order: &[usize], trail: bool) -> f64 {
+/// Sorts in pieces, so that a timeout can stop the sorting of millions of sites.
+fn merge_sort(
+    sites: &mut [usize],
+    compare: &impl Fn(&usize, &usize) -> Ordering,
+    meter: &mut Meter<'_>,
+) -> Fallible<()> {
+    if sites.len() <= SORTED_AT_ONCE {
+        sites.sort_unstable_by(compare);
+        return meter.spend(COMPARISON_WORK * sites.len() as u64 * u64::from(sites.len().max(1).ilog2()));
+    }
+
+    let (lower, upper) = sites.split_at_mut(sites.len() / 2);
+    merge_sort(lower, compare, meter)?;
+    merge_sort(upper, compare, meter)?;
+
+    // Once the lower half is placed, what is left of the upper one is already where it belongs.
+    let (mut place, mut next_upper) = (0, lower.len());
+    for site in Vec::from(lower) {
+        while next_upper < sites.len() && compare(&sites[next_upper], &site).is_lt() {
+            sites[place] = sites[next_upper];
+            (place, next_upper) = (place + 1, next_upper + 1);
+        }
+        sites[place] = site;
+        place += 1;
+        meter.spend(2 * COMPARISON_WORK)?;
+    }
+    Ok(())
+}
+
+/// A number that grows in proportion to the states of all the cuts in this order.
+fn rough_cost(listed: &MoveGraph, neighbours: &[Vec<usize>], order: &[usize], trail: bool) -> f64 {
     let (mut passed, mut met) = (vec![false; neighbours.len()], vec![0; neighbours.len()]);
     // A slot that two moves reach can be full as well.
     let growth = |met: usize| [0.0, 1.0, 1.3][met.min(2)];
@@ -72,15 +119,16 @@ fn rough_cost(survey: &Survey, neighbours: &[Vec<usize>], order: &[usize], trail
             width += if trail { 1.0 } else { growth(met[other] + 1) - growth(met[other]) };
             met[other] += 1;
         }
-        tips += usize::from(survey.spots[site].start.is_some() || survey.spots[site].end);
+        tips += usize::from(listed.roles[site].start.is_some() || listed.roles[site].end);
         cost += width.min(500.0).exp() * (1 + tips.min(2)) as f64;
     }
     cost
 }
 
-/// Always takes the site on the cut that brings the fewest others onto it.
+/// The order that always takes the site on the cut that brings the fewest others onto it.
 fn greedy(neighbours: &[Vec<usize>], sites: &[usize], budget: &Budget) -> Fallible<Vec<usize>> {
     let (mut seen, mut order, mut cut) = (vec![false; neighbours.len()], Vec::new(), Vec::new());
+    let mut meter = budget.meter();
     for &first in sites {
         cut.extend((!std::mem::replace(&mut seen[first], true)).then_some(first));
         let unseen = |site: usize, seen: &[bool]| neighbours[site].iter().filter(|other| !seen[**other]).count();
@@ -88,21 +136,21 @@ fn greedy(neighbours: &[Vec<usize>], sites: &[usize], budget: &Budget) -> Fallib
             if cut.len() > 64 {
                 return Ok(sites.to_vec());
             }
+            meter.spend(SITE_WORK * cut.len() as u64)?;
             let site = cut.remove(place);
             order.push(site);
             cut.extend(neighbours[site].iter().filter(|other| !std::mem::replace(&mut seen[**other], true)));
         }
-        budget.check_time()?;
     }
     Ok(order)
 }
 
 /// Whether the moves lie in a plane, go to adjacent cells only, and take just one of the two diagonals.
-pub(super) fn looks_flat(survey: &Survey) -> bool {
+pub(super) fn looks_flat(listed: &MoveGraph) -> bool {
     let (mut axes, mut slants) = (0_u32, 0_u32);
-    for arc in &survey.arcs {
+    for arc in &listed.arcs {
         let (mut slant, mut moved) = (1, 0_u32);
-        for (axis, (a, b)) in survey.cells.point(arc.from).iter().zip(survey.cells.point(arc.to)).enumerate() {
+        for (axis, (a, b)) in listed.cells.point(arc.from).iter().zip(listed.cells.point(arc.to)).enumerate() {
             match a.abs_diff(*b) {
                 0 => {}
                 1 => (slant, moved) = (slant * (a - b), moved | 1 << axis),
@@ -113,4 +161,20 @@ pub(super) fn looks_flat(survey: &Survey) -> bool {
         slants |= u32::from(moved.count_ones() > 1) << u32::from(slant > 0);
     }
     axes.count_ones() <= 2 && slants != 3
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn many_sites_are_sorted_in_pieces() {
+        let count = 2 * SORTED_AT_ONCE + 1;
+        let mut sites: Vec<usize> = (0..count).map(|site| site * 7_919 % count).collect();
+        let mut expected = sites.clone();
+        expected.sort_unstable();
+
+        merge_sort(&mut sites, &usize::cmp, &mut Budget::new(None, u64::MAX, 1).meter()).unwrap();
+        assert_eq!(sites, expected);
+    }
 }

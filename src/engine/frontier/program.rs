@@ -1,15 +1,16 @@
 //! Turns the steps of a phase into additions of whole rows.
 
+use super::blocks::Row;
 use super::counting::HEADROOM;
-use super::numbering::Numbering;
+use super::cut::Cut;
+use super::growth::{GrowthGuard, bytes_of};
 use super::regroup::NewBlock;
 use super::step::{Step, Successor};
-use super::sweep::Meter;
-use super::table::Row;
 use crate::engine::common::job::Stop;
+use crate::engine::common::numbering::Numbering;
 use crate::host::{Budget, Reservation};
 
-/// Successors that are gathered before any is looked up.
+/// So many successors are gathered before any is looked up.
 const BATCH: usize = 128;
 
 /// A row of counts. At first, register `i` holds row `i` of the block.
@@ -31,7 +32,8 @@ pub(super) enum Instruction {
     Carry(Register),
 }
 
-pub(super) struct Program {
+/// What the steps of a phase do to the rows of one block, whatever counts they hold.
+pub(super) struct RowProgram {
     pub instructions: Vec<Instruction>,
     pub registers: usize,
     /// The rows after the phase, and the register of each.
@@ -46,7 +48,7 @@ pub(super) struct Program {
 #[derive(Clone, Copy)]
 struct Holder {
     register: Register,
-    /// No other row reads the register, so it can be added to.
+    /// Whether no other row reads the register, so that it can be added to.
     owned: bool,
     costs: i64,
 }
@@ -54,31 +56,36 @@ struct Holder {
 #[derive(Default)]
 struct Compiler {
     instructions: Vec<Instruction>,
-    /// For each register: how many limbs it has summed since its last carry, and how many counts since the last phase.
+    /// For each register, how many limbs it has summed since its last carry, and how many counts since the last phase.
     loads: Vec<(u32, f64)>,
     free: Vec<Register>,
     growth: f64,
 }
 
-impl Program {
+impl RowProgram {
     pub fn new(block: &NewBlock, steps: &[Step<'_>], budget: &Budget) -> Result<Self, Stop> {
-        let mut meter = Meter::new(budget);
+        let mut guard = GrowthGuard::new(budget);
         let loads: Vec<_> = block.fan_in.iter().map(|fan_in| (1, f64::from(*fan_in))).collect();
         let growth = loads.iter().fold(1.0, |most: f64, load| most.max(load.1));
         let mut compiler = Compiler { loads, growth, ..Compiler::default() };
+
         let mut cuts: Vec<_> = block.rows.iter().map(|row| row.cut).collect();
         let holder = |(row, register): (&Row, _)| Holder { register, owned: false, costs: row.costs };
         let mut holders: Vec<_> = block.rows.iter().zip(0..).map(holder).collect();
         let mut successors = Vec::new();
+
         for step in steps {
             let room = cuts.len() + cuts.len() / 2;
-            meter.note(0, room, (cuts.len() + room) * Self::ROW_BYTES + compiler.bytes())?;
+            guard.note(0, room, bytes_of(cuts.len() + room, Self::ROW_BYTES) + compiler.bytes())?;
             let (mut next_cuts, mut next_holders) = (Numbering::with_capacity(room), Vec::with_capacity(room));
+            let (cut_work, mut followed) = (step.work(), 0);
             for (source, cut) in cuts.iter().enumerate() {
                 step.follow(cut, source, &mut successors);
                 if successors.len() < BATCH && source + 1 < cuts.len() {
                     continue;
                 }
+
+                next_cuts.make_room(successors.len(), budget)?;
                 for Successor { cut, source, effect } in &successors {
                     let holder = holders[*source];
                     let source = Holder { costs: holder.costs + effect.costs, owned: false, ..holder };
@@ -88,29 +95,32 @@ impl Program {
                     }
                 }
                 successors.clear();
+
                 let rows = cuts.len() + next_cuts.len().max(room);
-                meter.note(BATCH, rows, rows * Self::ROW_BYTES + compiler.bytes())?;
+                let work = cut_work * (source + 1 - std::mem::replace(&mut followed, source + 1)) as u64;
+                guard.note(work, rows, bytes_of(rows, Self::ROW_BYTES) + compiler.bytes())?;
             }
-            (cuts, holders) = (next_cuts.cuts, next_holders);
+            (cuts, holders) = (next_cuts.items, next_holders);
             compiler.free_all_but(&holders);
         }
-        meter.memory.resize((cuts.len() * (size_of::<Row>() + 4) + compiler.bytes()) as u64)?;
+
+        guard.memory.resize(bytes_of(cuts.len(), size_of::<Row>() + 4) + compiler.bytes())?;
         Ok(Self {
             rows: cuts.into_iter().zip(&holders).map(|(cut, holder)| Row { cut, costs: holder.costs }).collect(),
             results: holders.iter().map(|holder| holder.register).collect(),
             registers: compiler.loads.len(),
             instructions: compiler.instructions,
             growth: compiler.growth,
-            memory: meter.memory,
+            memory: guard.memory,
         })
     }
 
-    const ROW_BYTES: usize = Numbering::BYTES + size_of::<Holder>();
+    const ROW_BYTES: usize = Numbering::<Cut>::BYTES + size_of::<Holder>();
 }
 
 impl Compiler {
-    fn bytes(&self) -> usize {
-        self.instructions.capacity() * size_of::<Instruction>() + self.loads.capacity() * 20
+    fn bytes(&self) -> u64 {
+        bytes_of(self.instructions.capacity(), size_of::<Instruction>()) + bytes_of(self.loads.capacity(), 20)
     }
 
     fn fresh(&mut self) -> Register {
@@ -120,6 +130,7 @@ impl Compiler {
         })
     }
 
+    /// The holder of the source's counts times the weight.
     #[inline]
     fn scaled(&mut self, source: Holder, weight: u64) -> Holder {
         if weight == 1 {
@@ -132,6 +143,7 @@ impl Compiler {
         Holder { register: to, owned: true, ..source }
     }
 
+    /// Adds the source's counts times the weight to the target. Of two with different costs, only the cheaper is kept.
     #[inline]
     fn merge(&mut self, target: &mut Holder, source: Holder, weight: u64) {
         if source.costs > target.costs {
@@ -142,6 +154,7 @@ impl Compiler {
             *target = source;
             return;
         }
+
         let (a, b) = (target.register, source.register);
         if self.loads[a as usize].0 + self.loads[b as usize].0 > HEADROOM {
             for register in [a, b] {
@@ -149,6 +162,7 @@ impl Compiler {
                 self.loads[register as usize].0 = 1;
             }
         }
+
         let to = if target.owned { a } else { self.fresh() };
         let (first, second) = (self.loads[a as usize], self.loads[b as usize]);
         self.loads[to as usize] = (first.0 + second.0, first.1 + second.1);

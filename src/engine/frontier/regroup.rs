@@ -1,15 +1,21 @@
-//! Between two phases: works out where each count goes when other slots come to rest.
+//! Works out where each count goes between two phases, when other slots come to rest.
 
+use super::blocks::{Block, CutTable, Row};
 use super::cut::{Cut, Slot, Word};
-use super::numbering::Numbering;
-use super::sweep::Meter;
-use super::table::{Block, Row, Table};
+use super::growth::{GrowthGuard, bytes_of};
+use crate::diagnostic::Fallible;
 use crate::engine::common::job::Stop;
+use crate::engine::common::numbering::Numbering;
 use crate::host::{Budget, Reservation};
 
-/// In [`Regrouping::targets`]: the count is dropped.
+/// A target that drops its count.
 pub(super) const NOWHERE: u32 = u32::MAX;
 
+/// The work of splitting or joining one cut and looking it up, and of copying one row.
+const LOOKUP_WORK: u64 = 25;
+const COPY_WORK: u64 = 10;
+
+/// The blocks of a new phase, and where their counts come from.
 pub(super) struct Regrouping {
     pub blocks: Vec<NewBlock>,
     /// Runs of new rows, one for each column of an old block.
@@ -20,10 +26,10 @@ pub(super) struct Regrouping {
 #[derive(Default)]
 pub(super) struct NewBlock {
     pub rows: Vec<Row>,
-    /// For each row: at most so many old counts add up to one of its own.
+    /// For each row, at most how many old counts add up to one of its own.
     pub fan_in: Vec<u32>,
     pub words: Vec<Cut>,
-    /// For each word.
+    /// For each word, the old rows that fill its column.
     pub sources: Vec<Vec<Source>>,
 }
 
@@ -44,68 +50,77 @@ struct Group {
 }
 
 impl Regrouping {
-    /// No slot may rest in both phases.
-    pub fn new(table: &Table, resting: &[Slot], budget: &Budget) -> Result<Self, Stop> {
-        let mut meter = Meter::new(budget);
+    /// Regroups the table so that the `resting` slots rest. None of them may be resting in it.
+    pub fn new(table: &CutTable, resting: &[Slot], budget: &Budget) -> Result<Self, Stop> {
+        let mut guard = GrowthGuard::new(budget);
         if table.resting.is_empty() && resting.is_empty() && table.blocks.len() == 1 {
-            return Self::unchanged(&table.blocks[0], meter);
+            return Self::unchanged(&table.blocks[0], guard);
         }
+
         let room = table.blocks.iter().map(|block| block.rows.len()).sum();
-        meter.note(0, room, room * Numbering::BYTES)?;
-        let mut draft = Draft { rows: Numbering::with_capacity(room), ..Draft::default() };
+        guard.note(0, room, bytes_of(room, Numbering::<Cut>::BYTES))?;
+        let mut unsorted = Unsorted { rows: Numbering::with_capacity(room), ..Unsorted::default() };
         let (mut halves, mut wholes) = ([[Cut::default(); 2]; 32], Vec::new());
         for (index, block) in table.blocks.iter().enumerate() {
             let used_columns: Vec<bool> = block.tiles.iter().flat_map(|tile| tile.used_columns.clone()).collect();
             let words: Vec<Word> = block.words.iter().map(|word| Word::new(word, &table.resting)).collect();
             let (mut rests, mut groups) = (Numbering::default(), Vec::new());
+
             let is_used = |row: &usize| block.tiles.iter().any(|tile| tile.used_rows[*row]);
             let rows: Vec<usize> = (0..block.rows.len()).filter(is_used).collect();
             for rows in rows.chunks(halves.len()) {
-                // In two rounds, for the reason that `Step::follow` gives.
+                // All are split before any is looked up, for the reason that `Step::follow` gives.
                 rows.iter().zip(&mut halves).for_each(|(row, halves)| block.rows[*row].cut.split(resting, halves));
+                rests.make_room(rows.len(), budget)?;
+                unsorted.words.make_room(rows.len(), budget)?;
                 for (&row, [word, rest]) in rows.iter().zip(&halves) {
                     let (group, new) = rests.number(rest);
                     if new {
                         wholes.clear();
                         rest.with_words(&words, &table.resting, &mut wholes);
-                        groups.push(draft.group(&wholes, &used_columns));
+                        unsorted.rows.make_room(wholes.len(), budget)?;
+                        groups.push(unsorted.group(&wholes, &used_columns));
                     }
+
                     let Group { targets, some_row } = groups[group];
                     if let Some(some_row) = some_row {
-                        draft.add_source(word, Source { block: index as u32, row: row as u32, targets }, some_row);
+                        unsorted.add_source(word, Source { block: index as u32, row: row as u32, targets }, some_row);
                     }
-                    let bytes = draft.bytes() + (rests.len() + 2 * words.len()) * Numbering::BYTES;
-                    meter.note(if new { words.len() } else { 1 }, draft.rows.len(), bytes)?;
+                    let bytes = unsorted.bytes() + bytes_of(rests.len() + 2 * words.len(), Numbering::<Cut>::BYTES);
+                    let lookups = 2 + if new { words.len() as u64 } else { 0 };
+                    guard.note(LOOKUP_WORK * lookups, unsorted.rows.len(), bytes)?;
                 }
             }
         }
-        Ok(draft.finish(meter.memory))
+        Ok(unsorted.finish(guard.memory, budget)?)
     }
 
-    fn unchanged(block: &Block, mut meter: Meter) -> Result<Self, Stop> {
+    /// The regrouping that leaves the one block as it is.
+    fn unchanged(block: &Block, mut guard: GrowthGuard<'_>) -> Result<Self, Stop> {
         let count = block.rows.len();
-        meter.note(usize::MAX, count, count * (size_of::<Row>() + size_of::<Source>() + 8))?;
+        guard.note(COPY_WORK * count as u64, count, bytes_of(count, size_of::<Row>() + size_of::<Source>() + 8))?;
         let sources = vec![(0..count).map(|row| Source { block: 0, row: row as u32, targets: row }).collect()];
         let block = NewBlock { rows: block.rows.clone(), fan_in: vec![1; count], words: block.words.clone(), sources };
-        Ok(Self { blocks: vec![block], targets: (0..count as u32).collect(), _memory: meter.memory })
+        Ok(Self { blocks: vec![block], targets: (0..count as u32).collect(), _memory: guard.memory })
     }
 }
 
 /// The new rows and words, before they are sorted into blocks.
 #[derive(Default)]
-struct Draft {
-    rows: Numbering,
+struct Unsorted {
+    rows: Numbering<Cut>,
     fan_in: Vec<u32>,
-    /// A forest over the rows: those that share a word have one root.
+    /// A union-find forest over the rows, in which those that share a word have one root.
     parents: Vec<u32>,
-    words: Numbering,
-    /// For each word: one of its rows, and its sources.
+    words: Numbering<Cut>,
+    /// For each word, one of its rows and its sources.
     columns: Vec<(u32, Vec<Source>)>,
     sources: usize,
     targets: Vec<u32>,
 }
 
-impl Draft {
+impl Unsorted {
+    /// Appends a run of targets: the new row of each whole cut, unless its old column is unused.
     fn group(&mut self, cuts: &[Cut], used: &[bool]) -> Group {
         let mut group = Group { targets: self.targets.len(), some_row: None };
         for (cut, used) in cuts.iter().zip(used) {
@@ -150,15 +165,16 @@ impl Draft {
         self.parents[a.max(b) as usize] = a.min(b);
     }
 
-    fn bytes(&self) -> usize {
-        (self.rows.len() + self.words.len()) * (Numbering::BYTES + 2 * size_of::<Row>())
-            + 2 * self.sources * size_of::<Source>()
-            + 4 * self.targets.capacity()
+    fn bytes(&self) -> u64 {
+        bytes_of(self.rows.len() + self.words.len(), Numbering::<Cut>::BYTES + 2 * size_of::<Row>())
+            + bytes_of(self.sources, 2 * size_of::<Source>())
+            + bytes_of(self.targets.capacity(), 4)
     }
 
     /// Makes a block of each set of rows and words that hang together. That finds whatever the two halves of a cut
     /// must agree on, such as the number of pieces between them or the balance of a chessboard's colours.
-    fn finish(mut self, memory: Reservation) -> Regrouping {
+    fn finish(mut self, memory: Reservation, budget: &Budget) -> Fallible<Regrouping> {
+        let mut meter = budget.meter();
         let mut blocks: Vec<NewBlock> = Vec::new();
         // For each row, its block and its place there. A root comes before its other rows.
         let mut places: Vec<(usize, u32)> = Vec::with_capacity(self.rows.len());
@@ -167,17 +183,23 @@ impl Draft {
             let index = if root == row { blocks.len() } else { places[root].0 };
             blocks.resize_with(blocks.len().max(index + 1), NewBlock::default);
             places.push((index, blocks[index].rows.len() as u32));
-            blocks[index].rows.push(Row { cut: self.rows.cuts[row], costs: 0 });
+            blocks[index].rows.push(Row { cut: self.rows.items[row], costs: 0 });
             blocks[index].fan_in.push(self.fan_in[row]);
+            meter.spend(COPY_WORK)?;
         }
-        for (word, (some_row, sources)) in self.words.cuts.into_iter().zip(self.columns) {
+
+        for (word, (some_row, sources)) in self.words.items.into_iter().zip(self.columns) {
             let block = &mut blocks[places[some_row as usize].0];
             block.words.push(word);
             block.sources.push(sources);
         }
-        for target in self.targets.iter_mut().filter(|target| **target != NOWHERE) {
-            *target = places[*target as usize].1;
+
+        for targets in self.targets.chunks_mut(1 << 14) {
+            for target in targets.iter_mut().filter(|target| **target != NOWHERE) {
+                *target = places[*target as usize].1;
+            }
+            meter.spend(2 * targets.len() as u64)?;
         }
-        Regrouping { blocks, targets: self.targets, _memory: memory }
+        Ok(Regrouping { blocks, targets: self.targets, _memory: memory })
     }
 }

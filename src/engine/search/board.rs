@@ -2,8 +2,9 @@
 
 use std::ops::{BitAnd, BitOr, Sub};
 
-use super::chart::{Arc, Chart, NONE};
-use super::dive::Trail;
+use super::graph_cursor::Occupancy;
+use super::relaxed::{MarkedArc, NONE, RelaxedGraph};
+use crate::engine::common::costs_walks::{search as cost, work};
 
 /// A set of at most `64 * WORDS` cells.
 #[derive(Clone, Copy, PartialEq)]
@@ -53,59 +54,62 @@ impl<const WORDS: usize> Cells<WORDS> {
     }
 }
 
+/// What is known of a path after one of its moves.
 #[derive(Clone, Copy)]
 struct Level<const WORDS: usize> {
-    /// The unused cells that hang together with the path's last cell.
+    /// The unused cells that are connected to the path's last cell.
     open: Cells<WORDS>,
     /// Those of them that are next to it.
     beside: Cells<WORDS>,
-    /// The last part of `open` that was worked out.
+    /// The connected part of `open` that was last worked out. Moves to its cells share it.
     part: Cells<WORDS>,
     /// The cells that the path has yet to stand on.
     missing: Cells<WORDS>,
     /// Those of them that it could enter but not leave.
     pockets: Cells<WORDS>,
-    /// Where it can finish; for a tour, where it can close from.
+    /// The cells on which it can finish or, for a tour, from which it can close.
     goals: Cells<WORDS>,
 }
 
-/// For `no revisits` on a chart of at most `64 * WORDS` cells.
+/// Applies `no revisits` to a graph of at most `64 * WORDS` cells.
 pub(super) struct Board<'a, const WORDS: usize> {
-    chart: &'a Chart,
-    /// By a move either way.
+    graph: &'a RelaxedGraph,
+    /// For each cell, those that a move joins it to, either way.
     neighbours: Vec<Cells<WORDS>>,
     levels: Vec<Level<WORDS>>,
     depth: usize,
 }
 
 impl<'a, const WORDS: usize> Board<'a, WORDS> {
-    pub fn new(chart: &'a Chart) -> Self {
-        let cells = chart.mandatory.len();
+    pub fn new(graph: &'a RelaxedGraph) -> Self {
+        let cells = graph.mandatory.len();
         let none = Cells::EMPTY;
         let mut neighbours = vec![none; cells];
         let mut root = Level { open: none, beside: none, part: none, missing: none, pockets: none, goals: none };
-        for (index, node) in chart.nodes.iter().enumerate().skip(1) {
+        for (index, node) in graph.nodes.iter().enumerate().skip(1) {
             let from = node.cell as usize;
-            for arc in &chart.arcs[chart.arcs_of(index as u32)] {
-                let to = chart.nodes[arc.to as usize].cell as usize;
+            for arc in &graph.arcs[graph.arcs_of(index as u32)] {
+                let to = graph.nodes[arc.to as usize].cell as usize;
                 (neighbours[from], neighbours[to]) =
                     (neighbours[from] | Cells::one(to), neighbours[to] | Cells::one(from));
             }
             root.open = root.open | Cells::one(from);
-            root.goals = root.goals | if node.outcome == NONE { none } else { Cells::one(from) };
+            root.goals = root.goals | if node.ending == NONE { none } else { Cells::one(from) };
         }
-        let unavoidable = chart.unavoidable_cells();
+
+        let unavoidable = graph.unavoidable_cells();
         root.missing = (0..cells).filter(|cell| unavoidable[*cell]).fold(none, |set, cell| set | Cells::one(cell));
         // No flood from a start reaches this, so each is worked out in full.
         root.beside = Cells([u64::MAX; WORDS]);
-        Self { chart, neighbours, levels: vec![root; cells + 2], depth: 0 }
+        Self { graph, neighbours, levels: vec![root; cells + 2], depth: 0 }
     }
 
-    /// The cells of `level.open` that hang together with `seed`.
+    /// The cells of `level.open` that are connected to `seed`, by a flood.
     #[inline(always)]
     fn part_with(&self, level: &Level<WORDS>, seed: Cells<WORDS>) -> Cells<WORDS> {
         let (mut part, mut edge) = (seed, seed);
-        // Every open cell hangs together with one that is beside the path's last cell.
+        // Every open cell is connected to one beside the path's last cell, so a flood that has all those has
+        // everything.
         while (level.beside - part).any() {
             let mut next = Cells::EMPTY;
             edge.for_each(|cell| next = next | self.neighbours[cell]);
@@ -119,22 +123,27 @@ impl<'a, const WORDS: usize> Board<'a, WORDS> {
     }
 }
 
-impl<const WORDS: usize> Trail for Board<'_, WORDS> {
+impl<const WORDS: usize> Occupancy for Board<'_, WORDS> {
+    const NODE_WORK: u64 = work(cost::BOARD_NODE);
+
     #[inline(always)]
-    fn push(&mut self, arc: Arc) -> bool {
-        let (node, level) = (self.chart.nodes[arc.to as usize], self.levels[self.depth]);
-        if arc.mark == Arc::UNMARKED {
+    fn push(&mut self, arc: MarkedArc) -> bool {
+        let (node, level) = (self.graph.nodes[arc.to as usize], self.levels[self.depth]);
+        if arc.mark == MarkedArc::UNMARKED {
             self.depth += 1;
             self.levels[self.depth] = level;
             return true;
         }
+
         let (here, around) = (Cells::one(node.cell as usize), self.neighbours[node.cell as usize]);
         if !(level.open & here).any() {
             return false;
         }
-        let (missing, tour) = (level.missing - here, self.chart.tour);
+        let (missing, tour) = (level.missing - here, self.graph.tour);
         let goals = if tour && self.depth == 0 { around } else { level.goals };
-        // The cells beside the one that is left lose a way in, and must still have a way in and a way out.
+
+        // The cells beside the one that is left lose a way in. One that has no way through any more must be the path's
+        // last, so there can be only one, and it must be a goal.
         let mut pockets = level.pockets - here;
         if self.depth > 0 {
             (level.beside & missing).for_each(|cell| {
@@ -146,12 +155,15 @@ impl<const WORDS: usize> Trail for Board<'_, WORDS> {
                 return false;
             }
         }
+
+        // What is still connected must hold every missing cell, a goal, and enough cells to get there.
         let part = if (level.part & here).any() { level.part } else { self.part_with(&level, here) };
         self.levels[self.depth].part = part;
         let open = part - here;
         if (missing - open).any() || !(part & goals).any() || open.len() + u32::from(tour) < node.distance {
             return false;
         }
+
         self.depth += 1;
         self.levels[self.depth] = Level { open, beside: around & open, part: Cells::EMPTY, missing, pockets, goals };
         true

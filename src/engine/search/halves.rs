@@ -5,17 +5,20 @@
 
 use pulp::{Simd, WithSimd};
 
-use super::chart::{Arc, Chart, NONE};
+use super::relaxed::{MarkedArc, NONE, RelaxedGraph};
 use super::symmetry::Symmetries;
 use crate::diagnostic::Fallible;
-use crate::host::parallel;
-use crate::host::{Budget, Reservation};
+use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::predecessors::EDGE_WORK;
+use crate::host::{Budget, Meter, Reservation, parallel};
 use crate::number::widest_vectors;
 
-/// Both halves are walked by recursion.
+/// Second halves are listed by recursion, so paths may be no longer than this.
 pub(super) const MOST_MOVES: i64 = 250;
+/// A block of second halves is so many words, which is one vector.
 const WORDS: usize = 4;
 const BLOCK: usize = 64 * WORDS;
+/// More second halves from one node would not stay in the cache.
 const MOST_TAILS: f64 = 3e5;
 const HELD: &str = "the second halves of the paths";
 
@@ -23,89 +26,103 @@ type Bits = [u64; WORDS];
 
 /// The best number of moves for the first half, with its seconds and bytes on one thread.
 ///
-/// `levels` are the numbers of paths, by their moves. The chart's states count moves.
-pub(super) fn price(chart: &Chart, levels: &[f64], alike: f64) -> Option<(u32, f64, f64)> {
+/// `levels` are the numbers of paths by their moves, and symmetries divide the work by `alike`. The graph's states must
+/// count moves.
+pub(super) fn price(graph: &RelaxedGraph, levels: &[f64], alike: f64) -> Option<(u32, f64, f64)> {
     let mut nodes = vec![0.0; levels.len()];
-    chart.nodes[1..]
+    graph.nodes[1..]
         .iter()
         .filter(|node| (node.depth as usize) < levels.len())
         .for_each(|node| nodes[node.depth as usize] += 1.0);
+
     // Halves that are bound for the same few cells get in each other's way, so each cell strikes out more blocks.
     let converging = levels.last().is_some_and(|last| levels.iter().any(|level| *level > 2.0 * last));
-    let block_seconds = if converging { 8e-9 } else { 1.4e-9 };
+    let block_seconds = if converging { cost::CONVERGING_BLOCK } else { cost::SPREAD_BLOCK };
     let priced = (0..levels.len()).filter_map(|moves| {
         // About one pair in three is a path.
         let tails = 3.0 * levels[moves..].iter().fold(0.0, |most: f64, level| most.max(*level)) / levels[moves];
         let heads: f64 = levels[..=moves].iter().sum();
-        let listing = nodes[moves] * (tails * (levels.len() - moves) as f64 * 1e-8 + chart.marks as f64 * 3e-8 + 2e-6);
-        let seconds = (heads * (2e-8 + tails / BLOCK as f64 * block_seconds) + listing) / alike;
+        let listing = nodes[moves]
+            * (tails * (levels.len() - moves) as f64 * cost::TAIL_MOVE
+                + graph.marks as f64 * cost::MEETING_MARK
+                + cost::MEETING);
+        let seconds = (heads * (cost::HEAD_NODE + tails / BLOCK as f64 * block_seconds) + listing) / alike;
         (tails < MOST_TAILS).then_some((moves as u32, seconds, tails * levels.len() as f64 * 16.0))
     });
     priced.min_by(|a, b| a.1.total_cmp(&b.1))
 }
 
-/// The number of paths with each outcome.
-pub(super) fn count(chart: &Chart, symmetries: &Symmetries, middle: u32, budget: &Budget) -> Fallible<Vec<u128>> {
-    let _memory = budget.reserve(chart.arcs.len() as u64 * 16 + chart.nodes.len() as u64 * 32, HELD)?;
-    let (mut backward, mut some_arc) = (vec![Vec::new(); chart.nodes.len()], vec![0; chart.nodes.len()]);
-    for node in 0..chart.nodes.len() as u32 {
-        for index in chart.arcs_of(node) {
-            let Arc { to, mark } = chart.arcs[index];
-            backward[to as usize].push(Arc { to: node, mark });
+/// The number of paths with each ending.
+pub(super) fn count(
+    graph: &RelaxedGraph,
+    symmetries: &Symmetries,
+    middle: u32,
+    budget: &Budget,
+) -> Fallible<Vec<u128>> {
+    let _memory = budget.reserve(graph.arcs.len() as u64 * 16 + graph.nodes.len() as u64 * 32, HELD)?;
+    let (mut backward, mut some_arc) = (vec![Vec::new(); graph.nodes.len()], vec![0; graph.nodes.len()]);
+    let mut meter = budget.meter();
+    for node in 0..graph.nodes.len() as u32 {
+        for index in graph.arcs_of(node) {
+            let MarkedArc { to, mark } = graph.arcs[index];
+            backward[to as usize].push(MarkedArc { to: node, mark });
             some_arc[to as usize] = index;
+            meter.spend(4 * EDGE_WORK)?;
         }
     }
+
     // Shorter paths are first halves by themselves.
     let meets = |node: &usize| {
-        let node = chart.nodes[*node];
-        node.hope != NONE && (node.depth == middle || (node.depth < middle && node.outcome != NONE))
+        let node = graph.nodes[*node];
+        node.best_rank != NONE && (node.depth == middle || (node.depth < middle && node.ending != NONE))
     };
+    // Of the nodes that symmetries map to each other, the first stands for all.
     let orbit = |node: usize| {
-        let images = || symmetries.images.iter().map(|images| chart.arcs[images[some_arc[node]] as usize].to as usize);
+        let images = || symmetries.images.iter().map(|images| graph.arcs[images[some_arc[node]] as usize].to as usize);
         let size = (symmetries.images.len() + 1) / (1 + images().filter(|image| *image == node).count());
         images().all(|image| image >= node).then_some((node as u32, size as u128))
     };
-    let meetings: Vec<_> = (1..chart.nodes.len()).filter(meets).filter_map(orbit).collect();
+    let meetings: Vec<_> = (1..graph.nodes.len()).filter(meets).filter_map(orbit).collect();
+
     budget.begin("pairing the halves of the paths", meetings.len() as u64);
-    let counts = std::sync::Mutex::new(vec![0; chart.outcomes.len()]);
+    let counts = std::sync::Mutex::new(vec![0; graph.endings.len()]);
     parallel::map(budget.threads, meetings.len(), |meeting| -> Fallible<()> {
         let (node, times) = meetings[meeting];
-        let meeting = Meeting::new(chart, &backward, node, chart.nodes[node as usize].depth == middle, budget)?;
+        let meeting = Meeting::new(graph, &backward, node, graph.nodes[node as usize].depth == middle, budget)?;
         let found = widest_vectors(budget.portable).dispatch(meeting)?;
         let mut counts = counts.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-        found.into_iter().for_each(|(outcome, paths)| counts[outcome as usize] += times * paths);
-        budget.advance(1, crate::host::UNMEASURED)
+        found.into_iter().for_each(|(ending, paths)| counts[ending as usize] += times * paths);
+        budget.advance(1, work(cost::MEETING + cost::MEETING_MARK * graph.marks as f64))
     })?;
     Ok(counts.into_inner().unwrap_or_else(std::sync::PoisonError::into_inner))
 }
 
 /// The second halves from one node, as they are listed.
 struct Tails<'a> {
-    chart: &'a Chart,
-    budget: &'a Budget,
+    graph: &'a RelaxedGraph,
+    meter: Meter<'a>,
+    /// For each mark, whether the half in hand has it; `path` lists those marks.
     used: Vec<bool>,
     path: Vec<u32>,
-    /// For each outcome: the block that is being filled. A block has one outcome.
+    /// For each ending, the block that is being filled. All halves in a block have one ending.
     filling: rustc_hash::FxHashMap<u32, u32>,
-    /// For each block: its outcome, and how many halves it has.
+    /// For each block, its ending and how many halves it has.
     blocks: Vec<(u32, usize)>,
-    /// For each mark: the halves that use it, in the blocks that have any.
+    /// For each mark, the halves that use it, in the blocks that have any.
     through: Vec<Vec<(u32, Bits)>>,
     memory: Reservation,
-    visits: u32,
 }
 
 impl Tails<'_> {
+    /// Adds the half in hand if it can finish on `node` and, with `go_on`, all that continue it.
     fn list(&mut self, node: u32, go_on: bool) -> Fallible<()> {
-        self.visits = self.visits.wrapping_add(1);
-        if self.visits.is_multiple_of(1 << 14) {
-            self.budget.check_time()?;
+        self.meter.spend(work(cost::TAIL_MOVE) * (2 + self.path.len() as u64 / 2))?;
+        let ending = self.graph.nodes[node as usize].ending;
+        if ending != NONE {
+            self.add(ending)?;
         }
-        let outcome = self.chart.nodes[node as usize].outcome;
-        if outcome != NONE {
-            self.add(outcome)?;
-        }
-        for &Arc { to, mark } in self.chart.arcs[self.chart.arcs_of(node)].iter().filter(|_| go_on) {
+
+        for &MarkedArc { to, mark } in self.graph.arcs[self.graph.arcs_of(node)].iter().filter(|_| go_on) {
             if !std::mem::replace(&mut self.used[mark as usize], true) {
                 self.path.push(mark);
                 self.list(to, true)?;
@@ -116,16 +133,18 @@ impl Tails<'_> {
         Ok(())
     }
 
-    fn add(&mut self, outcome: u32) -> Fallible<()> {
-        let block = self.filling.entry(outcome).or_insert(NONE);
+    /// Gives the half in hand a bit, and sets that bit for each of its marks.
+    fn add(&mut self, ending: u32) -> Fallible<()> {
+        let block = self.filling.entry(ending).or_insert(NONE);
         if self.blocks.get(*block as usize).is_none_or(|(_, halves)| *halves == BLOCK) {
             *block = self.blocks.len() as u32;
             self.memory.grow(96)?;
-            self.blocks.push((outcome, 0));
+            self.blocks.push((ending, 0));
         }
         let (block, bit) = (*block, self.blocks[*block as usize].1);
         self.blocks[block as usize].1 += 1;
-        for &mark in self.path.iter().filter(|mark| **mark != Arc::UNMARKED) {
+
+        for &mark in self.path.iter().filter(|mark| **mark != MarkedArc::UNMARKED) {
             let list = &mut self.through[mark as usize];
             // Blocks are filled side by side, so the list is kept sorted.
             let place = match list.last() {
@@ -143,38 +162,48 @@ impl Tails<'_> {
     }
 }
 
+/// A node at which halves meet, with its second halves.
 struct Meeting<'a> {
     node: u32,
-    backward: &'a [Vec<Arc>],
+    backward: &'a [Vec<MarkedArc>],
     tails: Tails<'a>,
 }
 
 /// A node of a first half.
 struct Frame<'a> {
-    arcs: std::slice::Iter<'a, Arc>,
-    /// By which it was entered, and how long the list of what is struck out was before.
+    /// The arcs that are left to try from the node before it.
+    arcs: std::slice::Iter<'a, MarkedArc>,
+    /// The mark by which it was entered.
     mark: usize,
+    /// How long the list of what is struck out was before.
     struck: usize,
-    /// The first halves that were finished before.
+    /// How many first halves were finished before.
     heads: u64,
 }
 
 impl<'a> Meeting<'a> {
-    fn new(chart: &'a Chart, backward: &'a [Vec<Arc>], node: u32, go_on: bool, budget: &'a Budget) -> Fallible<Self> {
+    fn new(
+        graph: &'a RelaxedGraph,
+        backward: &'a [Vec<MarkedArc>],
+        node: u32,
+        go_on: bool,
+        budget: &'a Budget,
+    ) -> Fallible<Self> {
         let mut tails = Tails {
-            chart,
-            budget,
-            memory: budget.reserve(chart.marks as u64 * 25, HELD)?,
-            used: vec![false; chart.marks],
+            graph,
+            meter: budget.meter(),
+            memory: budget.reserve(graph.marks as u64 * 25, HELD)?,
+            used: vec![false; graph.marks],
             path: Vec::new(),
             filling: rustc_hash::FxHashMap::default(),
             blocks: Vec::new(),
-            through: vec![Vec::new(); chart.marks],
-            visits: 0,
+            through: vec![Vec::new(); graph.marks],
         };
+
         // What every first half uses, no second half may.
-        let shared = |arcs: &[Arc]| arcs.iter().all(|arc| arc.mark == arcs[0].mark).then(|| arcs[0].mark as usize);
-        let certain = [shared(&chart.arcs[chart.arcs_of(0)]), shared(&backward[node as usize])];
+        let shared =
+            |arcs: &[MarkedArc]| arcs.iter().all(|arc| arc.mark == arcs[0].mark).then(|| arcs[0].mark as usize);
+        let certain = [shared(&graph.arcs[graph.arcs_of(0)]), shared(&backward[node as usize])];
         certain.iter().flatten().for_each(|mark| tails.used[*mark] = true);
         tails.list(node, go_on)?;
         tails.used.fill(false);
@@ -183,19 +212,22 @@ impl<'a> Meeting<'a> {
 }
 
 impl WithSimd for Meeting<'_> {
-    /// Outcomes, each with a number of paths.
+    /// Endings, each with a number of paths.
     type Output = Fallible<Vec<(u32, u128)>>;
 
     #[inline(always)]
     fn with_simd<S: Simd>(self, _: S) -> Self::Output {
-        let Tails { mut used, blocks, through, budget, .. } = self.tails;
+        let Tails { mut used, blocks, through, mut meter, .. } = self.tails;
+        // For each block, `alive` has the second halves that the first half in hand allows, and `lost` counts the pairs
+        // that clash. `struck` is a stack of what each mark took out of `alive`.
         let (mut alive, mut lost) = (vec![[u64::MAX; WORDS]; blocks.len()], vec![0_u64; blocks.len()]);
         let mut struck = vec![[0; WORDS]; through.iter().map(Vec::len).sum()];
-        let (mut heads, mut top, mut work) = (0_u64, 0, 0);
+        let (mut heads, mut top) = (0_u64, 0);
         let mut arcs = self.backward[self.node as usize].iter();
         let mut frames: Vec<Frame<'_>> = Vec::new();
+
         while !blocks.is_empty() {
-            if let Some(&Arc { to, mark }) = arcs.next() {
+            if let Some(&MarkedArc { to, mark }) = arcs.next() {
                 let mark = mark as usize;
                 if std::mem::replace(&mut used[mark], true) {
                     continue;
@@ -207,19 +239,17 @@ impl WithSimd for Meeting<'_> {
                     heads,
                 });
                 heads += u64::from(to == 0);
+
                 for (struck, (block, bits)) in struck[top..].iter_mut().zip(&through[mark]) {
                     let before = alive[*block as usize];
                     *struck = std::array::from_fn(|word| before[word] & bits[word]);
                     alive[*block as usize] = std::array::from_fn(|word| before[word] & !bits[word]);
                 }
                 top += through[mark].len();
-                work += 8 + through[mark].len();
-                if work > 1 << 20 {
-                    work = 0;
-                    budget.check_time()?;
-                }
+                meter.spend(work(cost::HEAD_NODE) + 2 * through[mark].len() as u64)?;
                 continue;
             }
+
             let Some(frame) = frames.pop() else { break };
             // A second half that this mark struck out is lost to every first half that went on from here.
             // First halves are counted one by one, so 256 times their number fits 64 bits.
@@ -232,8 +262,9 @@ impl WithSimd for Meeting<'_> {
             }
             (arcs, top, used[frame.mark]) = (frame.arcs, frame.struck, false);
         }
-        let paths = |((outcome, halves), lost): ((u32, usize), u64)| {
-            (outcome, halves as u128 * u128::from(heads) - u128::from(lost))
+
+        let paths = |((ending, halves), lost): ((u32, usize), u64)| {
+            (ending, halves as u128 * u128::from(heads) - u128::from(lost))
         };
         Ok(blocks.into_iter().zip(lost).map(paths).collect())
     }

@@ -1,110 +1,118 @@
 //! Counts self-avoiding paths and trails by trying them, whatever rules they keep.
 //!
-//! Where the plan has few enough states they are charted first. The search then evaluates no rule, never enters a state
-//! that cannot finish, and can prove symmetries, look ahead on bit boards, or meet in the middle.
+//! Where the plan has few enough states, they are first listed as a graph in which paths may cross themselves. The
+//! search then evaluates no rule, never enters a state that cannot finish, and can prove symmetries, look ahead on bit
+//! boards, or meet in the middle. Otherwise it follows the plan's own walker.
 
 mod board;
-mod chart;
-mod charted;
-mod charting;
-mod direct;
-mod dive;
+mod builder;
+mod graph_cursor;
 mod halves;
+mod method;
+mod relaxed;
 mod symmetry;
 mod tape;
 mod tree;
+mod walker_cursor;
 
 use std::sync::atomic::AtomicBool;
-use std::time::Instant;
 
-use charting::Charting;
-use direct::{Direct, Rules};
+use builder::GraphBuilder;
+use walker_cursor::{SplitPlan, WalkerCursor};
 
-use super::{Collector, frontier};
-use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::engine::common::job::{Job, Stop};
-use crate::expr::overflow;
-use crate::host::Budget;
+use super::Collector;
+use super::common::costs_walks::search as cost;
+use super::common::job::{Job, Stop};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::host::{Budget, SECOND};
 use crate::plan::{History, Plan, Walker};
 
-/// A chart of so many arcs is always worth making, and one of more than the second never.
-const SMALL_CHART: usize = 20_000;
-const LARGEST_CHART: f64 = 1e7;
-const ARC_SECONDS: f64 = 1.5e-7;
+/// A graph of so many arcs is always worth listing.
+const SMALL_GRAPH: usize = 20_000;
+/// A graph of more arcs than this never is.
+const LARGEST_GRAPH: f64 = 1e7;
+/// In between, listing may take this share of the time that the quickest other way would.
+const LISTING_SHARE: f64 = 0.2;
+/// The starts are all held at once, as the options at the root.
 const MOST_STARTS: u32 = 1 << 21;
-const DIRECT_TRIES: usize = 4_000;
+/// How many options are tried in sampling the tree with the walker.
+const WALKER_TRIES: usize = 4_000;
+/// A depth-first search holds little more than one path.
+const SEARCH_BYTES: f64 = 1e5;
 
-pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+/// Prices a search. Preparing one may take a share of `rival_seconds`, the lowest price that another engine asks.
+pub(crate) fn prepare<'a>(plan: &'a Plan, rival_seconds: f64, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let history = plan.history.as_ref().ok_or_else(|| Stop::declined("paths may cross themselves"))?;
-    if plan.starts.cells() > MOST_STARTS.into() {
-        let mut starts = 0;
-        let listed = Walker::new(plan, budget).starts(|_| {
-            starts += 1;
-            if starts > MOST_STARTS { Err(Diagnostic::new(Code::Work, String::new())) } else { Ok(()) }
-        });
-        listed.map_err(|error| {
-            if starts > MOST_STARTS { Stop::declined("there are too many starts") } else { error.into() }
-        })?;
-    }
-    let mut charting = Some(Charting::new(plan, history, budget));
-    if let Some(job) = chart(&mut charting, SMALL_CHART, plan, budget)? {
+    check_starts(plan, budget)?;
+
+    let mut builder = Some(GraphBuilder::new(plan, history, budget));
+    if let Some(job) = graph_job(&mut builder, SMALL_GRAPH, plan, budget)? {
         return Ok(job);
     }
-    let job = direct_job(plan, history, budget)?;
-    // A larger chart may take a small part of the time that the quickest other way would.
-    let rival = || frontier::prepare(plan, budget).map_or(f64::INFINITY, |job| job.seconds);
-    let seconds = if charting.is_some() { job.seconds.min(rival()) } else { 0.0 };
-    let arcs = (seconds / 5.0 / ARC_SECONDS).min(LARGEST_CHART);
-    Ok(chart(&mut charting, arcs as usize, plan, budget)?.unwrap_or(job))
+
+    let job = walker_job(plan, history, budget)?;
+    let arcs = (LISTING_SHARE * job.seconds.min(rival_seconds) / cost::ARC).min(LARGEST_GRAPH);
+    Ok(graph_job(&mut builder, arcs as usize, plan, budget)?.unwrap_or(job))
 }
 
-/// A job on the chart, if that has at most about so many arcs. Drops a chart that can never be finished.
-fn chart<'a>(
-    charting: &mut Option<Charting<'a>>,
+/// Declines a plan that has more starts than can be held.
+fn check_starts(plan: &Plan, budget: &Budget) -> Result<(), Stop> {
+    if plan.starts.cells() <= MOST_STARTS.into() {
+        return Ok(());
+    }
+
+    let mut starts = 0;
+    let listed = Walker::new(plan, budget).starts(|_| {
+        starts += 1;
+        if starts > MOST_STARTS { Err(Diagnostic::new(Code::States, "there are too many starts")) } else { Ok(()) }
+    });
+    listed.map_err(|error| if error.code == Code::States { Stop::declined(&error.message) } else { error.into() })
+}
+
+/// A job on the relaxed graph, if that has at most about so many arcs. A builder that can never finish is dropped.
+fn graph_job<'a>(
+    builder: &mut Option<GraphBuilder<'a>>,
     arcs: usize,
     plan: &'a Plan,
     budget: &'a Budget,
 ) -> Result<Option<Job<'a>>, Stop> {
-    let Some(mut growing) = charting.take() else { return Ok(None) };
+    let Some(mut growing) = builder.take() else { return Ok(None) };
     match growing.grow(arcs) {
         Ok(true) => {
-            let (chart, collector) = growing.finish()?;
-            return charted::job(chart, collector, plan, budget).map(Some);
+            let (graph, collector) = growing.finish()?;
+            return method::job(graph, collector, plan, budget).map(Some);
         }
-        Ok(false) => *charting = Some(growing),
-        Err(Stop::Failed(error)) if error.code == Code::Timeout => return Err(Stop::Failed(error)),
-        // The chart has states that only a path that crosses itself can reach, so its failures prove nothing.
-        Err(_) => {}
+        Ok(false) => *builder = Some(growing),
+        // The graph has states that only a path that crosses itself can reach, so a failure proves nothing, unless it
+        // was the time that ran out.
+        Err(_) => budget.spend(0)?,
     }
     Ok(None)
 }
 
-fn direct_job<'a>(plan: &'a Plan, history: &'a History, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let (rules, done) = (Rules::new(plan), AtomicBool::new(false));
-    // The cost of the rules is anyone's guess, so it is timed. The first sample writes the tapes, and is not.
-    let mut cursor = Direct::new(&rules, history, &done, budget);
-    tree::sample(&mut cursor, DIRECT_TRIES / 8, budget)?;
-    let started = Instant::now();
-    let sample = tree::sample(&mut cursor, DIRECT_TRIES, budget)?;
-    let seconds = sample.nodes() * started.elapsed().as_secs_f64() / sample.visits.max(1.0) / 2.0;
-    let threads = threads_for(seconds, budget);
+/// A job that evaluates the rules at every node of the tree.
+fn walker_job<'a>(plan: &'a Plan, history: &'a History, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+    let (rules, done) = (SplitPlan::new(plan), AtomicBool::new(false));
+
+    // What a node costs depends on the rules and on the path's length, so the cursor counts it during the sample.
+    let mut cursor = WalkerCursor::new(&rules, history, &done, budget);
+    let nodes = tree::sample(&mut cursor, WALKER_TRIES, budget)?.iter().sum::<f64>();
+    let seconds = nodes * cursor.work_per_node() / SECOND as f64;
     drop(cursor);
-    let method = format!("it tries about {:.0e} partial paths, evaluating the rules for each", sample.nodes());
+
+    let threads = threads_for(seconds, budget);
+    let method = format!("it tries about {nodes:.0e} partial paths, evaluating the rules for each");
     let run = move || {
-        let cursor = || Direct::new(&rules, history, &done, budget);
+        let cursor = || WalkerCursor::new(&rules, history, &done, budget);
         let mut collector = Collector::new(plan, plan.modulus, budget);
         for tally in tree::search(cursor, threads, budget, |cursor| cursor.collector.finish())? {
             collector.absorb(tally)?;
         }
         Ok(collector.finish())
     };
-    Ok(Job { seconds: seconds / threads as f64, bytes: 1e5, method, rewrites: Vec::new(), run: Box::new(run) })
+    Ok(Job { seconds: seconds / threads as f64, bytes: SEARCH_BYTES, method, rewrites: Vec::new(), run: Box::new(run) })
 }
 
 fn threads_for(seconds: f64, budget: &Budget) -> usize {
-    if seconds > 2e-4 { budget.threads } else { 1 }
-}
-
-fn add_cost(cost: i64, term: i64, plan: &Plan) -> Fallible<i64> {
-    cost.checked_add(term).ok_or_else(|| overflow(&format!("{cost} + {term}"), plan.goal.objective_span))
+    if seconds > cost::LEAST_FOR_THREADS { budget.threads } else { 1 }
 }

@@ -1,4 +1,4 @@
-//! Conditions that build lists, written out as straight-line code for one number of moves.
+//! Writes conditions that build lists out as straight-line code, a tape, for one number of moves.
 //!
 //! A rule that looks back over the path, such as `any([… for k in 1..steps])`, then builds nothing, and works out each
 //! part that recurs only once. Every part is evaluated, wanted or not, so a failure here says nothing.
@@ -6,28 +6,32 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
+use crate::engine::common::costs_walks::{search as cost, work};
 use crate::expr::{
     Arithmetic, Comparison, Env, Expr, Folder, Function, List, Op, Reads, Type, Value, Variable, of_integers,
 };
 use crate::host::Budget;
 
-/// Nodes that may be looked at while one tape is written.
-const MOST_WORK: usize = 200_000;
+/// At most so many nodes are looked at while one tape is written.
+const MOST_NODES: usize = 200_000;
+/// The work of writing one instruction, with the nodes that are looked at for it.
+const WRITING_WORK: u64 = 1_000;
 
-/// Operands are places among the registers of the tape's own evaluator.
+/// One step of a tape. Its operands are places among the registers of the tape's own evaluator.
 enum Instruction {
     Arithmetic(Arithmetic, usize, usize),
     Compare(Comparison, usize, usize),
     Abs(usize),
-    /// From 1.
+    /// Looks up a table, whose places count from 1.
     Pick(Vec<i64>, usize),
     Other(Expr),
 }
 
 pub(super) struct Tape {
     env: Env,
-    /// Each with the register that it sets.
+    /// Each instruction, after the register that it sets.
     instructions: Vec<(usize, Instruction)>,
+    /// The register that holds each condition.
     results: Vec<usize>,
 }
 
@@ -42,20 +46,24 @@ struct Writer {
     tape: Tape,
     steps: i64,
     folder: Folder,
+    /// The register of each expression that was written.
     registers: FxHashMap<Expr, usize>,
     variables: Vec<(Variable, Shape)>,
-    /// Of expressions that read no variable.
+    /// The shapes of the expressions that read no variable, which are the same wherever they recur.
     shapes: FxHashMap<Expr, Shape>,
-    work: usize,
+    /// How many nodes were looked at.
+    nodes: usize,
 }
 
 impl Tape {
-    /// The conditions read the cell, `steps` and so many registers. `None` if they cannot be written out.
+    /// A tape for conditions that read the cell, `steps` and so many registers, or `None` if they cannot be written
+    /// out.
     pub fn new(conditions: &[Expr], registers: usize, steps: i64, budget: &Budget) -> Option<Self> {
         let mut tape = Self { env: Env::new(budget), instructions: Vec::new(), results: Vec::new() };
         tape.env.registers = vec![0; registers];
         let (folder, registers, shapes) = (Folder::new(budget), FxHashMap::default(), FxHashMap::default());
-        let mut writer = Writer { tape, steps, folder, registers, variables: Vec::new(), shapes, work: 0 };
+        let mut writer = Writer { tape, steps, folder, registers, variables: Vec::new(), shapes, nodes: 0 };
+
         for condition in conditions {
             let result = writer.scalar(condition)?;
             let result = writer.register(&result);
@@ -64,7 +72,7 @@ impl Tape {
         Some(writer.tape)
     }
 
-    /// `None` if any part fails.
+    /// Evaluates every condition, and gives `None` if any part fails.
     pub fn run(&mut self, cell: &[i64], registers: &[i64]) -> Option<()> {
         let env = &mut self.env;
         env.here[..cell.len()].copy_from_slice(cell);
@@ -77,7 +85,7 @@ impl Tape {
                 Instruction::Compare(Comparison::Equal, a, b) => (values[a] == values[b]).into(),
                 Instruction::Compare(comparison, a, b) => comparison.holds(values[a].cmp(&values[b])).into(),
                 Instruction::Abs(a) => values[a].checked_abs()?,
-                Instruction::Pick(ref table, a) => *table.get(values[a].wrapping_sub(1) as usize)?,
+                Instruction::Pick(ref table, a) => *table.get(usize::try_from(values[a].wrapping_sub(1)).ok()?)?,
                 Instruction::Other(ref expr) => env.integer(expr).ok()?,
             };
         }
@@ -88,7 +96,15 @@ impl Tape {
         self.instructions.capacity() as u64 * 128
     }
 
-    /// After a run that did not fail.
+    pub fn writing_work(&self) -> u64 {
+        WRITING_WORK * self.instructions.len() as u64
+    }
+
+    pub fn running_work(&self) -> u64 {
+        work(cost::INSTRUCTION) * self.instructions.len() as u64
+    }
+
+    /// Whether a condition holds, after a run that did not fail.
     pub fn holds(&self, condition: usize) -> bool {
         self.env.registers[self.results[condition]] != 0
     }
@@ -107,8 +123,8 @@ impl Writer {
         match self.shape(expr)? {
             Shape::Parts(parts) => Some(parts),
             Shape::Known(known) => match known.as_constant()? {
-                Value::List(list) if list.len() < MOST_WORK as u128 => {
-                    self.work += list.len() as usize;
+                Value::List(list) if list.len() < MOST_NODES as u128 => {
+                    self.nodes += list.len() as usize;
                     Some(
                         list.iter()
                             .map(|value| Shape::Known(Expr::constant(value, known.ty.element(), known.span)))
@@ -123,9 +139,10 @@ impl Writer {
         }
     }
 
+    /// The expression's value, with whatever instructions that takes written, or `None` if it cannot be written out.
     fn shape(&mut self, expr: &Expr) -> Option<Shape> {
-        self.work += 1;
-        (self.work < MOST_WORK).then_some(())?;
+        self.nodes += 1;
+        (self.nodes < MOST_NODES).then_some(())?;
         if expr.reads.contains(Reads::VARIABLE) {
             return self.write(expr);
         }
@@ -181,7 +198,8 @@ impl Writer {
         }))
     }
 
-    /// `args` are a list for each of the variables, the condition and the element.
+    /// Appends the elements of a comprehension. `args` are a list for each of the variables, the condition and the
+    /// element.
     fn unroll(&mut self, variables: &[Variable], args: &[Expr], elements: &mut Vec<Shape>) -> Option<()> {
         let Some((variable, inner)) = variables.split_first() else {
             if self.scalar(&args[0])?.as_integer()? != 0 {
@@ -197,16 +215,19 @@ impl Writer {
         Some(())
     }
 
+    /// Indexes a list. If the place is not known yet, the list must be a constant, and becomes a table for each part.
     fn index(&mut self, expr: &Expr) -> Option<Shape> {
         let place = self.scalar(&expr.args[1])?;
         if let Some(place) = place.as_integer() {
             return self.parts(&expr.args[0])?.get(usize::try_from(place).ok()?.checked_sub(1)?).cloned();
         }
+
         let Shape::Known(list) = self.shape(&expr.args[0])? else { return None };
         let Value::List(list) = list.as_constant()? else { return None };
         let width = if let Type::Tuple(width) = expr.ty { width } else { expr.ty.is_scalar().then_some(1)? };
-        self.work = self.work.saturating_add(list.len().try_into().ok()?);
-        (self.work < MOST_WORK).then_some(())?;
+        self.nodes = self.nodes.saturating_add(list.len().try_into().ok()?);
+        (self.nodes < MOST_NODES).then_some(())?;
+
         let mut pick = |part: usize| {
             let table = Value::list(List::integers(list.iter().map(|value| value.coordinates()[part]).collect()));
             let table = Expr::constant(table, Type::list(Type::Integer), Span::default());
@@ -215,7 +236,7 @@ impl Writer {
         Some(if width == 1 { pick(0) } else { Shape::Parts((0..width).map(pick).collect()) })
     }
 
-    /// A register or constant with the value of a node whose arguments are such.
+    /// A register or a constant with the value of a node whose arguments are registers and constants.
     fn emit(&mut self, node: Expr) -> Expr {
         let node = self.folder.fold_node(node);
         if node.as_constant().is_some() {
@@ -224,6 +245,7 @@ impl Writer {
         Expr::new(Op::Register(self.register(&node)), Vec::new(), node.ty.clone(), node.span)
     }
 
+    /// The register that holds the node's value. Its instruction is written if it is new.
     fn register(&mut self, node: &Expr) -> usize {
         if let Op::Register(register) = node.op {
             return register;
@@ -231,6 +253,7 @@ impl Writer {
         if let Some(register) = self.registers.get(node) {
             return *register;
         }
+
         let scalars = node.args.iter().all(|arg| arg.ty.is_scalar());
         let instruction = match (&node.op, &node.args[..]) {
             _ if node.as_integer().is_some() => None,
@@ -246,6 +269,7 @@ impl Writer {
             }
             _ => Some(Instruction::Other(node.clone())),
         };
+
         let register = self.tape.env.registers.len();
         self.tape.env.registers.push(node.as_integer().unwrap_or(0));
         self.tape.instructions.extend(instruction.map(|instruction| (register, instruction)));

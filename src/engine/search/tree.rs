@@ -9,19 +9,32 @@ use crate::engine::common::job::Stop;
 use crate::host::Budget;
 use crate::host::parallel;
 
+/// A sample has at least so many descents, unless its effort runs out first.
 const LEAST_DESCENTS: f64 = 24.0;
 /// A tree of more nodes needs no closer look.
 const HOPELESS: f64 = 1e18;
+/// The tree is cut into so many branches for each thread, so that they all finish at about the same time.
+const BRANCHES_PER_THREAD: usize = 128;
+/// It is cut no deeper than this, since a long stretch without forks gives no more branches.
+const DEEPEST_CUT: usize = 48;
+/// A search spends its work, and sees whether another thread has failed, each time it has entered so many nodes.
+const NODES_PER_PAUSE: u32 = 4096;
 
 /// A place in the tree. At the root, the options are the starts.
 pub(super) trait Cursor {
+    /// The work of one node of the tree, apart from what the cursor spends itself.
+    const NODE_WORK: u64;
+
+    /// How many ways lead down from here.
     fn options(&mut self) -> Result<usize, Stop>;
     /// Goes down by an option, unless no path that matters lies there.
     fn enter(&mut self, option: usize) -> Result<bool, Stop>;
+    /// Goes back up.
     fn leave(&mut self);
     /// Counts the path so far `times` times, if it counts.
     fn record(&mut self, times: u64) -> Result<(), Stop>;
 
+    /// How many symmetries the tree is known to have, besides the identity.
     fn symmetries(&self) -> usize {
         0
     }
@@ -34,9 +47,10 @@ pub(super) trait Cursor {
 
 /// A subtree, which stands for `times` alike ones.
 struct Branch {
+    /// The options that lead to it from the root.
     options: Vec<usize>,
     times: u64,
-    /// Those that keep it.
+    /// The symmetries that map it to itself.
     symmetries: Vec<usize>,
 }
 
@@ -48,15 +62,19 @@ pub(super) fn search<C: Cursor, T: Send>(
     found: impl Fn(C) -> T + Sync,
 ) -> Result<Vec<T>, Stop> {
     let mut first = cursor();
-    let branches = branches(&mut first, 128 * threads.min(64), budget)?;
+    let branches = branches(&mut first, BRANCHES_PER_THREAD * threads.min(64), budget)?;
     budget.begin("trying the paths", branches.len() as u64);
+
     let (taken, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-    let pause = || Ok(budget.check_time().map(|()| !failed.load(Relaxed))?);
+    let pause = |nodes: u32| {
+        budget.spend(C::NODE_WORK * u64::from(nodes))?;
+        Ok(!failed.load(Relaxed))
+    };
     let mut all = parallel::map(threads, threads, |_| {
         let mut cursor = cursor();
         while let Some(branch) = branches.get(taken.fetch_add(1, Relaxed)).filter(|_| !failed.load(Relaxed)) {
-            let explored =
-                explore(&mut cursor, branch, &pause).and_then(|()| Ok(budget.advance(1, crate::host::UNMEASURED)?));
+            let explored = explore(&mut cursor, branch, &pause)
+                .and_then(|()| Ok(budget.advance(1, C::NODE_WORK * branch.options.len() as u64)?));
             explored.inspect_err(|_| failed.store(true, Relaxed))?;
         }
         Ok::<_, Stop>(found(cursor))
@@ -66,21 +84,26 @@ pub(super) fn search<C: Cursor, T: Send>(
 }
 
 /// Cuts the tree into about `wanted` branches or more, and records the paths that are too short to be in one.
-fn branches(cursor: &mut impl Cursor, wanted: usize, budget: &Budget) -> Result<Vec<Branch>, Stop> {
+fn branches<C: Cursor>(cursor: &mut C, wanted: usize, budget: &Budget) -> Result<Vec<Branch>, Stop> {
     let mut branches = vec![Branch { options: Vec::new(), times: 1, symmetries: (0..cursor.symmetries()).collect() }];
-    for _ in 0..48 {
+    let mut meter = budget.meter();
+    for _ in 0..DEEPEST_CUT {
         if branches.len() >= wanted {
             break;
         }
         for branch in std::mem::take(&mut branches) {
-            budget.check_time()?;
+            meter.spend(C::NODE_WORK * branch.options.len() as u64)?;
             within(cursor, &branch, |cursor| {
                 cursor.record(branch.times)?;
                 for option in 0..cursor.options()? {
+                    meter.spend(C::NODE_WORK + 4 * branch.symmetries.len() as u64)?;
+
+                    // Of the options that symmetries map to each other, only the first is searched.
                     let images = branch.symmetries.iter().map(|symmetry| cursor.image(*symmetry, option));
                     if images.clone().any(|image| image < option) {
                         continue;
                     }
+
                     let keeping = branch.symmetries.iter().zip(images).filter(|(_, image)| *image == option);
                     let symmetries: Vec<usize> = keeping.map(|(symmetry, _)| *symmetry).collect();
                     // With the identity they are a group, so this is the size of the option's orbit.
@@ -97,6 +120,7 @@ fn branches(cursor: &mut impl Cursor, wanted: usize, budget: &Budget) -> Result<
     Ok(branches)
 }
 
+/// Does the work at the top of the branch, if that still matters, and comes back to the root.
 fn within<C: Cursor>(
     cursor: &mut C,
     branch: &Branch,
@@ -113,9 +137,10 @@ fn within<C: Cursor>(
     Ok(())
 }
 
-/// Records every path of the branch. `pause` is called now and then, and says whether to go on.
+/// Records every path of the branch. `pause` is told now and then how many nodes were entered, and says whether to go
+/// on.
 #[inline(always)]
-fn explore(cursor: &mut impl Cursor, branch: &Branch, pause: &dyn Fn() -> Result<bool, Stop>) -> Result<(), Stop> {
+fn explore(cursor: &mut impl Cursor, branch: &Branch, pause: &dyn Fn(u32) -> Result<bool, Stop>) -> Result<(), Stop> {
     within(cursor, branch, |cursor| {
         cursor.record(branch.times)?;
         let (mut above, mut options, mut entered) = (Vec::new(), 0..cursor.options()?, 0_u32);
@@ -125,52 +150,42 @@ fn explore(cursor: &mut impl Cursor, branch: &Branch, pause: &dyn Fn() -> Result
                     cursor.record(branch.times)?;
                     above.push(std::mem::replace(&mut options, 0..cursor.options()?));
                     entered = entered.wrapping_add(1);
-                    if entered % 4096 == 0 && !pause()? {
+                    if entered % NODES_PER_PAUSE == 0 && !pause(NODES_PER_PAUSE)? {
                         return Ok(());
                     }
                 }
             }
-            let Some(rest) = above.pop() else { return Ok(()) };
+            let Some(rest) = above.pop() else { return pause(entered % NODES_PER_PAUSE).map(drop) };
             options = rest;
             cursor.leave();
         }
     })
 }
 
-pub(super) struct Sample {
-    /// The estimated number of paths, finished or not, by their moves.
-    pub levels: Vec<f64>,
-    /// How many nodes had their options listed.
-    pub visits: f64,
-}
-
-impl Sample {
-    pub fn nodes(&self) -> f64 {
-        self.levels.iter().sum()
-    }
-}
-
-/// Estimates the size of the tree from random descents, in about `effort` tries of an option, or fewer if that is plain.
+/// Estimates how many paths, finished or not, there are with each number of moves. It makes random descents, in about
+/// `effort` tries of an option, or fewer if the answer is plain.
 ///
 /// This is Knuth's method with Grassberger's pruning and enrichment: a descent that stands for more paths than is usual
 /// at its depth forks, and one that stands for fewer may stop. Plain descents miss most of a tree with many dead ends.
-pub(super) fn sample(cursor: &mut impl Cursor, effort: usize, budget: &Budget) -> Result<Sample, Stop> {
+pub(super) fn sample<C: Cursor>(cursor: &mut C, effort: usize, budget: &Budget) -> Result<Vec<f64>, Stop> {
     let mut random = Pcg64Mcg::seed_from_u64(1);
     let (mut levels, mut open, mut waiting) = (Vec::<f64>::new(), Vec::new(), Vec::new());
-    let (mut tries, mut visits, mut descents) = (0, 0.0, 0.0);
+    let (mut tries, mut descents, mut meter) = (0, 0.0, budget.meter());
     loop {
         let (mut depth, mut paths) = (0, 1.0);
         (descents, tries) = (descents + 1.0, tries + 1);
         while tries < 8 * effort || depth == 0 {
             open.clear();
             for option in 0..cursor.options()? {
+                // There may be millions of starts, and they are tried on every descent, so they count for less.
                 tries += usize::from(depth > 0 || option % 16 == 0);
+                meter.spend(C::NODE_WORK)?;
                 if cursor.enter(option)? {
                     cursor.leave();
                     open.push(option);
                 }
             }
-            visits += 1.0;
+
             if !open.is_empty() {
                 let below = (paths * open.len() as f64).min(1e100);
                 levels.resize(levels.len().max(depth + 1), 0.0);
@@ -180,6 +195,7 @@ pub(super) fn sample(cursor: &mut impl Cursor, effort: usize, budget: &Budget) -
                     waiting.push((depth, open.swap_remove(random.random_range(0..open.len())), below / forks));
                 }
             }
+
             let Some((from, option, share)) = waiting.pop() else { break };
             (from..depth).for_each(|_| cursor.leave());
             let entered = cursor.enter(option)?;
@@ -190,10 +206,10 @@ pub(super) fn sample(cursor: &mut impl Cursor, effort: usize, budget: &Budget) -
         }
         waiting.clear();
         (0..depth).for_each(|_| cursor.leave());
-        budget.check_time()?;
+
         let nodes = levels.iter().sum::<f64>() / descents;
         if tries >= effort || (descents >= LEAST_DESCENTS && !(16.0 * tries as f64..HOPELESS).contains(&nodes)) {
-            return Ok(Sample { levels: levels.into_iter().map(|nodes| nodes / descents).collect(), visits });
+            return Ok(levels.into_iter().map(|nodes| nodes / descents).collect());
         }
     }
 }

@@ -1,4 +1,4 @@
-//! How one path is picked, a fork at a time.
+//! Picks one path, a fork at a time: by its rank, or at random.
 
 use dashu_base::{BitTest, UnsignedAbs};
 use dashu_int::UBig;
@@ -11,10 +11,11 @@ pub(super) trait Choice {
     fn takes(&mut self, share: &RBig, remaining: &RBig) -> bool;
 }
 
-/// How many paths are still to be passed over.
+/// Picks the path that comes after so many others.
 pub(super) struct Rank(pub RBig);
 
-pub(super) struct Lot(pub Pcg64);
+/// Picks each path with a chance in proportion to its weight.
+pub(super) struct RandomDraw(pub Pcg64);
 
 impl Choice for Rank {
     fn takes(&mut self, share: &RBig, _: &RBig) -> bool {
@@ -26,7 +27,7 @@ impl Choice for Rank {
     }
 }
 
-impl Choice for Lot {
+impl Choice for RandomDraw {
     /// A sure outcome draws nothing, so that dead ends, which a tree may or may not show, do not change a seed's paths.
     fn takes(&mut self, share: &RBig, remaining: &RBig) -> bool {
         if share.is_zero() || share == remaining {
@@ -37,8 +38,9 @@ impl Choice for Lot {
     }
 }
 
-impl Lot {
-    /// Exactly uniform: a draw of as many bits as `bound` has is repeated while it is too large.
+impl RandomDraw {
+    /// A number below `bound`, exactly uniform: a draw of as many bits as `bound` has is repeated while it is too
+    /// large.
     fn below(&mut self, bound: &UBig) -> UBig {
         let mut bytes = vec![0; bound.bit_len().div_ceil(8)];
         loop {

@@ -1,4 +1,4 @@
-//! A path as text: `(1,1) (1,2) (2,2)`, or on one axis `0 1 3`.
+//! Writes and reads a path as text: `(1,1) (1,2) (2,2)`, or on one axis `0 1 3`.
 
 use std::sync::Arc;
 
@@ -24,6 +24,8 @@ pub(crate) fn parse_path(option: &str, text: &str, axes: usize) -> Fallible<Vec<
             .at_input(Arc::new(Source::new(option, text)), bytes, label)
             .help(format!("list the cells stood on: `{option} \"{} …\"`", show_path(example.iter().map(Vec::as_slice))))
     };
+
+    // `open` holds the coordinates of the cell being read, which starts at the byte `group`.
     let (mut cells, mut open, mut at) = (Vec::new(), Vec::new(), 0);
     let mut group = 0;
     while let Some(first) = text[at..].chars().next() {
@@ -41,6 +43,7 @@ pub(crate) fn parse_path(option: &str, text: &str, axes: usize) -> Fallible<Vec<
                     |_| mistake(format!("`{word}` is not a coordinate"), at..at + word.len(), "expected an integer");
                 group = if open.is_empty() { at } else { group };
                 open.push(word.parse::<i64>().map_err(not_a_number)?);
+
                 // Brackets hold one cell, so its last coordinate has no further one before the bracket closes.
                 let after = rest[word.len()..].trim_start_matches(is_blank);
                 let bracketed = text[..group].trim_end().ends_with(['(', '[']) && axes > 1;
@@ -54,6 +57,7 @@ pub(crate) fn parse_path(option: &str, text: &str, axes: usize) -> Fallible<Vec<
         };
         at += length;
     }
+
     if !open.is_empty() {
         let message = format!("a cell of this grid has {axes} coordinates, and this one has {}", open.len());
         return Err(mistake(message, group..at, "not a cell"));

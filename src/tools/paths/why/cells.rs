@@ -1,4 +1,6 @@
-//! The rules of the first cell, of each cell stood on, and of the last.
+//! Checks the rules of the first cell, of each cell stood on, and of the last.
+
+use rustc_hash::FxHashMap;
 
 use super::facts::{Facts, run_of};
 use super::{Follower, Stage};
@@ -12,10 +14,11 @@ pub(super) fn joined(path: &[Cell], moves: usize) -> [&[i64]; 2] {
     [from.min(to), from.max(to)]
 }
 
-/// What is wrong, the statement, and its label.
+/// If a rule is broken: what is wrong, the rule's statement, and the label for it.
 type Breach = Option<(String, Span, String)>;
 
 impl Follower<'_> {
+    /// The facts on the first cell, or none if no path starts there.
     pub(super) fn start(&mut self) -> Fallible<Vec<Facts>> {
         let (puzzle, cell) = (self.puzzle, self.cell());
         self.env.here[..cell.len()].copy_from_slice(cell);
@@ -27,6 +30,7 @@ impl Follower<'_> {
             self.refuse(Stage::Cell, format!("{} {what}", self.subject()), span, label);
             return Ok(Vec::new());
         }
+
         let facts = Facts::first(&puzzle.rules.facts, cell.len(), &mut self.env)?;
         Ok(if self.may_stand(&facts)? { vec![facts] } else { Vec::new() })
     }
@@ -40,6 +44,7 @@ impl Follower<'_> {
                 );
             }
         }
+
         let (written, grid) = (self.puzzle.starts[0].cells.span, &self.puzzle.grid);
         Ok(Some(match written.is_nowhere() {
             true => (
@@ -84,6 +89,7 @@ impl Follower<'_> {
         self.obeys(&self.puzzle.rules.keeps, true, (Stage::Keep, "keep"), facts)
     }
 
+    /// Checks `no revisits` and `no retracing`.
     fn repetition(&self) -> Breach {
         let (rules, moves, cell) = (&self.puzzle.rules, self.moves, self.cell());
         let is_home = |moves: usize| self.is_tour() && moves > 0 && self.path[moves] == self.path[0];
@@ -100,6 +106,7 @@ impl Follower<'_> {
                 return Some(("lands on a cell that the path has stood on".into(), span, label.into()));
             }
         }
+
         let span = rules.no_retracing.filter(|_| moves > 0)?;
         let first = self.first_joins[&joined(self.path, moves)];
         (first < moves).then(|| (format!("joins the same cells as move {first}"), span, "because of this".into()))
@@ -121,7 +128,7 @@ impl Follower<'_> {
         })
     }
 
-    /// Those of the walks that count, but for the objective.
+    /// Those of the walks that may finish here, whatever their objective.
     pub(super) fn finish(&mut self, walks: Vec<Facts>) -> Fallible<Vec<Facts>> {
         let cell = self.cell();
         self.env.here[..cell.len()].copy_from_slice(cell);
@@ -132,6 +139,7 @@ impl Follower<'_> {
             self.refuse(Stage::Cell, format!("the path {what}"), span, label);
             return Ok(Vec::new());
         }
+
         let mut counting = Vec::new();
         for facts in walks {
             facts.load(&mut self.env);
@@ -155,6 +163,7 @@ impl Follower<'_> {
                 span => (what, span, "paths end here".into()),
             }));
         }
+
         match puzzle.rules.closed {
             Some(span) if self.cell() != self.path[0] => {
                 return Ok(Some((format!("finishes on {shown}, not on its start"), span, "because of this".into())));
@@ -164,6 +173,7 @@ impl Follower<'_> {
             }
             _ => {}
         }
+
         let moves = self.moves as i64;
         Ok(puzzle.lengths.iter().find_map(|length| {
             let (least, most) = (length.least.filter(|least| moves < *least), length.most.filter(|most| moves > *most));
@@ -176,35 +186,37 @@ impl Follower<'_> {
 
     fn missed_waypoint(&mut self) -> Fallible<Breach> {
         for waypoints in &self.puzzle.waypoints {
-            let (missed, span) = match waypoints {
+            let (visited, span) = match waypoints {
                 Waypoints::Ordered { mandatory: false, .. } => continue,
                 Waypoints::Ordered { cells, span, .. } => {
-                    (cells.points().find(|cell| !self.first_visits.contains_key(cell)).map(<[i64]>::to_vec), *span)
+                    (cells.points().try_for_each(|cell| must_visit(&self.first_visits, cell)), *span)
                 }
-                Waypoints::Unordered(rule) => (self.first_unvisited(&rule.condition, rule.span)?, rule.span),
+                Waypoints::Unordered(rule) => (self.must_visit_all(&rule.condition, rule.span), rule.span),
             };
-            if let Some(cell) = missed {
-                return Ok(Some((
-                    format!("never stands on {}", show_cell(&cell)),
-                    span,
-                    "it must visit that cell".into(),
-                )));
+
+            match visited {
+                Err(missed) if missed.code == Code::BrokenRule => {
+                    return Ok(Some((missed.message.clone(), span, "it must visit that cell".into())));
+                }
+                other => other?,
             }
         }
         Ok(None)
     }
 
-    fn first_unvisited(&mut self, test: &Expr, span: Span) -> Fallible<Option<Cell>> {
-        let (here, mut missed) = (self.env.here, None);
-        let searched = self.env.each_cell(test, &self.puzzle.grid.region(), span, &mut |_, cell| {
-            if self.first_visits.contains_key(cell) {
-                return Ok(());
-            }
-            missed = Some(cell.to_vec());
-            // Only an error ends the search.
-            Err(Diagnostic::new(Code::BrokenRule, ""))
-        });
+    /// Fails on the lowest cell that passes the test and that the path never stands on.
+    fn must_visit_all(&mut self, test: &Expr, span: Span) -> Fallible<()> {
+        let (here, region) = (self.env.here, self.puzzle.grid.region());
+        let visited = self.env.each_cell(test, &region, span, &mut |_, cell| must_visit(&self.first_visits, cell));
         self.env.here = here;
-        if missed.is_some() { Ok(missed) } else { searched.map(|()| None) }
+        visited
     }
+}
+
+/// Fails with a broken rule if the path never stands on the cell. The message completes "the path …".
+fn must_visit(visits: &FxHashMap<&[i64], usize>, cell: &[i64]) -> Fallible<()> {
+    if visits.contains_key(cell) {
+        return Ok(());
+    }
+    Err(Diagnostic::new(Code::BrokenRule, format!("never stands on {}", show_cell(cell))))
 }

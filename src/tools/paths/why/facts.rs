@@ -1,4 +1,4 @@
-//! Tracks and path facts as plain values, for following one path with the rules as they were written.
+//! Keeps tracks and path facts as plain values, for following one path with the rules as they were written.
 
 use std::collections::BTreeSet;
 
@@ -50,15 +50,18 @@ pub(super) fn offsets(expr: &Expr, env: &mut Env) -> Fallible<Vec<Cell>> {
     })
 }
 
+/// The offsets of an `avoid` or an `occurrences`, in order.
 pub(super) fn run_of(pattern: &Pattern, env: &mut Env) -> Fallible<Vec<Cell>> {
     Ok(pattern.offsets.iter().map(|item| offsets(item, env)).collect::<Fallible<Vec<_>>>()?.concat())
 }
 
+/// The step in lowest terms, so that steps of different lengths along one line are equal.
 fn direction(step: &[i64]) -> Vec<i128> {
     let divisor = step.iter().fold(0, |divisor, part| gcd(divisor, part.unsigned_abs())).max(1);
     step.iter().map(|&part| i128::from(part) / i128::from(divisor)).collect()
 }
 
+/// Adds by the evaluator, so that an overflow is reported at `like`.
 fn sum(before: &Value, term: Value, like: &Expr, env: &mut Env) -> Fallible<Value> {
     let ty = if like.ty == Type::Truth { Type::Integer } else { like.ty.clone() };
     let args = [before.clone(), term].map(|value| Expr::constant(value, ty.clone(), like.span));
@@ -75,7 +78,7 @@ impl Facts {
         !run.is_empty() && self.recent.ends_with(run)
     }
 
-    /// On the start cell, where `env` stands.
+    /// The facts on the start cell, where `env` stands.
     pub fn first(facts: &[Fact], axes: usize, env: &mut Env) -> Fallible<Self> {
         let mut first = Self::default();
         for fact in facts {
@@ -92,11 +95,13 @@ impl Facts {
         Ok(first)
     }
 
-    /// After a move that `env` is making; it then stands where the move lands. `memory` offsets are remembered.
+    /// The facts after the move that `env` is making, with the last `memory` offsets. It leaves `env` where the move
+    /// lands.
     pub fn after(&self, facts: &[Fact], landing: &Landing, memory: usize, env: &mut Env) -> Fallible<Self> {
         let mut after = self.clone();
         after.recent.push(landing.step.to_vec());
         after.recent.drain(..after.recent.len().saturating_sub(memory.max(1)));
+
         for (index, fact) in facts.iter().enumerate() {
             let before = &self.values[index];
             let one_more_if = |more: bool| Value::Int(before.as_integer().unwrap_or(0) + i64::from(more));
@@ -114,6 +119,7 @@ impl Facts {
                 _ => continue,
             };
         }
+
         env.here[..landing.cell.len()].copy_from_slice(landing.cell);
         env.steps += 1;
         after.stand(facts, landing.afresh, env)?;

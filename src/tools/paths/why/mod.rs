@@ -1,4 +1,4 @@
-//! Whether one given path counts, and if not, the first rule that it breaks.
+//! Tells whether one given path counts, and if not, the first rule that it breaks.
 //!
 //! A plan has merged and dropped rules, so this follows the puzzle's statements themselves.
 
@@ -12,14 +12,17 @@ use crate::bind::puzzle::Puzzle;
 use crate::check::rules::{FactKind, Rule};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{Cell, Env, Expr, Op, Reads, Type, Value, show_cell};
-use crate::host::Budget;
+use crate::host::{Budget, MICROSECOND};
 use crate::plan::Question;
 use crate::solve::{Solver, Used};
 use facts::{Facts, readable, run_of};
 
+/// The work of following one move, apart from evaluating its rules.
+const MOVE_WORK: u64 = 2 * MICROSECOND;
+
 pub(crate) enum Verdict {
     Counts,
-    /// After how many moves, and the rule.
+    /// The path breaks this rule after so many moves.
     Breaks(usize, Diagnostic),
 }
 
@@ -38,6 +41,7 @@ enum Stage {
     Objective,
 }
 
+/// Follows a given path, and notes the rule that stops it.
 struct Follower<'a> {
     puzzle: &'a Puzzle,
     path: &'a [Cell],
@@ -49,8 +53,9 @@ struct Follower<'a> {
     first_visits: FxHashMap<&'a [i64], usize>,
     /// After how many moves the path has first joined each two cells.
     first_joins: FxHashMap<[&'a [i64]; 2], usize>,
-    /// The offsets in the longest `avoid` or `occurrences`.
+    /// The number of offsets in the longest `avoid` or `occurrences`.
     longest_run: usize,
+    /// The rule that stopped the attempt at the latest move that got furthest.
     furthest: Option<(Stage, Diagnostic)>,
 }
 
@@ -60,15 +65,16 @@ fn optimum(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Value> {
     Ok(group.map_or(Value::None, |group| group.best_value()))
 }
 
-/// The engines are asked for the optimum only if the path obeys every other rule.
+/// Judges the path. The engines are asked for the optimum only if it obeys every other rule.
 pub(crate) fn why(puzzle: &Puzzle, path: &[Cell], solver: Solver<'_>) -> Fallible<Verdict> {
     let budget = solver.budget;
     budget.begin("following the path", path.len() as u64);
     let mut follower = Follower::new(puzzle, path, budget)?;
+
     // Different moves may join the same cells, so the cells alone can stand for several paths.
     let mut walks = follower.start()?;
     while !walks.is_empty() && follower.moves + 1 < path.len() {
-        budget.advance(1, crate::host::UNMEASURED)?;
+        budget.advance(1, MOVE_WORK)?;
         follower.moves += 1;
         follower.furthest = None;
         walks = follower.advance(&walks)?;
@@ -77,6 +83,7 @@ pub(crate) fn why(puzzle: &Puzzle, path: &[Cell], solver: Solver<'_>) -> Fallibl
         follower.furthest = None;
         walks = follower.finish(walks)?;
     }
+
     if let (Some(objective), false) = (&puzzle.rules.objective, walks.is_empty()) {
         let mut values = Vec::new();
         for walk in std::mem::take(&mut walks) {
@@ -94,6 +101,7 @@ pub(crate) fn why(puzzle: &Puzzle, path: &[Cell], solver: Solver<'_>) -> Fallibl
             "only the best paths count",
         );
     }
+
     Ok(match follower.furthest {
         Some((_, rule)) if walks.is_empty() => Verdict::Breaks(follower.moves, rule),
         _ => Verdict::Counts,
@@ -110,6 +118,7 @@ impl<'a> Follower<'a> {
         for pattern in puzzle.rules.avoids.iter().chain(counted) {
             longest_run = longest_run.max(run_of(pattern, &mut env)?.len());
         }
+
         let first_visits = path.iter().enumerate().rev().map(|(moves, cell)| (&cell[..], moves)).collect();
         let first_joins = (1..path.len()).rev().map(|moves| (cells::joined(path, moves), moves)).collect();
         Ok(Self { puzzle, path, budget, env, moves: 0, first_visits, first_joins, longest_run, furthest: None })
@@ -120,7 +129,7 @@ impl<'a> Follower<'a> {
         &self.path[self.moves]
     }
 
-    /// "the start, (1, 1)," or "move 2, from (1, 2) to (2, 2),".
+    /// How a report names the latest step: "the start, (1, 1)," or "move 2, from (1, 2) to (2, 2),".
     fn subject(&self) -> String {
         match self.moves.checked_sub(1) {
             None => format!("the start, {},", show_cell(self.cell())),
@@ -165,7 +174,7 @@ impl<'a> Follower<'a> {
         Ok(true)
     }
 
-    /// ", as `fuel` is -1": the tracks, facts and layers that a condition reads.
+    /// The values of the tracks, facts and layers that a condition reads, as in ": `fuel` is -1".
     fn values_in(&mut self, condition: &Expr, facts: &Facts) -> String {
         let mut values = Vec::new();
         condition.walk(|part| {

@@ -1,4 +1,4 @@
-//! Every way to make the path's next move, each tried in the order that the language gives.
+//! Tries every way to make the path's next move, with its rules in the order that the language gives.
 
 use rustc_hash::FxHashSet;
 
@@ -28,7 +28,7 @@ fn moved(grid: &Grid, cell: &[i64], offset: &[i64]) -> Option<Cell> {
     grid.axes.iter().enumerate().map(along).collect()
 }
 
-/// What a move that is not tried would have failed on is no error.
+/// Drops the error of a move whose guard is false, since a real walk would never meet it.
 fn if_untried<T>(outcome: Fallible<T>, tried: bool) -> Fallible<Option<T>> {
     match outcome {
         Err(error) if !tried && error.code.class() != Class::Limit => Ok(None),
@@ -45,10 +45,12 @@ impl<'a> Follower<'a> {
         self.refuse(stage, format!("{} {what}", self.subject()), span, label);
     }
 
+    /// The different facts with which the path can arrive on its next cell, from those that it may have now.
     pub(super) fn advance(&mut self, walks: &[Facts]) -> Fallible<Vec<Facts>> {
         let puzzle = self.puzzle;
         let memory = self.budget.empty_reservation("the ways to follow this path");
         let mut arrivals = Arrivals { walks: Vec::new(), known: FxHashSet::default(), memory };
+
         if let Some(length) =
             puzzle.lengths.iter().find(|length| length.most.is_some_and(|most| self.moves as i64 > most))
         {
@@ -75,6 +77,7 @@ impl<'a> Follower<'a> {
         Ok(arrivals.walks)
     }
 
+    /// Notes that no move has the offset that the path takes.
     fn refuse_offset(&mut self) {
         let offset: Cell = self.cell().iter().zip(self.from()).map(|(to, from)| to.saturating_sub(*from)).collect();
         let mut statements: Vec<_> = self.puzzle.rules.moves.iter().map(|rule| rule.span).collect();
@@ -87,6 +90,7 @@ impl<'a> Follower<'a> {
             .map(|(stage, rule)| (stage, statements.iter().take(4).fold(rule, |rule, span| rule.at(*span, &label))));
     }
 
+    /// Puts the evaluator on the cell that the move leaves.
     fn stand_before(&mut self, facts: &Facts) {
         let from = self.from();
         facts.load(&mut self.env);
@@ -94,6 +98,7 @@ impl<'a> Follower<'a> {
         self.env.steps = self.moves as i64 - 1;
     }
 
+    /// Tries the move for each value of its `for` variables from the one at `depth` on.
     fn each_value(&mut self, rule: &MoveRule, depth: usize, facts: &Facts, arrivals: &mut Arrivals) -> Fallible<()> {
         let Some((variable, list)) = rule.loops.get(depth) else { return self.each_offset(rule, facts, arrivals) };
         let values = self.env.list(&readable(list))?;
@@ -127,7 +132,7 @@ impl<'a> Follower<'a> {
         Ok(())
     }
 
-    /// The whole step with which this offset gets to the cell, obstacles aside, and how many times the offset it is.
+    /// The whole step with which this offset gets to the cell, obstacles aside, and how many offsets long it is.
     fn reaching(&mut self, offset: &[i64], slide: bool) -> Fallible<Option<(Cell, i64)>> {
         let (grid, from, to) = (&self.puzzle.grid, self.from(), self.cell());
         let scaled = |times: i64| offset.iter().map(|part| part.checked_mul(times)).collect::<Option<Cell>>();
@@ -138,6 +143,7 @@ impl<'a> Follower<'a> {
             }
             None => 1,
         };
+
         while let Some(step) = scaled(times) {
             match moved(grid, from, &step) {
                 Some(cell) if slide && cell == from => break,
@@ -158,6 +164,7 @@ impl<'a> Follower<'a> {
             self.refuse_move(Stage::Obstacle, "joins the two cells of a blocked edge", *span, "because of this");
             return Ok(false);
         }
+
         for _ in 0..times {
             self.env.tick(64)?;
             let Some(next) = moved(&puzzle.grid, &at, offset) else { break };
@@ -184,6 +191,7 @@ impl<'a> Follower<'a> {
         self.refuse_move(stage, "is not allowed there", rule.span, label);
     }
 
+    /// The facts after this step, unless a rule of the move or of the cell stops it.
     fn land(&mut self, rule: &MoveRule, step: &[i64], facts: &Facts) -> Fallible<Option<Facts>> {
         let (rules, cell) = (&self.puzzle.rules, self.cell());
         self.env.step[..step.len()].copy_from_slice(step);
@@ -199,6 +207,7 @@ impl<'a> Follower<'a> {
             self.refuse_move(Stage::Weight, "has the weight 0", rule.span, "a move of weight 0 is no move");
             return Ok(None);
         }
+
         let landing = Landing { cell, step, sets: &rule.sets, afresh: self.first_visits[cell] == self.moves };
         let after = facts.after(&rules.facts, &landing, self.longest_run, &mut self.env)?;
         Ok(self.may_stand(&after)?.then_some(after))

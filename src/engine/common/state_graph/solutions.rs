@@ -1,0 +1,164 @@
+//! Finds the edges that lie on paths that count, and adds those paths up.
+
+use super::distances::Distances;
+use super::explore::Explorer;
+use super::{ROOT, Sorted, StateGraph, drift, witnesses};
+use crate::diagnostic::Fallible;
+use crate::engine::common::costs_walks::{graph::WORD, work};
+use crate::engine::common::predecessors::EDGE_WORK;
+use crate::engine::{Collector, Tally, amount_of};
+use crate::host::{Budget, Reservation};
+use crate::number::Amount;
+use crate::plan::Plan;
+
+/// While a graph may grow without end, it is first examined at this many nodes.
+const FIRST_LOOK: usize = 4096;
+/// The work of evaluating the key and the objective of one state, and finding its group.
+const RANK_WORK: u64 = 100;
+
+/// The paths that count: they are those from [`ROOT`] along open edges to a winner.
+pub(crate) struct Solutions<'a> {
+    plan: &'a Plan,
+    pub graph: StateGraph,
+    pub selection: Selection,
+    collector: Collector<'a>,
+    _memory: Reservation,
+}
+
+/// The part of a state graph that the paths that count run through.
+pub(crate) struct Selection {
+    /// For each edge, whether it lies on such a path.
+    pub open: Vec<bool>,
+    /// The nodes on which a path that counts, and is best in its group, finishes.
+    pub winners: Vec<u32>,
+    /// The nodes on those paths, each before all that it leads to. It is left empty if no sum is asked for.
+    pub order: Vec<u32>,
+    distances: Distances,
+}
+
+impl<'a> Solutions<'a> {
+    /// Explores a plan that has no history. It is an error if paths reach more than `most_states` states, or if the
+    /// plan asks for a sum and infinitely many paths count.
+    pub fn new(plan: &'a Plan, most_states: u64, budget: &Budget) -> Fallible<Self> {
+        budget.begin("following the states", 0);
+        let mut collector = Collector::new(plan, plan.modulus, budget);
+        let mut explorer = Explorer::new(plan, most_states, &mut collector.walker, budget)?;
+
+        // There may be no end of states, so each time they double we look for proof that there is no answer. A small
+        // graph on which a rule can fail is finished first, so that the failure is what gets reported.
+        let few = plan.region.cells() < 1 << 20 && plan.registers.is_empty();
+        let mut nodes = if plan.may_be_endless() && !(few && plan.can_fail()) { FIRST_LOOK } else { usize::MAX };
+        loop {
+            let done = explorer.grow_to(nodes, &mut collector.walker, budget);
+            let graph = &explorer.graph;
+            if done.map_err(|error| witnesses::with_widest_part(error, plan, &graph.states))? {
+                break;
+            }
+
+            if explorer.knows_the_best() && !plan.goal.sums.is_empty() {
+                select(plan, graph, &mut collector, budget)?;
+                if plan.goal.objective.is_empty() {
+                    drift::refuse_if_endless(plan, graph)?;
+                }
+            } else if (0..plan.costs()).any(|part| plan.range_over_moves(|rule| &rule.costs[part]).low < 0) {
+                distances(plan, graph, budget)?;
+                drift::refuse_if_endless(plan, graph)?;
+            }
+            nodes *= 2;
+        }
+
+        let selection = select(plan, &explorer.graph, &mut collector, budget)?;
+        Ok(Self { plan, graph: explorer.graph, selection, collector, _memory: explorer.memory })
+    }
+
+    /// The tally of these paths.
+    pub fn add_up(self, budget: &Budget) -> Fallible<Tally> {
+        let Self { plan, graph, selection, mut collector, .. } = self;
+        if plan.goal.sums.is_empty() {
+            return Ok(collector.finish());
+        }
+
+        budget.begin("adding up the paths", selection.order.len() as u64);
+        let span = |by: Option<usize>| by.map_or(plan.start_weight.span, |by| plan.moves[by].weight.span);
+        let weights: Vec<_> =
+            graph.weights.iter().map(|(weight, by)| amount_of(weight, plan.modulus, span(*by))).collect();
+        let (zero, mut wins) = (Amount::of(0, plan.modulus), vec![false; graph.nodes()]);
+        selection.winners.iter().for_each(|node| wins[*node as usize] = true);
+        let mut amounts = vec![zero.clone(); graph.nodes()];
+        amounts[ROOT as usize] = Amount::of(1, plan.modulus);
+
+        // Each node passes its amount on and drops it. `held` counts the digits alive, and `added` those written since
+        // they were last reserved.
+        let (mut digits, mut held, mut added) = (budget.empty_reservation("the digits of exact counts"), 0, 0);
+        let mut meter = budget.meter();
+        for &node in &selection.order {
+            let amount = std::mem::replace(&mut amounts[node as usize], zero.clone());
+            let told = |error| witnesses::with_path(error, plan, &graph, node, None);
+            if wins[node as usize] {
+                collector.add_accepted(graph.state(node), selection.distances.of(node), &amount).map_err(told)?;
+                meter.spend(RANK_WORK)?;
+            }
+
+            for edge in graph.edges_from(node).filter(|edge| selection.open[*edge]) {
+                let (to, weight) = graph.edges[edge];
+                let (sum, weight) = (
+                    &mut amounts[to as usize],
+                    weights[weight as usize].as_ref().map_err(|error| told(error.clone()))?,
+                );
+                held -= sum.heap_bytes();
+                sum.add_product(&amount, weight);
+                held += sum.heap_bytes();
+                added += 64 + sum.heap_bytes();
+            }
+
+            held -= amount.heap_bytes();
+            if added > 1 << 20 {
+                digits.resize(held)?;
+                meter.spend(work(WORD) * std::mem::take(&mut added) / 8)?;
+            }
+        }
+        Ok(collector.finish())
+    }
+}
+
+/// The edges that lead to a path that counts, and the least costs along them.
+fn distances(plan: &Plan, graph: &StateGraph, budget: &Budget) -> Fallible<(Vec<bool>, Distances)> {
+    let mut open = vec![true; graph.edges.len()];
+    graph.trim(&mut open, &graph.accepting, budget)?;
+    let distances = Distances::new(plan, graph, &open, budget)?;
+    Ok((open, distances))
+}
+
+/// Finds the best paths of each group, and leaves their value in the collector.
+fn select(plan: &Plan, graph: &StateGraph, collector: &mut Collector<'_>, budget: &Budget) -> Fallible<Selection> {
+    let (mut open, distances) = distances(plan, graph, budget)?;
+    collector.clear()?;
+
+    // The first round finds each group's best value, and the second the nodes that have it.
+    let (mut winners, mut meter) = (Vec::new(), budget.meter());
+    for ranking in [true, false] {
+        for &node in &graph.accepting {
+            let (state, costs) = (graph.state(node), distances.of(node));
+            meter.spend(RANK_WORK)?;
+            let wins =
+                if ranking { collector.rank(state, costs).map(|_| false) } else { collector.is_best(state, costs) };
+            let wins = wins.map_err(|error| witnesses::with_path(error, plan, graph, node, None))?;
+            winners.extend(wins.then_some(node));
+        }
+    }
+
+    if !plan.goal.objective.is_empty() {
+        for node in 0..graph.nodes() as u32 {
+            distances.shut_detours(graph, node, &mut open);
+            meter.spend(EDGE_WORK * (graph.edges_from(node).len() as u64 + 1))?;
+        }
+        graph.trim(&mut open, &winners, budget)?;
+    }
+
+    let sorted = if plan.goal.sums.is_empty() { Sorted::Order(Vec::new()) } else { graph.sort(&open, budget)? };
+    let order = match sorted {
+        Sorted::Order(order) => order,
+        Sorted::Loop(cycle) => return Err(witnesses::endless_paths(plan, graph, &cycle)),
+    };
+    Ok(Selection { open, winners, order, distances })
+}

@@ -1,0 +1,323 @@
+//! Follows one path with the plan's own walker, for a depth-first search where the states are too many to list.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use super::tape::Tape;
+use super::tree::Cursor;
+use crate::diagnostic::{Fallible, Span};
+use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::footprints::{Footprint, Footprints};
+use crate::engine::common::job::Stop;
+use crate::engine::common::objective::add_cost;
+use crate::engine::{Collector, amount_of};
+use crate::expr::{Expr, Op, Reads, Value};
+use crate::host::{Budget, MILLISECOND, Meter, Reservation};
+use crate::number::Amount;
+use crate::plan::{Arrival, History, Plan};
+
+/// After more moves than this, guards are evaluated as they are written, without a tape.
+const MOST_TAPES: usize = 256;
+
+/// A plan, with the guards that build lists from the path taken out of its moves.
+pub(super) struct SplitPlan {
+    pub plan: Plan,
+    /// What was taken out of each move's guards. It is empty if that is nothing at all.
+    costly: Vec<Expr>,
+    /// The work of listing the moves from a node, with the rules that are left in the plan.
+    listing: Effort,
+    /// The work of the costly guards, where there is no tape for them.
+    untaped: Effort,
+}
+
+/// The estimated work of some rules, which grows with the path's length if they look back over it.
+#[derive(Clone, Copy, Default)]
+struct Effort {
+    fixed: f64,
+    per_move: f64,
+}
+
+impl Effort {
+    fn of<'e>(exprs: impl Iterator<Item = &'e Expr>, times: f64) -> Self {
+        let mut effort = Self::default();
+        exprs.for_each(|expr| effort.add(expr, times));
+        effort
+    }
+
+    /// Adds `times` evaluations of `expr`. A list that is no constant is taken to be as long as the path.
+    fn add(&mut self, expr: &Expr, times: f64) {
+        let nodes = |expr: &Expr| times * f64::from(expr.size) * cost::RULE_NODE;
+        self.fixed += nodes(expr);
+        expr.walk(|part| {
+            if let Op::Comprehension(variables) = &part.op {
+                let lists = part.args[..variables.len()].iter().map(Expr::as_constant);
+                let lengths =
+                    lists.map(|list| if let Some(Value::List(list)) = list { Some(list.len() as f64) } else { None });
+                let known = nodes(part) * lengths.clone().flatten().product::<f64>();
+                *if lengths.clone().all(|length| length.is_some()) { &mut self.fixed } else { &mut self.per_move } +=
+                    known;
+            }
+            true
+        });
+    }
+
+    /// The work after so many moves.
+    fn after(self, moves: usize) -> u64 {
+        work(self.fixed + self.per_move * moves as f64)
+    }
+}
+
+impl SplitPlan {
+    pub fn new(plan: &Plan) -> Self {
+        let (mut plan, mut costly) = (plan.clone(), Vec::new());
+        let wraps = plan.grid.wraps();
+        for rule in &mut plan.moves {
+            let offset = rule.single_offset().filter(|_| !wraps);
+            let mut taken = Vec::new();
+            for guard in [&mut rule.early_guard, &mut rule.late_guard] {
+                let mut kept = Vec::new();
+                for part in guard.conjuncts() {
+                    let spelled = part.replace(Reads::MOVE, &mut |expr| match expr.op {
+                        Op::Step(axis) => Some(Expr::integer(offset.as_ref()?[axis])),
+                        Op::Next(axis) => Some(Expr::leaf(Op::Here(axis)).plus(Expr::integer(offset.as_ref()?[axis]))),
+                        _ => None,
+                    });
+
+                    let mut builds = false;
+                    part.walk(|expr| {
+                        builds |= matches!(expr.op, Op::Comprehension(_));
+                        !builds
+                    });
+                    // What follows a part may rely on it, so it is taken out too.
+                    if (builds || !taken.is_empty())
+                        && spelled.reads_only(Reads::HERE | Reads::STEPS | Reads::REGISTERS)
+                    {
+                        taken.push(spelled);
+                    } else {
+                        kept.push(part.clone());
+                    }
+                }
+                *guard = Expr::all(kept);
+            }
+            costly.push(Expr::all(taken));
+        }
+
+        let moves = plan.moves_per_state();
+        let each_move = moves / plan.moves.len().max(1) as f64;
+        let mut listing = Effort::of(plan.rules().chain(plan.updates()), each_move);
+        listing.fixed += moves * cost::WALKER_MOVE;
+        let untaped = Effort::of(costly.iter(), each_move);
+        if costly.iter().all(Expr::is_true) {
+            costly.clear();
+        }
+        Self { plan, costly, listing, untaped }
+    }
+}
+
+/// A start or move that the path can take.
+struct Choice {
+    footprint: Footprint,
+    weight: Value,
+    by: usize,
+}
+
+/// A cell of the path.
+struct Level {
+    /// The choice that led here.
+    choice: usize,
+    /// Where its own choices start, once they are listed.
+    first: Option<usize>,
+    /// Whether it has a weight of its own on the stack of weights.
+    weighted: bool,
+}
+
+pub(super) struct WalkerCursor<'a> {
+    rules: &'a SplitPlan,
+    budget: &'a Budget,
+    meter: Meter<'a>,
+    /// Set once there is a path, if no more than that is asked.
+    done: &'a AtomicBool,
+    pub collector: Collector<'a>,
+    /// The tape for each number of moves, once it is needed. It is `Some(None)` where none could be written.
+    tapes: Vec<Option<Option<Tape>>>,
+    footprints: Footprints<'a>,
+    /// The choices of every level, end to end.
+    choices: Vec<Choice>,
+    /// For each choice, its state and then its costs so far.
+    rows: Vec<i64>,
+    /// Room for the row of the last level.
+    row: Vec<i64>,
+    levels: Vec<Level>,
+    /// The products of the weights so far, one more for each level whose weight is not 1.
+    weights: Vec<Amount>,
+    memory: Reservation,
+    /// How many nodes had their choices listed, and the work that this took.
+    listed: u64,
+    listing_work: u64,
+}
+
+impl<'a> WalkerCursor<'a> {
+    pub fn new(rules: &'a SplitPlan, history: &'a History, done: &'a AtomicBool, budget: &'a Budget) -> Self {
+        let plan = &rules.plan;
+        Self {
+            rules,
+            budget,
+            meter: budget.meter(),
+            done,
+            collector: Collector::new(plan, plan.modulus, budget),
+            tapes: (0..if rules.costly.is_empty() { 0 } else { MOST_TAPES }).map(|_| None).collect(),
+            footprints: Footprints::new(history, plan.axes(), budget),
+            choices: Vec::new(),
+            rows: Vec::new(),
+            row: vec![0; plan.state_width() + plan.costs()],
+            levels: vec![Level { choice: 0, first: None, weighted: false }],
+            weights: vec![Amount::of(1, plan.modulus)],
+            listed: 0,
+            listing_work: 0,
+            memory: budget.empty_reservation("the path being searched"),
+        }
+    }
+
+    /// The mean work of the nodes that it has visited.
+    pub fn work_per_node(&self) -> f64 {
+        Self::NODE_WORK as f64 + self.listing_work as f64 / self.listed.max(1) as f64
+    }
+
+    fn spend(&mut self, work: u64) -> Fallible<()> {
+        self.listing_work = self.listing_work.saturating_add(work);
+        self.meter.spend(work)
+    }
+
+    /// Draft the choices from the last level.
+    fn list(&mut self) -> Fallible<()> {
+        let Self { rules: SplitPlan { plan, .. }, footprints, choices, rows, row, levels, memory, .. } = self;
+        let (axes, width, length) = (plan.axes(), plan.state_width(), row.len());
+        self.listed += 1;
+        match levels[1..].last() {
+            Some(_) if footprints.is_closed() => return Ok(()),
+            Some(level) => row.copy_from_slice(&rows[level.choice * length..][..length]),
+            None => row.fill(0),
+        }
+
+        let first = choices.len();
+        let arrive = |arrival: Arrival<'_>| {
+            let Some(footprint) = footprints.of(&row[..axes], &arrival.state[..axes])? else { return Ok(()) };
+            memory.make_room(choices, 1)?;
+            memory.make_room(rows, length)?;
+            choices.push(Choice { footprint, weight: arrival.weight.clone(), by: arrival.by });
+            rows.extend(arrival.state);
+            for (cost, term) in row[width..].iter().zip(arrival.costs) {
+                rows.push(add_cost(*cost, *term, plan)?);
+            }
+            Ok(())
+        };
+        if levels.len() == 1 {
+            return self.collector.walker.starts(arrive);
+        }
+        self.collector.walker.moves(&row[..width], arrive)?;
+
+        // A path that has its full length tries no move.
+        if plan.length.is_none_or(|length| row[axes] < length.most) {
+            self.spend(self.rules.listing.after(self.levels.len()))?;
+        }
+        if self.rules.costly.is_empty() || first == self.choices.len() {
+            Ok(())
+        } else {
+            self.apply_costly_guards(first)
+        }
+    }
+
+    /// Drops those of the choices from `first` on that the costly guards refuse.
+    fn apply_costly_guards(&mut self, first: usize) -> Fallible<()> {
+        let (SplitPlan { plan, costly, untaped, .. }, length) = (self.rules, self.row.len());
+        let (axes, state) = (plan.axes(), &self.row[..plan.state_width()]);
+        let mut tape = usize::try_from(state[axes]).ok().and_then(|moves| self.tapes.get_mut(moves));
+        if let Some(unwritten @ None) = &mut tape {
+            let written = Tape::new(costly, plan.registers.len(), state[axes], self.budget);
+            self.memory.grow(written.as_ref().map_or(0, Tape::bytes))?;
+            self.meter.spend(written.as_ref().map_or(10 * MILLISECOND, Tape::writing_work))?;
+            **unwritten = Some(written);
+        }
+
+        let tape = tape.and_then(|tape| tape.as_mut()?.as_mut());
+        let tape = tape.and_then(|tape| tape.run(&state[..axes], &state[axes + 1..]).map(|()| &*tape));
+        let spent = tape.map_or_else(|| untaped.after(self.levels.len()), Tape::running_work);
+
+        let mut kept = first;
+        for choice in first..self.choices.len() {
+            let by = self.choices[choice].by;
+            if tape.map_or_else(|| self.collector.walker.env_at(state).holds(&costly[by]), |tape| Ok(tape.holds(by)))? {
+                self.choices.swap(kept, choice);
+                self.rows.copy_within(choice * length..(choice + 1) * length, kept * length);
+                kept += 1;
+            }
+        }
+        self.choices.truncate(kept);
+        self.rows.truncate(kept * length);
+        self.spend(spent)
+    }
+
+    /// The state and the costs of a choice.
+    fn row_of<'r>(rows: &'r [i64], plan: &Plan, choice: usize) -> (&'r [i64], &'r [i64]) {
+        let length = plan.state_width() + plan.costs();
+        rows[choice * length..][..length].split_at(plan.state_width())
+    }
+}
+
+impl Cursor for WalkerCursor<'_> {
+    const NODE_WORK: u64 = work(cost::WALKER_NODE);
+
+    fn options(&mut self) -> Result<usize, Stop> {
+        let last = self.levels.len() - 1;
+        if self.levels[last].first.is_none() {
+            self.levels[last].first = Some(self.choices.len());
+            self.list()?;
+        }
+        Ok(self.choices.len() - self.levels[last].first.unwrap_or(0))
+    }
+
+    fn enter(&mut self, option: usize) -> Result<bool, Stop> {
+        if self.done.load(Relaxed) {
+            return Ok(false);
+        }
+
+        let (plan, index) = (&self.rules.plan, self.levels[self.levels.len() - 1].first.unwrap_or(0) + option);
+        let choice = &self.choices[index];
+        self.footprints.push(choice.footprint, Self::row_of(&self.rows, plan, index).0, &mut self.collector.walker)?;
+
+        let weighted = !matches!(choice.weight, Value::Int(1)) && !plan.goal.sums.is_empty();
+        if weighted {
+            let mut product = Amount::of(0, plan.modulus);
+            product.add_product(
+                &self.weights[self.weights.len() - 1],
+                &amount_of(&choice.weight, plan.modulus, Span::default())?,
+            );
+            self.weights.push(product);
+        }
+        self.levels.push(Level { choice: index, first: None, weighted });
+        Ok(true)
+    }
+
+    fn leave(&mut self) {
+        let Some(level) = self.levels.pop() else { return };
+        if let Some(first) = level.first {
+            self.choices.truncate(first);
+            self.rows.truncate(first * self.row.len());
+        }
+        self.footprints.pop();
+        self.weights.truncate(self.weights.len() - usize::from(level.weighted));
+    }
+
+    /// It has no symmetries, so each path counts once.
+    fn record(&mut self, _times: u64) -> Result<(), Stop> {
+        let Some(level) = self.levels[1..].last() else { return Ok(()) };
+        let plan = &self.rules.plan;
+        let (state, costs) = Self::row_of(&self.rows, plan, level.choice);
+        if self.footprints.is_complete() && self.collector.walker.accepts(state)? {
+            self.collector.add_accepted(state, costs, &self.weights[self.weights.len() - 1])?;
+            if plan.goal.key.is_none() && plan.goal.sums.is_empty() && plan.goal.objective.is_empty() {
+                self.done.store(true, Relaxed);
+            }
+        }
+        Ok(())
+    }
+}
