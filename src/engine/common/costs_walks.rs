@@ -43,8 +43,10 @@ pub(crate) mod search {
     pub const WALKER_MOVE: f64 = 3e-8;
     /// Evaluating one node of a rule's expression.
     pub const RULE_NODE: f64 = 2e-9;
+    /// Evaluating one node of a comprehension for one item of its list.
+    pub const LIST_NODE: f64 = 5e-9;
     /// Running one instruction of a tape.
-    pub const INSTRUCTION: f64 = 2e-9;
+    pub const INSTRUCTION: f64 = 3e-9;
     /// Setting up one node at which halves meet.
     pub const MEETING: f64 = 2e-6;
     /// Setting up the list of one cell or edge at such a node.

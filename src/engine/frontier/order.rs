@@ -1,17 +1,14 @@
 //! Chooses the order in which the cut passes the cells.
 
-use std::cmp::{Ordering, Reverse};
+use std::cmp::Reverse;
 
 use super::move_graph::MoveGraph;
 use crate::diagnostic::Fallible;
-use crate::host::{Budget, Meter};
+use crate::host::{Budget, sorted_order};
 
 /// A larger graph is long and narrow, and is swept along its length.
 const MOST_TO_COMPARE: usize = 20_000;
-/// So many sites are sorted in a moment.
-const SORTED_AT_ONCE: usize = 1 << 16;
-/// The work of comparing the cells of two sites, and of looking at a site's neighbours.
-const COMPARISON_WORK: u64 = 10;
+/// The work of looking at one site's neighbours.
 const SITE_WORK: u64 = 30;
 
 /// Sorts `sites`, column by column along `axis` if one is given.
@@ -30,22 +27,18 @@ pub(super) fn choose(
     };
 
     // The axes go from the longest to the shortest, so that the cut lies across the short ones.
-    let mut left: Vec<_> =
-        (0..sites.first().map_or(0, |site| cell(site).len())).map(|each| (each, extent(each))).collect();
-    let mut axes = Vec::new();
-    while let Some(next) = (0..left.len()).min_by_key(|at| (Some(left[*at].0) != axis, Reverse(left[*at].1))) {
-        axes.push(left.remove(next).0);
-    }
+    let count = sites.first().map_or(0, |site| cell(site).len());
+    let keys: Vec<_> = (0..count).map(|each| (Some(each) != axis, Reverse(extent(each)))).collect();
+    let axes = sorted_order(count, &|a, b| keys[a].cmp(&keys[b]), budget)?;
 
     let sorted = |axes: &[usize], slant: i128| -> Fallible<Vec<usize>> {
-        let mut order = sites.clone();
-        let level = |site: &usize| {
-            i128::from(cell(site)[axes[0]]) + axes.get(1).map_or(0, |axis| slant * i128::from(cell(site)[*axis]))
+        let level =
+            |cell: &[i64]| i128::from(cell[axes[0]]) + axes.get(1).map_or(0, |axis| slant * i128::from(cell[*axis]));
+        let compare = |a: usize, b: usize| {
+            let (a, b) = (cell(&sites[a]), cell(&sites[b]));
+            level(a).cmp(&level(b)).then_with(|| axes.iter().map(|axis| a[*axis]).cmp(axes.iter().map(|axis| b[*axis])))
         };
-        let place = |site: usize| axes.iter().map(move |axis| listed.cells.point(site)[*axis]);
-        let compare = |a: &usize, b: &usize| level(a).cmp(&level(b)).then_with(|| place(*a).cmp(place(*b)));
-        merge_sort(&mut order, &compare, &mut budget.meter())?;
-        Ok(order)
+        Ok(sorted_order(sites.len(), &compare, budget)?.into_iter().map(|place| sites[place]).collect())
     };
     if axis.is_some() || sites.len() > MOST_TO_COMPARE || sites.len() < 8 {
         return sorted(&axes, 0);
@@ -75,35 +68,6 @@ pub(super) fn choose(
         budget.spend(2 * SITE_WORK * order.len() as u64)?;
     }
     Ok(best.1)
-}
-
-/// Sorts in pieces, so that a timeout can stop the sorting of millions of sites.
-fn merge_sort(
-    sites: &mut [usize],
-    compare: &impl Fn(&usize, &usize) -> Ordering,
-    meter: &mut Meter<'_>,
-) -> Fallible<()> {
-    if sites.len() <= SORTED_AT_ONCE {
-        sites.sort_unstable_by(compare);
-        return meter.spend(COMPARISON_WORK * sites.len() as u64 * u64::from(sites.len().max(1).ilog2()));
-    }
-
-    let (lower, upper) = sites.split_at_mut(sites.len() / 2);
-    merge_sort(lower, compare, meter)?;
-    merge_sort(upper, compare, meter)?;
-
-    // Once the lower half is placed, what is left of the upper one is already where it belongs.
-    let (mut place, mut next_upper) = (0, lower.len());
-    for site in Vec::from(lower) {
-        while next_upper < sites.len() && compare(&sites[next_upper], &site).is_lt() {
-            sites[place] = sites[next_upper];
-            (place, next_upper) = (place + 1, next_upper + 1);
-        }
-        sites[place] = site;
-        place += 1;
-        meter.spend(2 * COMPARISON_WORK)?;
-    }
-    Ok(())
 }
 
 /// A number that grows in proportion to the states of all the cuts in this order.
@@ -161,20 +125,4 @@ pub(super) fn looks_flat(listed: &MoveGraph) -> bool {
         slants |= u32::from(moved.count_ones() > 1) << u32::from(slant > 0);
     }
     axes.count_ones() <= 2 && slants != 3
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn many_sites_are_sorted_in_pieces() {
-        let count = 2 * SORTED_AT_ONCE + 1;
-        let mut sites: Vec<usize> = (0..count).map(|site| site * 7_919 % count).collect();
-        let mut expected = sites.clone();
-        expected.sort_unstable();
-
-        merge_sort(&mut sites, &usize::cmp, &mut Budget::new(None, u64::MAX, 1).meter()).unwrap();
-        assert_eq!(sites, expected);
-    }
 }

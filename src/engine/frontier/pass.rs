@@ -15,7 +15,7 @@ use crate::diagnostic::Fallible;
 use crate::engine::common::costs_walks::{frontier as cost, work};
 use crate::engine::common::job::Stop;
 use crate::expr::Value;
-use crate::host::{Budget, parallel};
+use crate::host::{Budget, parallel, sorted_order};
 
 /// With fewer states, resting slots saves nothing.
 pub(super) const LEAST_TO_REST: usize = 128;
@@ -88,7 +88,9 @@ impl Pass<'_> {
 
         // First the steps become a program for each block. The largest go first, so that the threads finish together.
         let mut regrouping = Regrouping::new(old, &phase.resting, budget)?;
-        regrouping.blocks.sort_unstable_by_key(|block| std::cmp::Reverse(block.rows.len()));
+        let unsorted = &mut regrouping.blocks;
+        let order = sorted_order(unsorted.len(), &|a, b| unsorted[b].rows.len().cmp(&unsorted[a].rows.len()), budget)?;
+        regrouping.blocks = order.into_iter().map(|block| std::mem::take(&mut unsorted[block])).collect();
         let Regrouping { blocks, targets, .. } = &regrouping;
         let rows: usize = blocks.iter().map(|block| block.rows.len()).sum();
         let compile = |block: usize| {

@@ -1,7 +1,5 @@
 //! Builds the relaxed graph a little at a time, since there may be too many states for one.
 
-use std::collections::BTreeMap;
-
 use dashu_base::BitTest;
 
 use super::relaxed::{Ending, MarkedArc, NONE, Node, RelaxedGraph};
@@ -14,7 +12,7 @@ use crate::engine::common::objective::add_cost;
 use crate::engine::common::states::States;
 use crate::engine::common::tally::Collector;
 use crate::expr::{CellSet, Value};
-use crate::host::Budget;
+use crate::host::{Budget, sorted_order};
 use crate::plan::{Arrival, History, Plan};
 
 /// A tour counts its moves as far as the two that it needs before closing, and then has this once it is closed.
@@ -161,17 +159,14 @@ impl<'a> GraphBuilder<'a> {
     pub fn finish(mut self) -> Fallible<(RelaxedGraph, Collector<'a>)> {
         let Draft { mut graph, history, edges, .. } = self.draft;
 
-        let (mut by_value, mut meter) = (BTreeMap::<_, Vec<usize>>::new(), self.budget.meter());
-        for (ending, (_, value, ..)) in self.observations.items.iter().enumerate() {
-            by_value.entry(value).or_default().push(ending);
-            meter.spend(work(cost::ARC))?;
-        }
-        for (place, equals) in by_value.values().enumerate() {
-            let rank = if self.plan.goal.maximize { by_value.len() - 1 - place } else { place };
-            equals.iter().for_each(|ending| graph.endings[*ending].rank = rank as u32);
+        let value = |ending: usize| &self.observations.items[ending].1;
+        let compare = |a, b| if self.plan.goal.maximize { value(b).cmp(value(a)) } else { value(a).cmp(value(b)) };
+        let best_first = sorted_order(graph.endings.len(), &compare, self.budget)?;
+        for (equals, rank) in best_first.chunk_by(|a, b| value(*a) == value(*b)).zip(0..) {
+            equals.iter().for_each(|ending| graph.endings[*ending].rank = rank);
         }
 
-        let mut state = vec![0; self.plan.state_width()];
+        let (mut state, mut meter) = (vec![0; self.plan.state_width()], self.budget.meter());
         for cell in graph.cells.points() {
             state[..cell.len()].copy_from_slice(cell);
             graph.mandatory.push(self.collector.walker.env_at(&state).holds(&history.mandatory)?);

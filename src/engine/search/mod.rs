@@ -6,6 +6,7 @@
 
 mod board;
 mod builder;
+mod effort;
 mod graph_cursor;
 mod halves;
 mod method;

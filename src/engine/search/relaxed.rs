@@ -6,7 +6,7 @@ use std::ops::Range;
 use crate::diagnostic::Fallible;
 use crate::engine::common::predecessors::{EDGE_WORK, Predecessors};
 use crate::expr::{CellSet, Value};
-use crate::host::{Budget, Reservation};
+use crate::host::{Budget, Reservation, sorted_order};
 
 /// Stands for no cell, no ending, no rank or no distance.
 pub(super) const NONE: u32 = u32::MAX;
@@ -121,7 +121,11 @@ impl RelaxedGraph {
             let (first, leaving) = (arcs.len(), &self.arcs[self.arcs_of(node as u32)]);
             let rank = |arc: &MarkedArc| self.nodes[arc.to as usize].best_rank;
             arcs.extend(leaving.iter().filter(|arc| rank(arc) != NONE));
-            arcs[first..].sort_by_key(rank);
+            if !arcs[first..].is_sorted_by_key(rank) {
+                let kept = arcs.split_off(first);
+                let order = sorted_order(kept.len(), &|a, b| rank(&kept[a]).cmp(&rank(&kept[b])), budget)?;
+                arcs.extend(order.into_iter().map(|place| kept[place]));
+            }
             meter.spend(2 * EDGE_WORK * (leaving.len() as u64 + 1))?;
             (self.nodes[node].first_arc, self.nodes[node].last_arc) = (first as u32, arcs.len() as u32);
         }

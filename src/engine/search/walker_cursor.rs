@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use super::effort::Effort;
 use super::tape::Tape;
 use super::tree::Cursor;
 use crate::diagnostic::{Fallible, Span};
@@ -13,7 +14,7 @@ use crate::engine::{Collector, amount_of};
 use crate::expr::{Expr, Op, Reads, Value};
 use crate::host::{Budget, MILLISECOND, Meter, Reservation};
 use crate::number::Amount;
-use crate::plan::{Arrival, History, Plan};
+use crate::plan::{Arrival, History, Move, Plan};
 
 /// After more moves than this, guards are evaluated as they are written, without a tape.
 const MOST_TAPES: usize = 256;
@@ -27,43 +28,6 @@ pub(super) struct SplitPlan {
     listing: Effort,
     /// The work of the costly guards, where there is no tape for them.
     untaped: Effort,
-}
-
-/// The estimated work of some rules, which grows with the path's length if they look back over it.
-#[derive(Clone, Copy, Default)]
-struct Effort {
-    fixed: f64,
-    per_move: f64,
-}
-
-impl Effort {
-    fn of<'e>(exprs: impl Iterator<Item = &'e Expr>, times: f64) -> Self {
-        let mut effort = Self::default();
-        exprs.for_each(|expr| effort.add(expr, times));
-        effort
-    }
-
-    /// Adds `times` evaluations of `expr`. A list that is no constant is taken to be as long as the path.
-    fn add(&mut self, expr: &Expr, times: f64) {
-        let nodes = |expr: &Expr| times * f64::from(expr.size) * cost::RULE_NODE;
-        self.fixed += nodes(expr);
-        expr.walk(|part| {
-            if let Op::Comprehension(variables) = &part.op {
-                let lists = part.args[..variables.len()].iter().map(Expr::as_constant);
-                let lengths =
-                    lists.map(|list| if let Some(Value::List(list)) = list { Some(list.len() as f64) } else { None });
-                let known = nodes(part) * lengths.clone().flatten().product::<f64>();
-                *if lengths.clone().all(|length| length.is_some()) { &mut self.fixed } else { &mut self.per_move } +=
-                    known;
-            }
-            true
-        });
-    }
-
-    /// The work after so many moves.
-    fn after(self, moves: usize) -> u64 {
-        work(self.fixed + self.per_move * moves as f64)
-    }
 }
 
 impl SplitPlan {
@@ -101,11 +65,14 @@ impl SplitPlan {
             costly.push(Expr::all(taken));
         }
 
-        let moves = plan.moves_per_state();
+        let (moves, mut listing, mut untaped) = (plan.moves_per_state(), Effort::default(), Effort::default());
         let each_move = moves / plan.moves.len().max(1) as f64;
-        let mut listing = Effort::of(plan.rules().chain(plan.updates()), each_move);
-        listing.fixed += moves * cost::WALKER_MOVE;
-        let untaped = Effort::of(costly.iter(), each_move);
+        listing.add_seconds(moves * cost::WALKER_MOVE);
+        listing.add(&mut plan.moves.iter().flat_map(Move::rules).chain(plan.updates()), each_move);
+        listing.add(&mut [&plan.blocked, &plan.keep].into_iter(), moves);
+        listing.add(&mut [&plan.end, &plan.require].into_iter(), 1.0);
+        untaped.add(&mut costly.iter(), each_move);
+
         if costly.iter().all(Expr::is_true) {
             costly.clear();
         }
