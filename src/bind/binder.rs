@@ -35,7 +35,7 @@ impl From<Unbound> for Diagnostic {
     }
 }
 
-/// `None` for what needs input that is not read yet.
+/// The value, or `None` if it needs input that is not read yet.
 pub(crate) fn if_known<T>(bound: Bound<T>) -> Result<Option<T>, Diagnostic> {
     match bound {
         Ok(value) => Ok(Some(value)),
@@ -195,11 +195,13 @@ impl<'a> Binder<'a> {
                 let test = self.cells(set)?.test;
                 return Ok(self.on_cell(&test, &args));
             }
+
             Pending::Inside => return self.inside_and(&Expr::truth(true), &args),
             Pending::Blocked => {
                 let test = self.blocked()?;
                 return self.inside_and(&test, &args);
             }
+
             Pending::Rows | Pending::Columns => {
                 let (rows, columns) = self.drawn_size(expr.span)?;
                 let side = i64::try_from(if *pending == Pending::Rows { rows } else { columns }).map_err(|_| {

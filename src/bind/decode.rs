@@ -24,7 +24,7 @@ pub(super) fn refuse_binary(text: &[u8], what: &str) -> Fallible<()> {
     }
     let message =
         format!("the {what} is not plain text: it may be UTF-16 without a byte-order mark, UTF-32 or a workbook");
-    Err(wrong_encoding(message).help("export a workbook as CSV"))
+    Err(wrong_encoding(message).help("if it is a workbook, export it as CSV"))
 }
 
 pub(super) fn wrong_encoding(message: impl Into<String>) -> Diagnostic {

@@ -76,11 +76,13 @@ fn random_case(rng: &mut Pcg64Mcg) -> (String, String, Vec<i64>) {
         11 => ("cells", (1..40).collect()),
         _ => ("ints", vec![0, 12, -345, 12_345_678, i64::MAX]),
     };
+
     let (rows, columns) = (2 * rng.random_range(1..4), rng.random_range(1..300));
     let common = rng.random_range(1..=pool.len());
     let values: Vec<i64> = (0..rows * columns)
         .map(|_| if rng.random_ratio(1, 200) { &pool[..] } else { &pool[..common] }.choose(rng).copied().unwrap())
         .collect();
+
     let gaps: &[&str] =
         if kind.starts_with(['m', 'd']) { &["", "", " ", "\t", "  "] } else { &[" ", " ", ",", ", ", ";"] };
     let (gap, end) = (gaps.choose(rng).unwrap(), ["\n", "\r\n", "\r", " \n"].choose(rng).unwrap());
@@ -89,6 +91,7 @@ fn random_case(rng: &mut Pcg64Mcg) -> (String, String, Vec<i64>) {
         false => value.to_string(),
     };
     let lines: Vec<_> = values.chunks(columns).map(|row| row.iter().map(show).collect::<Vec<_>>().join(gap)).collect();
+
     let spec = match kind {
         "cells" | "ints" => format!("grid 39 by 39\nread a: {kind}\nkeep a[row] == a[col]"),
         _ if rng.random() => format!("read a: {kind}\nkeep a == a[origin]"),

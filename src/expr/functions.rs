@@ -94,6 +94,7 @@ impl Env {
             (Function::Decimal, [value, places]) => {
                 decimal(&value.to_fraction(), places, call, &mut self.budget.meter())?
             }
+
             (Function::Abs, [Value::Tuple(parts)]) => {
                 let parts = parts.iter().map(|part| self.checked(Value::number(part.to_fraction().abs()), call));
                 Value::Tuple(parts.collect::<Fallible<_>>()?)
@@ -109,6 +110,7 @@ impl Env {
                 Ok(bits) => Value::Int(bits.count_ones() as i64),
                 Err(_) => return Err(overflow(&value.show(&Type::Integer), call.span)),
             },
+
             (Function::Gcd | Function::Xor | Function::BitAnd | Function::BitOr, _) => {
                 let mut combined = whole(&args[0]);
                 for next in args[1..].iter().map(whole) {

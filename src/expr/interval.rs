@@ -97,16 +97,12 @@ impl Interval {
             Arithmetic::Power => {
                 let power = |base: i128, exponent: i128| base.saturating_pow(exponent.clamp(0, 200) as u32);
                 let largest = power(self.magnitude().into(), b[1]).max(1);
-                vec![
-                    if a[0] >= 1 {
-                        power(a[0], b[0])
-                    } else if a[0] == 0 || b == [2, 2] {
-                        0
-                    } else {
-                        -largest
-                    },
-                    largest,
-                ]
+                let least = match a[0] {
+                    1.. => power(a[0], b[0]),
+                    _ if a[0] == 0 || b == [2, 2] => 0,
+                    _ => -largest,
+                };
+                vec![least, largest]
             }
         };
 
@@ -140,7 +136,7 @@ impl Interval {
     }
 }
 
-/// As a spec writes a range; an end at the limit of 64 bits is left open.
+/// Writes it as a spec writes a range; an end at the limit of 64 bits is left open.
 impl std::fmt::Display for Interval {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let end = |bound: i64| if bound == i64::MIN || bound == i64::MAX { String::new() } else { bound.to_string() };

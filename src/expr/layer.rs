@@ -76,7 +76,7 @@ impl Layer {
         axes.fold(self.origin, |place, ((at, low), stride)| place.wrapping_add_signed((at - low) as isize * stride))
     }
 
-    /// `None` outside the grid.
+    /// The value at a cell, or `None` outside the grid.
     #[inline]
     pub fn get(&self, cell: &[i64]) -> Option<i64> {
         self.region.contains(cell).then(|| match &self.storage {

@@ -51,11 +51,14 @@ impl Linear {
                     self.add(arg, if *operator == Arithmetic::Add { factor } else { factor.checked_neg()? })?;
                 }
             }
+
             Op::Arithmetic(Arithmetic::Multiply)
                 if scalars && let Some(side) = args.iter().position(|arg| arg.as_integer().is_some()) =>
             {
                 self.add(&args[1 - side], factor.checked_mul(args[side].as_integer()?)?)?;
             }
+
+            // Anything else is a term of its own.
             _ => {
                 match self.terms.iter_mut().find(|(term, _)| term == expr) {
                     Some((_, known)) => *known = known.checked_add(factor)?,

@@ -13,9 +13,10 @@ impl Value {
     #[inline]
     pub fn residue(&self, modulus: Modulus, span: Span) -> Fallible<u64> {
         match self {
-            Self::Big(number) => {
-                modulus.of_fraction(number).ok_or_else(|| no_inverse(&number.denominator().to_string(), modulus, span))
-            }
+            Self::Big(number) => modulus.of_fraction(number).ok_or_else(|| {
+                let denominator = Self::number(number.denominator().clone().into());
+                no_inverse(&denominator.show(&Type::Integer), modulus, span)
+            }),
             _ => Ok(modulus.of(self.as_integer().unwrap_or(0))),
         }
     }

@@ -44,10 +44,12 @@ impl LayerBuilder {
         self.len as u64
     }
 
+    /// Appends a value, after moving to a wider form if the present one cannot hold it.
     #[inline]
     pub fn push(&mut self, value: i64) -> Fallible<()> {
         self.bounds = (self.bounds.0.min(value), self.bounds.1.max(value));
         let (len, rest) = (self.len, self.expected.saturating_sub(self.len));
+
         match &mut self.form {
             Storage::Bits { words, values } if values[0] == values[1] || values.contains(&value) => {
                 if len % 64 == 0 {
@@ -77,6 +79,7 @@ impl LayerBuilder {
             }
             _ => return self.widen().and_then(|()| self.push(value)),
         }
+
         self.len += 1;
         Ok(())
     }

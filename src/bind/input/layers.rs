@@ -95,6 +95,8 @@ impl Reader<'_> {
     /// lines.
     fn sizing_integers(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         self.scanner.find_opening()?;
+
+        // The brackets before the first value tell how the rows are written.
         let (mut opened, mut depth, mut square) = (self.scanner.stream.position(), 0, false);
         loop {
             match self.scanner.token()? {
@@ -107,6 +109,7 @@ impl Reader<'_> {
 
         let levels = if depth >= 2 { 2 } else { i64::from(square) };
         let (mut depth, mut padded) = (levels, None);
+
         loop {
             match self.scanner.token()? {
                 Token::Value => {

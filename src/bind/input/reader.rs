@@ -121,6 +121,7 @@ impl<'a> Reader<'a> {
                 self.table(item, size)?
             }
             Shape::Word => self.word(item)?,
+
             Shape::Entries { count } => {
                 let count = self.count(item, count, binder)?;
                 return self.entries(item, count, binder);

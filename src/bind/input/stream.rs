@@ -110,15 +110,18 @@ impl<'a> Stream<'a> {
         let text = self.ready()[ahead..].get(..length).and_then(|bytes| str::from_utf8(bytes).ok());
 
         let at = self.position() + ahead as u64;
-        let (message, label) = match text.and_then(|text| text.chars().next()) {
+        match text.and_then(|text| text.chars().next()) {
             // The decoder writes this in place of broken UTF-16.
             Some(char::REPLACEMENT_CHARACTER) => {
-                ("the input has a broken character", "this could not be decoded".into())
+                let mistake = wrong_encoding("the input has a broken character");
+                Err(self.label(mistake, at..at + length as u64, "this could not be decoded"))
             }
-            Some(character) => return Ok(character),
-            None => ("the input is not UTF-8", format!("the byte 0x{first:02X}")),
-        };
-        Err(self.label(wrong_encoding(message), at..at + 1, label))
+            Some(character) => Ok(character),
+            None => {
+                let mistake = wrong_encoding("the input is not UTF-8");
+                Err(self.label(mistake, at..at + 1, format!("the byte 0x{first:02X}")))
+            }
+        }
     }
 
     /// Reads more; `false` at the end of the input.

@@ -144,6 +144,7 @@ impl Reader<'_> {
     /// bracket is.
     fn quoted_symbols(&mut self, layer: &mut PartialLayer, levels: u64) -> Fallible<()> {
         let (opened, mut depth) = (self.scanner.stream.position(), 0);
+
         loop {
             match self.scanner.token()? {
                 Token::Open { .. } => {

@@ -28,6 +28,8 @@ impl Obstacles {
         let mut found =
             Self { walls: Wall::around(&plan.region).chain(rules.walls.iter().cloned()).collect(), ..Self::default() };
         let ranges = Ranges::on(&plan.region);
+
+        // Each part of the test is listed cells, a half plane, a box, or at worst cells to try one by one.
         for test in plan.blocked.disjuncts() {
             if let (Op::Member(_), Some((set, _))) = (&test.op, sparse_lookup(test)) {
                 found.cells.push((Candidates::of_points(test, &plan.region), Expr::truth(true)));

@@ -2,6 +2,7 @@
 //! with the residue 0, so the lists are the same under every modulus.
 
 use super::network::{Arrivals, Network};
+use super::stations::Station;
 use super::transitions::Transitions;
 use crate::engine::common::job::Stop;
 use crate::host::Reservation;
@@ -108,7 +109,7 @@ fn passages(network: &Network<'_>, memory: &mut Reservation) -> Result<Vec<Vec<O
     // For each station, the walks to it from each earlier one, with the weight of passing through that one.
     let mut through: Vec<Vec<u64>> = (0..list.len()).map(Vec::with_capacity).collect();
     for (index, from) in list.iter().enumerate() {
-        let free = |to: &super::stations::Station| {
+        let free = |to: &Station| {
             if from.kind.sends() && to.kind.receives() { network.between(from, to, &mut meter) } else { Ok(None) }
         };
         rows.push(list[index + 1..].iter().map(free).collect::<Result<_, _>>()?);

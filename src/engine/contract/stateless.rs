@@ -51,18 +51,16 @@ pub(super) fn solve(network: &Network<'_>, threads: usize) -> Result<Arrivals, S
                     let carried =
                         network.set_move(station, &mut transitions).map(|rule| transitions.carry(rule, only_state));
                     let passed = carried.transpose()?.flatten().map_or(0, |(_, weight)| weight);
-                    recent.push((
-                        station,
-                        ring.multiply(amount, ring.modulus.subtract(passed, network.passing(station))),
-                    ));
+                    let beyond_free_walks = ring.modulus.subtract(passed, network.passing(station));
+                    recent.push((station, ring.multiply(amount, beyond_free_walks)));
                 } else {
                     recent.push((station, network.seed(station, &mut transitions)?.1));
                 }
             }
-            recent
-                .into_iter()
-                .filter(|&(_, sent)| sent != 0)
-                .for_each(|(station, sent)| solver.record(open, station, sent));
+
+            for (station, sent) in recent.into_iter().filter(|&(_, sent)| sent != 0) {
+                solver.record(open, station, sent);
+            }
         }
         network.budget.advance(band.len() as u64, 50 * band.len() as u64)?;
     }

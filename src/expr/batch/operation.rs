@@ -65,6 +65,7 @@ impl Operation {
         }
         let (first, last) = (&slots[args[0]], &slots[args[args.len() - 1]]);
         let pair = Pair { first, last };
+
         match self {
             Self::Add => pair.checked(out, add, i64::checked_add),
             Self::Subtract => pair.checked(out, subtract, i64::checked_sub),
@@ -75,15 +76,18 @@ impl Operation {
             }
             Self::Quotient(None) => pair.carefully(out, quotient),
             Self::Remainder(None) => pair.carefully(out, remainder),
+
             Self::Compare(Comparison::Equal) => pair.total(out, |a, b| (a == b).into()),
             Self::Compare(Comparison::NotEqual) => pair.total(out, |a, b| (a != b).into()),
             Self::Compare(Comparison::Less) => pair.total(out, |a, b| (a < b).into()),
             Self::Compare(Comparison::LessOrEqual) => pair.total(out, |a, b| (a <= b).into()),
             Self::Compare(Comparison::Greater) => pair.total(out, |a, b| (a > b).into()),
             Self::Compare(Comparison::GreaterOrEqual) => pair.total(out, |a, b| (a >= b).into()),
+
             Self::And => pair.lazy(out, |a, b| if a == 1 { b } else { a }),
             Self::Or => pair.lazy(out, |a, b| if a == 0 { b } else { a }),
             Self::If => choose(first, &slots[args[1]], last, out),
+
             Self::Abs => pair.checked(out, |a, _| (a.wrapping_abs(), a.wrapping_abs() >> 63), |a, _| a.checked_abs()),
             Self::Sign => pair.total(out, |a, _| a.clamp(-1, 1)),
             Self::Digit => pair.lazy(out, |a, _| if (48..58).contains(&a) { a - 48 } else { FAULT }) | has_fault(out),
@@ -92,6 +96,7 @@ impl Operation {
             Self::Xor => pair.total(out, |a, b| a ^ b),
             Self::BitAnd => pair.total(out, |a, b| a & b),
             Self::BitOr => pair.total(out, |a, b| a | b),
+
             Self::Layer(layer) => lookup::dense(layer, first, last, out),
             Self::SetLookup(points) => points.apply(slots, args, out),
             Self::ConstantList(table) => table.apply(first, out),

@@ -123,6 +123,7 @@ mod tests {
                 };
                 let entries: Vec<(u32, u32, u64)> = (0..3 * size).map(&mut entry).collect();
                 let start: Vec<_> = (0..size).map(|_| random.random_range(0..modulus)).collect();
+
                 let (exponent, mut expected) = (random.random_range(0..400), start.clone());
                 for _ in 0..exponent {
                     let before = std::mem::replace(&mut expected, vec![0; size as usize]);
@@ -131,6 +132,7 @@ mod tests {
                         *sum = plain.add(*sum, plain.multiply(before[from as usize], weight));
                     }
                 }
+
                 let matrix = Matrix::new(size as usize, entries, plain, &budget);
                 let power = |method, exponent| matrix.power_by(method, start.clone(), exponent, &budget).unwrap();
                 for method in [Method::Stepping, Method::Squaring, Method::Recurrence] {
