@@ -166,13 +166,7 @@ impl<'a> Layers<'a> {
             if self.states > self.most_states {
                 return Err(Diagnostic::new(Code::States, "paths reach too many states"));
             }
-            if layer.amounts.capacity() == 0 {
-                layer.memory.grow(2 * size_of::<Layer>() as u64)?;
-            }
-            layer.memory.make_room(&mut layer.amounts, 1)?;
-            layer.memory.make_room(&mut layer.costs, parts)?;
-            layer.amounts.push(Amount::of(0, plan.modulus));
-            layer.costs.extend(self.costs.iter().copied());
+            layer.push(Amount::of(0, plan.modulus), &self.costs)?;
         }
 
         // Only the paths with the state's least costs are added up.
@@ -238,5 +232,18 @@ impl Layer {
         let (memory, digits) =
             (budget.empty_reservation("the table of states"), budget.empty_reservation("the digits of exact counts"));
         Self { states: States::new(plan.state_width(), budget), amounts: Vec::new(), costs: Vec::new(), memory, digits }
+    }
+
+    /// Gives the newest state its amount and its costs.
+    #[inline(always)]
+    fn push(&mut self, amount: Amount, costs: &[i64]) -> Fallible<()> {
+        if self.amounts.capacity() == 0 {
+            self.memory.grow(2 * size_of::<Self>() as u64)?;
+        }
+        self.memory.make_room(&mut self.amounts, 1)?;
+        self.memory.make_room(&mut self.costs, costs.len())?;
+        self.amounts.push(amount);
+        self.costs.extend(costs.iter().copied());
+        Ok(())
     }
 }

@@ -5,7 +5,7 @@ use super::counting::Counting;
 use super::cut::WHOLE;
 use super::growth::{HELD, bytes_of};
 use super::program::RowProgram;
-use super::regroup::Regrouping;
+use super::regroup::{NewBlock, Regrouping};
 use super::repeats;
 use super::schedule::{Phase, SlotSchedule};
 use super::sites::SiteGraph;
@@ -81,25 +81,31 @@ impl Pass<'_> {
         Ok(table)
     }
 
+    /// As many threads as have `each` of the `work`.
+    fn threads_for(&self, work: usize, each: usize) -> usize {
+        self.budget.threads.min(1 + work / each)
+    }
+
+    /// The program of the steps for each block. It puts the largest blocks first, so that threads finish together.
+    fn compile(&self, blocks: &mut Vec<NewBlock>, steps: &[Step<'_>]) -> Result<Vec<RowProgram>, Stop> {
+        let order = sorted_order(blocks.len(), &|a, b| blocks[b].rows.len().cmp(&blocks[a].rows.len()), self.budget)?;
+        *blocks = order.into_iter().map(|block| std::mem::take(&mut blocks[block])).collect();
+
+        let rows: usize = blocks.iter().map(|block| block.rows.len()).sum();
+        parallel::map(self.threads_for(rows * steps.len(), THREAD_ROWS), blocks.len(), |block| {
+            self.budget.spend(SETUP_WORK)?;
+            RowProgram::new(&blocks[block], steps, self.budget)
+        })
+    }
+
     /// The table after the steps of one phase.
     fn run_phase(&self, old: &CutTable, phase: Phase, steps: &[Step<'_>]) -> Result<CutTable, Stop> {
         let Self { counting, budget, .. } = self;
-        let threads = |work: usize, each: usize| budget.threads.min(1 + work / each);
-
-        // First the steps become a program for each block. The largest go first, so that the threads finish together.
         let mut regrouping = Regrouping::new(old, &phase.resting, budget)?;
-        let unsorted = &mut regrouping.blocks;
-        let order = sorted_order(unsorted.len(), &|a, b| unsorted[b].rows.len().cmp(&unsorted[a].rows.len()), budget)?;
-        regrouping.blocks = order.into_iter().map(|block| std::mem::take(&mut unsorted[block])).collect();
+        let programs = self.compile(&mut regrouping.blocks, steps)?;
         let Regrouping { blocks, targets, .. } = &regrouping;
-        let rows: usize = blocks.iter().map(|block| block.rows.len()).sum();
-        let compile = |block: usize| {
-            budget.spend(SETUP_WORK)?;
-            RowProgram::new(&blocks[block], steps, budget)
-        };
-        let programs = parallel::map(threads(rows * steps.len(), THREAD_ROWS), blocks.len(), compile)?;
 
-        // Then the programs run, a tile at a time.
+        // Each block is cut into tiles, whose counts have enough limbs for the most that any can grow.
         let growth = programs.iter().fold(1.0, |most: f64, program| most.max(program.growth));
         let limbs = counting.limbs(old.bits + growth.log2().ceil() as u32).max(old.limbs);
         let mut jobs = Vec::new();
@@ -122,6 +128,7 @@ impl Pass<'_> {
             }
             tile_counts.push(jobs.len() - before);
         }
+
         let count_bytes: u64 = jobs.iter().map(TileJob::result_bytes).sum();
         let mut memory = budget.reserve(count_bytes, HELD)?;
         let run = |job: usize| -> Fallible<_> {
@@ -129,8 +136,9 @@ impl Pass<'_> {
             let _scratch = budget.reserve(jobs[job].scratch_bytes(), HELD)?;
             jobs[job].run()
         };
-        let tiles = parallel::map(threads((count_bytes / 8) as usize, THREAD_LANES), jobs.len(), run)?;
+        let tiles = parallel::map(self.threads_for((count_bytes / 8) as usize, THREAD_LANES), jobs.len(), run)?;
 
+        // The tiles go back to their blocks. A block that no path leaves has none, and is dropped.
         let bits = tiles.iter().map(|tile| tile.bits).max().unwrap_or(0);
         let (mut tiles, mut blocks) = (tiles.into_iter(), Vec::new());
         for ((block, program), count) in regrouping.blocks.into_iter().zip(programs).zip(tile_counts) {

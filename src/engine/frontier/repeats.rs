@@ -47,16 +47,19 @@ fn transfer(
     guard: &mut GrowthGuard<'_>,
 ) -> Result<Vec<Entry>, Stop> {
     let steps: Vec<_> = repeat.sites.clone().map(|site| pass.step(site)).collect();
+    let step_works: Vec<_> = steps.iter().map(|step| step.work()).collect();
     let (before, after) = (pass.schedule.along_cut(repeat.sites.start), pass.schedule.along_cut(repeat.sites.end));
-    let (mut entries, mut successors) = (Vec::new(), Vec::new());
-    let mut from = 0;
+    let (mut entries, mut successors, mut from) = (Vec::new(), Vec::new(), 0);
     while from < cuts.len() {
-        let (mut partial, mut amounts): (Vec<Cut>, _) = (vec![cuts.items[from]], vec![1]);
-        let mut work = 0;
-        for step in &steps {
-            let (mut next, mut next_amounts) = (Numbering::with_capacity(2 * partial.len()), Vec::new());
-            work += step.work() * partial.len() as u64 + ALLOCATION_WORK;
+        // One cut is followed through the column, which gives one row of the matrix.
+        let (mut partial, mut amounts) = (vec![cuts.items[from]], vec![1]);
+        let bytes =
+            bytes_of(cuts.len(), 3 * Numbering::<Cut>::BYTES) + bytes_of(entries.capacity(), size_of::<Entry>());
+        for (step, work) in steps.iter().zip(&step_works) {
+            guard.note(ALLOCATION_WORK + work * partial.len() as u64, cuts.len(), bytes)?;
             partial.iter().enumerate().for_each(|(source, cut)| step.follow(cut, source, &mut successors));
+
+            let (mut next, mut next_amounts) = (Numbering::with_capacity(2 * partial.len()), Vec::new());
             for Successor { cut, source, effect } in successors.drain(..) {
                 let (number, new) = next.number(&cut);
                 next_amounts.extend(new.then_some(0));
@@ -70,13 +73,11 @@ fn transfer(
             (partial, amounts) = (next.items, next_amounts);
         }
 
+        // The slots get the names that they had before the column, so that the matrix can be applied again.
         cuts.make_room(partial.len(), pass.budget)?;
         for (cut, amount) in partial.iter().zip(amounts) {
             entries.push((from as u32, cuts.number(&cut.renamed(&after, &before)).0 as u32, amount));
         }
-        let bytes =
-            bytes_of(cuts.len(), 3 * Numbering::<Cut>::BYTES) + bytes_of(entries.capacity(), size_of::<Entry>());
-        guard.note(work, cuts.len(), bytes)?;
         from += 1;
     }
     Ok(entries)

@@ -153,6 +153,7 @@ impl Writer {
         self.shapes.get(expr).cloned()
     }
 
+    /// Writes out one expression that is not known yet.
     fn write(&mut self, expr: &Expr) -> Option<Shape> {
         let args = &expr.args[..];
         Some(Shape::Known(match &expr.op {
@@ -162,6 +163,7 @@ impl Writer {
                 return Some(self.variables.iter().rfind(|(variable, _)| variable == wanted)?.1.clone());
             }
             Op::Next(_) | Op::Step(_) | Op::SetWith | Op::SetHas | Op::SetSize => return None,
+
             Op::Tuple | Op::List => {
                 return Some(Shape::Parts(args.iter().map(|arg| self.shape(arg)).collect::<Option<_>>()?));
             }
@@ -172,20 +174,24 @@ impl Writer {
                 self.unroll(variables, args, &mut elements)?;
                 return Some(Shape::Parts(elements.into()));
             }
+
             Op::Call(function @ (Function::Sum | Function::Any | Function::All)) if expr.ty.is_scalar() => {
                 let scalar = |shape: &Shape| if let Shape::Known(value) = shape { Some(value.clone()) } else { None };
                 let elements = self.parts(&args[0])?.iter().map(scalar).collect::<Option<Vec<_>>>()?;
                 match function {
                     Function::Any => self.emit(Expr::any(elements)),
                     Function::All => self.emit(Expr::all(elements)),
-                    // From the left, so that the sums of a list's beginnings share their work.
+                    // Adding from the left lets the sums of a list's beginnings share their work.
                     _ => elements.into_iter().reduce(|sum, term| self.emit(sum.plus(term))).unwrap_or(Expr::integer(0)),
                 }
             }
             Op::Call(Function::Len) => Expr::integer(self.parts(&args[0])?.len() as i64),
+
             Op::If if let Some(holds) = self.scalar(&args[0])?.as_integer() => {
                 return self.shape(&args[if holds != 0 { 1 } else { 2 }]);
             }
+
+            // Any other operation becomes an instruction, if its arguments are plain values and it gives a scalar.
             _ => {
                 let known = |arg: &Expr| if let Shape::Known(value) = self.shape(arg)? { Some(value) } else { None };
                 let args = args.iter().map(known).collect::<Option<_>>()?;
