@@ -9,9 +9,7 @@ use crate::check::{self, model::Model};
 use crate::diagnostic::{Diagnostic, Fallible, Source};
 use crate::host::Budget;
 use crate::host::parallel::on_large_stack;
-use crate::syntax::{self, MAX_SPEC_SIZE, check_size, tree};
-
-const BYTES_PER_STATEMENT: u64 = 600;
+use crate::syntax::{Form, MAX_SPEC_SIZE, check_size, tree};
 
 /// The rules of a puzzle, free of mistakes as far as can be told without its input. It is cheap to clone.
 #[derive(Clone)]
@@ -36,13 +34,8 @@ impl Spec {
         let text = read_bytes(&mut input).and_then(bind::decode).map_err(Error::plain)?;
         let name = input.0.name.as_str();
         let source = Arc::new(Source::new(name, text));
-        let is_toml = name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("toml"));
-        let parse = if is_toml { syntax::parse_toml } else { syntax::parse_dsl };
-        let tree = parse(&source.text, budget).map_err(|errors| failed(errors, &source))?;
-        // The checker counts what it builds; the statements stay in memory beside that.
-        let held = budget.reserve(tree.statements.len() as u64 * BYTES_PER_STATEMENT, "the statements of the spec");
-        let _held = held.map_err(|error| failed(vec![error], &source))?;
-        let model = check::check(&tree, &[], budget).map_err(|errors| failed(errors, &source))?;
+        let loaded = check::load(&source.text, Form::of_file(name), budget);
+        let (tree, model) = loaded.map_err(|errors| failed(errors, &source))?;
         Ok(Self { source, tree: Arc::new(tree), model: Arc::new(model) })
     }
 

@@ -75,6 +75,7 @@ impl<'a> Checker<'a> {
             if operator == Arithmetic::FloorDivide && is_word && self.mistakes() > mistakes {
                 self.advise("`//` divides; a comment begins with `#`", !is_number(&run.ty));
             }
+
             let Some(ty) = result_type(operator, &run.ty, right.ty()) else {
                 let left = Operand { expr: run.close(), span, term: (place == 0).then_some(first) };
                 run = Run::of(self.refuse_operands(operator, &left, &right), span.to(term.span));
@@ -103,13 +104,24 @@ impl<'a> Checker<'a> {
                 .at(self.modulus_span().unwrap_or_default(), "because of this `mod`");
             return self.reject(report.help(help));
         }
+
         let help = match (left.ty(), right.ty()) {
             (Type::Text, _) | (_, Type::Text) => {
                 Some("to print a value inside text, write `\"paths: {count}\"`".into())
             }
-            (Type::Integer, Type::List(_)) if left.expr.reads.intersects(Reads::HERE | Reads::MOVE) => self.conversion(right, &Type::Integer),
-(Type::Tuple(_), Type::Integer) | (Type::Integer, Type::Tuple(_)) if matches!(operator, Arithmetic::Add | Arithmetic::Subtract) => Some("add an offset to a cell, as in `here + right` or `here + (0, 1)`; `here[1]` is its first coordinate".into()),
-(Type::List(_), _) | (_, Type::List(_)) => Some(
+            (Type::Integer, Type::List(_)) if left.expr.reads.intersects(Reads::HERE | Reads::MOVE) => {
+                self.conversion(right, &Type::Integer)
+            }
+            (Type::Tuple(_), Type::Integer) | (Type::Integer, Type::Tuple(_))
+                if matches!(operator, Arithmetic::Add | Arithmetic::Subtract) =>
+            {
+                Some(
+                    "add an offset to a cell, as in `here + right` or `here + (0, 1)`; \
+                     `here[1]` is its first coordinate"
+                        .into(),
+                )
+            }
+            (Type::List(_), _) | (_, Type::List(_)) => Some(
                 "`+` joins two lists, as in `a + [x]`; to work on each element, write `[2 * v for v in LIST]`".into(),
             ),
             (Type::Tuple(_), Type::Fraction) | (Type::Fraction, Type::Tuple(_)) => {
@@ -122,6 +134,7 @@ impl<'a> Checker<'a> {
             (Type::Character, _) => self.conversion(left, &Type::Integer),
             _ => self.conversion(right, &Type::Integer),
         };
+
         let message = format!("`{symbol}` cannot combine {} with {}", describe(left.ty()), describe(right.ty()));
         self.clash(message, left, right, help)
     }

@@ -1,11 +1,11 @@
 //! The built-in names that are no functions.
 
-use super::checker::Checker;
+use super::checker::{Checker, mistaken};
 use super::grid::DIRECTIONS;
 use super::rules::FactKind;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Going, List, Op, Outcome, Pending, Region, Type, Value};
-use crate::syntax::tree::StatementKind;
+use crate::syntax::tree::{Provides, StatementKind};
 
 pub(super) const NAMES: [&str; 24] = [
     "right",
@@ -39,6 +39,7 @@ impl<'a> Checker<'a> {
         if let Some(&(_, way)) = DIRECTIONS.iter().find(|(word, _)| *word == name) {
             return Some(self.direction(name, way, span));
         }
+
         let length = |offset: &[i64]| offset.iter().map(|part| part * part).sum::<i64>();
         Some(match name {
             "stay" => Expr::constant(Value::cell(&vec![0; self.axes()]), self.cell_type(), span),
@@ -49,6 +50,7 @@ impl<'a> Checker<'a> {
             "king" => self.offsets_within(1, |offset| length(offset) > 0, span),
             "diagonal" => self.offsets_within(1, |offset| length(offset) == 2, span),
             "knight" => self.offsets_within(2, |offset| length(offset) == 5, span),
+
             "here" => Expr::cell(self.coordinates(Op::Here, name, span), span),
             "next" => Expr::cell(self.coordinates(Op::Next, name, span), span),
             "step" => Expr::cell(self.coordinates(Op::Step, name, span), span),
@@ -56,6 +58,7 @@ impl<'a> Checker<'a> {
             "origin" => self.fact(name, Vec::new(), FactKind::Origin, self.cell_type(), span),
             "last" => self.fact(name, Vec::new(), FactKind::Last, self.cell_type(), span),
             "turns" => self.fact(name, Vec::new(), FactKind::Turns, Type::Integer, span),
+
             "count" => self.leaf(Op::Outcome(Outcome::Count), self.sum_type(&Type::Integer), name, span),
             "exists" => self.leaf(Op::Outcome(Outcome::Exists), Type::Truth, name, span),
             "best" => self.best(span),
@@ -129,6 +132,9 @@ impl<'a> Checker<'a> {
     fn case(&mut self, span: Span) -> Expr {
         if self.find_statement(|kind| matches!(kind, StatementKind::Repeat(_))).is_some() {
             return self.leaf(Op::Pending(Pending::Case), Type::Integer, "case", span);
+        }
+        if self.may_be_broken(Provides::REPEAT) {
+            return mistaken(span);
         }
         let report = Diagnostic::new(Code::MissingStatement, "`case` needs a `repeat`")
             .at(span, "this counts the rounds of `repeat`")

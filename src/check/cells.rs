@@ -2,8 +2,8 @@
 
 use super::checker::Checker;
 use super::model::{Cells, CellsItem};
-use super::places::Place;
 use super::rules::Pattern;
+use super::sites::Site;
 use super::types::{Operand, fits};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Type};
@@ -27,50 +27,55 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Adds the `CELLS` of `user` to the model, and gives their number there.
-    pub fn cell_set(&mut self, terms: &'a [Term], user: &str, span: Span) -> usize {
+    /// Adds the `CELLS` of this site to the model, and gives their number there.
+    pub fn cell_set(&mut self, terms: &'a [Term], site: Site, span: Span) -> usize {
         let mut items = Vec::new();
-        self.gather_cells(terms, user, &mut items);
+        self.gather_cells(terms, site, &mut items);
         self.model.cell_sets.push(Cells { items, span });
         self.model.cell_sets.len() - 1
     }
 
-    fn gather_cells(&mut self, terms: &'a [Term], user: &str, items: &mut Vec<CellsItem>) {
+    fn gather_cells(&mut self, terms: &'a [Term], site: Site, items: &mut Vec<CellsItem>) {
         let mut loose = Vec::new();
         for term in terms {
             match &term.kind {
-                TermKind::List(inner) => self.gather_cells(inner, user, items),
-                TermKind::Numbers(inner) if self.axes() == 1 => self.gather_cells(inner, user, items),
+                TermKind::List(inner) => self.gather_cells(inner, site, items),
+                TermKind::Numbers(inner) if self.axes() == 1 => self.gather_cells(inner, site, items),
                 TermKind::Name(name) if ["anywhere", "everywhere"].contains(&&**name) && !self.is_declared(name) => {
                     items.push(CellsItem::Anywhere(term.span));
                 }
                 _ => {
-                    let operand = self.placed_operand(term, Place::Constant, user);
+                    let operand = self.placed_operand(term, site);
                     if *operand.ty() == Type::Integer && self.axes() > 1 {
                         loose.push(operand);
                     } else {
-                        items.push(CellsItem::Listed { value: self.cells(operand, user), direct: is_numbers(term) });
+                        items.push(CellsItem::Listed { value: self.cells(operand, site), direct: is_numbers(term) });
                     }
                 }
             }
         }
-        self.refuse_loose_numbers(&loose, user, "a cell");
+        self.refuse_loose_numbers(&loose, site.name(), "a cell");
     }
 
-    fn cells(&mut self, operand: Operand<'a>, user: &str) -> Expr {
+    fn cells(&mut self, operand: Operand<'a>, site: Site) -> Expr {
         let mut inner = operand.ty();
         while let Type::List(element) = inner {
             inner = element;
         }
         let help = match inner {
-            Type::Edge if user == "`block`" => return operand.expr,
+            Type::Edge if site == Site::Block => return operand.expr,
             Type::Edge => "only `block` takes edges".into(),
             Type::Truth => "to choose cells by a condition, put `where` before it".into(),
             _ if fits(inner, &self.cell_type()) => return operand.expr,
             Type::Character | Type::Text => "to choose cells by a character of a map, write `where NAME == '#'`".into(),
             _ => self.cell_help(&operand),
         };
-        self.mismatch(&operand, user, &format!("{}, or a list of them", self.describe_cell("a cell")), Some(help))
+        self.mismatch(
+            &operand,
+            site.name(),
+            &format!("{}, or a list of them", self.describe_cell("a cell")),
+            Some(help),
+        )
     }
 
     fn cell_help(&self, operand: &Operand<'a>) -> String {
@@ -105,10 +110,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Each of these terms as one offset, or a list of them.
-    pub fn offsets(&mut self, terms: &'a [Term], place: Place, user: &str) -> Vec<Expr> {
+    pub fn offsets(&mut self, terms: &'a [Term], site: Site) -> Vec<Expr> {
+        let subject = if site == Site::Offset { "a move" } else { site.name() };
         let (mut offsets, mut loose, one) = (Vec::new(), Vec::new(), self.cell_type());
+
         for term in terms {
-            let operand = self.placed_operand(term, place, user);
+            let operand = self.placed_operand(term, site);
             let help = match operand.ty() {
                 ty if fits(ty, &one) || fits(ty, &Type::list(one.clone())) => {
                     offsets.push(operand.expr);
@@ -126,14 +133,14 @@ impl<'a> Checker<'a> {
                 _ if self.axes() == 1 => "on one axis an offset is a plain integer, as in `moves 1, 2`".into(),
                 _ => format!("an offset says how much each of `{}` changes", self.cell_pattern()),
             };
-            let subject = if place == Place::Constant { user } else { "a move" };
             offsets.push(self.mismatch(&operand, subject, &self.describe_cell("an offset"), Some(help)));
         }
-        self.refuse_loose_numbers(&loose, if place == Place::Constant { user } else { "a move" }, "an offset");
+
+        self.refuse_loose_numbers(&loose, subject, "an offset");
         offsets
     }
 
-    pub fn pattern(&mut self, terms: &'a [Term], user: &str, span: Span) -> Pattern {
-        Pattern { offsets: self.offsets(terms, Place::Constant, user), span }
+    pub fn pattern(&mut self, terms: &'a [Term], site: Site, span: Span) -> Pattern {
+        Pattern { offsets: self.offsets(terms, site), span }
     }
 }

@@ -4,13 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::Declarations;
 use super::model::Model;
+use super::recovery::{depends_on_the_grid, losses};
 use crate::diagnostic::{Class, Diagnostic, Span};
 use crate::expr::{Expr, Type, Value, Variable};
-use crate::host::{Budget, Reservation};
-use crate::syntax::tree::{Name, Spec, Statement, Term};
+use crate::host::{Budget, MICROSECOND, Meter, Reservation};
+use crate::syntax::sort_by_place;
+use crate::syntax::tree::{Name, Provides, Spec, Statement, Term};
 
 const BYTES_PER_TERM: u64 = 300;
-const TERMS_AT_A_TIME: u64 = 4096;
+const TERM_WORK: u64 = 200;
+pub(super) const STATEMENT_WORK: u64 = MICROSECOND;
 
 pub(super) struct Checker<'a> {
     pub spec: &'a Spec,
@@ -29,9 +32,14 @@ pub(super) struct Checker<'a> {
     /// The tracks that begin as a truth value and go on as an integer.
     pub counting_tracks: FxHashSet<usize>,
     pub variables_declared: Variable,
+    /// What the spec's broken statements may have provided; `None` if it has none.
+    pub losses: Option<Provides>,
+    pub grid_is_a_guess: bool,
+    /// The type of each term and `for` variable, if a tool asks for them.
+    pub types: Option<FxHashMap<Span, Type>>,
     /// For the terms checked so far, and the expressions made of them.
     memory: Reservation,
-    terms: u64,
+    meter: Meter<'a>,
     errors: Vec<Diagnostic>,
     limit: Option<Diagnostic>,
     reported: FxHashSet<(Span, String)>,
@@ -48,28 +56,28 @@ pub(super) struct Scope<'a> {
     pub owner: Option<usize>,
 }
 
-pub(super) struct Checked {
-    pub model: Model,
-    pub params: Vec<(Name, Type)>,
-}
-
 /// Stands for a term whose mistake is reported. Its type fits everywhere, so that nothing more is said of it.
 pub(super) fn mistaken(span: Span) -> Expr {
     Expr::constant(Value::Int(0), Type::Unknown, span)
 }
 
 impl<'a> Checker<'a> {
-    pub fn check(&mut self, settings: &'a [(Name, Term)]) -> Result<Checked, Vec<Diagnostic>> {
-        let first = self.run(settings);
-        if self.counting_tracks.is_empty() {
+    /// Goes through a spec with these `param`s replaced.
+    pub fn check(spec: &'a Spec, settings: &'a [(Name, Term)], budget: &'a Budget, keep_types: bool) -> Self {
+        let mut first = Self::new(spec, budget, keep_types);
+        first.run(settings);
+        if first.counting_tracks.is_empty() || first.past_a_limit() {
             return first;
         }
-        // A track's type is that of its first value, unless the spec only makes sense with a number there.
-        let counting_tracks = std::mem::take(&mut self.counting_tracks);
-        Self { counting_tracks, ..Self::new(self.spec, self.budget) }.run(settings).or(first)
+
+        // A track's type is that of its first value, unless the spec makes more sense with a number there.
+        let counting_tracks = std::mem::take(&mut first.counting_tracks);
+        let mut second = Self { counting_tracks, ..Self::new(spec, budget, keep_types) };
+        second.run(settings);
+        if second.past_a_limit() || second.mistakes() < first.mistakes() { second } else { first }
     }
 
-    pub fn new(spec: &'a Spec, budget: &'a Budget) -> Self {
+    fn new(spec: &'a Spec, budget: &'a Budget, keep_types: bool) -> Self {
         Self {
             spec,
             budget,
@@ -82,18 +90,22 @@ impl<'a> Checker<'a> {
             fractional_weights: None,
             counting_tracks: FxHashSet::default(),
             variables_declared: 0,
+            losses: losses(spec),
+            grid_is_a_guess: false,
+            types: keep_types.then(FxHashMap::default),
             memory: budget.empty_reservation("the expressions of the spec"),
-            terms: 0,
+            meter: budget.meter(),
             errors: Vec::new(),
             limit: None,
             reported: FxHashSet::default(),
         }
     }
 
-    fn run(&mut self, settings: &'a [(Name, Term)]) -> Result<Checked, Vec<Diagnostic>> {
+    fn run(&mut self, settings: &'a [(Name, Term)]) {
         self.refuse_second_statements();
         self.declare_all(settings);
         if self.lay_out_grid() {
+            self.declare_broken_names();
             self.check_axis_bounds();
             self.check_statements();
             self.check_reads();
@@ -101,21 +113,31 @@ impl<'a> Checker<'a> {
             self.check_unused_definitions();
         }
         self.require_statements();
-        if let Some(limit) = self.limit.take() {
-            return Err(vec![limit]);
+
+        if self.is_sound() {
+            self.warn_of_traps();
+            sort_by_place(&mut self.model.warnings);
         }
-        let place = |report: &Diagnostic| report.labels.first().map(|label| label.span);
-        if !self.errors.is_empty() {
-            self.errors.sort_by_key(place);
-            return Err(std::mem::take(&mut self.errors));
+    }
+
+    pub fn is_sound(&self) -> bool {
+        self.errors.is_empty() && self.limit.is_none() && self.losses.is_none()
+    }
+
+    /// The model, or else the errors in the order of the text. Those of broken statements are not among them.
+    pub fn into_model(mut self) -> Result<Model, Vec<Diagnostic>> {
+        if self.is_sound() {
+            return Ok(self.model);
         }
-        self.warn_of_traps();
-        self.model.warnings.sort_by_key(place);
-        Ok(Checked { model: std::mem::take(&mut self.model), params: self.names.param_types() })
+        sort_by_place(&mut self.errors);
+        Err(self.limit.map_or(self.errors, |limit| vec![limit]))
     }
 
     /// Files an error or a warning, once a place.
     pub fn report(&mut self, report: Diagnostic) {
+        if self.grid_is_a_guess && depends_on_the_grid(&report) {
+            return;
+        }
         if report.labels.first().is_some_and(|label| !self.reported.insert((label.span, report.message.clone()))) {
             return;
         }
@@ -133,23 +155,24 @@ impl<'a> Checker<'a> {
         mistaken(span)
     }
 
-    /// Whether a limit, that of time included, has ended the check.
-    pub fn stopped(&mut self) -> bool {
-        if let Err(timeout) = self.budget.check_time() {
-            self.report(timeout);
+    /// Counts this much work, and says whether a limit has ended the check.
+    pub fn is_stopped_after(&mut self, work: u64) -> bool {
+        if !self.past_a_limit() {
+            self.limit = self.meter.spend(work).err();
         }
         self.past_a_limit()
     }
 
-    /// Counts the memory of so many more terms, and now and then looks at the clock.
-    pub fn take_room(&mut self, terms: u64) {
-        let before = self.terms;
-        self.terms += terms;
-        if before / TERMS_AT_A_TIME != self.terms / TERMS_AT_A_TIME
-            && !self.stopped()
-            && let Err(limit) = self.memory.resize(self.terms * BYTES_PER_TERM)
-        {
-            self.report(limit);
+    /// Counts the work and the memory of so many more terms.
+    pub fn count_terms(&mut self, terms: u64) {
+        if !self.is_stopped_after(terms * TERM_WORK) {
+            self.limit = self.memory.grow(terms * BYTES_PER_TERM).err();
+        }
+    }
+
+    pub fn note_type(&mut self, span: Span, ty: &Type) {
+        if let Some(types) = &mut self.types {
+            types.insert(span, ty.clone());
         }
     }
 
@@ -170,7 +193,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Whether one more error could still be shown. A search for a near spelling is not worth its time otherwise.
-    pub fn has_readers(&self) -> bool {
+    pub fn may_suggest(&self) -> bool {
         self.mistakes() < 50
     }
 }

@@ -27,6 +27,7 @@ impl<'a> Checker<'a> {
         if let Some(residue) = [left, right].into_iter().find(|side| *side.ty() == Type::Residue) {
             return self.misused_residue(residue.span, "a comparison");
         }
+
         let comparison = match relation {
             Relation::In => return self.membership(left, right),
             Relation::NotIn => return Expr::new(Op::Not, vec![self.membership(left, right)], Type::Truth, span),
@@ -37,6 +38,7 @@ impl<'a> Checker<'a> {
             Relation::Greater => Comparison::Greater,
             Relation::GreaterOrEqual => Comparison::GreaterOrEqual,
         };
+
         let equality = matches!(comparison, Comparison::Equal | Comparison::NotEqual);
         let help = match common(left.ty(), right.ty()) {
             Some(ty) if is_ordered(&ty) || (equality && ty != Type::Text) => {

@@ -30,10 +30,21 @@ pub(super) struct Declaration<'a> {
 pub(super) enum Meaning<'a> {
     Param(&'a Term),
     Let(&'a Term),
-    Track { fact: usize, first: &'a Term },
+    Track {
+        fact: usize,
+        first: &'a Term,
+    },
     Axis(usize),
-    Layer { layer: usize, characters: bool },
-    Input { input: usize, item: &'a ReadItem },
+    Layer {
+        layer: usize,
+        characters: bool,
+    },
+    Input {
+        input: usize,
+        item: &'a ReadItem,
+    },
+    /// Nothing is known of it: at most a broken statement declares it.
+    Broken,
 }
 
 /// How far the term of a `param`, a `let` or a track is checked.
@@ -64,6 +75,7 @@ impl<'a> Meaning<'a> {
             Self::Layer { characters: true, .. } => "a map",
             Self::Layer { .. } => "a layer",
             Self::Input { .. } => "a value from the input",
+            Self::Broken => "a name in a statement with a mistake",
         }
     }
 }
@@ -75,6 +87,12 @@ impl<'a> Declarations<'a> {
 
     pub fn get(&self, name: &str) -> Option<&Declaration<'a>> {
         self.find(name).map(|index| &self.all[index])
+    }
+
+    pub fn add_if_new(&mut self, name: &'a Name, meaning: Meaning<'a>) {
+        if *self.by_name.entry(&name.text).or_insert(self.all.len()) == self.all.len() {
+            self.all.push(Declaration { name, meaning, used: false, progress: Progress::Waiting });
+        }
     }
 
     pub fn of_kind(&self, wanted: impl Fn(Meaning<'a>) -> bool) -> Vec<&'a str> {
@@ -145,10 +163,9 @@ impl<'a> Checker<'a> {
     pub fn declare(&mut self, name: &'a Name, meaning: Meaning<'a>) {
         let Some(earlier) = self.names.get(&name.text) else {
             self.warn_if_hiding(name);
-            self.names.by_name.insert(&name.text, self.names.all.len());
-            self.names.all.push(Declaration { name, meaning, used: false, progress: Progress::Waiting });
-            return;
+            return self.names.add_if_new(name, meaning);
         };
+
         let text = &name.text;
         let help = match (earlier.meaning, meaning) {
             (Meaning::Axis(_), Meaning::Axis(_)) => "give each axis a name of its own".into(),

@@ -1,8 +1,8 @@
 //! The terms behind `param`s, `let`s and tracks, each checked once, when it is first needed.
 
-use super::checker::{Checker, Scope, mistaken};
+use super::checker::{Checker, STATEMENT_WORK, Scope, mistaken};
 use super::declarations::{Meaning, Progress};
-use super::places::Place;
+use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::Expr;
 use crate::syntax::tree::{Piece, Term, TermKind};
@@ -46,7 +46,7 @@ impl<'a> Checker<'a> {
     fn define_from_below(&mut self, root: usize) {
         let mut stack = vec![self.begin(root)];
         while let Some(visit) = stack.last_mut() {
-            if self.stopped() {
+            if self.is_stopped_after(STATEMENT_WORK) {
                 return;
             }
             let Some(&(needed, _)) = visit.needs.get(visit.seen) else {
@@ -57,7 +57,7 @@ impl<'a> Checker<'a> {
             visit.seen += 1;
             match self.names.all[needed].progress {
                 Progress::Waiting => stack.push(self.begin(needed)),
-                Progress::Begun if self.has_readers() => {
+                Progress::Begun if self.may_suggest() => {
                     let from = stack.iter().position(|visit| visit.declaration == needed).unwrap_or(0);
                     self.report_circle(&stack[from..]);
                 }
@@ -91,14 +91,16 @@ impl<'a> Checker<'a> {
                 .help("write the value in one expression, such as a `sum` of a list, or carry it in a `track`");
             return self.report(report);
         }
+
         let outer = std::mem::replace(&mut self.scope, Scope { owner: Some(declaration), ..Scope::default() });
         let value = match self.names.all[declaration].meaning {
-            Meaning::Param(term) => self.placed(term, Place::Constant, "a `param`"),
+            Meaning::Param(term) => self.placed(term, Site::Param),
             Meaning::Track { fact, first } => self.first_value(fact, first),
             Meaning::Let(term) => self.term(term),
             _ => mistaken(Span::default()),
         };
         self.scope = outer;
+
         let in_circle =
             visit.needs.iter().any(|&(needed, _)| matches!(self.names.all[needed].progress, Progress::Begun));
         let value = if in_circle { mistaken(value.span) } else { value };

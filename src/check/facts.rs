@@ -3,8 +3,9 @@
 use super::checker::{Checker, mistaken};
 use super::declarations::{Meaning, Progress};
 use super::model::CellsItem;
-use super::places::{Place, first_reading};
+use super::places::first_reading;
 use super::rules::{Fact, FactKind};
+use super::sites::Site;
 use super::types::{counted, describe, fits};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Op, Outcome, Pending, Reads, Type};
@@ -25,37 +26,39 @@ impl<'a> Checker<'a> {
     }
 
     /// A call of a function that speaks of the path; `None` for any other.
-    pub fn path_function(&mut self, word: &'a str, user: &str, arguments: &'a [Term], span: Span) -> Option<Expr> {
-        let (kind, place): (fn(Expr) -> FactKind, _) = match word {
+    pub fn path_function(&mut self, word: &'a str, arguments: &'a [Term], span: Span) -> Option<Expr> {
+        let (kind, site): (fn(Expr) -> FactKind, _) = match word {
             "visited" => return Some(self.visited(arguments, span)),
             "occurrences" => return Some(self.occurrences(arguments, span)),
             "total" => return Some(self.total(&arguments[0], span)),
-            "path_sum" => (FactKind::PathSum, Place::OnCell),
-            "move_sum" => (FactKind::MoveSum, Place::OnMove),
-            "path_min" => (FactKind::PathMin, Place::OnCell),
-            "path_max" => (FactKind::PathMax, Place::OnCell),
-            "path_distinct" => (FactKind::PathDistinct, Place::OnCell),
+            "path_sum" => (FactKind::PathSum, Site::PathSum),
+            "move_sum" => (FactKind::MoveSum, Site::MoveSum),
+            "path_min" => (FactKind::PathMin, Site::PathMin),
+            "path_max" => (FactKind::PathMax, Site::PathMax),
+            "path_distinct" => (FactKind::PathDistinct, Site::PathDistinct),
             _ => return None,
         };
-        let operand = self.placed_operand(&arguments[0], place, user);
+
+        let operand = self.placed_operand(&arguments[0], site);
         let term = match operand.ty() {
             Type::Tuple(_) => operand.expr,
-            _ if word.ends_with("sum") => self.expect(operand, &Type::Fraction, user),
-            _ => self.ordered(operand, user),
+            _ if matches!(site, Site::PathSum | Site::MoveSum) => self.expect(operand, &Type::Fraction, site.name()),
+            _ => self.ordered(operand, site.name()),
         };
         if !self.free_of_variables(word, [&term]) {
             return Some(mistaken(span));
         }
-        let ty = if word == "path_distinct" { Type::Integer } else { counted(&term.ty) };
+        let ty = if site == Site::PathDistinct { Type::Integer } else { counted(&term.ty) };
         Some(self.fact(word, vec![term.clone()], kind(term), ty, span))
     }
 
     fn visited(&mut self, arguments: &'a [Term], span: Span) -> Expr {
         let mistakes = self.mistakes();
-        let set = self.cell_set(arguments, "`visited`", span);
+        let set = self.cell_set(arguments, Site::Visited, span);
         if self.mistakes() > mistakes {
             return mistaken(span);
         }
+
         let listed = |item: &CellsItem| match item {
             CellsItem::Anywhere(_) => Expr::leaf(Op::Pending(Pending::Blocked)),
             CellsItem::Listed { value, .. } => value.clone(),
@@ -73,7 +76,7 @@ impl<'a> Checker<'a> {
     }
 
     fn occurrences(&mut self, arguments: &'a [Term], span: Span) -> Expr {
-        let pattern = self.pattern(arguments, "`occurrences`", span);
+        let pattern = self.pattern(arguments, Site::Occurrences, span);
         if !self.free_of_variables("occurrences", &pattern.offsets) {
             return mistaken(span);
         }
@@ -81,7 +84,7 @@ impl<'a> Checker<'a> {
     }
 
     fn total(&mut self, argument: &'a Term, span: Span) -> Expr {
-        let term = self.typed_in(argument, Place::OnCell, &Type::Fraction, "`total`");
+        let term = self.typed_in(argument, Site::Total, &Type::Fraction);
         if !self.free_of_variables("total", [&term]) {
             return mistaken(span);
         }
@@ -106,6 +109,11 @@ impl<'a> Checker<'a> {
             }
             part.reads.contains(Reads::VARIABLE)
         });
+        if leaf.ty == Type::Unknown {
+            // Its list has a mistake, without which the comprehension might have been written out.
+            return false;
+        }
+
         let name = self.word(&leaf);
         let report = Diagnostic::new(Code::Place, format!("`{word}` cannot use the `for` variable `{name}`"))
             .at(leaf.span, format!("`{word}` is followed from the start of the path, where `{name}` has no value"))
@@ -115,7 +123,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn first_value(&mut self, fact: usize, term: &'a Term) -> Expr {
-        let operand = self.placed_operand(term, Place::CellAlone, "a track's first value");
+        let operand = self.placed_operand(term, Site::FirstValue);
         let value = match operand.ty() {
             Type::Truth if self.counting_tracks.contains(&fact) => operand.expr.plus(Expr::integer(0)),
             ty if ty.is_scalar() || matches!(ty, Type::Tuple(_) | Type::Unknown) => operand.expr,
@@ -138,7 +146,7 @@ impl<'a> Checker<'a> {
     pub fn check_track(&mut self, name: &Name, then: Option<&'a Term>) {
         let Some(declaration) = self.names.find(&name.text) else { return };
         let known = &self.names.all[declaration];
-        let (Meaning::Track { fact, .. }, true) = (known.meaning, std::ptr::eq(known.name, name)) else { return };
+        let (Meaning::Track { fact, .. }, true) = (known.meaning, known.name.span == name.span) else { return };
         self.definition(declaration);
         let update = then.map(|term| self.update(declaration, fact, term));
         if let FactKind::Track { then, .. } = &mut self.model.rules.facts[fact].kind {
@@ -150,7 +158,7 @@ impl<'a> Checker<'a> {
     pub fn update(&mut self, declaration: usize, fact: usize, term: &'a Term) -> Expr {
         let first = self.definition(declaration);
         let outer = self.scope.owner.replace(declaration);
-        let operand = self.placed_operand(term, Place::OnMove, "a track's new value");
+        let operand = self.placed_operand(term, Site::NewValue);
         self.scope.owner = outer;
         if fits(operand.ty(), &first.ty) {
             return operand.expr;
@@ -158,6 +166,7 @@ impl<'a> Checker<'a> {
         if (&first.ty, operand.ty()) == (&Type::Truth, &Type::Integer) {
             self.counting_tracks.insert(fact);
         }
+
         let known = &self.names.all[declaration];
         let (held, found) = (describe(&first.ty), describe(operand.ty()));
         let report = Diagnostic::new(Code::Type, format!("the track `{}` holds {held}, not {found}", known.name.text))
@@ -168,6 +177,7 @@ impl<'a> Checker<'a> {
             (Type::Integer, Type::Tuple(_)) => Some("to hold a cell or an offset, begin at `here` or `stay`".into()),
             _ => self.conversion(&operand, &first.ty),
         };
+
         // Either type may be the intended one, so the uses of the track are not judged.
         self.names.all[declaration].progress = Progress::Done { value: mistaken(term.span), chain: (0, declaration) };
         self.reject(help.into_iter().fold(report, Diagnostic::help))

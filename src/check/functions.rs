@@ -69,10 +69,11 @@ fn of_one_value(word: &str, value: &Operand) -> String {
 impl<'a> Checker<'a> {
     pub fn call(&mut self, name: &'a Name, arguments: &'a [Term], span: Span) -> Expr {
         let word = name.text.as_str();
-        let hidden = self.variable(word).is_some() || self.names.find(word).is_some();
-        let Some((usage, fewest, most)) = signature(word).filter(|_| !hidden) else {
-            return self.unknown_function(name);
+        let Some((usage, fewest, most)) = signature(word).filter(|_| !self.is_declared(word)) else {
+            arguments.iter().for_each(|argument| drop(self.term(argument)));
+            return if self.is_broken(word) { mistaken(span) } else { self.unknown_function(name) };
         };
+
         if !(fewest..=most).contains(&arguments.len()) {
             let needed = ["one argument", "two arguments"][fewest - 1];
             let more = if most == MANY { " or more" } else { "" };
@@ -84,12 +85,12 @@ impl<'a> Checker<'a> {
             }
             return self.reject(report);
         }
-        let user = format!("`{word}`");
-        if let Some(fact) = self.path_function(word, &user, arguments, span) {
+
+        if let Some(fact) = self.path_function(word, arguments, span) {
             return fact;
         }
         let operands = arguments.iter().map(|argument| self.operand(argument)).collect();
-        self.plain_function(word, &user, operands, span)
+        self.plain_function(word, &format!("`{word}`"), operands, span)
     }
 
     fn plain_function(&mut self, word: &'a str, user: &str, operands: Vec<Operand<'a>>, span: Span) -> Expr {
@@ -106,6 +107,7 @@ impl<'a> Checker<'a> {
                 Some(of_one_value(word, only)),
             );
         }
+
         let (function, wanted, ty) = match word {
             "min" => return self.extreme(Function::Min, user, operands, span),
             "max" => return self.extreme(Function::Max, user, operands, span),
@@ -129,6 +131,7 @@ impl<'a> Checker<'a> {
             "digit" => (Function::Digit, Character, Integer),
             _ => (Function::Decimal, Fraction, Type::Text),
         };
+
         let check = |(place, operand)| match (function, place) {
             (Function::Len, _) => self.list(operand, user),
             (Function::Abs, _) if matches!(first, Type::Tuple(_)) => {

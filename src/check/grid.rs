@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use super::checker::Checker;
 use super::declarations::Meaning;
 use super::model::{AxisModel, Bounds};
+use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::expr::{Expr, Going, MAX_AXES, Type};
-use crate::syntax::tree::{Axis, Name, StatementKind};
+use crate::syntax::tree::{Axis, Name, Provides, StatementKind};
 
 pub(super) const DIRECTIONS: [(&str, Going); 4] =
     [("right", Going::Right), ("left", Going::Left), ("up", Going::Up), ("down", Going::Down)];
@@ -43,7 +44,7 @@ impl<'a> Checker<'a> {
         if names.len() == 1 { names[0].into() } else { format!("({})", names.join(", ")) }
     }
 
-    /// Declares the axes. Without them nothing has a type, and the check cannot go on.
+    /// Declares the axes. False if there are too many for the check to go on.
     pub fn lay_out_grid(&mut self) -> bool {
         let written = self.written_axes();
         if let Some(ninth) = written.get(MAX_AXES) {
@@ -53,31 +54,50 @@ impl<'a> Checker<'a> {
             self.report(report);
             return false;
         }
+
         for axis in written {
             let going = axis.going.as_ref().and_then(|word| self.going(word, written.len()));
+            self.declare(&axis.name, Meaning::Axis(self.axes()));
             self.add_axis(&axis.name, axis.span, going, axis.wrapping);
         }
         if written.is_empty() {
-            let Some(layer) = self.names.first_layer else {
-                let report = Diagnostic::new(Code::MissingStatement, "this spec has no `grid`")
-                    .help("say which cells there are, as in `grid 3 by 4` or `grid x in 0..5, y in 0..5`")
-                    .help("a `map`, a `layer` or `read m: map` also gives the grid its size");
-                self.report(report);
-                return false;
-            };
-            self.model.sizing_layer = Some(layer);
-            for name in DRAWN_AXES.iter() {
-                self.add_axis(name, self.model.layers[layer].span, None, false);
+            match self.names.first_layer {
+                Some(layer) if !self.may_be_broken(Provides::GRID) => self.take_axes_of(layer),
+                _ => self.guess_axes(),
             }
-            self.model.axes.iter_mut().for_each(|axis| axis.bounds.low = Some(Expr::integer(1)));
         }
+
         self.fill_in_goings();
         self.check_open_axes();
         true
     }
 
-    fn add_axis(&mut self, name: &'a Name, span: Span, going: Option<Going>, wrapping: bool) {
-        self.declare(name, Meaning::Axis(self.axes()));
+    fn take_axes_of(&mut self, layer: usize) {
+        self.model.sizing_layer = Some(layer);
+        for name in DRAWN_AXES.iter() {
+            self.declare(name, Meaning::Axis(self.axes()));
+            self.add_axis(name, self.model.layers[layer].span, None, false);
+        }
+        self.model.axes.iter_mut().for_each(|axis| axis.bounds.low = Some(Expr::integer(1)));
+    }
+
+    /// With the grid missing or broken, the rest is checked as if it had rows and columns.
+    fn guess_axes(&mut self) {
+        if !self.may_be_broken(Provides::GRID | Provides::LAYER) {
+            let report = Diagnostic::new(Code::MissingStatement, "this spec has no `grid`")
+                .help("say which cells there are, as in `grid 3 by 4` or `grid x in 0..5, y in 0..5`")
+                .help("a `map`, a `layer` or `read m: map` also gives the grid its size");
+            self.report(report);
+        }
+
+        self.grid_is_a_guess = true;
+        for name in DRAWN_AXES.iter() {
+            self.names.add_if_new(name, Meaning::Axis(self.axes()));
+            self.add_axis(name, Span::default(), None, false);
+        }
+    }
+
+    fn add_axis(&mut self, name: &Name, span: Span, going: Option<Going>, wrapping: bool) {
         let bounds = Bounds { low: None, high: None, span };
         self.model.axes.push(AxisModel { name: name.text.clone(), bounds, going, wrapping });
     }
@@ -140,6 +160,7 @@ impl<'a> Checker<'a> {
                 self.report(report);
             }
         }
+
         let Some(layer) = self.model.layers.first() else { return };
         let message = format!("the layer `{}` needs a bounded grid of one or two axes", layer.name);
         let report = Diagnostic::new(Code::Grid, message).at(layer.span, "this holds a value for each cell");
@@ -154,8 +175,8 @@ impl<'a> Checker<'a> {
 
     pub fn check_axis_bounds(&mut self) {
         for (index, axis) in self.written_axes().iter().enumerate() {
-            let [low, high] = [&axis.low, &axis.high]
-                .map(|end| end.as_ref().map(|end| self.constant_integer(end, "the size of the grid")));
+            let [low, high] =
+                [&axis.low, &axis.high].map(|end| end.as_ref().map(|end| self.constant_integer(end, Site::GridSize)));
             self.model.axes[index].bounds = Bounds { low, high, span: axis.span };
         }
     }

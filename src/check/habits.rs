@@ -1,7 +1,7 @@
 //! What the author most likely meant: near spellings, and the habits of other languages.
 
 use super::builtins::NAMES;
-use super::checker::Checker;
+use super::checker::{Checker, mistaken};
 use super::declarations::Meaning;
 use super::functions::{function_names, signature};
 use super::types::Operand;
@@ -94,6 +94,10 @@ impl<'a> Checker<'a> {
     }
 
     pub fn unknown_name(&mut self, name: &str, span: Span) -> Expr {
+        if self.grid_is_a_guess && ["x", "y", "z"].contains(&name) {
+            // The grid that is lacking would most likely declare it.
+            return mistaken(span);
+        }
         if let Some((usage, ..)) = signature(name) {
             let help = match name {
                 "sum" | "min" | "max" => format!("write `{usage}`, or for the cells stood on, `path_{name}(value)`"),
@@ -104,16 +108,18 @@ impl<'a> Checker<'a> {
             let report = Diagnostic::new(Code::Arguments, format!("`{name}` is a function, and needs arguments"));
             return self.reject(report.at(span, "expected `(…)` after this").help(help));
         }
+
         let report = Diagnostic::new(Code::UnknownName, format!("unknown name `{name}`")).at(span, "not declared");
-        let help = if self.has_readers() { self.meant_by(name) } else { String::new() };
+        let help = if self.may_suggest() { self.meant_by(name) } else { String::new() };
         self.reject(report.help(help))
     }
 
     fn meant_by(&self, name: &str) -> String {
-        let mut own = self.names.of_kind(|_| true);
+        let mut own = self.names.of_kind(|meaning| !matches!(meaning, Meaning::Broken));
         own.extend(self.scope.variables.iter().map(|(name, _)| *name));
         let all = || own.iter().copied().chain(NAMES);
         let declare = format!("declare it with `let {name} = …`, `param {name} = …` or `read {name}`");
+
         let binds = |kind: &StatementKind| match kind {
             StatementKind::Moves(moves) => moves.loops.iter().any(|(variable, _)| variable.text == name),
             _ => false,
@@ -123,6 +129,7 @@ impl<'a> Checker<'a> {
                 "`{name}` is known only in its own `moves` statement; elsewhere, a move's offset is `step`"
             );
         }
+
         if let Some(meant) = all().find(|known| known.to_lowercase() == name.to_lowercase()) {
             return format!("{} Upper and lower case differ", did_you_mean(meant));
         }
@@ -134,6 +141,7 @@ impl<'a> Checker<'a> {
         {
             return format!("write `{direction}`, or {declare}");
         }
+
         let layer = self.names.of_kind(|meaning| matches!(meaning, Meaning::Layer { .. })).first().copied();
         let of_the_cell = layer.filter(|_| ["grid", "board", "map", "layer", "cell", "value"].contains(&name));
         nearest(name, own.iter().copied())
@@ -159,6 +167,7 @@ impl<'a> Checker<'a> {
             let report = Diagnostic::new(Code::UnknownName, format!("unknown function `{word}`"));
             return self.reject(report.at(name.span, "not a function").help(help));
         }
+
         let mut report =
             Diagnostic::new(Code::Type, format!("`{word}` is not a function")).at(name.span, "this takes no `(…)`");
         let known = self.names.get(word).filter(|_| self.variable(word).is_none());
@@ -186,6 +195,7 @@ impl<'a> Checker<'a> {
             _ => Vec::new(),
         };
         let quoted: Vec<_> = words.iter().map(|one| format!("{one:?}")).collect();
+
         Some(match (operand.ty(), wanted) {
             (Text, Character) if words.len() == 1 => format!("a character has single quotes: `{}`", quoted[0]),
             (Text, Character) => "to test for any of several characters, write `c in \"RD\"`".into(),
@@ -204,17 +214,20 @@ impl<'a> Checker<'a> {
                      to read a map of digits as numbers, write `digits` in place of `map`"
                 )
             }
+
             (Character, Truth) => format!("compare it, as in `{it} == '#'`"),
             (Integer | Fraction, Truth) => format!("a number is never a condition: compare it, as in `{it} != 0`"),
             (Tuple(_), Truth) => format!("compare it, as in `here == {it}` or `step == {it}`"),
             (List(element), Truth) if **element == Truth => "write `all([…])` or `any([…])`".into(),
             (List(_), Truth) => format!("ask whether it holds something, as in `here in {it}`"),
+
             (Fraction, Integer) => "`/` gives an exact fraction; `//` divides and rounds down".into(),
             (Tuple(_), Integer | Fraction) => format!("take one part of it: `{it}[1]` is the first"),
             (List(_), Integer | Fraction) => format!(
                 "take an element, as in `{it}[1]`, or its `len` or `sum`\n\
                  if it has a value for each cell, make it a `layer`: its name is then its value here"
             ),
+
             (_, List(_)) if is_layer => format!(
                 "a layer's name is its value on one cell: along the path, use `path_sum({it})` and its like\n\
                  the grid's size is `rows` by `columns`, and all values are `[{it}[c] for c in where true]`"

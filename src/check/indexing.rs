@@ -46,9 +46,10 @@ impl<'a> Checker<'a> {
             let help = format!("write the whole cell in one pair of brackets: `{name}[{}]`", self.cell_pattern());
             return self.mismatch(&index, &format!("`{name}[…]`"), &self.describe_cell("a cell"), Some(help));
         }
-        if *index.ty() == Type::Unknown || self.stopped() {
+        if *index.ty() == Type::Unknown || self.past_a_limit() {
             return Expr::new(Op::Index, vec![mistaken(span), index.expr], Type::Unknown, span);
         }
+
         let coordinates = index.expr.parts();
         match self.names.get(name).map(|known| known.meaning) {
             Some(Meaning::Layer { .. }) => Expr::new(base.expr.op.clone(), coordinates, base.ty().clone(), span),
@@ -58,7 +59,7 @@ impl<'a> Checker<'a> {
                     copied += 1;
                     part.reads.contains(Reads::HERE)
                 });
-                self.take_room(copied);
+                self.count_terms(copied);
                 base.expr.on_cell(&coordinates)
             }
         }
@@ -69,6 +70,7 @@ impl<'a> Checker<'a> {
             let help = "a list of rows takes one index at a time: `t[i][j]`";
             return self.mismatch(&index, "an index", "an integer", Some(help.into()));
         }
+
         let written = index.term.is_some_and(|term| !matches!(term.kind, TermKind::Name(_)));
         let (index_span, position) = (index.span, self.expect(index, &Type::Integer, "an index"));
         let width = if let Type::Tuple(width) = *base.ty() { Some(width) } else { None };
@@ -93,6 +95,7 @@ impl<'a> Checker<'a> {
             }
             _ => {}
         }
+
         let ty = if width.is_some() { Type::Integer } else { base.ty().element() };
         Expr::new(Op::Index, vec![base.expr, position], ty, span)
     }

@@ -1,7 +1,7 @@
 //! Tuples, lists, ranges, comprehensions and `where`.
 
 use super::checker::{Checker, mistaken};
-use super::places::Place;
+use super::sites::Site;
 use super::types::{Operand, common, describe};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, List, Op, Pending, Type, Value, Variable};
@@ -114,6 +114,7 @@ impl<'a> Checker<'a> {
         let variable = self.variables_declared;
         self.variables_declared += 1;
         let value = Expr::new(Op::Variable(variable), Vec::new(), list.ty.element(), name.span);
+        self.note_type(name.span, &value.ty);
         self.scope.variables.push((&name.text, value));
         (variable, list)
     }
@@ -145,9 +146,9 @@ impl<'a> Checker<'a> {
     }
 
     pub fn cells_where(&mut self, condition: &'a Term, sorted_by: Option<&'a Term>, span: Span) -> Expr {
-        let mut args = vec![self.typed_in(condition, Place::CellAlone, &Type::Truth, "`where`")];
+        let mut args = vec![self.typed_in(condition, Site::Where, &Type::Truth)];
         if let Some(key) = sorted_by {
-            let key = self.placed_operand(key, Place::CellAlone, "`sorted by`");
+            let key = self.placed_operand(key, Site::SortedBy);
             args.push(self.ordered(key, "`sorted by`"));
         }
         Expr::new(Op::Pending(Pending::Where), args, Type::list(self.cell_type()), span)

@@ -18,25 +18,108 @@ mod moves;
 mod places;
 mod read_order;
 mod reads;
+mod recovery;
 mod results;
 pub(crate) mod rules;
 mod settings;
+mod sites;
 mod statements;
+mod symbols;
 mod terms;
+#[cfg(test)]
+mod tests;
 mod types;
 mod unrolling;
 mod warnings;
 
-use crate::diagnostic::Diagnostic;
-use crate::host::Budget;
+use crate::diagnostic::{Class, Diagnostic, Fallible};
+use crate::host::{Budget, Reservation};
 use crate::syntax::tree::{Name, Spec, Term};
+use crate::syntax::{self, Form, Parsed, SyntaxTree, sort_by_place};
 use checker::Checker;
 use model::Model;
+#[allow(unused_imports)]
+pub(crate) use symbols::{Symbol, SymbolIndex, SymbolKind};
 
-/// Checks a spec with these `param`s replaced. The model holds the warnings; a failure holds errors only.
+const BYTES_PER_STATEMENT: u64 = 600;
+
+/// All that tools can learn of a text, whatever mistakes it has.
+#[allow(dead_code)]
+pub(crate) struct Analysis {
+    pub tree: SyntaxTree,
+    pub spec: Spec,
+    /// Whether the text has no syntax mistake.
+    pub is_well_formed: bool,
+    /// `None` if there is any error.
+    pub model: Option<Model>,
+    /// In the order of the text: the errors or, without any, the warnings that the spec does not allow.
+    pub reports: Vec<Diagnostic>,
+    pub index: SymbolIndex,
+}
+
+/// Parses and checks a text. A failure holds its mistakes of both kinds, in the order of the text.
+pub(crate) fn load(text: &str, form: Form, budget: &Budget) -> Result<(Spec, Model), Vec<Diagnostic>> {
+    let parsed = syntax::parse(text, form, budget);
+    let model = check_parsed(&parsed, budget, None)?;
+    Ok((parsed.spec, model))
+}
+
+/// The same for tools, which also get the text's tree and the index of its names.
+#[allow(dead_code)]
+pub(crate) fn analyze(text: &str, form: Form, budget: &Budget) -> Analysis {
+    let (parsed, tree) = syntax::parse_losslessly(text, form, budget);
+    let mut index = SymbolIndex::default();
+    let (model, reports) = match check_parsed(&parsed, budget, Some((text, &mut index))) {
+        Ok(model) => {
+            let shown = model.warnings.iter().filter(|warning| !model.allowed.contains(&warning.code));
+            let reports = shown.cloned().collect();
+            (Some(model), reports)
+        }
+        Err(errors) => (None, errors),
+    };
+    Analysis { tree, is_well_formed: parsed.mistakes.is_empty(), spec: parsed.spec, model, reports, index }
+}
+
+/// Checks a sound spec with these `param`s replaced. The model holds the warnings; a failure holds errors only.
 ///
 /// The spec is first checked as it stands, so that whatever fails afterwards is the fault of a setting.
 pub(crate) fn check(spec: &Spec, settings: &[(Name, Term)], budget: &Budget) -> Result<Model, Vec<Diagnostic>> {
-    let written = Checker::new(spec, budget).check(&[])?;
-    if settings.is_empty() { Ok(written.model) } else { settings::apply(spec, written, settings, budget) }
+    let written = Checker::check(spec, &[], budget, false);
+    if settings.is_empty() || !written.is_sound() {
+        return written.into_model();
+    }
+    settings::apply(spec, written, settings, budget)
+}
+
+/// Checks what was parsed of a text, and fills in its index if one is given.
+fn check_parsed(
+    parsed: &Parsed,
+    budget: &Budget,
+    index: Option<(&str, &mut SymbolIndex)>,
+) -> Result<Model, Vec<Diagnostic>> {
+    let mut mistakes = parsed.mistakes.clone();
+    if !parsed.is_whole() {
+        return Err(mistakes);
+    }
+
+    let outcome = hold_statements(&parsed.spec, budget).map_err(|limit| vec![limit]).and_then(|_held| {
+        let mut checker = Checker::check(&parsed.spec, &[], budget, index.is_some());
+        if let Some((text, index)) = index {
+            *index = SymbolIndex::new(&mut checker, text);
+        }
+        checker.into_model()
+    });
+    if mistakes.is_empty() {
+        return outcome;
+    }
+
+    // A limit of the checker says less than the mistakes that are known already.
+    mistakes.extend(outcome.err().into_iter().flatten().filter(|error| error.code.class() != Class::Limit));
+    sort_by_place(&mut mistakes);
+    Err(mistakes)
+}
+
+/// The checker counts what it builds; the statements stay in memory beside that.
+fn hold_statements(spec: &Spec, budget: &Budget) -> Fallible<Reservation> {
+    budget.reserve(spec.statements.len() as u64 * BYTES_PER_STATEMENT, "the statements of the spec")
 }

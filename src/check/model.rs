@@ -102,7 +102,8 @@ pub(crate) enum CellsItem {
     /// A constant: a cell, an edge (in `block` only), or a list of these or of such lists, `where` included.
     Listed {
         value: Expr,
-        /// One cell or edge written in the statement itself, with numbers only. A written list gives an item an element.
+        /// One cell or edge written in the statement itself, with numbers only.
+        /// Each element of a written list is an item of its own.
         direct: bool,
     },
 }

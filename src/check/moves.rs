@@ -2,8 +2,8 @@
 
 use super::checker::Checker;
 use super::declarations::Meaning;
-use super::places::Place;
 use super::rules::MoveRule;
+use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::expr::{Expr, Op, Reads, Type, Value};
 use crate::syntax::tree::{Moves, Name, Term};
@@ -23,13 +23,13 @@ fn and_parts(condition: Expr) -> Vec<Expr> {
 impl<'a> Checker<'a> {
     pub fn check_moves(&mut self, moves: &'a Moves, span: Span) {
         let declare = |(name, list): &'a (Name, Term)| {
-            let list = self.placed_operand(list, Place::OnCell, "`for`");
+            let list = self.placed_operand(list, Site::For);
             self.declare_variable(name, list)
         };
         let loops: Vec<_> = moves.loops.iter().map(declare).collect();
-        let offsets = self.offsets(&moves.offsets, Place::OnCell, "a move's offset");
-        let guard =
-            moves.guard.as_ref().map(|guard| self.typed_in(guard, Place::OnMove, &Type::Truth, "a move's `if`"));
+        let offsets = self.offsets(&moves.offsets, Site::Offset);
+
+        let guard = moves.guard.as_ref().map(|guard| self.typed_in(guard, Site::Guard, &Type::Truth));
         let mut early = guard.map(and_parts).unwrap_or_default();
         let late = early.split_off(early.iter().take_while(|part| !part.reads.intersects(Reads::MOVE)).count());
         let early_guard = match (Expr::all(early), &moves.guard) {
@@ -37,13 +37,14 @@ impl<'a> Checker<'a> {
             (always, Some(written)) if always.is_true() => Expr::constant(Value::Int(1), Type::Truth, written.span),
             (guard, _) => guard,
         };
+
         let rule = MoveRule {
             slide: moves.slide,
             offsets: Expr::integer(0),
             loops,
             early_guard,
             late_guard: Expr::all(late),
-            weight: self.weight(moves.weight.as_ref(), Place::OnMove, "a move's `weight`"),
+            weight: self.weight(moves.weight.as_ref(), Site::MoveWeight),
             sets: self.sets(&moves.sets),
             span,
         };
@@ -51,8 +52,8 @@ impl<'a> Checker<'a> {
         self.model.rules.moves.extend(offsets.into_iter().map(|offsets| MoveRule { offsets, ..rule.clone() }));
     }
 
-    pub fn weight(&mut self, weight: Option<&'a Term>, place: Place, user: &str) -> Expr {
-        weight.map_or(Expr::integer(1), |weight| self.typed_in(weight, place, &Type::Fraction, user))
+    pub fn weight(&mut self, weight: Option<&'a Term>, site: Site) -> Expr {
+        weight.map_or(Expr::integer(1), |weight| self.typed_in(weight, site, &Type::Fraction))
     }
 
     fn sets(&mut self, sets: &'a [(Name, Term)]) -> Vec<(usize, Expr)> {
@@ -61,7 +62,10 @@ impl<'a> Checker<'a> {
         for (name, term) in sets {
             let found = self.names.find(&name.text).map(|found| (found, self.names.all[found].meaning));
             let Some((declaration, Meaning::Track { fact, .. })) = found else {
-                self.refuse_set(name);
+                if !self.is_broken(&name.text) {
+                    self.refuse_set(name);
+                }
+                self.term(term);
                 continue;
             };
             if let Some(earlier) = spans.insert(fact, name.span) {
@@ -85,7 +89,7 @@ impl<'a> Checker<'a> {
                 .help(format!("a value that changes along the path is declared as `track {text} = FIRST`")),
             None => {
                 let tracks = || self.names.of_kind(|meaning| matches!(meaning, Meaning::Track { .. }));
-                let help = match self.has_readers().then(|| nearest(text, tracks())).flatten() {
+                let help = match self.may_suggest().then(|| nearest(text, tracks())).flatten() {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => format!("declare it with its first value: `track {text} = 0`"),
                 };

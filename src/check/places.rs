@@ -1,8 +1,10 @@
 //! Where an expression is evaluated, and what it may read there.
 
 use super::checker::Checker;
+use super::facts::PATH_FUNCTIONS;
+use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::expr::{Expr, Op, Reads, Type};
+use crate::expr::{Expr, Op, Outcome, Reads, Type};
 use crate::syntax::tree::Term;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -50,12 +52,13 @@ pub(super) fn first_reading(mut expr: &Expr, reads: Reads) -> &Expr {
 }
 
 impl<'a> Checker<'a> {
-    /// Checks a term that `user` evaluates in this place.
-    pub fn placed(&mut self, term: &'a Term, place: Place, user: &str) -> Expr {
-        let expr = self.term(term);
+    /// Checks a term, and that it reads only what this site sees.
+    pub fn placed(&mut self, term: &'a Term, site: Site) -> Expr {
+        let (expr, place, user) = (self.term(term), site.place(), site.name());
         if expr.reads_only(place.sees()) {
             return expr;
         }
+
         let leaf = first_reading(&expr, !place.sees());
         let word = self.word(leaf);
         let nature = match leaf.op {
@@ -64,6 +67,7 @@ impl<'a> Checker<'a> {
             Op::Outcome(_) => "is known only once all paths are counted",
             _ => "depends on the path so far",
         };
+
         let mut report = Diagnostic::new(Code::Place, format!("`{word}` cannot be used in {user}"));
         let inside = leaf.span.source == term.span.source && term.span.bytes().contains(&leaf.span.bytes().start);
         report = if inside {
@@ -73,7 +77,7 @@ impl<'a> Checker<'a> {
                 .at(term.span, format!("this uses `{word}`, but {user} {}", place.limit()))
                 .at(leaf.span, format!("this {nature}"))
         };
-        let help = repair(&leaf.op, word, place, user);
+        let help = repair(&leaf.op, word, site);
         self.reject(report.help(help))
     }
 
@@ -88,49 +92,43 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn repair(op: &Op, word: &str, place: Place, user: &str) -> String {
-    let fact = if word.starts_with("path_") || ["move_sum", "visited", "occurrences"].contains(&word) {
-        format!("{word}(…)")
-    } else {
-        word.into()
-    };
-    match (op, place) {
-        (Op::Outcome(_), _) if word == "count" => {
+fn repair(op: &Op, word: &str, site: Site) -> String {
+    let fact = if PATH_FUNCTIONS.contains(&word) { format!("{word}(…)") } else { word.into() };
+    match (op, site) {
+        (Op::Outcome(Outcome::Count), _) => {
             "only `print` sees `count`; the number of moves made so far is `steps`".into()
         }
-        (Op::Outcome(_), _) if word == "total" => {
+        (Op::Outcome(Outcome::Total(_)), _) => {
             "only `print` sees `total`; the sum along one path is `path_sum(…)`".into()
         }
         (Op::Outcome(_), _) => format!("only `print` sees `{word}`"),
-        (Op::Next(_) | Op::Here(_), _) if user == "`visited`" => {
+
+        (Op::Next(_) | Op::Here(_), Site::Visited) => {
             "`visited` counts fixed cells, as in `visited(keys)` or `visited(where a > 0)`\n\
                  to keep a path off its own cells, write `no revisits`"
                 .into()
         }
-        (Op::Next(_) | Op::Step(_), Place::OnCell) if user == "`path_sum`" => {
-            "to add up something of each move, write `move_sum(…)`".into()
-        }
-        (Op::Next(_) | Op::Step(_), Place::OnCell) if user == "a move's offset" || user == "`for`" => {
+        (Op::Next(_) | Op::Step(_), Site::PathSum) => "to add up something of each move, write `move_sum(…)`".into(),
+        (Op::Next(_) | Op::Step(_), Site::Offset | Site::For) => {
             format!("`{word}` follows from the offset: test it in the move's `if`")
         }
         (Op::Next(_) | Op::Step(_), _) => {
             let instead = if word == "step" { "the latest offset is `last`" } else { "the cell stood on is `here`" };
             format!("{instead}\nfor a rule about moves, write `forbid …`, or `if …` after the offsets in `moves`")
         }
-        (_, Place::Result) => format!(
+
+        (_, Site::Print) => format!(
             "for each value its own count: `print count by {fact}`\n\
              for the sum over all paths: `print total({fact})`\n\
              for the highest or lowest: `maximize {fact}` or `minimize {fact}`, and `print best`"
         ),
-        (Op::Here(_), _) if ["`start`", "`end`", "`block`", "`stop`", "`visit`"].contains(&user) => {
+        (Op::Here(_), Site::Start | Site::End | Site::Block | Site::Stop | Site::Visit) => {
             "to choose cells by a condition, put `where` before it".into()
         }
-        (Op::Here(_), _) if user == "a `param`" => "name an expression of the cell with `let`".into(),
+        (Op::Here(_), Site::Param) => "name an expression of the cell with `let`".into(),
         (Op::Here(_), _) => "use numbers, `param`s and values that are read; a rule for each cell is `keep …`".into(),
-        _ if user == "a track's first value" => {
-            "begin with a value of the start cell, and use this after `then`".into()
-        }
-        _ if user == "a `param`" => "name an expression of the path with `let`".into(),
+        (_, Site::FirstValue) => "begin with a value of the start cell, and use this after `then`".into(),
+        (_, Site::Param) => "name an expression of the path with `let`".into(),
         _ => "a rule about the path is `keep …`, for every cell stood on, or `require …`, for the last".into(),
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::checker::Checker;
+use super::checker::{Checker, STATEMENT_WORK};
 use super::declarations::is_layer;
 use super::model::{CellsItem, InputStep, Model, Read};
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -159,6 +159,7 @@ fn circles(model: &Model) -> Vec<Diagnostic> {
             reports.push(report);
         }
     });
+
     let through_itself = |span, label| {
         Diagnostic::new(Code::Circular, "`block` is defined through itself")
             .at(span, label)
@@ -193,14 +194,19 @@ impl Checker<'_> {
             .iter()
             .flat_map(|repeat| [timeline.wait(&repeat.times)].into_iter().chain(repeat.steps.iter().map(wait_of)));
         let waits = model.header.iter().map(wait_of).chain(repeated).enumerate();
-        let (in_time, mut awaited) = (waits.take_while(|_| self.budget.check_time().is_ok()), FxHashSet::default());
-        reports.extend(
-            in_time
-                .filter(|(step, wait)| wait.steps > *step && awaited.insert(wait.steps))
-                .map(|(step, wait)| timeline.too_early(wait, step)),
-        );
+
+        let mut awaited = FxHashSet::default();
+        for (step, wait) in waits {
+            // One step can wait for an expression of any size, so each looks at the clock.
+            if let Err(limit) = self.budget.spend(STATEMENT_WORK) {
+                reports.push(limit);
+                break;
+            }
+            if wait.steps > step && awaited.insert(wait.steps) {
+                reports.push(timeline.too_early(wait, step));
+            }
+        }
         reports.into_iter().for_each(|report| self.report(report));
-        self.stopped();
 
         let Some(repeat) = &mut self.model.repeat else { return };
         let place = |condition: Expr| (timeline.wait([&condition]).steps.saturating_sub(timeline.case), condition);

@@ -2,10 +2,10 @@
 
 use super::checker::Checker;
 use super::model::{InputStep, Read, Repeat};
-use super::places::Place;
+use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Type};
-use crate::syntax::tree::{ReadItem, Shape, StatementKind, Term};
+use crate::syntax::tree::{Provides, ReadItem, Shape, StatementKind, Term};
 
 impl<'a> Checker<'a> {
     pub fn check_reads(&mut self) {
@@ -24,15 +24,17 @@ impl<'a> Checker<'a> {
                     }
                 }
                 StatementKind::Repeat(times) => {
-                    let times = times.as_ref().map(|times| self.constant_integer(times, "`repeat`"));
+                    let times = times.as_ref().map(|times| self.constant_integer(times, Site::Repeat));
                     self.model.repeat.get_or_insert(Repeat { times, steps: Vec::new(), span: statement.span });
                 }
                 StatementKind::Until { condition, early } => {
-                    let condition = self.typed_in(condition, Place::Constant, &Type::Truth, "`until`");
+                    let condition = self.typed_in(condition, Site::Until, &Type::Truth);
                     let repeat = self.find_statement(|kind| matches!(kind, StatementKind::Repeat(_)));
+                    let repeat_is_broken = self.may_be_broken(Provides::REPEAT);
                     match &mut self.model.repeat {
                         _ if *early && repeat.is_some() => early_ends.push(condition),
                         Some(repeat) => repeat.steps.push(InputStep::Until(condition)),
+                        None if repeat_is_broken => {}
                         None => self.report(
                             Diagnostic::new(Code::MissingStatement, "`until` needs a `repeat` above it")
                                 .at(statement.span, "this ends a run of cases")
@@ -45,11 +47,12 @@ impl<'a> Checker<'a> {
                 _ => {}
             }
         }
+
         self.check_order(early_ends);
     }
 
     fn read(&mut self, item: &'a ReadItem, target: usize, statement: Span) -> Read {
-        let mut count = |term: &'a Term| -> Expr { self.constant_integer(term, "the count in a `read`") };
+        let mut count = |term: &'a Term| -> Expr { self.constant_integer(term, Site::ReadCount) };
         let shape = match &item.shape {
             Shape::Integer => Shape::Integer,
             Shape::Cell => Shape::Cell,
@@ -65,11 +68,12 @@ impl<'a> Checker<'a> {
             Shape::Digits => Shape::Digits,
             Shape::Entries { count: term } => Shape::Entries { count: count(term) },
         };
+
         Read {
             name: item.name.text.clone(),
             target,
             shape,
-            range: item.range.as_ref().map(|range| self.bounds(range, "the range of a `read`", false)),
+            range: item.range.as_ref().map(|range| self.bounds(range, Site::ReadRange)),
             alphabet: item.alphabet.as_ref().map(|(alphabet, _)| alphabet.chars().collect()),
             span: item.span,
             statement,

@@ -1,12 +1,12 @@
 //! `print`, and the types of what it can ask.
 
-use super::checker::Checker;
-use super::places::Place;
+use super::checker::{Checker, mistaken};
 use super::rules::Print;
+use super::sites::Site;
 use super::types::{common, counted, describe};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Op, Outcome, Type};
-use crate::syntax::tree::{StatementKind, Term};
+use crate::syntax::tree::{Provides, StatementKind, Term};
 
 impl<'a> Checker<'a> {
     /// The type of a weighted sum of such terms. It is unknown until `print`, which alone may use it, is checked.
@@ -21,6 +21,9 @@ impl<'a> Checker<'a> {
 
     pub fn best(&mut self, span: Span) -> Expr {
         if self.find_statement(|kind| matches!(kind, StatementKind::Objective { .. })).is_none() {
+            if self.may_be_broken(Provides::OBJECTIVE) {
+                return mistaken(span);
+            }
             let report = Diagnostic::new(Code::MissingStatement, "`best` needs a `minimize` or a `maximize`")
                 .at(span, "nothing says which paths are best")
                 .help("add a line such as `minimize steps` or `maximize path_sum(…)`");
@@ -34,6 +37,7 @@ impl<'a> Checker<'a> {
         let starts = self.model.starts.iter().map(|(_, weight)| weight);
         let mut weights = self.model.rules.moves.iter().map(|rule| &rule.weight).chain(starts);
         self.fractional_weights = Some(weights.any(|weight| weight.ty == Type::Fraction));
+
         for statement in &self.spec.statements {
             if let StatementKind::Print { items, key, over } = &statement.kind {
                 let print = self.print(items, key.as_ref(), over.as_ref(), statement.span);
@@ -49,15 +53,16 @@ impl<'a> Checker<'a> {
 
     fn print(&mut self, items: &'a [Term], key: Option<&'a Term>, over: Option<&'a Term>, span: Span) -> Print {
         self.scope.printing = true;
-        let items = items.iter().map(|item| self.placed(item, Place::Result, "`print`")).collect();
+        let items = items.iter().map(|item| self.placed(item, Site::Print)).collect();
         self.scope.printing = false;
+
         let key = key.map(|key| {
-            let mut key = self.placed_operand(key, Place::OnCell, "`by`");
+            let mut key = self.placed_operand(key, Site::By);
             key.expr = self.ordered(key.clone(), "`by`");
             key
         });
         let over = over.map(|over| {
-            let keys = self.placed_operand(over, Place::Constant, "`over`");
+            let keys = self.placed_operand(over, Site::Over);
             let list = self.list(keys.clone(), "`over`");
             match &key {
                 Some(key) if common(key.ty(), &list.ty.element()).is_none() => {

@@ -1,6 +1,6 @@
 //! Replaced `param`s, from `--set` or from an example's `with`.
 
-use super::checker::{Checked, Checker};
+use super::checker::Checker;
 use super::declarations::Meaning;
 use super::model::Model;
 use super::types::{common, describe};
@@ -12,24 +12,27 @@ use crate::syntax::tree::{Example, Name, Spec, Term};
 /// Checks again, with the settings, a spec that is sound as `written`. Every error has a label on a setting.
 pub(super) fn apply(
     spec: &Spec,
-    written: Checked,
+    written: Checker,
     settings: &[(Name, Term)],
     budget: &Budget,
 ) -> Result<Model, Vec<Diagnostic>> {
-    let params: Vec<_> = written.params.iter().map(|(name, _)| name.text.as_str()).collect();
+    let written_types = written.names.param_types();
+    let params: Vec<_> = written_types.iter().map(|(name, _)| name.text.as_str()).collect();
     let unknown = settings.iter().filter(|(name, _)| !params.contains(&name.text.as_str()));
     let errors: Vec<_> = unknown.map(|(name, _)| no_such_param(name, &params)).collect();
     if !errors.is_empty() {
         return Err(errors);
     }
-    let mut checker = Checker::new(spec, budget);
-    let outcome = checker.check(settings);
-    let errors = misfits(&written.params, &checker.names.param_types(), settings);
+
+    let checker = Checker::check(spec, settings, budget, false);
+    let errors = misfits(&written_types, &checker.names.param_types(), settings);
     if !errors.is_empty() {
         return Err(errors);
     }
-    let mut model =
-        outcome.map_err(|errors| errors.into_iter().map(|error| blame(error, settings)).collect::<Vec<_>>())?.model;
+    let mut model = checker
+        .into_model()
+        .map_err(|errors| errors.into_iter().map(|error| blame(error, settings)).collect::<Vec<_>>())?;
+
     // A name that only a replaced value uses is still of use.
     let is_unused = |warning: &Diagnostic| warning.code == Code::Unused;
     model.warnings.retain(|warning| !is_unused(warning));
@@ -82,8 +85,8 @@ impl Checker<'_> {
     pub fn check_example(&mut self, example: &Example) {
         let is_param = |meaning| matches!(meaning, Meaning::Param(_));
         for (name, _) in &example.settings {
-            if !self.names.get(&name.text).is_some_and(|known| is_param(known.meaning)) {
-                let params = if self.has_readers() { self.names.of_kind(is_param) } else { Vec::new() };
+            if !self.is_broken(&name.text) && !self.names.get(&name.text).is_some_and(|known| is_param(known.meaning)) {
+                let params = if self.may_suggest() { self.names.of_kind(is_param) } else { Vec::new() };
                 self.report(no_such_param(name, &params));
             }
         }

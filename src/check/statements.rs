@@ -1,12 +1,12 @@
 //! The statements that describe the paths, and which of them a spec must have, or may have only once.
 
-use super::checker::Checker;
+use super::checker::{Checker, STATEMENT_WORK};
 use super::model::{Bounds, WaypointsModel};
-use super::places::Place;
 use super::rules::{Objective, Rule};
+use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Op, Type};
-use crate::syntax::tree::{Statement, StatementKind, Term, TermKind};
+use crate::syntax::tree::{Provides, Statement, StatementKind, Term, TermKind};
 
 impl<'a> Checker<'a> {
     /// The place of the `grid`, `mod`, `repeat` or objective.
@@ -31,6 +31,7 @@ impl<'a> Checker<'a> {
                 ),
                 _ => continue,
             };
+
             let kind = std::mem::discriminant(&statement.kind);
             match self.find_statement(|earlier| std::mem::discriminant(earlier) == kind) {
                 None => self.singles.push(statement),
@@ -46,13 +47,15 @@ impl<'a> Checker<'a> {
 
     pub fn require_statements(&mut self) {
         let has = |wanted: fn(&StatementKind) -> bool| self.spec.statements.iter().any(|one| wanted(&one.kind));
-        let starts = has(|kind| matches!(kind, StatementKind::Start { .. }));
-        let ends = has(|kind| matches!(kind, StatementKind::End(_) | StatementKind::Closed));
-        if !has(|kind| matches!(kind, StatementKind::Moves(_))) {
+        let starts = self.may_be_broken(Provides::START) || has(|kind| matches!(kind, StatementKind::Start { .. }));
+        let ends = self.may_be_broken(Provides::END)
+            || has(|kind| matches!(kind, StatementKind::End(_) | StatementKind::Closed));
+        if !self.may_be_broken(Provides::MOVES) && !has(|kind| matches!(kind, StatementKind::Moves(_))) {
             let report = Diagnostic::new(Code::MissingStatement, "this spec has no `moves`")
                 .help("say how a path goes on, as in `moves right, down` or `slide orthogonal`");
             self.report(report);
         }
+
         let axes = self.written_axes();
         let cell = if axes.len() == 1 { "0".into() } else { format!("({})", vec!["0"; axes.len()].join(", ")) };
         if let Some(axis) = axes.iter().find(|axis| !starts && axis.low.is_none()) {
@@ -66,7 +69,6 @@ impl<'a> Checker<'a> {
                 .at(axis.span, format!("`{}` has no highest value for paths to end at", axis.name.text))
                 .help(format!("name the cell, as in `end {}`", cell.replace('0', "5")))
                 .help("or write `end anywhere`, or `closed` for paths that return to their start");
-
             self.report(report);
         }
     }
@@ -76,7 +78,7 @@ impl<'a> Checker<'a> {
         let (tracks, others): (Vec<_>, Vec<_>) =
             self.spec.statements.iter().partition(|statement| matches!(statement.kind, StatementKind::Track { .. }));
         for statement in tracks.into_iter().chain(others) {
-            if self.stopped() {
+            if self.is_stopped_after(STATEMENT_WORK) {
                 return;
             }
             self.check_statement(statement);
@@ -87,45 +89,46 @@ impl<'a> Checker<'a> {
         let span = statement.span;
         match &statement.kind {
             StatementKind::Start { cells, weight } => {
-                let cells = self.cell_set(cells, "`start`", span);
-                let weight = self.weight(weight.as_ref(), Place::CellAlone, "a start's `weight`");
+                let cells = self.cell_set(cells, Site::Start, span);
+                let weight = self.weight(weight.as_ref(), Site::StartWeight);
                 self.model.starts.push((cells, weight));
             }
             StatementKind::End(cells) => {
-                let cells = self.cell_set(cells, "`end`", span);
+                let cells = self.cell_set(cells, Site::End, span);
                 self.model.ends.push(cells);
             }
             StatementKind::Block(cells) => {
-                let cells = self.cell_set(cells, "`block`", span);
+                let cells = self.cell_set(cells, Site::Block, span);
                 self.model.blocks.push(cells);
             }
             StatementKind::Stop(cells) => {
-                let cells = self.cell_set(cells, "`stop`", span);
+                let cells = self.cell_set(cells, Site::Stop, span);
                 self.model.stops.push(cells);
             }
             &StatementKind::Visit { ref cells, mandatory, ordered } => {
-                let cells = self.cell_set(cells, "`visit`", span);
+                let cells = self.cell_set(cells, Site::Visit, span);
                 self.model.waypoints.push(WaypointsModel { cells, mandatory, ordered });
             }
+
             StatementKind::Moves(moves) => self.check_moves(moves, span),
             StatementKind::Forbid(condition) => {
-                let rule = self.rule(condition, Place::OnMove, "`forbid`", span);
+                let rule = self.rule(condition, Site::Forbid, span);
                 self.model.rules.forbids.push(rule);
             }
             StatementKind::Keep(condition) => {
-                let rule = self.rule(condition, Place::OnCell, "`keep`", span);
+                let rule = self.rule(condition, Site::Keep, span);
                 self.model.rules.keeps.push(rule);
             }
             StatementKind::Require(condition) => {
-                let rule = self.rule(condition, Place::OnCell, "`require`", span);
+                let rule = self.rule(condition, Site::Require, span);
                 self.model.rules.requires.push(rule);
             }
             StatementKind::Length(length) => {
-                let bounds = self.bounds(length, "`length`", true);
+                let bounds = self.bounds(length, Site::Length);
                 self.model.lengths.push(Bounds { span, ..bounds });
             }
             StatementKind::Avoid(offsets) => {
-                let pattern = self.pattern(offsets, "`avoid`", span);
+                let pattern = self.pattern(offsets, Site::Avoid, span);
                 self.model.rules.avoids.push(pattern);
             }
             StatementKind::NoRevisits => self.model.rules.no_revisits = Some(span),
@@ -133,14 +136,15 @@ impl<'a> Checker<'a> {
             StatementKind::Closed => self.model.rules.closed = Some(span),
             StatementKind::Track { name, then, .. } => self.check_track(name, then.as_ref()),
             &StatementKind::Objective { maximize, ref value } => {
-                let user = if maximize { "`maximize`" } else { "`minimize`" };
-                let operand = self.placed_operand(value, Place::OnCell, user);
-                let value = self.ordered(operand, user);
+                let site = if maximize { Site::Maximize } else { Site::Minimize };
+                let operand = self.placed_operand(value, site);
+                let value = self.ordered(operand, site.name());
                 self.model.rules.objective.get_or_insert(Objective { maximize, value, span });
             }
-            StatementKind::Mod(modulus) => self.model.modulus = Some(self.constant_integer(modulus, "`mod`")),
+
+            StatementKind::Mod(modulus) => self.model.modulus = Some(self.constant_integer(modulus, Site::Mod)),
             StatementKind::Assume(promise) => {
-                let promise = self.typed_in(promise, Place::Constant, &Type::Truth, "`assume`");
+                let promise = self.typed_in(promise, Site::Assume, &Type::Truth);
                 self.model.assumes.push(promise);
             }
             StatementKind::Example(example) => self.check_example(example),
@@ -149,16 +153,17 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn rule(&mut self, condition: &'a Term, place: Place, user: &str, span: Span) -> Rule {
-        Rule { condition: self.typed_in(condition, place, &Type::Truth, user), span }
+    fn rule(&mut self, condition: &'a Term, site: Site, span: Span) -> Rule {
+        Rule { condition: self.typed_in(condition, site, &Type::Truth), span }
     }
 
-    /// A range whose ends may be open, the name of a range, or if `single` one integer.
-    pub fn bounds(&mut self, term: &'a Term, user: &str, single: bool) -> Bounds {
+    /// A range whose ends may be open, the name of a range, or for `length` one integer.
+    pub fn bounds(&mut self, term: &'a Term, site: Site) -> Bounds {
+        let (user, single) = (site.name(), site == Site::Length);
         let [low, high] = if let TermKind::Range(low, high) = &term.kind {
-            [low, high].map(|end| end.as_ref().map(|end| self.constant_integer(end, user)))
+            [low, high].map(|end| end.as_ref().map(|end| self.constant_integer(end, site)))
         } else {
-            let operand = self.placed_operand(term, Place::Constant, user);
+            let operand = self.placed_operand(term, site);
             match operand.ty() {
                 _ if operand.expr.op == Op::Range => [0, 1].map(|end| Some(operand.expr.args[end].clone())),
                 Type::Unknown => [None, None],

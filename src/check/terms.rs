@@ -22,11 +22,17 @@ fn text(words: &str, span: Span) -> Expr {
 
 impl<'a> Checker<'a> {
     pub fn term(&mut self, term: &'a Term) -> Expr {
-        self.take_room(1);
-        let expr = if self.past_a_limit() { mistaken(term.span) } else { self.unmeasured(term) };
+        self.count_terms(1);
+        let expr = if self.past_a_limit() { mistaken(term.span) } else { self.term_of_any_size(term) };
+        self.note_type(term.span, &expr.ty);
+        // What is done with an expression may walk through all of it, however short its term is.
+        if self.is_stopped_after(expr.size.into()) {
+            return mistaken(term.span);
+        }
         if expr.size <= MAX_SIZE && expr.depth <= MAX_DEPTH {
             return expr;
         }
+
         let owner = self.scope.owner.map(|owner| self.names.all[owner].name);
         let subject = owner.map_or("this expression".into(), |name| format!("`{}`", name.text));
         let (code, excess) = if expr.size > MAX_SIZE {
@@ -40,7 +46,7 @@ impl<'a> Checker<'a> {
         self.reject(report)
     }
 
-    fn unmeasured(&mut self, term: &'a Term) -> Expr {
+    fn term_of_any_size(&mut self, term: &'a Term) -> Expr {
         let span = term.span;
         match &term.kind {
             TermKind::Integer(value) => integer(*value, span),
@@ -50,12 +56,14 @@ impl<'a> Checker<'a> {
             TermKind::Text { pieces, .. } if self.scope.printing => self.formatted(pieces, span),
             TermKind::Text { plain, .. } => text(plain, span),
             TermKind::Name(name) => self.name(name, span),
+
             TermKind::Tuple(parts) => self.tuple(parts, span),
             TermKind::Numbers(parts) if self.axes() > 1 && parts.len() > 1 => self.tuple(parts, span),
             TermKind::List(elements) | TermKind::Numbers(elements) => self.written_list(elements, span),
             TermKind::Comprehension { element, loops, condition } => {
                 self.comprehension(element, loops, condition.as_deref(), span)
             }
+
             TermKind::Call(name, arguments) => self.call(name, arguments, span),
             TermKind::Index(base, index) => self.index(base, index, span),
             TermKind::Negate(operand) => self.negate(operand, span),
@@ -85,6 +93,7 @@ impl<'a> Checker<'a> {
         let Some(found) = self.names.find(name) else {
             return self.built_in(name, span).unwrap_or_else(|| self.unknown_name(name, span));
         };
+
         self.names.all[found].used |= self.scope.owner != Some(found);
         match self.names.all[found].meaning {
             Meaning::Param(_) | Meaning::Let(_) => self.definition(found),
@@ -101,10 +110,11 @@ impl<'a> Checker<'a> {
             Meaning::Input { input, item } => {
                 self.leaf(Op::Pending(Pending::Input(input)), self.input_type(item), name, span)
             }
+            Meaning::Broken => mistaken(span),
         }
     }
 
-    fn input_type(&self, item: &ReadItem) -> Type {
+    pub fn input_type(&self, item: &ReadItem) -> Type {
         match item.shape {
             Shape::Cell => self.cell_type(),
             Shape::Cells { .. } => Type::list(self.cell_type()),
@@ -136,7 +146,8 @@ impl<'a> Checker<'a> {
         let condition = |term| {
             let operand = self.operand(term);
             if goes_on_comparing && operand.expr.as_constant().is_some() && !fits(operand.ty(), &Type::Truth) {
-                let help = "each side is a whole comparison, as in `a == 1 or a == 2`; shorter is `a in [1, 2]`, or `c in \"RD\"`";
+                let help = "each side is a whole comparison, as in `a == 1 or a == 2`; shorter is `a in [1, 2]`, \
+                            or `c in \"RD\"`";
                 return self.mismatch(&operand, user, "a condition", Some(help.into()));
             }
             self.expect(operand, &Type::Truth, user)

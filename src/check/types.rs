@@ -1,7 +1,7 @@
 //! What fits where, and how a type is spoken of.
 
 use super::checker::{Checker, mistaken};
-use super::places::Place;
+use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Type};
 use crate::syntax::tree::{Term, TermKind};
@@ -95,11 +95,11 @@ impl<'a> Checker<'a> {
         Operand { expr: self.term(term), span: term.span, term: Some(term) }
     }
 
-    pub fn placed_operand(&mut self, term: &'a Term, place: Place, user: &str) -> Operand<'a> {
-        Operand { expr: self.placed(term, place, user), span: term.span, term: Some(term) }
+    pub fn placed_operand(&mut self, term: &'a Term, site: Site) -> Operand<'a> {
+        Operand { expr: self.placed(term, site), span: term.span, term: Some(term) }
     }
 
-    /// The operand as a value of type `wanted`, which `user` needs.
+    /// The operand as a value of type `wanted`. `user` is what reports call the form that needs it.
     pub fn expect(&mut self, operand: Operand<'a>, wanted: &Type, user: &str) -> Expr {
         if fits(operand.ty(), wanted) {
             return operand.expr;
@@ -143,13 +143,13 @@ impl<'a> Checker<'a> {
         self.expect(operand, wanted, user)
     }
 
-    pub fn typed_in(&mut self, term: &'a Term, place: Place, wanted: &Type, user: &str) -> Expr {
-        let operand = self.placed_operand(term, place, user);
-        self.expect(operand, wanted, user)
+    pub fn typed_in(&mut self, term: &'a Term, site: Site, wanted: &Type) -> Expr {
+        let operand = self.placed_operand(term, site);
+        self.expect(operand, wanted, site.name())
     }
 
-    pub fn constant_integer(&mut self, term: &'a Term, user: &str) -> Expr {
-        self.typed_in(term, Place::Constant, &Type::Integer, user)
+    pub fn constant_integer(&mut self, term: &'a Term, site: Site) -> Expr {
+        self.typed_in(term, site, &Type::Integer)
     }
 
     /// A number, character or tuple.

@@ -35,6 +35,7 @@ impl<'a> Checker<'a> {
         if !condition.into_iter().chain([element]).any(|part| feeds_a_fact(part, loops, false)) {
             return None;
         }
+
         let outer = self.scope.variables.len();
         let rounds = self.rounds(loops);
         let (mut pieces, mut ty) = (Vec::new(), Type::list(Type::Unknown));
@@ -50,6 +51,7 @@ impl<'a> Checker<'a> {
                 None => kept,
             });
         }
+
         Some(match pieces.len() {
             0 => Expr::new(Op::List, pieces, ty, span),
             1 => pieces.remove(0),
@@ -67,7 +69,9 @@ impl<'a> Checker<'a> {
                 self.scope.variables.extend(earlier.iter().cloned());
                 let list = self.term(term);
                 self.scope.variables.truncate(outer);
-                let known = list.reads.is_empty() && !self.stopped();
+                self.note_type(name.span, &list.ty.element());
+
+                let known = list.reads.is_empty() && !self.past_a_limit();
                 let Some(Ok(Value::List(values))) = known.then(|| env.value(&list)) else { return None };
                 if values.len().saturating_add(rounds.len() as u128) > MAX_UNROLLED {
                     return None;

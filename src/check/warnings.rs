@@ -4,6 +4,7 @@ use super::checker::Checker;
 use super::declarations::Meaning;
 use super::model::CellsItem;
 use super::rules::Rule;
+use super::sites::Site;
 use crate::diagnostic::{Class, Code, Diagnostic, Span, nearest};
 use crate::expr::{Env, Expr, Reads, Value};
 use crate::syntax::tree::{Name, Shape};
@@ -55,28 +56,32 @@ impl Checker<'_> {
     pub fn warn_of_traps(&mut self) {
         let rules = &self.model.rules;
         let mut reports: Vec<_> = self.default_end().into_iter().chain(self.unused()).collect();
-        for (word, rules) in [("keep", &rules.keeps), ("require", &rules.requires), ("forbid", &rules.forbids)] {
-            reports.extend(rules.iter().filter_map(|rule| self.weak_rule(word, rule)));
+        for (site, rules) in
+            [(Site::Keep, &rules.keeps), (Site::Require, &rules.requires), (Site::Forbid, &rules.forbids)]
+        {
+            reports.extend(rules.iter().filter_map(|rule| self.weak_rule(site, rule)));
         }
         reports.into_iter().for_each(|report| self.report(report));
     }
 
-    fn weak_rule(&self, word: &str, rule: &Rule) -> Option<Diagnostic> {
+    fn weak_rule(&self, site: Site, rule: &Rule) -> Option<Diagnostic> {
         let reads = rule.condition.reads & WALK;
         if reads.is_empty() {
-            let report = Diagnostic::new(Code::ConstantRule, format!("this `{word}` is the same for every path"))
-                .at(rule.span, "it reads nothing of the cell, the move or the path")
-                .help(format!("the cell stood on is `here`, or `{}`", self.cell_pattern()))
-                .help("a promise about the input is `assume …`");
+            let report =
+                Diagnostic::new(Code::ConstantRule, format!("this {} is the same for every path", site.name()))
+                    .at(rule.span, "it reads nothing of the cell, the move or the path")
+                    .help(format!("the cell stood on is `here`, or `{}`", self.cell_pattern()))
+                    .help("a promise about the input is `assume …`");
             return Some(report);
         }
-        match word {
-            "forbid" if reads == Reads::HERE => Some(
+
+        match site {
+            Site::Forbid if reads == Reads::HERE => Some(
                 Diagnostic::new(Code::ConstantRule, "this `forbid` reads only the cell that a move leaves")
                     .at(rule.span, "a path may still land there, and end there")
                     .help("to keep paths off these cells, write `block where …`; to let none leave, `stop where …`"),
             ),
-            "require" if reads == Reads::HERE && self.has_one_end() => Some(
+            Site::Require if reads == Reads::HERE && self.has_one_end() => Some(
                 Diagnostic::new(Code::LateRule, "this `require` is tested on the one end cell only")
                     .at(rule.span, "so it holds for every path, or for none")
                     .help("for a rule that holds on every cell of the path, write `keep` in place of `require`"),
@@ -132,7 +137,7 @@ impl Checker<'_> {
         self.names.all.iter().filter(|known| !known.used).filter_map(|known| {
             let name = &known.name.text;
             let help = match known.meaning {
-                Meaning::Axis(_) => return None,
+                Meaning::Axis(_) | Meaning::Broken => return None,
                 Meaning::Param(_) | Meaning::Let(_) => "use it, or remove it".into(),
                 Meaning::Track { .. } => format!("a track alone bars nothing: add a rule such as `keep {name} >= 0`"),
                 Meaning::Layer { characters: true, .. } => {

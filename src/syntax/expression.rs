@@ -1,7 +1,7 @@
 //! Gives the grammar's flat run of operands and operators its precedence.
 
-use super::lexer::tokens;
-use super::parser::{Pair, Parser, Parts, Rule};
+use super::parser::{Parser, Parts};
+use super::session::{Pair, Rule};
 use super::syntax_error;
 use super::tree::{Name, Operator, Relation, Term, TermKind};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
@@ -71,7 +71,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn expressions(self, pair: Pair<'a>) -> Fallible<Vec<Term>> {
-        Parts::of(pair).each(Rule::expression, |pair| self.expression(pair))
+        self.each(&mut Parts::of(pair), Rule::expression, Self::expression)
     }
 
     /// The expression of an `if` or `weight` clause, if that comes next.
@@ -84,8 +84,8 @@ impl<'a> Parser<'a> {
         let mut bindings = Vec::new();
         if let Some(mut clause) = parts.optional(rule).map(Parts::of) {
             clause.required();
-            while let Some(name) = clause.optional(Rule::name) {
-                bindings.push((self.name(&name), self.expression(clause.after_token())?));
+            while clause.peek().is_some() {
+                bindings.push(self.definition(&mut clause)?);
             }
         }
         Ok(bindings)
@@ -142,6 +142,7 @@ impl<'a> Parser<'a> {
             span = span.to(operand.extent);
             links.push((operator.as_str(), place, operand.term));
         }
+
         let links = links.into_iter();
         let kind = match level {
             Level::Or | Level::And => {
@@ -227,7 +228,7 @@ impl<'a> Parser<'a> {
     }
 
     fn list(self, mut parts: Parts<'a>) -> Fallible<TermKind> {
-        let mut elements = parts.each(Rule::expression, |pair| self.expression(pair))?;
+        let mut elements = self.each(&mut parts, Rule::expression, Self::expression)?;
         let loops = self.bindings(&mut parts, Rule::for_clause)?;
         Ok(match elements.pop_if(|_| !loops.is_empty()) {
             Some(element) => {
@@ -256,12 +257,6 @@ impl<'a> Parser<'a> {
             TermKind::Where { condition, sorted_by }
         };
         Ok(Operand::new(kind, span))
-    }
-
-    /// The text that a pair takes up, without the blanks and comments that pest leaves at its end.
-    pub(super) fn extent(self, pair: &Pair) -> Span {
-        let start = pair.as_span().start();
-        self.span(start..start + tokens(pair.as_str()).last().map_or(0, |last| last.end()))
     }
 }
 

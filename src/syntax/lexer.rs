@@ -1,4 +1,6 @@
-//! Tokens, for cutting a spec into statements and for explaining a mistake. Any text has them.
+//! Tokens, for where the grammar cannot help: to cap nesting before pest runs, and to word a mistake after it stops.
+//!
+//! Any text has them.
 
 use std::ops::Range;
 
@@ -19,6 +21,9 @@ pub(super) enum Kind {
     Close,
     /// An operator or a mark, of this language or another.
     Symbol,
+    Blank,
+    LineEnd,
+    Comment,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,41 +91,30 @@ impl Token<'_> {
     }
 }
 
-#[derive(Clone)]
-pub(super) struct Tokens<'a> {
-    text: &'a str,
-    position: usize,
+/// The tokens of a text, without blanks, line ends and comments.
+pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    all_tokens(text).filter(|token| !matches!(token.kind, Kind::Blank | Kind::LineEnd | Kind::Comment))
 }
 
-pub(super) fn tokens(text: &str) -> Tokens<'_> {
-    Tokens { text, position: 0 }
-}
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
-
-    fn next(&mut self) -> Option<Token<'a>> {
-        let mut begins_a_line = self.position == 0;
-        loop {
-            let rest = &self.text[self.position..];
-            let first = rest.chars().next()?;
-            if first == '#' {
-                self.position += rest.find(LINE_ENDS).unwrap_or(rest.len());
-            } else if first.is_whitespace() {
-                begins_a_line |= LINE_ENDS.contains(&first);
-                self.position += first.len_utf8();
-            } else {
-                let (kind, length) = measure(first, rest);
-                let token = Token { kind, text: &rest[..length], start: self.position, begins_a_line };
-                self.position += length;
-                return Some(token);
-            }
-        }
-    }
+/// The tokens that make up the whole text.
+pub(super) fn all_tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+    let (mut start, mut begins_a_line) = (0, true);
+    std::iter::from_fn(move || {
+        let rest = &text[start..];
+        let (kind, length) = measure(rest.chars().next()?, rest);
+        let token = Token { kind, text: &rest[..length], start, begins_a_line };
+        start += length;
+        begins_a_line = kind == Kind::LineEnd || kind == Kind::Blank && begins_a_line;
+        Some(token)
+    })
 }
 
 fn measure(first: char, rest: &str) -> (Kind, usize) {
+    let is_blank = |c: char| c.is_whitespace() && !LINE_ENDS.contains(&c);
     match first {
+        '\n' | '\r' => (Kind::LineEnd, 1 + usize::from(rest.starts_with("\r\n"))),
+        '#' => (Kind::Comment, rest.find(LINE_ENDS).unwrap_or(rest.len())),
+        _ if is_blank(first) => (Kind::Blank, rest.find(|c| !is_blank(c)).unwrap_or(rest.len())),
         '(' | '[' => (Kind::Open, 1),
         ')' | ']' => (Kind::Close, 1),
         ',' => (Kind::Symbol, 1),

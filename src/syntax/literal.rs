@@ -2,7 +2,8 @@
 
 use super::lexer::{LINE_ENDS, tokens};
 use super::origin::Unquoted;
-use super::parser::{Pair, Parser, Rule};
+use super::parser::Parser;
+use super::session::{Pair, Rule};
 use super::syntax_error;
 use super::tree::{Piece, TermKind};
 use crate::diagnostic::Fallible;
@@ -70,6 +71,7 @@ impl Parser<'_> {
                 position = brace + 2;
                 continue;
             }
+
             let mistake = |message: &str, label: &str| {
                 syntax_error(message, self.span(brace..brace + 1), label)
                     .help("a value goes in braces, as in `\"paths: {count}\"`; for a brace itself, write `{{` or `}}`")
@@ -83,12 +85,14 @@ impl Parser<'_> {
             if index == 1 {
                 return Err(mistake("there is no value between these braces", "expected a value after this"));
             }
+
             if !words.is_empty() {
                 pieces.push(Piece::Words(std::mem::take(&mut words)));
             }
-            pieces.push(Piece::Value(self.part(brace + 1..brace + close.start).single("")?));
+            pieces.push(Piece::Value(self.part(brace + 1..brace + close.start).lone_expression()?));
             position = brace + close.end();
         }
+
         words.push_str(&self.text[position..]);
         pieces.extend((!words.is_empty()).then_some(Piece::Words(words)));
         Ok(pieces)

@@ -1,31 +1,41 @@
-//! DSL text or TOML to one spanned [`Spec`].
+//! DSL text or TOML to one spanned [`Spec`], whatever mistakes it has.
 //!
-//! `split` cuts the text into statements, `parser` gives each to pest, and `statement` and `expression` build the
-//! tree. Where pest stops, `mistake` looks at the tokens there and words the report.
+//! `dsl` runs `grammar/ways.pest` over the text, and `statement` and `expression` turn what it matched into a `Spec`.
+//! For a statement that does not parse, `mistake` words the report and `broken` notes what it may have declared.
+//! For tools, `lossless` keeps the match itself.
 
+mod broken;
+mod dsl;
 mod expression;
+mod fragment;
 mod layer;
 mod lexer;
 mod literal;
+mod lossless;
 mod mistake;
 mod nesting;
 mod origin;
 mod parser;
 mod read;
-mod split;
+mod session;
 mod statement;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod toml;
 pub(crate) mod tree;
+mod window;
 mod words;
 
-pub(crate) use self::toml::parse_toml;
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span, show_bytes};
 use crate::host::Budget;
+pub(crate) use lossless::SyntaxTree;
+use lossless::TreeBuilder;
 use origin::Origin;
-use parser::{Parser, Session};
+use parser::Parser;
+use session::Session;
 use tree::{Name, Spec, Term};
+#[allow(unused_imports)]
+pub(crate) use {lossless::Node, session::Rule};
 
 /// The longest spec, in bytes.
 pub(crate) const MAX_SPEC_SIZE: usize = 32 << 20;
@@ -33,27 +43,77 @@ pub(crate) const MAX_SPEC_SIZE: usize = 32 << 20;
 /// A text with more mistakes than this is no spec at all, and their reports would outgrow it.
 const MOST_MISTAKES: usize = 10_000;
 
-/// Parses source 0 as the DSL, with every mistake that it can tell apart.
-pub(crate) fn parse_dsl(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagnostic>> {
-    check_size(text.len() as u64).map_err(|mistake| vec![mistake])?;
-    let (session, origin) = (Session::new(budget), Origin::whole(0));
-    let whole = Parser::new(text, &origin, &session);
-    let mut found = Findings::default();
-    let mut after_a_mistake = false;
-    for piece in split::statements(text) {
-        // Such as the rows of a map without its quotes: what is left of the mistake above.
-        if after_a_mistake && !piece.begins_with_a_word {
-            continue;
-        }
-        let parser = whole.part(piece.bytes).followed_by(piece.interrupted_by.map(|word| whole.span(word)));
-        let statement = budget.check_time().and_then(|()| parser.statement());
-        after_a_mistake = statement.is_err();
-        found.add(statement);
-        if found.has_reached_a_limit() || found.mistakes.len() == MOST_MISTAKES {
-            break;
-        }
+/// The two ways to write a spec.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Form {
+    Dsl,
+    Toml,
+}
+
+impl Form {
+    pub fn of_file(name: &str) -> Self {
+        let is_toml = name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("toml"));
+        if is_toml { Self::Toml } else { Self::Dsl }
     }
-    found.finish()
+}
+
+/// The statements of a text, broken ones included, and its mistakes.
+#[derive(Default)]
+pub(crate) struct Parsed {
+    pub spec: Spec,
+    /// In the order of the text. A limit ends the parsing, and is then the only one.
+    pub mistakes: Vec<Diagnostic>,
+}
+
+impl Parsed {
+    /// Whether the parser got to the end of the text.
+    pub fn is_whole(&self) -> bool {
+        self.mistakes.len() < MOST_MISTAKES && !self.mistakes.first().is_some_and(is_a_limit)
+    }
+
+    /// Notes a mistake that the parser can go past, and hands back a limit.
+    fn add_mistake(&mut self, mistake: Diagnostic) -> Fallible<()> {
+        if is_a_limit(&mistake) {
+            return Err(mistake);
+        }
+        if self.is_whole() {
+            self.mistakes.push(mistake);
+        }
+        Ok(())
+    }
+}
+
+/// Parses source 0.
+pub(crate) fn parse(text: &str, form: Form, budget: &Budget) -> Parsed {
+    parse_into(text, form, budget, None)
+}
+
+/// Parses source 0, and also keeps it as it is written.
+pub(crate) fn parse_losslessly(text: &str, form: Form, budget: &Budget) -> (Parsed, SyntaxTree) {
+    let mut tree = TreeBuilder::new(text, budget);
+    (parse_into(text, form, budget, Some(&mut tree)), tree.finish())
+}
+
+fn parse_into(text: &str, form: Form, budget: &Budget, tree: Option<&mut TreeBuilder>) -> Parsed {
+    let (session, mut parsed) = (Session::new(budget), Parsed::default());
+    let outcome = check_size(text.len() as u64).and_then(|()| match form {
+        Form::Dsl => dsl::parse(text, &session, &mut parsed, tree),
+        Form::Toml => toml::parse(text, &session, &mut parsed),
+    });
+    if let Err(limit) = outcome {
+        parsed.mistakes = vec![limit];
+    }
+
+    read::settle_distinct(&mut parsed.spec);
+    sort_by_place(&mut parsed.mistakes);
+    parsed
+}
+
+/// The spec in a text that must have no syntax mistake.
+#[cfg(test)]
+pub(crate) fn parse_dsl(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagnostic>> {
+    let Parsed { spec, mistakes } = parse(text, Form::Dsl, budget);
+    if mistakes.is_empty() { Ok(spec) } else { Err(mistakes) }
 }
 
 /// Parses `NAME=EXPR`, the whole text of source `source`.
@@ -68,7 +128,7 @@ pub(crate) fn parse_setting(text: &str, source: u32) -> Result<(Name, Term), Vec
             .help(format!("write it as one argument, as in `--set {name}=5`"));
         return Err(vec![mistake]);
     }
-    parser.definition("param").map_err(|mistake| vec![mistake])
+    parser.lone_definition().map_err(|mistake| vec![mistake])
 }
 
 /// Refuses a spec of this many bytes if it is too long.
@@ -80,37 +140,13 @@ pub(crate) fn check_size(bytes: u64) -> Fallible<()> {
     Err(Diagnostic::new(Code::SpecSize, message).help("move its data to an input file, and take it with `read`"))
 }
 
-/// The statements and the mistakes found so far.
-#[derive(Default)]
-struct Findings {
-    spec: Spec,
-    mistakes: Vec<Diagnostic>,
+/// Puts reports in the order of the text. Those that point nowhere come first.
+pub(crate) fn sort_by_place(reports: &mut [Diagnostic]) {
+    reports.sort_by_key(|report| report.labels.first().map(|label| label.span));
 }
 
-impl Findings {
-    fn add(&mut self, statement: Fallible<tree::Statement>) {
-        match statement {
-            Ok(statement) => self.spec.statements.push(statement),
-            Err(_) if self.has_reached_a_limit() => {}
-            Err(mistake) if self.mistakes.len() < MOST_MISTAKES || mistake.code.class() == Class::Limit => {
-                self.mistakes.push(mistake)
-            }
-            Err(_) => {}
-        }
-    }
-
-    fn has_reached_a_limit(&self) -> bool {
-        self.mistakes.last().is_some_and(|mistake| mistake.code.class() == Class::Limit)
-    }
-
-    fn finish(mut self) -> Result<Spec, Vec<Diagnostic>> {
-        if self.has_reached_a_limit() {
-            return Err(self.mistakes.split_off(self.mistakes.len() - 1));
-        }
-        read::settle_distinct(&mut self.spec);
-        self.mistakes.sort_by_key(|mistake| mistake.labels.first().map(|label| label.span));
-        if self.mistakes.is_empty() { Ok(self.spec) } else { Err(self.mistakes) }
-    }
+fn is_a_limit(report: &Diagnostic) -> bool {
+    report.code.class() == Class::Limit
 }
 
 fn syntax_error(message: impl Into<String>, span: Span, label: impl Into<String>) -> Diagnostic {

@@ -1,8 +1,7 @@
 //! The limit on nesting, held before pest recurses.
 
-use super::lexer::{Kind, tokens};
-use super::parser::Parser;
-use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+use super::lexer::{Kind, Token};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 pub(super) const MAX_NESTING: usize = 200;
 
@@ -16,22 +15,26 @@ enum Open {
     Tail,
 }
 
-/// Counts the tokens, and refuses a text whose brackets, `if`s and `where`s nest too deeply for pest.
+/// Follows the brackets, `if`s and `where`s of a text, which are all that pest recurses on.
 ///
-/// Prefixes and `^` are flat in the grammar; they are counted as the tree is built.
-pub(super) fn count_tokens(parser: Parser) -> Fallible<u64> {
-    let (mut open, mut count, mut after_a_value) = (Vec::new(), 0, false);
-    for token in tokens(parser.text) {
-        let mut close_tails = || while open.pop_if(|form| *form == Open::Tail).is_some() {};
+/// Prefixes and `^` are flat in the grammar; they are counted as the terms are built.
+#[derive(Default)]
+pub(super) struct Nesting {
+    open: Vec<Open>,
+    after_a_value: bool,
+}
+
+impl Nesting {
+    pub fn is_too_deep_after(&mut self, token: Token) -> bool {
         match (token.kind, token.text) {
-            (Kind::Open, _) => open.push(Open::Bracket),
-            (Kind::Close, _) => while open.pop().is_some_and(|form| form != Open::Bracket) {},
-            (_, "where") => open.push(Open::Tail),
-            (_, "if") if !after_a_value => open.push(Open::Then),
-            (_, "," | "if" | "for" | "weight" | "set" | "over") => close_tails(),
+            (Kind::Open, _) => self.open.push(Open::Bracket),
+            (Kind::Close, _) => while self.open.pop().is_some_and(|form| form != Open::Bracket) {},
+            (_, "where") => self.open.push(Open::Tail),
+            (_, "if") if !self.after_a_value => self.open.push(Open::Then),
+            (_, "," | "if" | "for" | "weight" | "set" | "over") => self.close_tails(),
             (_, "then" | "else") => {
-                close_tails();
-                match open.last_mut() {
+                self.close_tails();
+                match self.open.last_mut() {
                     Some(form @ Open::Then) => *form = Open::Else,
                     Some(form @ Open::Else) => *form = Open::Tail,
                     _ => {}
@@ -39,13 +42,13 @@ pub(super) fn count_tokens(parser: Parser) -> Fallible<u64> {
             }
             _ => {}
         }
-        if open.len() > MAX_NESTING {
-            return Err(too_deep(parser.span(token.bytes())));
-        }
-        after_a_value = token.ends_a_value();
-        count += 1;
+        self.after_a_value = token.ends_a_value();
+        self.open.len() > MAX_NESTING
     }
-    Ok(count)
+
+    fn close_tails(&mut self) {
+        while self.open.pop_if(|form| *form == Open::Tail).is_some() {}
+    }
 }
 
 pub(super) fn too_deep(span: Span) -> Diagnostic {

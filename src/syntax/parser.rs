@@ -1,76 +1,52 @@
-//! Gives a piece of text to pest, within the budget.
+//! A text that is being parsed, and the parts that the grammar found in it.
 
-use std::cell::RefCell;
 use std::ops::Range;
 
-use pest::Parser as _;
-use pest::error::{ErrorVariant, InputLocation};
+use pest::iterators::Pairs;
 
-use super::mistake;
-use super::nesting::{MAX_NESTING, count_tokens, too_deep};
+use super::lexer::tokens;
+use super::nesting::{MAX_NESTING, too_deep};
 use super::origin::{Origin, Unquoted};
+use super::session::{BUILDING_WORK, Pair, Rule, Session};
 use super::tree::Name;
 use crate::diagnostic::{Fallible, Span};
-use crate::host::{Budget, Reservation};
+use crate::host::Reservation;
 
-#[derive(pest_derive::Parser)]
-#[grammar = "grammar/ways.pest"]
-struct Grammar;
-
-pub(super) type Pair<'a> = pest::iterators::Pair<'a, Rule>;
-
-/// Upper estimates of what one token takes in pest's queue, and then in the tree.
-const QUEUE_BYTES: u64 = 100;
-const TREE_BYTES: u64 = 60;
-
-/// What all the pieces of one spec share.
-pub(super) struct Session {
-    budget: Budget,
-    tree: RefCell<Reservation>,
-}
-
-impl Session {
-    pub fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone(), tree: RefCell::new(budget.empty_reservation("the parsed spec")) }
-    }
-
-    /// Counts memory that the tree keeps, and checks the time.
-    pub fn keep(&self, bytes: u64) -> Fallible<()> {
-        self.budget.check_time()?;
-        self.tree.borrow_mut().grow(bytes)
-    }
-}
-
-/// A piece of text, and how deep in an expression its reader is.
+/// A piece of text, where it stands in its source, and how deep in an expression its reader is.
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'a> {
     pub text: &'a str,
     pub session: &'a Session,
-    /// The statement that began before this text was finished.
-    pub interrupted_by: Option<Span>,
+    /// The first word of the statement after this text.
+    pub next_statement: Option<Span>,
     origin: &'a Origin,
-    /// Where `text` begins in the text that `origin` describes.
-    offset: usize,
+    /// Where `text` begins in the text that `origin` describes. It is negative if words were put before that.
+    offset: isize,
     depth: usize,
 }
 
-/// The parts that a rule matched, taken in order.
+/// The parts that a rule matched, taken in order. Line breaks are left out.
 pub(super) struct Parts<'a> {
-    pairs: pest::iterators::Pairs<'a, Rule>,
+    pairs: Pairs<'a, Rule>,
     _queue: Option<Reservation>,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(text: &'a str, origin: &'a Origin, session: &'a Session) -> Self {
-        Self { text, session, interrupted_by: None, origin, offset: 0, depth: 0 }
+        Self { text, session, next_statement: None, origin, offset: 0, depth: 0 }
     }
 
     pub fn part(self, bytes: Range<usize>) -> Self {
-        Self { offset: self.offset + bytes.start, text: &self.text[bytes], ..self }
+        Self { offset: self.offset + bytes.start as isize, text: &self.text[bytes], ..self }
     }
 
-    pub fn followed_by(self, interrupted_by: Option<Span>) -> Self {
-        Self { interrupted_by, ..self }
+    pub fn followed_by(self, next_statement: Option<Span>) -> Self {
+        Self { next_statement, ..self }
+    }
+
+    /// A parser for `copy`, which has `added` bytes of its own and then this text, with every token in its place.
+    pub fn of_copy(self, copy: &'a str, added: usize) -> Self {
+        Self { text: copy, offset: self.offset - added as isize, ..self }
     }
 
     /// A parser for the inside of one of this text's strings.
@@ -88,7 +64,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn span(self, bytes: Range<usize>) -> Span {
-        self.origin.span(self.offset + bytes.start..self.offset + bytes.end)
+        self.origin.span(bytes.start.saturating_add_signed(self.offset)..bytes.end.saturating_add_signed(self.offset))
     }
 
     pub fn span_of(self, pair: &Pair) -> Span {
@@ -99,30 +75,37 @@ impl<'a> Parser<'a> {
         Name { text: pair.as_str().to_owned(), span: self.span_of(pair) }
     }
 
-    /// Matches the whole text with `rule`. It is the rest of a statement that has this `opening`.
-    pub fn parse(self, rule: Rule, opening: &str) -> Fallible<Parts<'a>> {
-        let tokens = count_tokens(self)?;
-        self.session.keep((tokens + 4) * TREE_BYTES + self.text.len() as u64)?;
-        let queue = self.session.budget.reserve(tokens * QUEUE_BYTES, "parsing this statement")?;
-        match Grammar::parse(rule, self.text) {
-            Ok(pairs) => Ok(Parts { pairs, _queue: Some(queue) }),
-            Err(error) => {
-                let (InputLocation::Pos(position) | InputLocation::Span((position, _))) = error.location;
-                match error.variant {
-                    ErrorVariant::ParsingError { positives, .. } => {
-                        Err(mistake::explain(self, opening, position, &positives))
-                    }
-                    // pest gives up by itself only when the stack runs low.
-                    ErrorVariant::CustomError { .. } => Err(too_deep(self.span(position..position))),
-                }
-            }
+    /// The text that a pair takes up, without the blanks and comments that pest leaves at its end.
+    pub fn extent(self, pair: &Pair) -> Span {
+        let start = pair.as_span().start();
+        self.span(start..start + tokens(pair.as_str()).last().map_or(0, |last| last.end()))
+    }
+
+    /// Builds all the next parts that are a `rule`.
+    pub fn each<T>(
+        self,
+        parts: &mut Parts<'a>,
+        rule: Rule,
+        build: fn(Self, Pair<'a>) -> Fallible<T>,
+    ) -> Fallible<Vec<T>> {
+        let (mut built, mut meter) = (Vec::with_capacity(parts.pairs.len()), self.session.budget.meter());
+        while let Some(pair) = parts.optional(rule) {
+            meter.spend(BUILDING_WORK + pair.as_str().len() as u64)?;
+            built.push(build(self, pair)?);
         }
+        Ok(built)
     }
 }
 
 impl<'a> Parts<'a> {
+    pub fn new(pairs: Pairs<'a, Rule>, queue: Option<Reservation>) -> Self {
+        let mut parts = Self { pairs, _queue: queue };
+        parts.skip_line_breaks();
+        parts
+    }
+
     pub fn of(pair: Pair<'a>) -> Self {
-        Self { pairs: pair.into_inner(), _queue: None }
+        Self::new(pair.into_inner(), None)
     }
 
     pub fn peek(&self) -> Option<Pair<'a>> {
@@ -131,7 +114,7 @@ impl<'a> Parts<'a> {
 
     /// The next part, which the grammar promises.
     pub fn required(&mut self) -> Pair<'a> {
-        self.pairs.next().expect("the grammar has a part here")
+        self.next().expect("the grammar has a part here")
     }
 
     /// The next part, if it is a `rule`.
@@ -139,9 +122,9 @@ impl<'a> Parts<'a> {
         self.peek().filter(|pair| pair.as_rule() == rule).map(|_| self.required())
     }
 
-    /// What follows the next part, if that is this `token`.
-    pub fn after(&mut self, token: Rule) -> Option<Pair<'a>> {
-        self.optional(token).map(|_| self.required())
+    /// What follows the next part, if that is a token of this `rule`.
+    pub fn after(&mut self, rule: Rule) -> Option<Pair<'a>> {
+        self.optional(rule).map(|_| self.required())
     }
 
     /// What follows the next part, a token that the grammar promises.
@@ -150,16 +133,19 @@ impl<'a> Parts<'a> {
         self.required()
     }
 
-    pub fn len(&self) -> usize {
-        self.pairs.len()
-    }
-
-    /// All the parts from here on that are a `rule`.
-    pub fn each<T>(&mut self, rule: Rule, mut build: impl FnMut(Pair<'a>) -> Fallible<T>) -> Fallible<Vec<T>> {
-        let mut built = Vec::with_capacity(self.len());
-        while let Some(pair) = self.optional(rule) {
-            built.push(build(pair)?);
+    fn skip_line_breaks(&mut self) {
+        while self.peek().is_some_and(|pair| matches!(pair.as_rule(), Rule::line_break | Rule::line_ends)) {
+            self.pairs.next();
         }
-        Ok(built)
+    }
+}
+
+impl<'a> Iterator for Parts<'a> {
+    type Item = Pair<'a>;
+
+    fn next(&mut self) -> Option<Pair<'a>> {
+        let pair = self.pairs.next();
+        self.skip_line_breaks();
+        pair
     }
 }

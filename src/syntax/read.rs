@@ -1,6 +1,7 @@
 //! The items of a `read`.
 
-use super::parser::{Pair, Parser, Parts, Rule};
+use super::parser::{Parser, Parts};
+use super::session::{Pair, Rule};
 use super::syntax_error;
 use super::tree::{ReadItem, Shape, Spec, StatementKind, Term, TermKind};
 use crate::diagnostic::Fallible;
@@ -32,6 +33,7 @@ impl<'a> Parser<'a> {
         let shape = if parts.optional(Rule::colon).is_some() { self.shape(&mut parts)? } else { Shape::Integer };
         let mut item = ReadItem { name, shape, range: None, alphabet: None, span };
         let Some(word) = parts.optional(Rule::in_).or_else(|| parts.optional(Rule::of)) else { return Ok(item) };
+
         let (numbers, characters) = match item.shape {
             Shape::Integer | Shape::Ints { .. } | Shape::Table { .. } | Shape::Layer | Shape::Digits => (true, false),
             Shape::Word | Shape::Map => (false, true),

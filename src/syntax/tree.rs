@@ -1,4 +1,4 @@
-//! A spec as it was written, whichever form it came in.
+//! What a spec says, whichever form it came in. How it is spelt is kept by [`SyntaxTree`](super::SyntaxTree).
 
 use crate::diagnostic::Span;
 
@@ -73,6 +73,29 @@ pub(crate) enum StatementKind {
     },
     Example(Example),
     Allow(Vec<Name>),
+    Broken(Broken),
+}
+
+/// What is left of a statement that has a syntax mistake. Both fields err on the side of too much.
+#[derive(Clone, Debug)]
+pub(crate) struct Broken {
+    pub provides: Provides,
+    /// The names that it may declare.
+    pub names: Vec<Name>,
+}
+
+bitflags::bitflags! {
+    /// The kinds of statement whose absence can be an error.
+    #[derive(Clone, Copy, Debug)]
+    pub(crate) struct Provides: u8 {
+        const GRID = 1;
+        const LAYER = 1 << 1;
+        const MOVES = 1 << 2;
+        const START = 1 << 3;
+        const END = 1 << 4;
+        const OBJECTIVE = 1 << 5;
+        const REPEAT = 1 << 6;
+    }
 }
 
 /// A `map` or `layer`, top row first. Its rows are equally long and not empty.

@@ -1,4 +1,6 @@
-//! The words that the language gives a meaning.
+//! The words of the grammar, for reports. A test holds them to `grammar/ways.pest`.
+
+use super::lexer::tokens;
 
 pub(super) const RESERVED: [&str; 21] = [
     "and", "by", "else", "false", "for", "gives", "going", "if", "in", "not", "of", "or", "over", "set", "sorted",
@@ -54,6 +56,16 @@ pub(super) fn openings(word: &str) -> impl Iterator<Item = &'static str> {
     let begins =
         move |opening: &&str| opening.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
     STATEMENTS.iter().map(|(opening, _)| *opening).filter(begins)
+}
+
+/// The opening words that a text begins with, and where they end.
+pub(super) fn opening_of(text: &str) -> Option<(&'static str, usize)> {
+    openings(tokens(text).next()?.text).find_map(|opening| {
+        let mut written = tokens(text);
+        let end =
+            opening.split(' ').try_fold(0, |_, word| Some(written.next().filter(|token| token.text == word)?.end()));
+        Some((opening, end?))
+    })
 }
 
 pub(super) fn opens_a_statement(word: &str) -> bool {

@@ -17,6 +17,7 @@ mod mutation;
 mod oversize;
 mod paths;
 mod random;
+mod recovery;
 mod self_avoiding;
 mod shortcuts;
 mod show;

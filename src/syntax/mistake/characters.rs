@@ -1,8 +1,9 @@
 //! Characters that arrive with text pasted from a page, a paper or another keyboard.
 
-use super::Scene;
+use super::ErrorContext;
 use crate::diagnostic::{Diagnostic, is_invisible};
 use crate::syntax::lexer::Kind;
+use crate::syntax::session::Rule;
 use crate::syntax::syntax_error;
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
@@ -65,15 +66,16 @@ pub(in crate::syntax) fn in_ascii(text: &str) -> Option<String> {
     Some(text.chars().map(plain).collect()).filter(|plain: &String| plain != text)
 }
 
-pub(super) fn pasted(scene: &Scene) -> Option<Diagnostic> {
-    let token = scene.found.filter(|token| matches!(token.kind, Kind::Symbol | Kind::Number))?;
+pub(super) fn pasted(context: &ErrorContext) -> Option<Diagnostic> {
+    let token = context.found.filter(|token| matches!(token.kind, Kind::Symbol | Kind::Number))?;
     let (offset, character) = token.text.char_indices().find(|(_, c)| !c.is_ascii() || c.is_control())?;
-    let span = scene.parser.span(token.start + offset..token.start + offset + character.len_utf8());
+    let span = context.parser.span(token.start + offset..token.start + offset + character.len_utf8());
     let code = format!("U+{:04X}", u32::from(character));
     if is_invisible(character) {
         let report = syntax_error(format!("there is an invisible character here, {code}"), span, "invisible");
         return Some(report.help("delete it, or type the line again; such characters come with pasted text"));
     }
+
     let Some((noun, mut plain)) = translate(character) else {
         let help = match character {
             '∞' => "leave the end of the range out, as in `0..`",
@@ -82,7 +84,8 @@ pub(super) fn pasted(scene: &Scene) -> Option<Diagnostic> {
         let message = format!("`{character}` ({code}) has no meaning in a spec");
         return (token.kind == Kind::Symbol).then(|| syntax_error(message, span, "unexpected").help(help));
     };
-    if plain == "*" && scene.expects(crate::syntax::parser::Rule::by) && scene.opening == "grid" {
+
+    if plain == "*" && context.expects(Rule::by) && context.opening == "grid" {
         plain = "by".to_owned();
     }
     let help = match plain.as_str() {

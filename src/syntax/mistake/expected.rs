@@ -1,9 +1,9 @@
 //! What pest expected, in the language's own words.
 
-use super::Scene;
+use super::ErrorContext;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::syntax::lexer::Kind;
-use crate::syntax::parser::Rule;
+use crate::syntax::session::Rule;
 
 /// The word or mark that a rule begins with, if it is always the same.
 fn token_of(rule: Rule) -> Option<&'static str> {
@@ -29,15 +29,15 @@ fn token_of(rule: Rule) -> Option<&'static str> {
     })
 }
 
-fn tokens_expected<'a>(scene: &'a Scene) -> impl Iterator<Item = &'static str> + 'a {
-    scene.expected.iter().filter_map(|rule| token_of(*rule))
+fn tokens_expected<'a>(context: &'a ErrorContext) -> impl Iterator<Item = &'static str> + 'a {
+    context.expected.iter().filter_map(|rule| token_of(*rule))
 }
 
-/// A misspelt word, or a missing comma, operator or pair of quotes.
-pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
-    let found = scene.found?;
-    let (text, before) = (found.text, scene.back(1));
-    let operators = ["and", "or"].into_iter().filter(|_| scene.expects(Rule::operator));
+/// A word that is misspelt, or that other languages use for the expected one.
+pub(super) fn wrong_word(context: &ErrorContext) -> Option<Diagnostic> {
+    let found = context.found?;
+    let (text, before) = (found.text, context.back(1));
+    let operators = ["and", "or"].into_iter().filter(|_| context.expects(Rule::operator));
     let other_word = match text {
         "wrap" | "wraps" | "wrapped" | "cyclic" | "circular" => Some("wrapping"),
         "expect" | "expects" | "outputs" | "prints" | "returns" | "is" | "=" | "==" | "=>" => Some("gives"),
@@ -48,37 +48,47 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
         "next" | "update" | "do" => Some("then"),
         _ => None,
     };
-    let other_word = other_word.filter(|word| tokens_expected(scene).any(|expected| expected == *word));
-    let near = || nearest(text, tokens_expected(scene).chain(operators)).filter(|_| found.is_name());
+
+    let other_word = other_word.filter(|word| tokens_expected(context).any(|expected| expected == *word));
+    let near = || nearest(text, tokens_expected(context).chain(operators)).filter(|_| found.is_name());
     // Without a value after it, the word is more likely an item that lacks its comma.
     let takes_more =
-        scene.next.is_some_and(|next| next.is_value() || matches!(next.text, "(" | "[" | "-" | "not" | "by" | ".."));
+        context.next.is_some_and(|next| next.is_value() || matches!(next.text, "(" | "[" | "-" | "not" | "by" | ".."));
     if let Some(word) = other_word.or_else(near).filter(|word| takes_more || *word == "wrapping") {
-        let report = scene.report(format!("expected `{word}`, but found `{text}`"), format!("expected `{word}`"));
+        let report = context.report(format!("expected `{word}`, but found `{text}`"), format!("expected `{word}`"));
         return Some(report.help(format!("did you mean `{word}`?")));
     }
-    if scene.expects(Rule::text)
-        && !scene.expects_a_value()
+
+    if context.expects(Rule::text)
+        && !context.expects_a_value()
         && found.is_value()
-        && matches!(scene.opening, "example" | "read")
+        && matches!(context.opening, "example" | "read")
     {
         let help = format!("write `\"{}\"`", text.trim_matches('\''));
-        return Some(scene.with_sample(scene.report("this needs double quotes", "expected a text").help(help)));
+        return Some(context.with_sample(context.report("this needs double quotes", "expected a text").help(help)));
     }
+
     if let Some(word) = nearest(before, ["where", "not", "if"])
-        .filter(|_| found.is_value() && scene.earlier[0].is_name() && before.len() > 2)
+        .filter(|_| found.is_value() && context.earlier[0].is_name() && before.len() > 2)
     {
         let report = crate::syntax::syntax_error(
             format!("`{before}` cannot be followed by `{text}`"),
-            scene.span_of(scene.earlier[0]),
+            context.span_of(context.earlier[0]),
             "taken for a name",
         );
         return Some(report.help(format!("did you mean `{word}`?")));
     }
-    let in_a_list = scene.bracket.is_some()
-        || scene.next_text() == "in" && scene.opening == "grid"
+    None
+}
+
+/// Two values in a row, without the comma, operator or bracket between them.
+pub(super) fn missing_link(context: &ErrorContext) -> Option<Diagnostic> {
+    let found = context.found?;
+    let (text, before) = (found.text, context.back(1));
+    let in_a_list = context.bracket.is_some()
+        || context.next_text() == "in" && context.opening == "grid"
         || matches!(
-            scene.opening,
+            context.opening,
             "moves"
                 | "slide"
                 | "start"
@@ -92,14 +102,16 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
                 | "must visit"
                 | "may visit"
         );
-    let complete = scene.bracket.is_some() || scene.expects(Rule::EOI);
+
+    let complete = context.bracket.is_some() || context.expects(Rule::EOI);
     let needs_a_word =
-        [Rule::then, Rule::else_].into_iter().any(|rule| scene.expects(rule)) && scene.opening != "track";
-    if !(scene.follows_a_value() && (found.is_value() || found.kind == Kind::Open) && complete) || needs_a_word {
+        [Rule::then, Rule::else_].into_iter().any(|rule| context.expects(rule)) && context.opening != "track";
+    if !(context.follows_a_value() && (found.is_value() || found.kind == Kind::Open) && complete) || needs_a_word {
         return None;
     }
+
     let report = |missing: &str| {
-        scene.report(
+        context.report(
             format!("{missing} is missing between `{before}` and `{text}`"),
             format!("expected {missing} before this"),
         )
@@ -113,13 +125,13 @@ pub(super) fn slip(scene: &Scene) -> Option<Diagnostic> {
             report("a `(`").help(format!("a function's arguments go in parentheses: `{before}({text})`"))
         }
         () if in_a_list => report("a comma").help("put `,` between the items, or an operator if they are one value"),
-        () => scene.with_sample(report("an operator")),
+        () => context.with_sample(report("an operator")),
     })
 }
 
-pub(super) fn in_general(scene: &Scene) -> Diagnostic {
+pub(super) fn in_general(context: &ErrorContext) -> Diagnostic {
     let mut choices: Vec<String> = Vec::new();
-    if scene.expects_a_value() {
+    if context.expects_a_value() {
         choices.push("a value".to_owned());
     } else {
         let nouns = [
@@ -128,36 +140,38 @@ pub(super) fn in_general(scene: &Scene) -> Diagnostic {
             (Rule::axis, "an axis"),
             (Rule::text, "a text in double quotes"),
         ];
-        choices.extend(nouns.into_iter().filter(|(rule, _)| scene.expects(*rule)).map(|(_, noun)| noun.to_owned()));
-        choices.extend(tokens_expected(scene).map(|token| format!("`{token}`")));
-        match scene.bracket {
+        choices.extend(nouns.into_iter().filter(|(rule, _)| context.expects(*rule)).map(|(_, noun)| noun.to_owned()));
+        choices.extend(tokens_expected(context).map(|token| format!("`{token}`")));
+        match context.bracket {
             Some((open, _)) if choices.is_empty() => {
                 choices.push(if open.text == "(" { "`,` or `)`" } else { "`,` or `]`" }.to_owned())
             }
-            _ if scene.expects(Rule::EOI) => choices.push("the end of the statement".to_owned()),
+            _ if context.expects(Rule::EOI) => choices.push("the end of the statement".to_owned()),
             _ => {}
         }
     }
+
     choices.dedup();
     let last = choices.pop().unwrap_or_else(|| "something else".to_owned());
     let expected = if choices.is_empty() { last } else { format!("{} or {last}", choices.join(", ")) };
-    let found = match scene.found {
+    let found = match context.found {
         Some(token) if token.kind == Kind::Quoted => "this text".to_owned(),
         Some(token) => format!("`{}`", token.text),
         None => "nothing more".to_owned(),
     };
-    let report = scene.report(format!("expected {expected}, but found {found}"), format!("expected {expected}"));
-    let in_a_choice = scene.expects(Rule::else_) || scene.expects(Rule::then) && !scene.expects(Rule::EOI);
-    match scene.text() {
+
+    let report = context.report(format!("expected {expected}, but found {found}"), format!("expected {expected}"));
+    let in_a_choice = context.expects(Rule::else_) || context.expects(Rule::then) && !context.expects(Rule::EOI);
+    match context.text() {
         _ if in_a_choice => report.help("a choice has all three parts: `if c then a else b`"),
-        "in" if scene.next_text() == "order" => report.help("`in order` comes after the last cell"),
-        ".." if scene.expects_a_value() => report.help("a range may lack an end only in `grid`, `read` and `length`"),
-        ")" if scene.back(1) == "(" => {
+        "in" if context.next_text() == "order" => report.help("`in order` comes after the last cell"),
+        ".." if context.expects_a_value() => report.help("a range may lack an end only in `grid`, `read` and `length`"),
+        ")" if context.back(1) == "(" => {
             report.help("a cell has its coordinates inside, as in `(1, 2)`; an empty list is `[]`")
         }
-        _ if scene.opening.is_empty() => {
+        _ if context.opening.is_empty() => {
             report.help("this takes one expression, such as `5`, `n + 1` or `[(1, 2), (3, 4)]`")
         }
-        _ => scene.with_sample(report),
+        _ => context.with_sample(report),
     }
 }

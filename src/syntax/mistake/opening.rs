@@ -1,6 +1,6 @@
 //! A line that does not begin with a statement's words.
 
-use super::{Scene, characters, habits, in_ascii};
+use super::{ErrorContext, characters, foreign_operators, in_ascii};
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::syntax::lexer::{Kind, LINE_ENDS};
 use crate::syntax::parser::Parser;
@@ -33,30 +33,31 @@ const OTHER_WORDS: [(&[&str], &str); 21] = [
 ];
 
 pub(in crate::syntax) fn unknown_statement(parser: Parser) -> Diagnostic {
-    let scene = Scene::new(parser, "", 0, &[]);
-    let (word, next) = (scene.text(), scene.next_text());
-    if let Some(report) = habits::comment(&scene).or_else(|| characters::pasted(&scene)) {
+    let context = ErrorContext::new(parser, "", 0, &[]);
+    let (word, next) = (context.text(), context.next_text());
+    if let Some(report) = foreign_operators::comment(&context).or_else(|| characters::pasted(&context)) {
         return report;
     }
-    if scene.found.is_none_or(|token| token.kind != Kind::Word) || is_reserved(word) && next != "=" {
-        return no_word(&scene);
+    if context.found.is_none_or(|token| token.kind != Kind::Word) || is_reserved(word) && next != "=" {
+        return no_word(&context);
     }
-    if let Some(second) = scene.next.filter(|second| second.start == word.len() && second.kind == Kind::Symbol)
-        && let Some(report) = characters::pasted(&Scene::new(parser, "", second.start, &[]))
+    if let Some(second) = context.next.filter(|second| second.start == word.len() && second.kind == Kind::Symbol)
+        && let Some(report) = characters::pasted(&ErrorContext::new(parser, "", second.start, &[]))
     {
         return report;
     }
     if openings(word).next().is_some() && next != "=" {
-        return half_an_opening(&scene);
+        return half_an_opening(&context);
     }
+
     let lower = in_ascii(word).unwrap_or_else(|| word.to_owned()).to_lowercase();
     let first_words = || STATEMENTS.iter().filter_map(|(opening, _)| opening.split(' ').next());
     let other_word = OTHER_WORDS.iter().find(|(words, _)| words.contains(&lower.as_str())).map(|(_, opening)| *opening);
     let meant = openings(&lower).next().or(other_word).or_else(|| openings(nearest(&lower, first_words())?).next());
     if matches!(next, "=" | ":=") {
-        let value = parser.text[scene.next.map_or(0, |token| token.end())..].trim();
+        let value = parser.text[context.next.map_or(0, |token| token.end())..].trim();
         let value = if value.len() > 40 || value.contains(LINE_ENDS) { "…" } else { value };
-        let report = scene
+        let report = context
             .report(format!("a statement cannot begin with the name `{word}`"), "expected `let` before this")
             .help(format!(
                 "write `let {word} = {value}`, or `param {word} = {value}` for a value that `--set` can change"
@@ -66,7 +67,8 @@ pub(in crate::syntax) fn unknown_statement(parser: Parser) -> Diagnostic {
             None => report,
         };
     }
-    let report = scene.report(format!("there is no statement `{word}`"), "expected a statement");
+
+    let report = context.report(format!("there is no statement `{word}`"), "expected a statement");
     match meant {
         Some(opening) => {
             report.help(format!("did you mean `{opening}`? Write it like {}", sample(opening).unwrap_or(opening)))
@@ -83,44 +85,56 @@ fn all_statements() -> String {
 }
 
 /// `must`, `may` or `no`, without the word that completes it.
-fn half_an_opening(scene: &Scene) -> Diagnostic {
-    let second = scene.next.filter(|next| next.kind == Kind::Word);
-    let (word, next) = (scene.text(), second.map_or("", |next| next.text));
-    let span = second.map_or(scene.span(), |next| scene.span().to(scene.span_of(next)));
+fn half_an_opening(context: &ErrorContext) -> Diagnostic {
+    let second = context.next.filter(|next| next.kind == Kind::Word);
+    let (word, next) = (context.text(), second.map_or("", |next| next.text));
+    let span = second.map_or(context.span(), |next| context.span().to(context.span_of(next)));
     let written = format!("{word} {next}");
     let choices = openings(word).map(|opening| format!("`{opening}`")).collect::<Vec<_>>().join(" or ");
     let help = match (nearest(&written, openings(word)), next) {
         (_, "not") => "to keep paths off some cells, write `block`; to bar a move, `forbid`".to_owned(),
         (Some(opening), _) => format!("did you mean `{opening}`?"),
-        _ if word == "no" => "`no revisits` stands on no cell twice, and `no retracing` takes no edge twice; for other rules, see `forbid` and `avoid`".to_owned(),
+        _ if word == "no" => "`no revisits` stands on no cell twice, and `no retracing` takes no edge twice; \
+                              for other rules, see `forbid` and `avoid`"
+            .to_owned(),
         _ => format!("write {choices}, then the cells; a condition on the path is `keep` or `require`"),
     };
     syntax_error(format!("there is no statement `{}`", written.trim_end()), span, format!("expected {choices}"))
         .help(help)
 }
 
-fn no_word(scene: &Scene) -> Diagnostic {
-    let word = scene.text();
+fn no_word(context: &ErrorContext) -> Diagnostic {
+    let word = context.text();
     let help = match word {
-        "[" if scene.next.is_some_and(|next| next.is_name() || next.text == "[") => "if this spec is TOML, its file's name must end in `.toml`".to_owned(),
+        "[" if context.next.is_some_and(|next| next.is_name() || next.text == "[") => {
+            "if this spec is TOML, its file's name must end in `.toml`".to_owned()
+        }
         "`" => "remove the lines of backquotes around the spec".to_owned(),
         "{" | "}" | ";" => format!("remove the `{word}`: statements stand one a line, with nothing around them"),
         ")" | "]" => "remove it, or add the bracket that it closes".to_owned(),
         "%" => "a comment begins with `#`".to_owned(),
-        "-" if scene.next_text() == "-" => "a comment begins with `#`".to_owned(),
-        "if" | "for" => format!("`{word}` is a clause of `moves`; a condition on the path is `keep`, `require` or `forbid`"),
+        "-" if context.next_text() == "-" => "a comment begins with `#`".to_owned(),
+        "if" | "for" => format!(
+            "`{word}` is a clause of `moves`; a condition on the path is `keep`, \
+             `require` or `forbid`"
+        ),
         "(" => "to go on with the statement above, end its line with a comma".to_owned(),
         _ if is_reserved(word) => format!("if this belongs to the statement above, put `{word}` on that line"),
-        _ if scene.found.is_some_and(|token| token.asks_for_more()) => format!("to go on with the statement above, put the `{word}` at the end of its line"),
-        _ if scene.found.is_some_and(|token| token.kind == Kind::Number) || word.starts_with('.') => {
-            "the rows of a `map` or `layer` go between two `\"\"\"`; a puzzle's input goes in a file of its own, named after the spec on the command line".to_owned()
+        _ if context.found.is_some_and(|token| token.asks_for_more()) => {
+            format!("to go on with the statement above, put the `{word}` at the end of its line")
+        }
+        _ if context.found.is_some_and(|token| token.kind == Kind::Number) || word.starts_with('.') => {
+            "the rows of a `map` or `layer` go between two `\"\"\"`; \
+             a puzzle's input goes in a file of its own, named after the spec on the command line"
+                .to_owned()
         }
         _ => all_statements(),
     };
-    let found = if scene.found.is_some_and(|token| matches!(token.kind, Kind::Quoted | Kind::Unclosed)) {
+
+    let found = if context.found.is_some_and(|token| matches!(token.kind, Kind::Quoted | Kind::Unclosed)) {
         "a quote".to_owned()
     } else {
         format!("`{word}`")
     };
-    scene.report(format!("a statement cannot begin with {found}"), "expected a statement").help(help)
+    context.report(format!("a statement cannot begin with {found}"), "expected a statement").help(help)
 }

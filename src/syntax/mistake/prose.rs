@@ -6,16 +6,18 @@ use crate::syntax::tree::{Relation, StatementKind, Term, TermKind};
 
 const DIRECTIONS: [&str; 9] = ["right", "left", "up", "down", "stay", "orthogonal", "diagonal", "king", "knight"];
 
-pub(in crate::syntax) fn refuse_prose(opening: &str, statement: &StatementKind) -> Fallible<()> {
+pub(in crate::syntax) fn refuse_prose(statement: &StatementKind) -> Fallible<()> {
+    let among = |opening, items: &[Term]| items.iter().find_map(|item| in_a_list(opening, item));
     let mistake = match statement {
-        StatementKind::Start { cells, .. }
-        | StatementKind::End(cells)
-        | StatementKind::Block(cells)
-        | StatementKind::Stop(cells)
-        | StatementKind::Avoid(cells) => cells.iter().find_map(|item| in_a_list(opening, item)),
-        StatementKind::Moves(moves) => moves.offsets.iter().find_map(|item| in_a_list(opening, item)),
-        StatementKind::Visit { cells, .. } => {
-            cells.iter().find_map(|item| in_a_list(opening, item).or_else(|| misplaced_order(item)))
+        StatementKind::Start { cells, .. } => among("start", cells),
+        StatementKind::End(cells) => among("end", cells),
+        StatementKind::Block(cells) => among("block", cells),
+        StatementKind::Stop(cells) => among("stop", cells),
+        StatementKind::Avoid(offsets) => among("avoid", offsets),
+        StatementKind::Moves(moves) => among(if moves.slide { "slide" } else { "moves" }, &moves.offsets),
+        StatementKind::Visit { cells, mandatory, .. } => {
+            among(if *mandatory { "must visit" } else { "may visit" }, cells)
+                .or_else(|| cells.iter().find_map(misplaced_order))
         }
         StatementKind::Print { items, .. } => items.first().and_then(print_as_a_call),
         _ => None,

@@ -1,57 +1,64 @@
 //! Mistakes in what follows the name in a `read`.
 
-use super::Scene;
+use super::ErrorContext;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::syntax::lexer::Kind;
-use crate::syntax::parser::Rule;
+use crate::syntax::session::Rule;
 use crate::syntax::syntax_error;
 
 const KINDS: [&str; 10] = ["cells", "edges", "ints", "entries", "distinct", "cell", "word", "map", "layer", "digits"];
-const ALL_KINDS: &str = "the kinds are `cell`, `K cells`, `K edges`, `K ints`, `N by M ints`, `K entries`, `word`, `map`, `layer` and `digits`";
+const ALL_KINDS: &str = "the kinds are `cell`, `K cells`, `K edges`, `K ints`, `N by M ints`, `K entries`, \
+                         `word`, `map`, `layer` and `digits`";
 
-pub(super) fn shape(scene: &Scene) -> Option<Diagnostic> {
-    if scene.opening != "read" {
+pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
+    if context.opening != "read" {
         return None;
     }
-    let found = scene.text();
-    if scene.back(1) == "of" {
-        return scene.found.is_none_or(|token| token.kind != Kind::Quoted).then(|| {
-            scene
+    let found = context.text();
+    if context.back(1) == "of" {
+        return context.found.is_none_or(|token| token.kind != Kind::Quoted).then(|| {
+            context
                 .report("`of` takes characters in double quotes", "expected a text")
                 .help("write it like `map of \".#\"`; integers take a range, as in `layer in 0..9`")
         });
     }
-    if scene.expects(Rule::colon) {
+
+    if context.expects(Rule::colon) {
         let (message, help) = match found {
-            "[" => {
-                ("a list's length follows a colon", format!("write `{}: N ints`, or `{0}: N by M ints`", scene.back(1)))
-            }
+            "[" => (
+                "a list's length follows a colon",
+                format!("write `{}: N ints`, or `{0}: N by M ints`", context.back(1)),
+            ),
             "<" | "<=" | ">" | ">=" | "(" => (
                 "an item's limits are a range",
-                format!("write `{} in 1..100`; either end may be left out", scene.back(1)),
+                format!("write `{} in 1..100`; either end may be left out", context.back(1)),
             ),
-            _ if KINDS.contains(&found) || KINDS.contains(&scene.next_text()) || matches!(found, "=" | "as") => (
+            _ if KINDS.contains(&found) || KINDS.contains(&context.next_text()) || matches!(found, "=" | "as") => (
                 "a colon comes between an item's name and its kind",
                 "write it like `read board: map, walls: K cells`".to_owned(),
             ),
             _ => return None,
         };
-        return Some(scene.report(message, "unexpected").help(help));
+        return Some(context.report(message, "unexpected").help(help));
     }
-    if ![Rule::cells, Rule::ints].into_iter().any(|rule| scene.expects(rule)) {
+
+    if ![Rule::cells, Rule::ints].into_iter().any(|rule| context.expects(rule)) {
         return None;
     }
     // A word that is no kind was taken for a count, unless a word follows it.
-    let named = scene.found.filter(|token| token.is_name());
-    let Some(word) = named.or(scene.earlier.first().copied().filter(|last| last.is_name() && scene.back(2) == ":"))
+    let named = context.found.filter(|token| token.is_name());
+    let Some(word) = named.or(context.earlier.first().copied().filter(|last| last.is_name() && context.back(2) == ":"))
     else {
-        return Some(scene.report("expected the kind of this item", "expected a kind").help(counts_or_kinds(scene)));
+        return Some(
+            context.report("expected the kind of this item", "expected a kind").help(counts_or_kinds(context)),
+        );
     };
     let counted = named.is_some();
-    if !counted && scene.expects(Rule::EOI) {
+    if !counted && context.expects(Rule::EOI) {
         // The word is a whole kind, and the mistake comes after it.
         return None;
     }
+
     let help = match word.text.to_lowercase().as_str() {
         "int" | "integer" | "number" | "long" | "i32" | "i64" | "u64" | "usize" if !counted => {
             "one integer needs no kind: write the name alone, as in `read N` or `read N in 1..100`".to_owned()
@@ -70,17 +77,17 @@ pub(super) fn shape(scene: &Scene) -> Option<Diagnostic> {
             format!("`{}` takes no count: its size comes from the grid or the input", word.text)
         }
         "x" | "times" if counted => "write `N by M ints`".to_owned(),
-        "ints" | "edges" | "entries" if scene.back(1) == "distinct" => {
+        "ints" | "edges" | "entries" if context.back(1) == "distinct" => {
             "only `cells` can be `distinct`; promise the rest with `assume`".to_owned()
         }
         "entries" => "`entries` needs a count, as in `K entries`".to_owned(),
         _ if !counted
-            && scene.found.is_some_and(|token| token.asks_for_more() && !matches!(token.text, "," | "in")) =>
+            && context.found.is_some_and(|token| token.asks_for_more() && !matches!(token.text, "," | "in")) =>
         {
             return Some(
-                scene
+                context
                     .report("a count is a name, a number or an expression in parentheses", "unexpected")
-                    .help(counts_or_kinds(scene)),
+                    .help(counts_or_kinds(context)),
             );
         }
         _ => match nearest(word.text, KINDS[..if counted { 5 } else { KINDS.len() }].iter().copied()) {
@@ -88,13 +95,14 @@ pub(super) fn shape(scene: &Scene) -> Option<Diagnostic> {
             None => ALL_KINDS.to_owned(),
         },
     };
+
     let message = format!("`read` has no kind of item `{}`{}", word.text, if counted { " after a count" } else { "" });
-    Some(syntax_error(message, scene.span_of(word), "expected a kind").help(help))
+    Some(syntax_error(message, context.span_of(word), "expected a kind").help(help))
 }
 
-fn counts_or_kinds(scene: &Scene) -> &'static str {
-    match scene.found {
-        Some(token) if token.kind == Kind::Symbol && token.text != "," && scene.follows_a_value() => {
+fn counts_or_kinds(context: &ErrorContext) -> &'static str {
+    match context.found {
+        Some(token) if token.kind == Kind::Symbol && token.text != "," && context.follows_a_value() => {
             "write it like `(N - 1) cells`, or `N by M ints`"
         }
         _ => ALL_KINDS,

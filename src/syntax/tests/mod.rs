@@ -1,14 +1,40 @@
 //! The parser's trees, limits and reports. Each line of the two `.txt` files is a spec, with `⏎` for a line break.
 
+mod grammar;
+mod lossless;
+
 use std::fmt::Write;
+use std::path::Path;
 
 use super::tree::{Piece, StatementKind, TermKind};
 use super::*;
 
 type Parse = fn(&str, &Budget) -> Result<Spec, Vec<Diagnostic>>;
 
-fn unlimited() -> Budget {
+pub(crate) fn unlimited() -> Budget {
     Budget::new(None, u64::MAX, 1)
+}
+
+fn parse_toml(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagnostic>> {
+    let Parsed { spec, mistakes } = parse(text, Form::Toml, budget);
+    if mistakes.is_empty() { Ok(spec) } else { Err(mistakes) }
+}
+
+/// The name and text of every spec in the repository.
+#[allow(clippy::disallowed_methods)]
+pub(crate) fn repository_specs() -> Vec<(String, String)> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let (mut waiting, mut specs) =
+        (["specs", "tests/conformance", "tests/regressions"].map(|to| root.join(to)).to_vec(), Vec::new());
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|ending| ending == "ways" || ending == "toml") {
+            specs.push((path.display().to_string(), std::fs::read_to_string(&path).unwrap()));
+        }
+    }
+    assert!(specs.len() > 100, "only {} specs were found", specs.len());
+    specs
 }
 
 fn reports(specs: &str, parse: Parse) -> String {
@@ -139,4 +165,21 @@ fn every_line_end_gives_the_same_text() {
             assert_eq!(statements.len(), 2);
         }
     }
+}
+
+/// Without a clock, time is the work that was counted.
+struct Clockless;
+
+impl crate::host::Host for Clockless {
+    fn now(&self) -> Option<std::time::Duration> {
+        None
+    }
+}
+
+#[test]
+fn a_statement_that_would_outlast_the_timeout_is_not_begun() {
+    let spec = format!("block 1{}", ",1".repeat(2_000_000));
+    let budget = Budget::on_host(std::sync::Arc::new(Clockless), Some(std::time::Duration::from_secs(1)), u64::MAX, 1);
+    assert_eq!(parse_dsl(&spec, &budget).unwrap_err()[0].code, Code::Timeout);
+    assert!(!budget.time_left().unwrap().is_zero());
 }

@@ -90,6 +90,7 @@ pub(super) fn invalid(error: &toml::de::Error, document: &str) -> Diagnostic {
             .at(span, "too deep from here on")
             .help("a list of cells needs only two levels, as in `[[1, 2], [3, 4]]`");
     }
+
     let line_start = document[..start].rfind('\n').map_or(0, |end| end + 1);
     let line = document[line_start..].lines().next().unwrap_or("").trim();
     if message.starts_with("duplicate key") {
@@ -100,6 +101,7 @@ pub(super) fn invalid(error: &toml::de::Error, document: &str) -> Diagnostic {
         };
         return syntax_error(format!("the key `{key}` appears twice"), span, "the second").help(help);
     }
+
     let label = match message {
         _ if message.contains("must be quoted") || message.contains("datetime") => {
             "expected a number, a string in quotes or an array"
@@ -123,6 +125,7 @@ fn repair(line: &str) -> Option<String> {
     if line.starts_with("//") {
         return Some("a comment begins with `#`".to_owned());
     }
+
     let (key, rest) = line.split_at(line.find(|c: char| !c.is_alphanumeric() && c != '_')?);
     let rest = rest.trim();
     let Some(value) = rest.strip_prefix('=').map(str::trim) else {
@@ -134,16 +137,25 @@ fn repair(line: &str) -> Option<String> {
             None => None,
         };
     };
+
     Some(match value.chars().next() {
         None => format!("give `{key}` a value, on the same line"),
-        _ if value.ends_with([';', ',']) && !value.starts_with('[') || value.ends_with(';') => "a line ends without `;` or `,`".to_owned(),
-        _ if matches!(value, "True" | "False" | "TRUE" | "FALSE") => format!("write `{key} = {}`", value.to_lowercase()),
+        _ if value.ends_with([';', ',']) && !value.starts_with('[') || value.ends_with(';') => {
+            "a line ends without `;` or `,`".to_owned()
+        }
+        _ if matches!(value, "True" | "False" | "TRUE" | "FALSE") => {
+            format!("write `{key} = {}`", value.to_lowercase())
+        }
         _ if value.contains(',') && value.bytes().all(|byte| byte.is_ascii_digit() || byte == b',') => {
-format!("one number is `{}`, and several go in an array: `[{value}]`", value.replace(',', "_"))
-}
-Some('"' | '\'') => "close the string on its line, and put single quotes around one that holds double quotes; several strings go in `[…]`".to_owned(),
+            format!("one number is `{}`, and several go in an array: `[{value}]`", value.replace(',', "_"))
+        }
+        Some('"' | '\'') => "close the string on its line, \
+                             and put single quotes around one that holds double quotes; several strings go in `[…]`"
+            .to_owned(),
         Some('[') if value.contains('(') => "in an array, a cell is an array too: `[[1, 2], [3, 4]]`".to_owned(),
-        Some('[') => "an array has commas between its values, quotes around each expression, and a `]` at its end".to_owned(),
+        Some('[') => "an array has commas between its values, quotes around each expression, \
+                      and a `]` at its end"
+            .to_owned(),
         _ => format!("an expression goes in quotes: `{key} = \"{value}\"`"),
     })
 }

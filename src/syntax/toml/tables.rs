@@ -5,7 +5,6 @@ use super::value::{Entry, Node, Value, place};
 use super::{Reader, mistake};
 use crate::diagnostic::Fallible;
 use crate::syntax::layer::{Rows, code_points};
-use crate::syntax::parser::Rule;
 use crate::syntax::syntax_error;
 use crate::syntax::tree::{Example, Statement, StatementKind, Term, TermKind, WrittenLayer};
 
@@ -17,8 +16,9 @@ impl Reader<'_> {
             "params" => self.term(node, TermKind::List).map(|value| StatementKind::Param(name, value)),
             "let" => self.term(node, TermKind::List).map(|value| StatementKind::Let(name, value)),
             "tracks" => self
-                .string(node, |parser| parser.track(name.clone(), parser.parse(Rule::track_value, "track")?))
-                .unwrap_or_else(|| Ok(StatementKind::Track { name, first: self.term(node, tuple)?, then: None })),
+                .string(node, |parser| parser.lone_updates())
+                .unwrap_or_else(|| Ok((self.term(node, tuple)?, None)))
+                .map(|(first, then)| StatementKind::Track { name, first, then }),
             _ => self.layer(node, table == "maps").map(|layer| StatementKind::Layer(name, layer)),
         };
         let kind = kind.map_err(|error| mistake::perhaps_misplaced(error, key.get_ref(), table))?;

@@ -32,7 +32,7 @@ impl Reader<'_> {
                 if is_flat(elements) { flat(terms) } else { TermKind::List(terms) }
             }
             _ => {
-                let expression = self.string(node, |parser| parser.single(""));
+                let expression = self.string(node, |parser| parser.lone_expression());
                 return expression.unwrap_or_else(|| Err(unfit(node, "a number, a string or an array")));
             }
         };
@@ -42,7 +42,8 @@ impl Reader<'_> {
     /// The cells or offsets of one statement.
     pub(super) fn several(&self, node: &Node, opening: &str) -> Fallible<Vec<Term>> {
         let some = |node: &Node, flat: Flat| {
-            self.string(node, |parser| parser.several(opening)).unwrap_or_else(|| Ok(vec![self.term(node, flat)?]))
+            self.string(node, |parser| parser.lone_expressions(opening))
+                .unwrap_or_else(|| Ok(vec![self.term(node, flat)?]))
         };
         match node.get_ref() {
             Value::Array(elements) if !elements.is_empty() && !is_flat(elements) => {

@@ -45,6 +45,16 @@ pub(super) fn place<T>(spanned: &Spanned<T>) -> Span {
     Span::new(0, spanned.span())
 }
 
+/// Where the last of a value's text ends. The span of a table is only its title.
+pub(super) fn end_of(node: &Node) -> usize {
+    let last = match node.get_ref() {
+        Value::Array(elements) => elements.last(),
+        Value::Table(entries) => entries.last().map(|(_, node)| node),
+        _ => None,
+    };
+    last.map_or(0, end_of).max(node.span().end)
+}
+
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(AnyValue)
@@ -113,6 +123,7 @@ pub(super) fn locate(decoded: &str, span: Span, document: &str) -> Unquoted {
     if written.starts_with("\"\"\"") || written.starts_with("'''") {
         position += 2 + ["\n", "\r\n"].into_iter().find(|end| written[3..].starts_with(end)).map_or(0, str::len);
     }
+
     let mut string = Unquoted::new(Span::new(0, position..position));
     for character in decoded.chars() {
         // A backslash at the end of a line hides itself and the blanks that follow.

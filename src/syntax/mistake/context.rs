@@ -2,13 +2,14 @@
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::lexer::{Kind, Token, tokens};
-use crate::syntax::parser::{Parser, Rule};
+use crate::syntax::parser::Parser;
+use crate::syntax::session::Rule;
 use crate::syntax::{syntax_error, words};
 
 /// How many tokens before the place are kept.
-const MEMORY: usize = 32;
+const LOOKBACK: usize = 32;
 
-pub(super) struct Scene<'a> {
+pub(super) struct ErrorContext<'a> {
     pub parser: Parser<'a>,
     /// The statement's opening words; empty for a lone expression.
     pub opening: &'a str,
@@ -22,7 +23,7 @@ pub(super) struct Scene<'a> {
     pub expected: &'a [Rule],
 }
 
-impl<'a> Scene<'a> {
+impl<'a> ErrorContext<'a> {
     pub fn new(parser: Parser<'a>, opening: &'a str, position: usize, expected: &'a [Rule]) -> Self {
         let (mut earlier, mut brackets) = (std::collections::VecDeque::<Token>::new(), Vec::new());
         let mut rest = tokens(parser.text).peekable();
@@ -33,7 +34,7 @@ impl<'a> Scene<'a> {
                 _ => {}
             }
             earlier.push_front(token);
-            earlier.truncate(MEMORY);
+            earlier.truncate(LOOKBACK);
         }
         let (found, next) = (rest.next(), rest.next());
         Self { parser, opening, found, next, earlier: earlier.into(), bracket: brackets.pop(), expected }
