@@ -1,6 +1,7 @@
 //! Recognises updates that add to a register, however they are written.
 
-use crate::expr::{Arithmetic, Expr, Op, Type};
+use super::{Move, Plan};
+use crate::expr::{Arithmetic, Expr, Op, Type, of_integers};
 
 /// What `update` adds to the register, if that does not depend on the register.
 pub(crate) fn increment(update: &Expr, register: usize) -> Option<Expr> {
@@ -20,7 +21,7 @@ pub(crate) fn increment(update: &Expr, register: usize) -> Option<Expr> {
                 _ if reads(&other) => None,
                 Some(0) if operator == Arithmetic::Add => Some(other),
                 Some(inner) if let Some(other) = other.as_integer() => {
-                    crate::expr::of_integers(operator, inner, other).map(Expr::integer)
+                    of_integers(operator, inner, other).map(Expr::integer)
                 }
                 _ => Some(Expr::arithmetic(operator, inner, other, update.span)),
             }
@@ -29,10 +30,10 @@ pub(crate) fn increment(update: &Expr, register: usize) -> Option<Expr> {
     }
 }
 
-impl super::Plan {
+impl Plan {
     /// What each move adds to `Op::Steps` or to a register, if every move only adds to it.
     pub fn increments(&self, sum: &Op) -> Option<Vec<Expr>> {
-        let of = |rule: &super::Move| match sum {
+        let of = |rule: &Move| match sum {
             Op::Steps => Some(Expr::integer(1)),
             Op::Register(register) => increment(&rule.updates[*register], *register),
             _ => None,

@@ -1,10 +1,10 @@
 //! The ranges that hold at each point of a plan's walk.
 
 use super::{Move, Order, Plan};
-use crate::expr::{Arithmetic, Expr, Interval, Op, Ranges};
+use crate::expr::{Arithmetic, Expr, Interval, Op, Ranges, Reads, Region};
 
 impl Plan {
-    /// On any state that a path reaches.
+    /// The ranges in any state that a path reaches.
     pub fn ranges(&self) -> Ranges {
         let mut ranges = Ranges::on(&self.region);
         ranges.registers = self.registers.iter().map(|register| register.range).collect();
@@ -13,14 +13,14 @@ impl Plan {
         ranges
     }
 
-    /// On the last cell of a path that counts.
+    /// The ranges on the last cell of a path that counts.
     pub fn ranges_at_end(&self) -> Ranges {
         let mut ranges = self.ranges().at(&self.ends);
         ranges.steps.low = self.length.map_or(0, |length| length.least.min(ranges.steps.high));
         ranges
     }
 
-    /// Where a move's `early_guard` is evaluated.
+    /// The ranges where a move's `early_guard` is evaluated.
     pub fn ranges_before(&self, rule: &Move) -> Ranges {
         let mut ranges = self.ranges_where_open(self.ranges(), Op::Here);
         ranges.steps.high -= i64::from(self.length.is_some() && ranges.steps.high > 0);
@@ -31,7 +31,7 @@ impl Plan {
         ranges
     }
 
-    /// Where its `late_guard` is evaluated; `None` if it never gets there.
+    /// The ranges where a move's `late_guard` is evaluated; `None` if it never gets there.
     pub fn ranges_on_landing(&self, rule: &Move) -> Option<Ranges> {
         let mut ranges = self.ranges_before(rule).assuming(&rule.early_guard)?;
         for (index, axis) in self.grid.axes.iter().enumerate() {
@@ -64,9 +64,28 @@ impl Plan {
         ranges.assuming(&Expr::all(open).on_cell(&Expr::coordinates_of(cell, self.axes()))).unwrap_or(ranges)
     }
 
-    /// Where its weight, updates and costs are evaluated; `None` if it is never made.
+    /// The ranges where a move's weight, updates and costs are evaluated; `None` if it is never made.
     pub fn ranges_on(&self, rule: &Move) -> Option<Ranges> {
         self.ranges_on_landing(rule)?.assuming(&rule.late_guard)
+    }
+
+    /// The ranges where `keep` is evaluated. Registers may there have any value that a start or a move gives them.
+    pub fn ranges_on_arrival(&self) -> Ranges {
+        let mut ranges = self.ranges();
+        if self.keep.reads.contains(Reads::REGISTERS) {
+            ranges.registers = self.arriving_registers();
+        }
+        ranges
+    }
+
+    /// The values that a start or a move can give each register, before `keep` is tested.
+    pub(super) fn arriving_registers(&self) -> Vec<Interval> {
+        let at_start = self.ranges().at(&self.starts);
+        let mut values: Vec<_> = self.registers.iter().map(|register| at_start.of(&register.first)).collect();
+        for (rule, ranges) in self.moves.iter().filter_map(|rule| Some((rule, self.ranges_on(rule)?))) {
+            values.iter_mut().zip(&rule.updates).for_each(|(range, update)| *range = range.hull(ranges.of(update)));
+        }
+        values
     }
 
     /// Bounds on what `pick` takes from each move that can be made.
@@ -75,7 +94,7 @@ impl Plan {
         ranges.fold(Interval::EMPTY, Interval::hull)
     }
 
-    /// The offsets of each move that can be made, an interval an axis.
+    /// The offsets of each move that can be made, as an interval on each axis.
     pub fn offset_ranges(&self) -> Vec<Vec<Interval>> {
         let offsets = self.moves.iter().filter_map(|rule| Some(self.ranges_on(rule)?.step[..self.axes()].to_vec()));
         offsets.filter(|offset| offset.iter().all(|part| !part.is_empty())).collect()
@@ -107,7 +126,7 @@ impl Plan {
 
     /// Whether it is plain that no path counts.
     pub fn is_hopeless(&self) -> bool {
-        let nowhere = |region: &crate::expr::Region| region.intersection(&self.region).is_empty();
+        let nowhere = |region: &Region| region.intersection(&self.region).is_empty();
         nowhere(&self.starts)
             || nowhere(&self.ends)
             || [&self.start, &self.keep, &self.end, &self.require].iter().any(|test| test.is_false())

@@ -1,7 +1,7 @@
 //! Lists the expressions of a plan by where they are evaluated, so that no analysis forgets one.
 
 use super::{Goal, Move, Plan};
-use crate::expr::{Expr, Reads};
+use crate::expr::{Expr, Op, Reads};
 
 impl Move {
     /// All of its expressions but the updates.
@@ -75,6 +75,26 @@ impl Plan {
     pub fn holds_sets(&self) -> bool {
         let firsts = self.registers.iter().map(|register| &register.first);
         firsts.chain(self.updates()).any(|expr| expr.reads.contains(Reads::SETS))
+    }
+
+    /// The conditions that are among the guards of every move.
+    pub(super) fn common_guards(&self) -> Vec<Expr> {
+        let mut guards =
+            self.moves.iter().map(|rule| [rule.early_guard.conjuncts(), rule.late_guard.conjuncts()].concat());
+        let mut common = guards.next().unwrap_or_default();
+        guards.for_each(|own| common.retain(|guard| own.contains(guard)));
+        common
+    }
+
+    /// Whether a rule, or the update of another register, reads this one.
+    pub(super) fn walk_reads(&self, register: usize) -> bool {
+        self.walk_exprs_beside(register).any(|expr| expr.uses(&Op::Register(register)))
+    }
+
+    /// The rules, and the updates of every other register.
+    pub(super) fn walk_exprs_beside(&self, register: usize) -> impl Iterator<Item = &Expr> {
+        let updates = self.moves.iter().flat_map(|rule| rule.updates.iter().enumerate());
+        self.rules().chain(updates.filter(move |(other, _)| *other != register).map(|(_, update)| update))
     }
 
     /// Replaces every expression that can read the path.

@@ -3,6 +3,7 @@
 use super::Plan;
 use crate::expr::{Comparison, Expr, Function, Interval, Op, Type};
 
+/// The number of the set with one more member. The evaluator numbers the sets that it meets, and 0 is the empty one.
 pub(super) fn set_with(set: Expr, value: Expr) -> Expr {
     let span = value.span;
     Expr::new(Op::SetWith, vec![set, value], Type::Integer, span)
@@ -19,7 +20,7 @@ pub(super) fn set_size(set: Expr) -> Expr {
 }
 
 impl Plan {
-    /// The same paths, in the same order, with the history in the state. Its first registers are this plan's.
+    /// A plan with the same paths in the same order, and the history in its state. Its first registers are this plan's.
     pub fn with_history_in_registers(&self) -> Self {
         let mut plan = self.clone();
         let Some(history) = plan.history.take() else { return plan };
@@ -34,6 +35,7 @@ impl Plan {
             let seen =
                 plan.add_register("the cells stood on", set_with(Expr::integer(0), this_cell.clone()), any, span);
             plan.set_update(seen, &set_with(read(seen), next_cell.clone()));
+            // A tour may land on its start again, and then stops.
             if history.tour {
                 let origin: Vec<_> =
                     here.iter().map(|at| read(plan.add_register("origin", at.clone(), Interval::ALL, span))).collect();
@@ -48,11 +50,13 @@ impl Plan {
             }
             guards.push(Expr::any([set_has(read(seen), next_cell.clone()).negated(), closes.clone()]));
         }
+
         if history.mandatory_cells > 0 {
             let met = plan.add_register("the mandatory cells visited", history.mandatory.clone(), any, span);
             plan.set_update(met, &read(met).plus(Expr::all([closes.negated(), history.mandatory.on_cell(&next)])));
             requires.push(read(met).compare(Comparison::Equal, Expr::integer(history.mandatory_cells as i64)));
         }
+
         if history.no_retracing {
             let edge = Expr::new(Op::Call(Function::Edge), vec![this_cell, next_cell], Type::Edge, span);
             let used = plan.add_register("the edges used", Expr::integer(0), any, span);

@@ -1,4 +1,7 @@
-//! Proves facts about a puzzle and shrinks its state: one [`Plan`] a question.
+//! Proves facts about a puzzle and shrinks its state, which gives one [`Plan`] for each question.
+//!
+//! `lower` writes the statements as a first plan, and `passes` rewrites it. `shape` says what a plan is, and `walker`
+//! what it means. The other modules answer what engines ask about a plan, or derive another plan from it.
 
 mod additive;
 mod automaton;
@@ -11,6 +14,7 @@ mod landmarks;
 mod lower;
 mod order;
 mod passes;
+mod registers;
 mod resume;
 mod shape;
 mod size;
@@ -24,7 +28,7 @@ use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Interval};
 use crate::host::Budget;
 pub(crate) use additive::increment;
-pub(crate) use automaton::{Automaton, Landing, Table, Unfit, without_loops};
+pub(crate) use automaton::{Automaton, Landing, TransitionTable, without_loops};
 use draft::Draft;
 pub(crate) use landmarks::{Direction, Landmarks};
 pub(crate) use order::{extent, level_of};
@@ -33,9 +37,13 @@ pub(crate) use shape::{Goal, History, Length, Move, Order, Plan, Reason, Registe
 pub(crate) use variants::Variant;
 pub(crate) use walker::{Arrival, Walker};
 
+/// Why a method does not suit a plan; it completes "it declines because …".
+pub(crate) type Unfit = &'static str;
+
 /// What is to be found out about a puzzle's paths.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Question {
+    /// Paths are grouped by this.
     pub key: Option<Expr>,
     /// Integer keys outside this range need not be told apart.
     pub keys_wanted: Option<Interval>,
@@ -43,6 +51,7 @@ pub(crate) struct Question {
     pub sums: Vec<Expr>,
     /// Whether the objective applies.
     pub ranked: bool,
+    /// Whether it matters which groups have paths, even where their sums are 0.
     pub needs_reach: bool,
 }
 
@@ -52,6 +61,7 @@ impl Question {
         Self { sums: vec![Expr::integer(1)], ranked: true, ..Self::exists() }
     }
 
+    /// Whether any path counts.
     pub fn exists() -> Self {
         Self { needs_reach: true, ..Self::default() }
     }
@@ -59,6 +69,7 @@ impl Question {
 
 /// How a question is answered: the tally of the last plan, its sums times the count of each plan before it.
 pub(crate) struct Planned {
+    /// There are several if mandatory cells cut every path into legs that can be counted apart.
     pub legs: Vec<Plan>,
     /// What each sum is then multiplied by.
     pub sum_scales: Vec<RBig>,
@@ -68,19 +79,19 @@ pub(crate) struct Planned {
 
 /// Plans with every rewrite but those `skipped`.
 pub(crate) fn plan(puzzle: &Puzzle, question: &Question, skipped: &[String], budget: &Budget) -> Fallible<Planned> {
-    if lower::may_have_stations(puzzle) && !skipped.iter().any(|name| name == passes::BOXES) {
+    if lower::may_be_cut(puzzle) && !skipped.iter().any(|name| name == passes::BOXES) {
         let draft = rewritten(puzzle, question, skipped, true, budget)?;
-        if draft.stations.is_empty() {
+        if draft.cut_cells.is_empty() {
             return Ok(draft.into_planned());
         }
-        if let Some(planned) = passes::cut_into_legs(draft) {
+        if let Some(planned) = passes::cut_into_legs(draft)? {
             return Ok(planned);
         }
     }
     uncut(puzzle, question, skipped, budget)
 }
 
-/// The same in one leg.
+/// The same, but never cut into legs.
 pub(crate) fn uncut(puzzle: &Puzzle, question: &Question, skipped: &[String], budget: &Budget) -> Fallible<Planned> {
     rewritten(puzzle, question, skipped, false, budget).map(Draft::into_planned)
 }
@@ -93,16 +104,17 @@ pub(crate) fn faithful(puzzle: &Puzzle, question: &Question, budget: &Budget) ->
     Ok(rewritten(puzzle, question, &skipped, false, budget)?.plan)
 }
 
-/// With `stations`, mandatory cells on loop-free moves are left out of the plan, and listed beside it.
+/// Lowers and rewrites. With `cut_cells`, mandatory cells on loop-free moves are left out of the plan, and listed
+/// beside it.
 fn rewritten<'a>(
     puzzle: &Puzzle,
     question: &Question,
     skipped: &[String],
-    stations: bool,
+    cut_cells: bool,
     budget: &'a Budget,
 ) -> Fallible<Draft<'a>> {
     budget.begin("planning", 0);
-    let mut draft = lower::lower(puzzle, question, skipped, stations, budget)?;
+    let mut draft = lower::lower(puzzle, question, skipped, cut_cells, budget)?;
     passes::run(&mut draft)?;
     Ok(draft)
 }

@@ -28,6 +28,7 @@ pub(crate) fn extent(region: &Region, axis: usize) -> Interval {
     Interval::new(region.low[axis], region.high[axis])
 }
 
+/// The coordinates that a box has on each axis.
 pub(super) fn sides(region: &Region) -> Vec<Interval> {
     (0..region.low.len()).map(|axis| extent(region, axis)).collect()
 }
@@ -37,24 +38,29 @@ pub(super) fn least_gain(factors: &[i64], offsets: &[Vec<Interval>]) -> i128 {
     offsets.iter().map(|offset| levels(factors, offset)[0]).min().unwrap_or(1)
 }
 
-/// Directions whose factors are -1, 0 or 1, the fullest first; on many axes, only along one.
+/// The directions whose factors are -1, 0 or 1, those with the fewest zeros first. On more than four axes, each runs
+/// along one axis only.
 pub(super) fn simple_directions(plan: &Plan) -> Vec<Vec<i64>> {
     let axes = plan.axes();
     let all = (1..3_usize.pow(axes as u32))
         .map(|code| (0..axes).map(|axis| [0, 1, -1][code / 3_usize.pow(axis as u32) % 3]).collect::<Vec<i64>>());
     let used = |factors: &Vec<i64>| factors.iter().filter(|factor| **factor != 0).count();
-    let mut directions: Vec<_> = all.filter(|factors| axes <= 4 || used(factors) == 1).collect();
-    directions
-        .retain(|factors| factors.iter().zip(&plan.grid.axes).all(|(factor, axis)| *factor == 0 || !axis.wrapping));
-    directions.sort_by_key(|factors| std::cmp::Reverse(used(factors)));
+    let is_straight =
+        |factors: &Vec<i64>| factors.iter().zip(&plan.grid.axes).all(|(factor, axis)| *factor == 0 || !axis.wrapping);
+
+    let mut directions = Vec::new();
+    for factors in all.filter(|factors| (axes <= 4 || used(factors) == 1) && is_straight(factors)) {
+        directions.insert(directions.partition_point(|other| used(other) >= used(&factors)), factors);
+    }
     directions
 }
 
-/// The best order of the cells alone; a `length` is not looked at.
+/// The best order that the cells alone give; a `length` is not looked at.
 pub(super) fn of_cells(plan: &Plan) -> Option<Order> {
     rising(plan, &plan.offset_ranges()).map(Order::Rising).or_else(|| ranked(plan).map(Order::Ranked))
 }
 
+/// Factors under which every offset raises the level, if they can be found.
 fn rising(plan: &Plan, offsets: &[Vec<Interval>]) -> Option<Vec<i64>> {
     let straight = |axis: usize| !plan.grid.axes[axis].wrapping;
     let sign = |axis: usize| {
@@ -68,7 +74,8 @@ fn rising(plan: &Plan, offsets: &[Vec<Interval>]) -> Option<Vec<i64>> {
     if let Some(simple) = simple_directions(plan).into_iter().find(|factors| least_gain(factors, offsets) > 0) {
         return Some(simple);
     }
-    // The perceptron: lean toward the worst corner of an offset that does not gain, until all do.
+
+    // Failing those, the perceptron leans toward the worst corner of an offset that does not gain, until all do.
     let mut tried = Vec::new();
     for _ in 0..2_000 {
         let Some(offset) = offsets.iter().find(|offset| levels(&factors, offset)[0] <= 0) else { return Some(factors) };
@@ -98,6 +105,7 @@ fn ranked(plan: &Plan) -> Option<Expr> {
         let ((here, _), (there, factor)) = if first.0.reads == Reads::HERE { (first, second) } else { (second, first) };
         (here.reads == Reads::HERE && here.on_cell(&next) == *there && first.1.checked_neg() == Some(second.1))
             .then_some(())?;
+
         // The condition compares `factor * change + constant` with 0.
         let direction = match comparison {
             Comparison::Greater if linear.constant <= 0 => 1,
@@ -113,6 +121,7 @@ fn ranked(plan: &Plan) -> Option<Expr> {
             (plan.ranges().of(here).low > i64::MIN).then(negated)
         }
     };
+
     let mut candidates = plan.moves.first()?.late_guard.conjuncts().iter().filter_map(raised);
     candidates.find(|rank| {
         plan.moves.iter().all(|rule| rule.late_guard.conjuncts().iter().filter_map(raised).any(|other| other == *rank))

@@ -9,7 +9,8 @@ use crate::expr::{CellSet, Env, Expr, Function, List, Op, Region, Type, Value};
 use crate::host::Budget;
 
 impl Plan {
-    /// The ways to go on from `state`, reached over `cells` at these costs. A tour must not be closed yet.
+    /// The plan of the ways to go on from `state`, which was reached over `cells` at these costs. A tour must not be
+    /// closed yet.
     pub fn resumed(&self, cells: &[&[i64]], state: &[i64], costs: &[i64], budget: &Budget) -> Fallible<Self> {
         let (mut plan, (cell, rest)) = (self.clone(), state.split_at(self.axes()));
         (plan.start, plan.starts, plan.start_weight) = (only_cell(cell), Region::point(cell), Expr::integer(1));
@@ -17,6 +18,7 @@ impl Plan {
         for (register, value) in plan.registers.iter_mut().zip(&rest[1..]) {
             register.first = Expr::integer(*value);
         }
+
         plan.longest = plan.longest.map(|longest| longest.saturating_sub(cells.len() as u64 - 1));
         if let Some(length) = &mut plan.length {
             let made = rest[0];
@@ -24,6 +26,8 @@ impl Plan {
             length.most -= if length.most == i64::MAX { 0 } else { made };
             plan.substitute(|leaf| (leaf.op == Op::Steps).then(|| leaf.clone().plus(Expr::integer(made))));
         }
+
+        // What the path has used is closed to the rest of it.
         let Some(history) = self.history.as_ref() else { return Ok(plan) };
         if history.tour {
             plan.ends = plan.ends.intersection(&Region::point(cells[0]));
@@ -34,6 +38,7 @@ impl Plan {
         if history.no_retracing || (under_way && cells.len() == 2) {
             plan.bar_edges(cells);
         }
+
         if history.no_revisits {
             let mut used = CellSet::new(cell.len(), cells.len());
             let (mut env, mut met) = (Env::new(budget), 0);
@@ -71,7 +76,7 @@ impl Plan {
         }
     }
 
-    /// Bars the edge between each two of these cells.
+    /// Bars the edge from each of these cells to the next.
     fn bar_edges(&mut self, cells: &[&[i64]]) {
         let (axes, span) = (self.axes(), Span::default());
         let edges = cells.windows(2).map(|pair| Value::edge(Value::cell(pair[0]), Value::cell(pair[1])));

@@ -6,46 +6,50 @@ use crate::diagnostic::Span;
 use crate::expr::{Cell, CellSet, Expr, Grid, Interval, Region, Variable};
 use crate::number::Modulus;
 
-/// Expressions here are folded, and taken apart into integers wherever they built a tuple.
+/// A puzzle and a question about it, in the one form that every engine takes. [`Walker`](super::Walker) gives it its
+/// meaning.
 ///
-/// [`Walker`](super::Walker) gives a plan its meaning.
+/// Its expressions are folded, and taken apart into integers wherever they built a tuple.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
     pub grid: Arc<Grid>,
     /// No path that counts leaves this part of the grid. It spans the whole of a wrapping axis.
     pub region: Region,
-    /// A test of the cell.
+    /// Holds on the cells where a path may start.
     pub start: Expr,
-    /// The least known box around the starts; mostly one cell.
+    /// The least known box around the starts, which is mostly one cell.
     pub starts: Region,
-    /// Of the cell.
+    /// The weight that a path begins with, worked out on its start.
     pub start_weight: Expr,
-    /// Of the cell; one for each cost.
+    /// The costs that a path begins with, worked out on its start.
     pub start_costs: Vec<Expr>,
-    /// A test of the cell: it is never stood on, and it ends a slide. Without slides, it takes in every `keep`, and
-    /// every guard, that only says the same.
+    /// Holds on the cells that are never stood on, and that end a slide. Without slides, it takes in every `keep` and
+    /// every guard that only says the same.
     pub blocked: Expr,
-    /// Blocked edges.
+    /// The edges that no move may take, each as the coordinates of its two cells.
     pub barred: Option<Arc<CellSet>>,
+    /// Paths are listed in this order.
     pub moves: Vec<Move>,
+    /// The integers that the state holds beside the cell.
     pub registers: Vec<Register>,
     /// Holds on every cell stood on.
     pub keep: Expr,
-    /// A test of the cell.
+    /// Holds on the cells where a path may end.
     pub end: Expr,
     /// The least known box around the ends.
     pub ends: Region,
-    /// Holds on the last cell; evaluated where `end` and `length` hold.
+    /// Holds on the last cell. It is evaluated only where `end` and `length` hold.
     pub require: Expr,
-    /// With one, and only then, the state counts moves and expressions may read `Op::Steps`.
+    /// Bounds the number of moves. With one, and only then, the state counts moves and expressions may read
+    /// `Op::Steps`.
     pub length: Option<Length>,
     /// No path that counts has more moves than this.
     pub longest: Option<u64>,
     pub order: Order,
-    /// Under `no revisits` or `no retracing`.
+    /// This is there under `no revisits` or `no retracing`, unless a rewrite found it needless.
     pub history: Option<History>,
     pub goal: Goal,
-    /// `None` asks for exact sums.
+    /// Sums are taken modulo this, or exactly if there is none.
     pub modulus: Option<Modulus>,
     /// The rewrites that made it what it is.
     pub reasons: Vec<Reason>,
@@ -53,21 +57,24 @@ pub(crate) struct Plan {
     pub left_out: Vec<&'static str>,
 }
 
-/// Tried in the order of its fields. Constant `for` lists and lists of offsets are spread out unless they are long,
-/// so nearly every move has no `loops` and a constant offset, and then does not read `Op::Step`.
+/// One way to leave a state. Its parts are evaluated in the order of its fields.
+///
+/// Constant `for` lists and lists of offsets are spread out unless they are long, so nearly every move has no `loops`
+/// and a constant offset, and then does not read `Op::Step`.
 #[derive(Clone, Debug)]
 pub(crate) struct Move {
-    /// Each variable runs through its list; the last is the fastest.
+    /// Each variable runs through its list, and the last changes fastest.
     pub loops: Vec<(Variable, Expr)>,
-    /// Reads the state that the move leaves; stop cells are in here.
+    /// Must hold in the state that the move leaves. It includes the test of stop cells.
     pub early_guard: Expr,
-    /// One integer an axis.
+    /// How far it goes on each axis.
     pub offset: Vec<Expr>,
-    /// Goes any positive multiple of the offset.
+    /// Whether it goes any positive multiple of the offset, up to a blocked cell.
     pub slide: bool,
-    /// Evaluated once `next` is known to be in the region, and neither it nor the edge is blocked; `forbid`s are in here.
+    /// Must hold once `next` is known to be in the region, and neither it nor the edge is blocked. It includes every
+    /// `forbid`.
     pub late_guard: Expr,
-    /// An integer or fraction; 0 drops the move.
+    /// The integer or fraction that multiplies the path's weight. A weight of 0 drops the move.
     pub weight: Expr,
     /// The new value of each register, from the state before the move.
     pub updates: Vec<Expr>,
@@ -76,11 +83,12 @@ pub(crate) struct Move {
     pub span: Span,
 }
 
+/// An integer that the state holds: a track, a path fact, or what a rule must remember.
 #[derive(Clone, Debug)]
 pub(crate) struct Register {
-    /// In the author's words.
+    /// What it stands for, in the words of the spec.
     pub name: String,
-    /// Of the start cell.
+    /// Its first value, worked out on the start.
     pub first: Expr,
     /// Its values on states that a path reaches and that pass `keep`, as far as they could be proved. An engine that
     /// lists states ahead of the walk drops those outside it.
@@ -88,6 +96,7 @@ pub(crate) struct Register {
     pub span: Span,
 }
 
+/// A path counts if it has from `least` to `most` moves.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Length {
     pub least: i64,
@@ -104,6 +113,7 @@ pub(crate) enum Order {
     Ranked(Expr),
     /// Moves may return to a cell, but there is a `length`.
     Steps,
+    /// No order is known, so a path may come back to a state.
     Cyclic,
 }
 
@@ -114,10 +124,10 @@ pub(crate) enum Order {
 pub(crate) struct History {
     pub no_revisits: bool,
     pub no_retracing: bool,
-    /// `closed` with `no_revisits`: the path finishes by landing on its start, after three moves or more. `end` and
-    /// `require` apply there too. Any other `closed` is already in `end` or `require`.
+    /// Whether the path is `closed` under `no_revisits`: it finishes by landing on its start, after three moves or
+    /// more. `end` and `require` apply there too. Any other `closed` is already in `end` or `require`.
     pub tour: bool,
-    /// Under `no_revisits`: a test of the cells of the grid that the path must stand on, or `false`.
+    /// Holds on the cells of the grid that the path must stand on. It is `false` without `no_revisits`.
     pub mandatory: Expr,
     /// How many cells those are. Some may be blocked or outside the region, and then no path counts.
     pub mandatory_cells: u64,
@@ -129,8 +139,8 @@ pub(crate) struct History {
 pub(crate) struct Goal {
     /// Paths are grouped by this.
     pub key: Option<Expr>,
-    /// For each, the paths' weights times it are added up; `count` is the constant 1. With none, only whether there
-    /// are paths, and their best value, are asked for, so weights matter only where they are 0.
+    /// Each of these is multiplied by a path's weight and added up; `count` is the constant 1. With none, only whether
+    /// there are paths, and their best value, are asked for, so weights matter only where they are 0.
     pub sums: Vec<Expr>,
     /// The parts of the objective, less what was moved into the costs; none without an objective.
     ///
@@ -149,6 +159,7 @@ pub(crate) struct Goal {
 /// A rewrite that was applied, as `ways explain` tells it.
 #[derive(Clone, Debug)]
 pub(crate) struct Reason {
+    /// Its name, one of [`REWRITES`](super::REWRITES).
     pub pass: &'static str,
     pub text: String,
 }
@@ -170,11 +181,12 @@ impl Plan {
         self.grid.axes.len()
     }
 
-    /// A state is the cell, then the moves made (0 without a `length`), then the registers.
+    /// How many integers a state has: the cell, then the moves made (0 without a `length`), then the registers.
     pub fn state_width(&self) -> usize {
         self.axes() + 1 + self.registers.len()
     }
 
+    /// How many costs a path carries: none, or one for each part of the objective.
     pub fn costs(&self) -> usize {
         self.start_costs.len()
     }

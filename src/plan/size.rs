@@ -32,7 +32,7 @@ impl Plan {
         self.moves.iter().map(|rule| self.choices_in_loops(rule) * self.choices_in_slide(rule)).sum::<f64>().max(1.0)
     }
 
-    /// At most how many cells a slide can land on; 1 for any other move.
+    /// At most how many cells a slide can land on. It is 1 for any other move.
     pub fn choices_in_slide(&self, rule: &Move) -> f64 {
         let sides =
             (0..self.axes()).filter(|&axis| !rule.offset[axis].is_false()).map(|axis| self.region.side(axis) as f64);

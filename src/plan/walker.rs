@@ -8,20 +8,24 @@ use crate::host::Budget;
 /// A state that a start or a move leads to, and that passes `keep`.
 pub(crate) struct Arrival<'a> {
     pub state: &'a [i64],
-    /// Not 0.
+    /// The weight of this start or move, which is not 0.
     pub weight: &'a Value,
+    /// What this start or move adds to each cost.
     pub costs: &'a [i64],
-    /// Which of the plan's moves; 0 for a start.
+    /// Which of the plan's moves it was; 0 for a start.
     pub by: usize,
 }
 
+/// Lists the starts of a plan, and the moves from any state.
 pub(crate) struct Walker<'a> {
     plan: &'a Plan,
     env: Env,
-    /// For each slide, the offsets that its guard can allow.
+    /// Each slide has here the offsets that its guard can allow, so that it can stop early.
     reaches: Vec<Vec<Interval>>,
+    /// The state that the present start or move leads to.
     arrived: Vec<i64>,
     costs: Vec<i64>,
+    /// Whether a move is between reaching its cell and arriving there, for the report of an error.
     landing: bool,
 }
 
@@ -44,7 +48,7 @@ impl<'a> Walker<'a> {
         &mut self.env
     }
 
-    /// Each start, in rising order.
+    /// Visits each start, in rising order of its cell.
     pub fn starts(&mut self, mut arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
         let Self { plan, env, arrived, costs, .. } = self;
         let axes = plan.axes();
@@ -74,7 +78,7 @@ impl<'a> Walker<'a> {
         })
     }
 
-    /// Each move from `state`, in the order of paths.
+    /// Visits each move from `state`, in the order in which paths are listed.
     pub fn moves(&mut self, state: &[i64], mut arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
         let plan = self.plan;
         if plan.length.is_some_and(|length| state[plan.axes()] >= length.most) {
@@ -95,11 +99,12 @@ impl<'a> Walker<'a> {
         Ok(env.holds(&plan.end)? && env.holds(&plan.require)?)
     }
 
-    /// After `moves` has failed: the cell on which that move was landing, if it had got so far.
+    /// The cell on which the move that failed was landing, if it had got so far.
     pub fn last_landing(&self) -> Option<&[i64]> {
         self.landing.then(|| &self.env.next[..self.plan.axes()])
     }
 
+    /// Tries a move for each value of its loops from the one at `depth` on.
     fn each_value(
         &mut self,
         by: usize,
@@ -109,6 +114,7 @@ impl<'a> Walker<'a> {
     ) -> Fallible<()> {
         let rule = &self.plan.moves[by];
         let Some((variable, list)) = rule.loops.get(depth) else { return self.attempt(by, state, arrive) };
+        // A guard that reads no loop variable may keep the list from being evaluated, and so from failing.
         if depth == 0 {
             for guard in rule.early_guard.conjuncts().iter().take_while(|guard| !guard.reads.contains(Reads::VARIABLE))
             {
@@ -117,6 +123,7 @@ impl<'a> Walker<'a> {
                 }
             }
         }
+
         let values = self.env.list(list)?;
         self.env.run_through(values.len(), list.span)?;
         for value in values.iter() {
@@ -127,6 +134,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    /// Tries a move whose loop variables have their values.
     fn attempt(
         &mut self,
         by: usize,
@@ -139,6 +147,7 @@ impl<'a> Walker<'a> {
         if !self.env.holds(&rule.early_guard)? {
             return Ok(());
         }
+
         let mut offset = [0; MAX_AXES];
         for (part, expr) in offset.iter_mut().zip(&rule.offset) {
             *part = self.env.integer(expr)?;
@@ -148,6 +157,7 @@ impl<'a> Walker<'a> {
         if !rule.slide {
             return if self.advance(&offset, rule)? { self.land(by, state, arrive) } else { Ok(()) };
         }
+
         let within_reach = |walker: &Self| {
             (0..axes).all(|axis| walker.reaches[by][axis].hull(Interval::point(0)).contains(walker.env.step[axis]))
         };
@@ -157,12 +167,7 @@ impl<'a> Walker<'a> {
             self.env.tick(rule.late_guard.size)?;
             distance += 1;
             if distance == MAX_LIST && !self.plan.region.is_bounded() {
-                return Err(Diagnostic::new(
-                    Code::Work,
-                    "this slide has passed 10,000,000 cells, and nothing stops it",
-                )
-                .at(rule.span, "it slides along an open axis")
-                .help("give the axis a border, or the slide a guard such as `if abs(step) <= 9`"));
+                return Err(endless_slide(rule));
             }
             for (step, part) in self.env.step.iter_mut().zip(offset) {
                 let Some(further) = step.checked_add(part) else { return Ok(()) };
@@ -185,23 +190,16 @@ impl<'a> Walker<'a> {
                     let beyond = i128::from(from[index]) + i128::from(offset[index]) - i128::from(low);
                     low.wrapping_add(beyond.rem_euclid(plan.region.side(index) as i128) as i64)
                 }
-                None if if offset[index] > 0 {
-                    axis.high.is_none() && high == i64::MAX
-                } else {
-                    axis.low.is_none() && low == i64::MIN
-                } =>
-                {
-                    let shown = format!("{} + {}", from[index], offset[index]);
-                    return Err(Diagnostic::new(
-                        Code::Overflow,
-                        format!("overflow: `{}` would be {shown}, past 64 bits", axis.name),
-                    )
-                    .at(rule.span, "this move goes too far")
-                    .help("give the axis a border"));
+                None if offset[index] > 0 && axis.high.is_none() && high == i64::MAX => {
+                    return Err(past_64_bits(&axis.name, from[index], offset[index], rule));
+                }
+                None if offset[index] < 0 && axis.low.is_none() && low == i64::MIN => {
+                    return Err(past_64_bits(&axis.name, from[index], offset[index], rule));
                 }
                 _ => return Ok(false),
             };
         }
+
         if plan.barred.as_ref().is_some_and(|edges| edges.joins(&from[..axes], &env.next[..axes])) {
             return Ok(false);
         }
@@ -222,6 +220,7 @@ impl<'a> Walker<'a> {
         Ok(())
     }
 
+    /// Applies the rules of the landing, and visits the new state if they all hold.
     #[inline]
     fn arrive(
         &mut self,
@@ -238,6 +237,7 @@ impl<'a> Walker<'a> {
         if matches!(weight, Value::Int(0)) {
             return Ok(());
         }
+
         arrived.iter_mut().zip(&env.next[..axes]).for_each(|(to, from)| *to = *from);
         arrived[axes] = if plan.length.is_some() { state[axes] + 1 } else { 0 };
         for (value, expr) in arrived[axes + 1..].iter_mut().zip(&rule.updates).chain(costs.iter_mut().zip(&rule.costs))
@@ -256,7 +256,21 @@ impl<'a> Walker<'a> {
     }
 }
 
-/// Loops, because calls to `memcpy` would cost more than these few words.
+#[cold]
+fn past_64_bits(axis: &str, from: i64, offset: i64, rule: &Move) -> Diagnostic {
+    Diagnostic::new(Code::Overflow, format!("overflow: `{axis}` would be {from} + {offset}, past 64 bits"))
+        .at(rule.span, "this move goes too far")
+        .help("give the axis a border")
+}
+
+#[cold]
+fn endless_slide(rule: &Move) -> Diagnostic {
+    Diagnostic::new(Code::Work, "this slide has passed 10,000,000 cells, and nothing stops it")
+        .at(rule.span, "it slides along an open axis")
+        .help("give the axis a border, or the slide a guard such as `if abs(step) <= 9`")
+}
+
+/// Stands the evaluator in a state. It uses loops, because calls to `memcpy` would cost more than these few words.
 #[inline]
 fn load(env: &mut Env, state: &[i64], axes: usize) {
     for (axis, at) in env.here.iter_mut().enumerate() {

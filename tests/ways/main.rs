@@ -24,3 +24,4 @@ mod show;
 // Each file uses a part of the helpers.
 #[allow(dead_code)]
 mod support;
+mod variants;

@@ -8,10 +8,11 @@ use crate::plan::{Plan, Reason, Unfit};
 /// Looks at a plan and prices it. Every engine is asked about every plan, so this must cost far less than the run.
 pub(crate) type Prepare = for<'a> fn(&'a Plan, &'a Budget) -> Result<Job<'a>, Stop>;
 
+/// An engine's price for a plan, with the run that it stands for.
 pub(crate) struct Job<'a> {
-    /// Estimated, on the budget's threads.
+    /// The estimated time, on the budget's threads.
     pub seconds: f64,
-    /// Estimated peak.
+    /// The estimated peak of its memory.
     pub bytes: f64,
     /// How it works and what drives its cost, in the author's words.
     pub method: String,
@@ -21,10 +22,16 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// The job for a plan that plainly has no path.
     pub fn without_paths() -> Self {
         let method = "the rules plainly leave no path, so there is nothing to walk".into();
         Self { seconds: 0.0, bytes: 0.0, method, rewrites: Vec::new(), run: Box::new(|| Ok(Tally::default())) }
     }
+}
+
+/// Whether an array of so many bytes can exist at all. With a 32-bit `usize`, a larger one would wrap its indices.
+pub(crate) fn is_addressable(bytes: f64) -> bool {
+    bytes < isize::MAX as f64
 }
 
 /// Why an engine gives no tally.
@@ -33,6 +40,7 @@ pub(crate) enum Stop {
     /// The next engine is tried. An engine may say so late: it does for an error while walking that it cannot tie to
     /// a path, since the `graph` engine can.
     Declined(String),
+    /// The run ends with this error.
     Failed(Diagnostic),
 }
 

@@ -10,23 +10,27 @@ use crate::host::{Budget, Reservation};
 use crate::number::{Amount, Modulus};
 use crate::plan::{Plan, Walker};
 
-/// A group for each key that has paths; the one key is `None` if the goal has none.
+/// What a plan's paths come to: a group for each key that has paths. The one key is `None` if the goal has none.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tally {
     pub groups: BTreeMap<Option<Value>, Group>,
 }
 
+/// The best paths of one key.
 #[derive(Clone, Debug)]
 pub(crate) struct Group {
-    /// The parts of the objective.
+    /// The best value of the objective, part by part.
     pub best: Vec<Value>,
+    /// What those paths add up to, for each sum of the goal.
     pub sums: Vec<Amount>,
 }
 
+/// Builds a tally from the states in which paths finish.
 pub(crate) struct Collector<'a> {
     plan: &'a Plan,
     modulus: Option<Modulus>,
-    /// A set in a state means something only to the walker that made it, so an engine that has sets walks with this one.
+    /// A set in a state means something only to the walker that made it, so an engine that has sets walks with this
+    /// one.
     pub walker: Walker<'a>,
     tally: Tally,
     memory: Reservation,
@@ -40,7 +44,7 @@ impl Group {
 }
 
 impl Tally {
-    /// The group of `key`, emptied if `value` is better than its best; `None` if that is better.
+    /// The group of `key`, emptied if `value` beats its best. It is `None` if its best beats `value`.
     fn enter(
         &mut self,
         key: Option<Value>,
@@ -57,6 +61,7 @@ impl Tally {
                 return Ok(Some(vacant.insert(empty(value))));
             }
         };
+
         match value.cmp(&group.best) {
             Ordering::Equal => {}
             order if order.is_gt() == plan.goal.maximize => *group = empty(value),
@@ -73,7 +78,8 @@ impl<'a> Collector<'a> {
         Self { plan, modulus, walker: Walker::new(plan, budget), tally: Tally::default(), memory }
     }
 
-    /// Takes paths that really reach `state` at these costs, if the state is accepted. `amount` is their summed weight.
+    /// Takes the paths that reach `state` at these costs, if they count there. `amount` is their summed weight. Some
+    /// path must reach it, even if that is 0.
     pub fn add(&mut self, state: &[i64], costs: &[i64], amount: &Value) -> Fallible<()> {
         if self.walker.accepts(state)? {
             self.add_accepted(state, costs, &amount_of(amount, self.modulus, Span::default())?)
@@ -82,6 +88,7 @@ impl<'a> Collector<'a> {
         }
     }
 
+    /// The same for a weight that is already an amount.
     pub fn add_if_accepted(&mut self, state: &[i64], costs: &[i64], amount: &Amount) -> Fallible<()> {
         if self.walker.accepts(state)? { self.add_accepted(state, costs, amount) } else { Ok(()) }
     }
@@ -91,6 +98,7 @@ impl<'a> Collector<'a> {
         let (goal, modulus) = (&self.plan.goal, self.modulus);
         let (key, value) = self.standing(state, costs)?;
         let Some(group) = self.tally.enter(key, value, self.plan, modulus, &mut self.memory)? else { return Ok(()) };
+
         let env = self.walker.env_at(state);
         for (sum, factor) in group.sums.iter_mut().zip(&goal.sums) {
             let before = sum.heap_bytes();
@@ -114,7 +122,7 @@ impl<'a> Collector<'a> {
         Ok(self.tally.groups.get(&key).is_some_and(|group| group.best == value))
     }
 
-    /// The key and the value of the objective.
+    /// The key of the paths that finish in `state` at these costs, and their value of the objective.
     pub fn standing(&mut self, state: &[i64], costs: &[i64]) -> Fallible<(Option<Value>, Vec<Value>)> {
         let (goal, env) = (&self.plan.goal, self.walker.env_at(state));
         let key = goal.key.as_ref().map(|key| env.value(key)).transpose()?;

@@ -1,17 +1,22 @@
 //! Best paths on a box where moves can loop: searches on dense arrays of cells and states.
 
-mod arcs;
-mod board;
-mod breadth;
-mod weighted;
+mod breadth_first;
+mod cheapest_first;
+mod counts;
+mod dense_moves;
+mod padded_grid;
 
+use crate::engine::common::costs::flood as cost;
 use crate::engine::common::job::{Job, Stop};
 use crate::host::Budget;
 use crate::plan::{Automaton, Plan};
-use board::Board;
+use padded_grid::PaddedGrid;
 
-const MOST_ENTRIES: usize = 1 << 22;
-const MOST_STATES: f64 = 1e6;
+/// The automaton's tables may have so many entries.
+const MAX_ENTRIES: usize = 1 << 22;
+const MAX_STATES: f64 = 1e6;
+/// A node is a cell and a state, and is numbered in 32 bits.
+const MAX_NODES: f64 = 2e9;
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let states = plan.register_combinations();
@@ -21,30 +26,33 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         (plan.length.is_some(), "a `length` bounds the path"),
         (plan.has_slides(), "it has a `slide`"),
         (!plan.region.is_bounded(), "an axis is open"),
-        (states > MOST_STATES, "the tracks and path facts have too many values"),
-        (nodes > 2e9, "there are too many cells and states for dense arrays"),
+        (states > MAX_STATES, "the tracks and path facts have too many values"),
+        (nodes > MAX_NODES, "there are too many cells and states for dense arrays"),
     ];
     if let Some((_, reason)) = refusals.into_iter().find(|(refused, _)| *refused) {
         return Err(Stop::declined(reason));
     }
+
     let moves: f64 = plan.moves.iter().map(|rule| plan.choices_in_loops(rule)).sum();
-    let level = breadth::suits(plan);
-    let (seconds_per_move, bytes_per_node) = if level { (2e-9, 0.5) } else { (1.2e-8, 32.0) };
+    let is_maze = breadth_first::may_be_maze(plan);
+    let (seconds_per_move, bytes_per_node) =
+        if is_maze { (cost::BREADTH_FIRST_MOVE, 0.5) } else { (cost::CHEAPEST_FIRST_MOVE, 32.0) };
+
     let run = move || {
-        let automaton = Automaton::new(plan, MOST_ENTRIES, budget).map_err(Stop::declined)?;
-        let board = Board::new(plan, &automaton, budget)?;
-        if level && breadth::takes(&automaton, plan) {
-            breadth::run(&board, budget)
+        let automaton = Automaton::new(plan, MAX_ENTRIES, budget)?;
+        let grid = PaddedGrid::new(plan, &automaton, budget)?;
+        if is_maze && breadth_first::is_maze(&automaton, plan) {
+            breadth_first::run(&grid, budget)
         } else {
-            weighted::run(&board, budget)
+            cheapest_first::run(&grid, budget)
         }
     };
     Ok(Job {
-        seconds: 2e-4 + nodes * moves * seconds_per_move,
+        seconds: cost::SETUP + nodes * moves * seconds_per_move,
         bytes: nodes * bytes_per_node,
         method: format!(
             "it spreads from the start over {nodes:.0} pairs of a cell and a state, {} first",
-            if level { "nearest" } else { "cheapest" }
+            if is_maze { "nearest" } else { "cheapest" }
         ),
         rewrites: Vec::new(),
         run: Box::new(run),

@@ -12,6 +12,7 @@ pub(super) fn check_departures(plan: &Plan, automaton: &Automaton, budget: &Budg
     if tests.is_empty() {
         return Ok(());
     }
+
     let mut batch = Batch::new(tests.iter().copied(), budget);
     each_line(&plan.region, &mut batch, budget, &mut |batch, _| match (0..tests.len()).any(|test| batch.failed(test)) {
         true => Err(super::rule_may_fail()),

@@ -5,17 +5,18 @@
 use pulp::bytemuck::{cast, cast_slice, cast_slice_mut};
 use pulp::{Arch, Scalar128b, Simd, WithSimd};
 
-use super::finish::reached;
+use super::amounts::reached_amount;
+use crate::engine::common::costs::sweep as cost;
 use crate::expr::vectors;
 use crate::host::Budget;
 use crate::number::Modulus;
 
-/// The size of a vector and of an amount, in words.
+/// The instructions in use, and how many words a vector and an amount have.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
+pub(super) struct VectorShape {
     pub arch: Arch,
-    pub vector: usize,
-    pub amount: usize,
+    pub vector_words: usize,
+    pub amount_words: usize,
 }
 
 /// A hot loop, compiled once for each kind of vector.
@@ -23,23 +24,25 @@ pub(super) trait Kernel {
     fn run<S: Simd, const WIDE: bool>(self, lanes: Lanes<S, WIDE>);
 }
 
-impl Shape {
+impl VectorShape {
     pub fn new(moduli: &[Modulus], budget: &Budget) -> Self {
-        struct Words;
-        impl WithSimd for Words {
+        struct VectorWords;
+        impl WithSimd for VectorWords {
             type Output = usize;
             fn with_simd<S: Simd>(self, _: S) -> usize {
                 S::U32_LANES.max(Scalar128b::U32_LANES)
             }
         }
         let (arch, wide) = (vectors(budget), moduli.iter().any(|modulus| modulus.get() >= 1 << 31));
-        Self { arch, vector: arch.dispatch(Words), amount: 1 + usize::from(wide) }
+        Self { arch, vector_words: arch.dispatch(VectorWords), amount_words: 1 + usize::from(wide) }
     }
 
+    /// How many amounts a vector holds.
     pub fn lanes(self) -> usize {
-        self.vector / self.amount
+        self.vector_words / self.amount_words
     }
 
+    /// Runs the kernel's version for these instructions and this width of amount.
     pub fn run(self, modulus: Modulus, kernel: impl Kernel) {
         struct Bound<K, const WIDE: bool>(K, Modulus);
         impl<K: Kernel, const WIDE: bool> WithSimd for Bound<K, WIDE> {
@@ -53,7 +56,8 @@ impl Shape {
                 }
             }
         }
-        match (self.arch, self.amount) {
+
+        match (self.arch, self.amount_words) {
             (Arch::Scalar, 1) => Scalar128b.vectorize(Bound::<_, false>(kernel, modulus)),
             (Arch::Scalar, _) => Scalar128b.vectorize(Bound::<_, true>(kernel, modulus)),
             (arch, 1) => arch.dispatch(Bound::<_, false>(kernel, modulus)),
@@ -63,29 +67,29 @@ impl Shape {
 
     /// The amount that starts at the first word.
     pub fn get(self, words: &[u32]) -> u64 {
-        if self.amount == 1 { words[0].into() } else { cast([words[0], words[1]]) }
+        if self.amount_words == 1 { words[0].into() } else { cast([words[0], words[1]]) }
     }
 
     pub fn set(self, words: &mut [u32], amount: u64) {
-        if self.amount == 1 {
+        if self.amount_words == 1 {
             words[0] = amount as u32
         } else {
             words[..2].copy_from_slice(&cast::<_, [u32; 2]>(amount))
         }
     }
 
-    /// Roughly the nanoseconds that multiplying a vector takes.
+    /// The seconds that multiplying a vector takes.
     pub fn scaling_cost(self) -> f64 {
-        if self.amount == 1 { 1.5 } else { 1.5 * self.lanes() as f64 }
+        if self.amount_words == 1 { cost::SCALING } else { cost::SCALING * self.lanes() as f64 }
     }
 
     /// Whether four amounts add up without overflow.
     pub fn has_room(self, modulus: Modulus) -> bool {
-        modulus.get() < 1 << (32 * self.amount - 2)
+        modulus.get() < 1 << (32 * self.amount_words - 2)
     }
 
     pub fn factor(self, weight: u64, modulus: Modulus) -> Factor {
-        Factor { weight, scaled: ((u128::from(weight) << (32 * self.amount)) / u128::from(modulus.get())) as u64 }
+        Factor { weight, scaled: ((u128::from(weight) << (32 * self.amount_words)) / u128::from(modulus.get())) as u64 }
     }
 }
 
@@ -97,12 +101,12 @@ pub(super) struct Factor {
 }
 
 /// Zeroed words that start on a cache line.
-pub(super) struct Words {
+pub(super) struct AlignedWords {
     words: Vec<u32>,
     range: std::ops::Range<usize>,
 }
 
-impl Words {
+impl AlignedWords {
     pub fn new(length: usize) -> Self {
         let words = vec![0; length + 15];
         let first = words.as_ptr().align_offset(64).min(15);
@@ -110,19 +114,20 @@ impl Words {
     }
 }
 
-impl std::ops::Deref for Words {
+impl std::ops::Deref for AlignedWords {
     type Target = [u32];
     fn deref(&self) -> &[u32] {
         &self.words[self.range.clone()]
     }
 }
 
-impl std::ops::DerefMut for Words {
+impl std::ops::DerefMut for AlignedWords {
     fn deref_mut(&mut self) -> &mut [u32] {
         &mut self.words[self.range.clone()]
     }
 }
 
+/// Arithmetic on vectors of amounts. `WIDE` says that an amount has two words.
 #[derive(Clone, Copy)]
 pub(super) struct Lanes<S: Simd, const WIDE: bool> {
     pub simd: S,
@@ -144,7 +149,7 @@ impl<S: Simd, const WIDE: bool> Lanes<S, WIDE> {
         self.simd.splat_u32s(0)
     }
 
-    /// `count` vectors, from any word on.
+    /// Views `count` vectors that begin at any word.
     #[inline(always)]
     pub fn at(self, words: &[u32], first: usize, count: usize) -> &[S::u32s] {
         cast_slice(&words[first..first + count * S::U32_LANES])
@@ -200,7 +205,7 @@ impl<S: Simd, const WIDE: bool> Lanes<S, WIDE> {
         self.simd.select_u32s(closed, self.zero(), amounts)
     }
 
-    /// The estimated quotient is short by at most 1, so what remains is less than twice the modulus.
+    /// Multiplies by a weight. The estimated quotient is short by at most 1, so less than twice the modulus remains.
     #[inline(always)]
     pub fn scale(self, mut amounts: S::u32s, Factor { weight, scaled }: Factor) -> S::u32s {
         let simd = self.simd;
@@ -209,7 +214,7 @@ impl<S: Simd, const WIDE: bool> Lanes<S, WIDE> {
             for amount in cast_slice_mut::<_, u64>(std::slice::from_mut(&mut wide)).iter_mut().filter(|at| **at != 0) {
                 let quotient = ((u128::from(*amount) * u128::from(scaled)) >> 64) as u64;
                 let rest = amount.wrapping_mul(weight).wrapping_sub(quotient.wrapping_mul(self.modulus.get()));
-                *amount = reached(rest, self.modulus);
+                *amount = reached_amount(rest, self.modulus);
             }
             amounts = cast(wide);
         } else {

@@ -2,28 +2,29 @@
 
 use std::sync::Arc;
 
-use super::frame::{Point, point};
+use super::wavefront::{Point, point};
 use crate::expr::{Batch, Expr, LANES, Layer, Linear, Op, Reads, Storage};
 use crate::host::Budget;
 
 pub(super) struct Lookup {
-    /// `Op::Layer`, `Op::Member` or `Op::Rank`.
+    /// What is read: an `Op::Layer`, `Op::Member` or `Op::Rank`.
     pub source: Expr,
-    /// From the cell to where it is read.
+    /// The offset from the cell to where the source is read.
     pub shift: Point,
     /// The expression, with `Register(0)` for what is read.
     template: Expr,
 }
 
-/// A function of a layer of bits or bytes.
-pub(super) struct Narrow {
+/// A look-up in a layer of bits or bytes, with its result tabulated for each of them.
+pub(super) struct ByteLookup {
     pub layer: Arc<Layer>,
     shift: Point,
-    /// For each bit or byte; those that the layer cannot have are left out.
+    /// The result for each bit or byte, up to the largest that the layer has.
     pub table: Vec<i64>,
 }
 
 impl Lookup {
+    /// `None` if the expression reads the cell in any other way.
     pub fn of(expr: &Expr, axes: usize) -> Option<Self> {
         let mut source: Option<Expr> = None;
         let template = expr.replace(Reads::HERE, &mut |node| {
@@ -32,6 +33,7 @@ impl Lookup {
             (reads && source.get_or_insert_with(|| node.clone()) == node).then_some(read)
         });
         let source = source.filter(|source| source.args.len() == axes && template.reads == Reads::REGISTERS)?;
+
         let shift = source.args.iter().enumerate().map(|(axis, arg)| {
             let Linear { constant, terms } = Linear::of(arg);
             (terms == [(Expr::leaf(Op::Here(axis)), 1)] && constant.unsigned_abs() < 1 << 40).then_some(constant)
@@ -40,7 +42,7 @@ impl Lookup {
         Some(Self { source, shift, template })
     }
 
-    /// What the expression makes of each of these values read; it may be a fault.
+    /// What the expression makes of each of these values of the source; that may be a fault.
     pub fn map(&self, values: &[i64], budget: &Budget) -> Vec<i64> {
         let (mut batch, mut results) = (Batch::new([&self.template], budget), Vec::new());
         for values in values.chunks(LANES) {
@@ -51,18 +53,19 @@ impl Lookup {
         results
     }
 
-    pub fn narrow(&self, budget: &Budget) -> Option<Narrow> {
+    /// Tabulates it, if the source is a layer of bits or bytes.
+    pub fn tabulated(&self, budget: &Budget) -> Option<ByteLookup> {
         let Op::Layer(layer) = &self.source.op else { return None };
         let values: Vec<i64> = match &layer.storage {
             Storage::Bits { values, .. } => values.to_vec(),
             Storage::Bytes { base, .. } => (*base..=layer.bounds.1.max(*base)).take(256).collect(),
             _ => return None,
         };
-        Some(Narrow { layer: layer.clone(), shift: self.shift, table: self.map(&values, budget) })
+        Some(ByteLookup { layer: layer.clone(), shift: self.shift, table: self.map(&values, budget) })
     }
 }
 
-impl Narrow {
+impl ByteLookup {
     /// The place that is read for a cell. For a cell outside the layer it is some other cell's, or none's.
     #[inline]
     pub fn place(&self, cell: Point) -> i64 {
@@ -72,7 +75,7 @@ impl Narrow {
         self.stride(offset).wrapping_add(*origin as i64)
     }
 
-    /// How the place changes with a cell.
+    /// How far the place moves when the cell moves by `offset`.
     #[inline]
     pub fn stride(&self, offset: Point) -> i64 {
         let parts = self.layer.strides.iter().zip(offset);

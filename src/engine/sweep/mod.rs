@@ -9,34 +9,34 @@
 //! In all three an amount is 0 where no path arrives, and else its residue as a number from 1 to the modulus, so a
 //! count that is a multiple of the modulus still shows that there are paths.
 
+mod amounts;
 mod cells;
+mod collectors;
 mod departures;
-mod finish;
-mod frame;
 mod general;
 mod lanes;
 mod lookup;
 mod pipeline;
 mod states;
+mod wavefront;
 
 use std::sync::Arc;
 
 use super::Tally;
-use crate::engine::common::job::{Job, Stop};
+use crate::engine::common::costs::sweep as cost;
+use crate::engine::common::job::{Job, Stop, is_addressable};
 use crate::engine::common::residues::Moduli;
 use crate::expr::Reads;
 use crate::host::Budget;
 use crate::host::parallel::WORKER_DEPTH;
 use crate::plan::{Automaton, Order, Plan, Variant};
 
-/// `prepare` tabulates no more than this, so that it stays cheap.
+/// Pricing tabulates no more entries than this, so that it stays cheap.
 const QUICK_ENTRIES: usize = 1 << 15;
-const MOST_ENTRIES: usize = 1 << 23;
-const SECONDS_AN_ENTRY: f64 = 20e-9;
+/// A run tabulates no more entries than this.
+const MAX_ENTRIES: usize = 1 << 23;
 /// The bytes up to which the vector kernels can number their words in 32 bits.
-const MOST_WINDOW: f64 = 16e9;
-/// Below this, choosing among the kernels would take longer than any of them.
-const NOT_WORTH_CHOOSING: f64 = 200e-6;
+const MAX_WINDOW_BYTES: f64 = 16e9;
 
 /// What one kernel offers.
 struct Offer {
@@ -50,36 +50,38 @@ type Run = Box<dyn FnOnce(&Task<'_>) -> Result<Tally, Stop>>;
 
 /// What every kernel is given.
 struct Task<'a> {
-    /// As rewritten for the kernels.
+    /// The plan after the rewrites that suit the kernels.
     plan: Variant<'a>,
-    /// Small enough for 32-bit lanes, unless the plan has its own.
+    /// These are the plan's own modulus, or primes that fit 32-bit lanes.
     moduli: Moduli,
+    /// The bounds on an exact count come from the plan as it was given, where they are closer.
     original: &'a Plan,
     path_bits: Option<f64>,
     budget: &'a Budget,
-    /// The least work that is worth a thread.
-    seconds_a_thread: f64,
 }
 
 impl<'a> Task<'a> {
     fn new(original: &'a Plan, budget: &'a Budget) -> Result<Self, Stop> {
         let (plan, path_bits) = (rewritten(original, budget)?, original.close_weight_bits());
         let moduli = Moduli::new(original, 31, path_bits, budget)?;
-        Ok(Self { plan, moduli, original, path_bits, budget, seconds_a_thread: 1e-3 })
+        Ok(Self { plan, moduli, original, path_bits, budget })
     }
 
     /// How many threads to give work that would take one thread so long.
     fn threads_for(&self, seconds: f64) -> usize {
-        ((seconds / self.seconds_a_thread) as usize).clamp(1, self.budget.threads)
+        ((seconds / cost::THREAD) as usize).clamp(1, self.budget.threads)
     }
 }
 
+/// Prices each kernel, and offers the cheapest with the others to fall back on.
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let task = Task::new(plan, budget)?;
     let general = general::offer(&task);
+
+    // Of an automaton that is too large to build just for a price, only a guess is kept.
     let mut offers = Vec::new();
     let mut untried = None;
-    if !general.as_ref().is_ok_and(|general| general.seconds < NOT_WORTH_CHOOSING) && plan.costs() == 0 {
+    if !general.as_ref().is_ok_and(|general| general.seconds < cost::CHOOSING) && plan.costs() == 0 {
         match Automaton::new(&task.plan, QUICK_ENTRIES, budget) {
             Ok(automaton) => offers = tabulated(&task, automaton),
             Err(Automaton::TOO_LARGE) => untried = states::guess(&task),
@@ -91,18 +93,19 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         Err(stop) if offers.is_empty() => return Err(stop),
         Err(_) => {}
     }
-    rank(&mut offers, budget);
-    let Offer { seconds: known, bytes, ref method, .. } = offers[0];
+
+    let Offer { seconds: known, bytes, ref method, .. } = offers[cheapest(&offers, budget)];
     let (seconds, method) = (untried.map_or(known, |guess| guess.min(known)), method.clone());
     let rewrites = task.plan.rewrites();
+
+    // The run builds that automaton after all, if that takes a small part of the time that it may save.
     let run = move || {
-        let entries = ((known / 50.0 / SECONDS_AN_ENTRY) as usize).min(MOST_ENTRIES);
+        let entries = ((known / 50.0 / cost::TABLE_ENTRY) as usize).min(MAX_ENTRIES);
         if seconds < known
             && entries > QUICK_ENTRIES
             && let Ok(automaton) = Automaton::new(&task.plan, entries, budget)
         {
             offers.extend(tabulated(&task, automaton));
-            rank(&mut offers, budget);
         }
         first_answer(offers, seconds, &task)
     };
@@ -139,16 +142,17 @@ fn tabulated(task: &Task<'_>, automaton: Automaton) -> Vec<Offer> {
     cells::offers(task, &automaton).into_iter().chain(states::offer(task, &automaton)).collect()
 }
 
-/// Cheapest first, among those that fit the memory.
-fn rank(offers: &mut [Offer], budget: &Budget) {
-    let too_large = |offer: &Offer| offer.bytes > budget.memory_left() as f64;
-    offers.sort_by(|a, b| too_large(a).cmp(&too_large(b)).then(a.seconds.total_cmp(&b.seconds)));
+/// The place of the quickest offer among those that fit the memory, or among all if none does.
+fn cheapest(offers: &[Offer], budget: &Budget) -> usize {
+    let price = |place: usize| (offers[place].bytes > budget.memory_left() as f64, offers[place].seconds);
+    (0..offers.len()).fold(0, |best, place| if price(place) < price(best) { place } else { best })
 }
 
 /// A kernel that meets a rule that may fail gives way to the next, unless that one is far slower than was promised.
-fn first_answer(offers: Vec<Offer>, promised: f64, task: &Task<'_>) -> Result<Tally, Stop> {
+fn first_answer(mut offers: Vec<Offer>, promised: f64, task: &Task<'_>) -> Result<Tally, Stop> {
     let mut outcome = Err(Stop::declined("its tracks and facts have too many values"));
-    for offer in offers {
+    while !offers.is_empty() {
+        let offer = offers.remove(cheapest(&offers, task.budget));
         if offer.seconds > (100.0 * promised).max(60.0) {
             break;
         }
@@ -160,6 +164,12 @@ fn first_answer(offers: Vec<Offer>, promised: f64, task: &Task<'_>) -> Result<Ta
     outcome
 }
 
+/// Whether the vector kernels can work on so many bytes.
+fn window_fits(bytes: f64) -> bool {
+    bytes < MAX_WINDOW_BYTES && is_addressable(bytes)
+}
+
+/// Declines, so that `graph` can tell whether any path meets the error.
 fn rule_may_fail() -> Stop {
     Stop::declined("a rule can fail")
 }

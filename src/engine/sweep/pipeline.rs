@@ -6,55 +6,69 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, PoisonError};
 
-use super::frame::{Frame, Tile};
+use super::wavefront::{Tile, Wavefront};
+use crate::engine::common::costs::sweep as cost;
 use crate::engine::common::job::Stop;
-use crate::host::Budget;
 use crate::host::parallel;
+use crate::host::{Budget, Meter};
 
 /// One thread's share of the work.
 pub(super) trait Worker {
     /// Forgets the strip before.
     fn begin_strip(&mut self);
 
+    /// Works out one tile, and spends its work.
+    ///
     /// `above` and `below` hold the rows that cross between strips, for each time from the last multiple of the tile
     /// length on. Both are zero until they are written.
-    fn run_tile(&mut self, tile: &Tile, above: &[u32], below: &mut [u32]) -> Result<(), Stop>;
+    fn run_tile(&mut self, tile: &Tile, above: &[u32], below: &mut [u32], meter: &mut Meter<'_>) -> Result<(), Stop>;
 }
 
+/// How the region is cut up among the threads.
 #[derive(Clone, Copy)]
 pub(super) struct Pipeline {
     pub threads: usize,
+    /// The rows of a strip.
     pub height: usize,
+    /// The times of a tile.
     pub length: usize,
     /// The words that cross between two strips at one time.
     pub crossing: usize,
 }
 
 impl Pipeline {
-    /// A strip that has no other thread behind it leaves all of its last rows waiting.
-    pub fn bytes(&self, frame: &Frame) -> f64 {
-        let (strips, times) = frame.extent(self.height);
+    /// The memory of the rows on their way. A strip with no other thread behind it leaves all of its last rows waiting.
+    pub fn bytes(&self, wavefront: &Wavefront) -> f64 {
+        let (strips, times) = wavefront.extent(self.height);
         let waiting = if strips > 1.0 { times * 1.25 } else { 0.0 };
         (waiting + (3 * self.threads * self.length) as f64) * self.crossing as f64 * 4.0
     }
 
-    /// The share of one thread's time that all of them take.
-    pub fn speed(&self, frame: &Frame) -> f64 {
-        let (strips, times) = frame.extent(self.height);
-        let overlapping = (times / (self.length as f64 + frame.skew as f64 * self.height as f64)).max(1.0);
-        ((strips / (self.threads as f64).min(overlapping)).ceil() / strips * 1.1).min(1.0)
+    /// The time that all the threads take, as a share of what one alone would.
+    pub fn speed(&self, wavefront: &Wavefront) -> f64 {
+        let (strips, times) = wavefront.extent(self.height);
+        let overlapping = (times / (self.length as f64 + wavefront.skew as f64 * self.height as f64)).max(1.0);
+        ((strips / (self.threads as f64).min(overlapping)).ceil() / strips * cost::PIPELINE_FACTOR).min(1.0)
     }
 
-    pub fn run<W: Worker>(&self, frame: &Frame, budget: &Budget, worker: impl Fn() -> W + Sync) -> Result<(), Stop> {
+    /// Sweeps every strip. `worker` is called once on each thread.
+    pub fn run<W: Worker>(
+        &self,
+        wavefront: &Wavefront,
+        budget: &Budget,
+        worker: impl Fn() -> W + Sync,
+    ) -> Result<(), Stop> {
         let (height, length) = (self.height as i64, self.length as i64);
-        let strips = (frame.rows + height - 1) / height;
-        budget.begin("sweeping the grid", (strips as f64 * frame.extent(self.height).1) as u64);
-        // The next strip that no thread has, and what the strip above it sends.
+        let strips = (wavefront.rows + height - 1) / height;
+        budget.begin("sweeping the grid", (strips as f64 * wavefront.extent(self.height).1) as u64);
+
+        // This holds the next strip that no thread has taken, and the channel from the strip above it.
         let waiting: Mutex<(i64, Receiver<Vec<u32>>)> = Mutex::new((0, channel().1));
         let failed = AtomicBool::new(false);
         let blank = || vec![0; self.length * self.crossing];
+
         let work = || {
-            let mut worker = worker();
+            let (mut worker, mut meter) = (worker(), budget.meter());
             loop {
                 let (down, next) = channel();
                 let (strip, from_above) = {
@@ -65,8 +79,10 @@ impl Pipeline {
                 if strip >= strips {
                     return Ok(());
                 }
+
                 let rows = strip * height..(strip + 1) * height;
-                let (times, needed_from) = (frame.times_of(&rows), frame.times_of(&(rows.end..rows.end + 1)).start);
+                let (times, needed_from) =
+                    (wavefront.times_of(&rows), wavefront.times_of(&(rows.end..rows.end + 1)).start);
                 worker.begin_strip();
                 let mut below = blank();
                 for index in times.start / length..=(times.end - 1) / length {
@@ -76,8 +92,9 @@ impl Pipeline {
                         return Ok(());
                     }
                     let times = times.start.max(index * length)..times.end.min((index + 1) * length);
-                    budget.advance((times.end - times.start) as u64, crate::host::UNMEASURED)?;
-                    worker.run_tile(&Tile { rows: rows.clone(), times }, &above, &mut below)?;
+                    budget.advance((times.end - times.start) as u64, 0)?;
+                    worker.run_tile(&Tile { rows: rows.clone(), times }, &above, &mut below, &mut meter)?;
+
                     above.fill(0);
                     let sent = std::mem::replace(&mut below, above);
                     if strip + 1 < strips && index >= needed_from / length {
@@ -87,6 +104,7 @@ impl Pipeline {
                 }
             }
         };
+
         let threads = self.threads.min(strips as usize);
         parallel::map(threads, threads, |_| work().inspect_err(|_: &Stop| failed.store(true, Relaxed))).map(drop)
     }

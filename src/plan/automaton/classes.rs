@@ -3,15 +3,18 @@
 use super::{Automaton, Landing, Unfit};
 use crate::expr::{Arithmetic, Expr, Interval, Linear, Op, Ranges, Reads};
 
-/// A class is a value for each probe, numbered from 1 with the first probe changing fastest; 0 is a closed cell.
-pub(super) struct Classes {
+/// A probe is a part of the rules that reads the cell alone, and a class is a value for each probe.
+///
+/// Classes are numbered from 1, with the first probe changing fastest. Class 0 is a closed cell.
+pub(super) struct CellClasses {
     pub probes: Vec<(Expr, Interval)>,
     /// The guard and then the updates, which read the probes as further registers.
     pub rules: Vec<Expr>,
     pub count: usize,
 }
 
-impl Classes {
+impl CellClasses {
+    /// The fewest classes that it can find, if they are no more than `most`.
     pub fn new(landing: &Landing, ranges: &Ranges, most: usize) -> Result<Self, Unfit> {
         let ranges = &ranges.assuming(&landing.open).unwrap_or_else(|| ranges.clone());
         let rules: Vec<_> =
@@ -23,6 +26,7 @@ impl Classes {
         fewest.filter(|classes| classes.count <= most).ok_or(Automaton::TOO_LARGE)
     }
 
+    /// Takes as probes the largest parts of the rules that `is_probe` accepts.
     fn by(rules: &[Expr], ranges: &Ranges, is_probe: impl Fn(&Expr) -> bool) -> Self {
         let mut probes: Vec<(Expr, Interval)> = Vec::new();
         let mut probe = |expr: &Expr| {
@@ -36,12 +40,13 @@ impl Classes {
                 Expr::new(Op::Register(ranges.registers.len() + place), Vec::new(), expr.ty.clone(), expr.span)
             })
         };
+
         let rules = rules.iter().map(|rule| rule.replace(Reads::HERE, &mut probe)).collect();
         let open = probes.iter().fold(1, |count: u128, (_, range)| count.saturating_mul(range.size()));
         Self { probes, rules, count: usize::try_from(open).unwrap_or(usize::MAX).saturating_add(1) }
     }
 
-    /// The class of the cell.
+    /// An expression for the class of the cell, which is 0 unless `open` holds.
     pub fn expr(&self, open: &Expr) -> Expr {
         let (mut class, mut scale) = (Expr::integer(1), 1);
         for (probe, range) in &self.probes {
@@ -60,7 +65,7 @@ impl Classes {
     }
 }
 
-/// In `(register + wide) % K`, only the remainder of the wide part matters.
+/// Takes the remainder of the cell's part in `(register + part) % K` first, which leaves it fewer values.
 fn reduced(rule: &Expr, ranges: &Ranges) -> Expr {
     rule.replace(Reads::HERE, &mut |expr| {
         let (Op::Arithmetic(Arithmetic::Remainder), [sum, divisor]) = (&expr.op, &expr.args[..]) else { return None };
@@ -68,6 +73,7 @@ fn reduced(rule: &Expr, ranges: &Ranges) -> Expr {
         if !sum.ty.is_scalar() || !sum.reads.contains(Reads::REGISTERS) || ranges.can_fail(sum) {
             return None;
         }
+
         let Linear { constant, terms } = Linear::of(sum);
         let (of_cell, of_path): (Vec<_>, Vec<_>) = terms.into_iter().partition(|(term, _)| term.reads == Reads::HERE);
         let total = |terms: Vec<(Expr, i64)>, first| {

@@ -6,12 +6,14 @@ use super::{Unfit, without_loops};
 use crate::diagnostic::Span;
 use crate::expr::{CellSet, Comparison, Expr, Folder, Op, Ranges, Reads, Region, Type, Value};
 use crate::host::Budget;
-use crate::plan::{Move, Order, Plan};
+use crate::plan::{Move, Order, Plan, level_of};
 
 /// A move whose offset or weight varies becomes one landing for each value, up to so many in all.
-const MOST_LANDINGS: usize = 256;
-const MOST_WEIGHTS: u128 = 16;
+const MAX_LANDINGS: usize = 256;
+/// A weight that is no constant may have so many values.
+const MAX_WEIGHTS: u128 = 16;
 
+/// One offset and weight of a move, or of the starts.
 #[derive(Clone, Debug)]
 pub(crate) struct Landing {
     /// The cell landed on less the cell left, so a move across the seam of a wrapping axis is a landing of its own.
@@ -19,14 +21,15 @@ pub(crate) struct Landing {
     /// It lands nowhere else. Where no rule reads the cell left, this is all of the plan's region, although the cell
     /// left may then lie outside.
     pub region: Region,
-    /// A test of the cell, which takes in `blocked`.
+    /// Holds on the cells that it may land on in some state. It takes in `blocked`.
     pub open: Expr,
     /// The other rules, `keep` included, where `open` holds. They read the registers as they are before the move.
     pub guard: Expr,
+    /// The new value of each register.
     pub updates: Vec<Expr>,
-    /// As they are in the plan, and no part of any table.
+    /// What it adds to each cost. These are no part of any table.
     pub costs: Vec<Expr>,
-    /// Not 0; and 1 if the plan adds nothing up.
+    /// The weight is never 0, and it is 1 if the plan adds nothing up.
     pub weight: Value,
     /// A test of the cell left, in the plan's region. If it fails on any, the landings do not tell the whole story:
     /// they never evaluate a move that leaves the region.
@@ -34,6 +37,7 @@ pub(crate) struct Landing {
 }
 
 impl Landing {
+    /// The starts, as moves that go nowhere and give the registers their first values.
     pub fn of_starts(plan: &Plan, budget: &Budget) -> Result<Vec<Self>, Unfit> {
         let start = Move {
             loops: Vec::new(),
@@ -46,22 +50,23 @@ impl Landing {
             costs: plan.start_costs.clone(),
             span: Span::default(),
         };
-        let (mut maker, region) = (Maker::new(plan, budget), plan.start_box());
+        let (mut builder, region) = (LandingBuilder::new(plan, budget), plan.start_box());
         if !region.is_empty() {
-            maker.land(&start, &vec![0; plan.axes()], &vec![0; plan.axes()], region, true)?;
+            builder.land(&start, &vec![0; plan.axes()], &vec![0; plan.axes()], region, true)?;
         }
-        Ok(maker.landings)
+        Ok(builder.landings)
     }
 
+    /// The plan's moves, with their loops spread out.
     pub fn of_moves(plan: &Plan, budget: &Budget) -> Result<Vec<Self>, Unfit> {
-        let mut maker = Maker::new(plan, budget);
-        for rules in without_loops(plan, budget)? {
-            if rules.slide {
+        let mut builder = LandingBuilder::new(plan, budget);
+        for rule in without_loops(plan, budget)? {
+            if rule.slide {
                 return Err("it has a `slide`");
             }
-            maker.split(&rules)?;
+            builder.split(&rule)?;
         }
-        Ok(maker.landings)
+        Ok(builder.landings)
     }
 
     /// The cells that a move by its offset can land on from inside `region`.
@@ -71,35 +76,36 @@ impl Landing {
     }
 }
 
-struct Maker<'a> {
+struct LandingBuilder<'a> {
     plan: &'a Plan,
     folder: Folder,
     landings: Vec<Landing>,
 }
 
-impl<'a> Maker<'a> {
+impl<'a> LandingBuilder<'a> {
     fn new(plan: &'a Plan, budget: &Budget) -> Self {
         Self { plan, folder: Folder::new(budget), landings: Vec::new() }
     }
 
     /// Adds a landing for each offset that the move may have.
-    fn split(&mut self, rules: &Move) -> Result<(), Unfit> {
+    fn split(&mut self, rule: &Move) -> Result<(), Unfit> {
         let plan = self.plan;
         let standing = plan.ranges();
         let standing = standing.assuming(&plan.blocked.negated()).unwrap_or(standing);
-        let Some(leaving) = standing.assuming(&rules.early_guard) else {
-            return if standing.can_fail(&rules.early_guard) { Err("a guard may fail") } else { Ok(()) };
+        let Some(leaving) = standing.assuming(&rule.early_guard) else {
+            return if standing.can_fail(&rule.early_guard) { Err("a guard may fail") } else { Ok(()) };
         };
-        let (low, high) = rules.offset.iter().map(|part| leaving.of(part)).map(|part| (part.low, part.high)).unzip();
+        let (low, high) = rule.offset.iter().map(|part| leaving.of(part)).map(|part| (part.low, part.high)).unzip();
         let offsets = Region { low, high };
-        if offsets.cells() > MOST_LANDINGS as u128 {
+        if offsets.cells() > MAX_LANDINGS as u128 {
             return Err("the offset of a move has too many values");
         }
+
         let first = self.landings.len();
         for step in (0..offsets.cells()).map(|place| offsets.cell_at(place)) {
-            // The planner proved that such a move never happens.
+            // The planner proved that a move which does not rise never happens.
             if let Order::Rising(factors) = &plan.order
-                && factors.iter().zip(&step).map(|(&a, &b)| a as f64 * b as f64).sum::<f64>() <= 0.0
+                && level_of(factors, &step) <= 0
                 && step.iter().chain(factors).all(|part| part.unsigned_abs() < 1 << 20)
             {
                 continue;
@@ -107,13 +113,15 @@ impl<'a> Maker<'a> {
             for offset in wrapped(&step, plan) {
                 let region = Landing::reach(&offset, &plan.region);
                 if !region.is_empty() {
-                    self.land(rules, &step, &offset, region, false)?;
+                    self.land(rule, &step, &offset, region, false)?;
                 }
             }
         }
-        if standing.can_fail(&rules.early_guard) || rules.offset.iter().any(|part| leaving.can_fail(part)) {
-            let parts = rules.offset.iter().map(|part| part.clone().compare(Comparison::Equal, part.clone()));
-            let departure = Expr::all([plan.blocked.negated(), rules.early_guard.clone()].into_iter().chain(parts));
+
+        // Comparing a part of the offset with itself evaluates it, so that its failure shows.
+        if standing.can_fail(&rule.early_guard) || rule.offset.iter().any(|part| leaving.can_fail(part)) {
+            let parts = rule.offset.iter().map(|part| part.clone().compare(Comparison::Equal, part.clone()));
+            let departure = Expr::all([plan.blocked.negated(), rule.early_guard.clone()].into_iter().chain(parts));
             let landing = self.landings.get_mut(first).filter(|_| departure.reads_only(Reads::HERE));
             landing.ok_or("a guard or offset may fail")?.departure = Some(departure);
         }
@@ -121,11 +129,13 @@ impl<'a> Maker<'a> {
     }
 
     /// Adds a landing for each weight that the move may have when it goes `step`, and ends up `offset` away.
-    fn land(&mut self, rules: &Move, step: &[i64], offset: &[i64], region: Region, start: bool) -> Result<(), Unfit> {
+    fn land(&mut self, rule: &Move, step: &[i64], offset: &[i64], region: Region, start: bool) -> Result<(), Unfit> {
         let (plan, ranges) = (self.plan, self.plan.ranges().at(&region));
         let here = Expr::coordinates_of(Op::Here, plan.axes());
         let left: Vec<_> = here.iter().zip(offset).map(|(at, by)| at.clone().plus(Expr::integer(-by))).collect();
-        let mut moved = rules.clone();
+
+        // The rules are rewritten so that `here` is the cell landed on.
+        let mut moved = rule.clone();
         let mut reads_left = false;
         moved.rewrite(|expr| {
             reads_left |= expr.reads.contains(Reads::HERE);
@@ -137,6 +147,7 @@ impl<'a> Maker<'a> {
             self.folder.simplify(&expr, &ranges)
         });
         let Move { early_guard, offset: parts, late_guard, weight, updates, costs, .. } = moved;
+
         let keep = plan.keep.replace(Reads::REGISTERS, &mut |node| match node.op {
             Op::Register(register) => Some(updates[register].clone()),
             _ => None,
@@ -153,13 +164,15 @@ impl<'a> Maker<'a> {
             else {
                 continue;
             };
-            let risky = updates.iter().chain(&costs).any(|expr| passed.can_fail(expr));
-            let (mut open, guard) = separate(&before, &after, risky, &ranges);
+
+            let may_fail = updates.iter().chain(&costs).any(|expr| passed.can_fail(expr));
+            let (mut open, guard) = separate(&before, &after, may_fail, &ranges);
             let all = || [&open, &guard].into_iter().chain(&updates).chain(&costs);
             if !all().all(|expr| expr.reads_only(Reads::HERE | Reads::REGISTERS)) {
                 return Err("a rule reads `steps` or a set");
             }
-            let fails = risky || [&open, &guard].into_iter().any(|test| ranges.can_fail(test));
+
+            let fails = may_fail || [&open, &guard].into_iter().any(|test| ranges.can_fail(test));
             if reads_left && fails && !start {
                 open = Expr::all([self.folder.simplify(&plan.blocked.negated().on_cell(&left), &ranges), open]);
             }
@@ -169,16 +182,16 @@ impl<'a> Maker<'a> {
             let (offset, updates, costs) = (offset.to_vec(), updates.clone(), costs.clone());
             self.landings.push(Landing { offset, region, open, guard, updates, costs, weight, departure: None });
         }
-        if self.landings.len() > MOST_LANDINGS { Err("its moves have too many offsets and weights") } else { Ok(()) }
+        if self.landings.len() > MAX_LANDINGS { Err("its moves have too many offsets and weights") } else { Ok(()) }
     }
 }
 
-/// The tests of the cell alone, and the rest. None is taken past something that may fail, which it would then hide;
-/// `risky` says that of what is evaluated between `before` and `after`.
-fn separate(before: &Expr, after: &Expr, risky: bool, ranges: &Ranges) -> (Expr, Expr) {
+/// Separates the tests of the cell alone from the rest. None is taken past something that may fail, which it would then
+/// hide. `may_fail` says that what is evaluated between `before` and `after` may fail.
+fn separate(before: &Expr, after: &Expr, may_fail: bool, ranges: &Ranges) -> (Expr, Expr) {
     let (mut open, mut guard, mut stuck) = (Vec::new(), Vec::new(), false);
-    for (tests, risky) in [(before, false), (after, risky)] {
-        stuck |= risky;
+    for (tests, may_fail) in [(before, false), (after, may_fail)] {
+        stuck |= may_fail;
         for test in tests.conjuncts() {
             if test.reads_only(Reads::HERE) && !stuck {
                 open.extend((!open.contains(test)).then(|| test.clone()));
@@ -211,7 +224,7 @@ fn weights(weight: &Expr, ranges: &Ranges, any_will_do: bool) -> Result<Vec<(Exp
             }
             all
         }
-        _ if weight.ty.is_scalar() && (2..=MOST_WEIGHTS).contains(&values.size()) => (values.low..=values.high)
+        _ if weight.ty.is_scalar() && (2..=MAX_WEIGHTS).contains(&values.size()) => (values.low..=values.high)
             .filter(|value| *value != 0)
             .map(|value| (is(Comparison::Equal, value), Value::Int(value)))
             .collect(),
@@ -219,7 +232,7 @@ fn weights(weight: &Expr, ranges: &Ranges, any_will_do: bool) -> Result<Vec<(Exp
     })
 }
 
-/// How far apart the two cells of a step can be.
+/// The offsets between the two cells of a step. A step along a wrapping axis has two, as it may cross the seam.
 fn wrapped(step: &[i64], plan: &Plan) -> Vec<Vec<i64>> {
     let mut offsets = vec![step.to_vec()];
     for axis in (0..step.len()).filter(|&axis| plan.grid.axes[axis].wrapping) {

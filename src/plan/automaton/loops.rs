@@ -5,7 +5,7 @@ use crate::expr::{Comparison, Expr, Folder, Op, Ranges, Reads, Type, Value};
 use crate::host::Budget;
 use crate::plan::{Move, Plan};
 
-const MOST_MOVES: usize = 1_024;
+const MAX_MOVES: usize = 1_024;
 
 /// Moves without loops that allow the same paths as the plan's.
 pub(crate) fn without_loops(plan: &Plan, budget: &Budget) -> Result<Vec<Move>, Unfit> {
@@ -20,7 +20,8 @@ pub(crate) fn without_loops(plan: &Plan, budget: &Budget) -> Result<Vec<Move>, U
         if ranges.can_fail(&list) {
             return Err("the list of a `for` may fail");
         }
-        let room = MOST_MOVES.saturating_sub(waiting.len() + done.len());
+
+        let room = MAX_MOVES.saturating_sub(waiting.len() + done.len());
         for (element, listed) in elements(&list, &ranges, room)?.into_iter().rev() {
             let mut one = looping.clone();
             one.early_guard = Expr::all([listed, one.early_guard]);
@@ -31,7 +32,7 @@ pub(crate) fn without_loops(plan: &Plan, budget: &Budget) -> Result<Vec<Move>, U
             waiting.extend((!one.early_guard.is_false()).then_some(one));
         }
     }
-    if done.len() > MOST_MOVES { Err("it has too many moves") } else { Ok(done) }
+    if done.len() > MAX_MOVES { Err("it has too many moves") } else { Ok(done) }
 }
 
 /// Each element that the list may have, and the test for having it.

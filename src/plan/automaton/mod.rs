@@ -5,29 +5,35 @@
 mod classes;
 mod landing;
 mod loops;
-mod table;
+mod transitions;
+
+use rustc_hash::FxHashSet;
 
 pub(crate) use landing::Landing;
 pub(crate) use loops::without_loops;
-pub(crate) use table::Table;
+pub(crate) use transitions::TransitionTable;
 
-use super::Plan;
+use super::{Plan, Unfit};
+use crate::diagnostic::Fallible;
 use crate::expr::CellSet;
-use crate::host::{Budget, Reservation};
-use table::Filler;
+use crate::host::{Budget, Reservation, sorted_order};
+use transitions::TableBuilder;
 
-/// Why a plan has no automaton; it completes "it declines because …".
-pub(crate) type Unfit = &'static str;
+/// So many entries are worked out between two looks at the budget.
+const MAX_WAVE_ENTRIES: usize = 1 << 16;
+/// The work of one entry of a table.
+const ENTRY_WORK: u64 = 20;
 
+/// Every value that the registers can take together, and the tables that lead from one to another.
 pub(crate) struct Automaton {
     width: usize,
     /// The registers of each state. Each register's values rise, and the one with most of them changes fastest, so
     /// that a move mostly takes neighbouring states to neighbouring states.
     registers: Vec<i64>,
     states: usize,
-    /// Each has one source state, 0, and its offset is zero.
-    pub starts: Vec<Table>,
-    pub moves: Vec<Table>,
+    /// The table of a start has one source state, 0, and its offset is zero.
+    pub starts: Vec<TransitionTable>,
+    pub moves: Vec<TransitionTable>,
     _memory: Reservation,
 }
 
@@ -38,33 +44,36 @@ impl Automaton {
     ///
     /// It knows nothing of `length`, costs, slides or history.
     pub fn new(plan: &Plan, most_entries: usize, budget: &Budget) -> Result<Self, Unfit> {
-        let fillers = |landings: Vec<Landing>| -> Result<Vec<Filler>, Unfit> {
-            landings.into_iter().map(|landing| Filler::new(landing, plan, most_entries, budget)).collect()
+        let builders = |landings: Vec<Landing>| -> Result<Vec<TableBuilder>, Unfit> {
+            landings.into_iter().map(|landing| TableBuilder::new(landing, plan, most_entries, budget)).collect()
         };
-        let mut starts = fillers(Landing::of_starts(plan, budget)?)?;
-        let mut moves = fillers(Landing::of_moves(plan, budget)?)?;
-        let (width, classes) = (plan.registers.len(), moves.iter().map(Filler::classes).sum::<usize>());
+        let mut starts = builders(Landing::of_starts(plan, budget)?)?;
+        let mut moves = builders(Landing::of_moves(plan, budget)?)?;
+        let (width, classes) = (plan.registers.len(), moves.iter().map(TableBuilder::classes).sum::<usize>());
         let mut memory = budget.empty_reservation("the table of states");
 
         // A set needs a coordinate, so a state without registers is the point 0.
         let mut states = CellSet::new(width.max(1), 0);
         starts.iter_mut().for_each(|start| start.extend(&[0; 0], 1, &mut states));
+
+        // Each wave follows the moves from states that were found but not yet followed.
         let mut done = 0;
         while done < states.points().len() {
             let found = states.points().len();
             let entries = found.saturating_mul(classes.max(1));
-            let bytes = 8 * entries as u64 + (found * (16 * width + 16)) as u64;
-            if entries > most_entries || memory.resize(bytes).is_err() || budget.check_time().is_err() {
+            let bytes = 8 * entries as u64 + found as u64 * (16 * width as u64 + 16);
+            let wave = (found - done).min(1 + MAX_WAVE_ENTRIES / classes.max(1));
+            let work = ENTRY_WORK * wave as u64 * classes as u64;
+            if entries > most_entries || memory.resize(bytes).is_err() || budget.spend(work).is_err() {
                 return Err(Self::TOO_LARGE);
             }
-            let wave = (found - done).min(1 + (1 << 16) / classes.max(1));
             let sources: Vec<i64> =
                 states.points().skip(done).take(wave).flat_map(|at| &at[..width]).copied().collect();
-            moves.iter_mut().for_each(|filler| filler.extend(&sources, wave, &mut states));
+            moves.iter_mut().for_each(|builder| builder.extend(&sources, wave, &mut states));
             done += wave;
         }
 
-        let order = sorted(&states, width);
+        let order = sorted(&states, width, budget).map_err(|_| Self::TOO_LARGE)?;
         let mut numbers = vec![0; order.len()];
         order.iter().enumerate().for_each(|(number, &old)| numbers[old] = number as u32);
         Ok(Self {
@@ -72,28 +81,30 @@ impl Automaton {
             registers: order.iter().flat_map(|&old| &states.point(old)[..width]).copied().collect(),
             states: order.len(),
             starts: starts.into_iter().map(|start| start.finish(&[0], &numbers)).collect(),
-            moves: moves.into_iter().map(|filler| filler.finish(&order, &numbers)).collect(),
+            moves: moves.into_iter().map(|builder| builder.finish(&order, &numbers)).collect(),
             _memory: memory,
         })
     }
 
+    /// How many states there are.
     pub fn states(&self) -> usize {
         self.states
     }
 
+    /// The registers of the state with this number.
     pub fn registers(&self, state: usize) -> &[i64] {
         &self.registers[state * self.width..][..self.width]
     }
 }
 
 /// The places of the states, in the order of their final numbers.
-fn sorted(states: &CellSet, width: usize) -> Vec<usize> {
-    let mut registers: Vec<usize> = (0..width).collect();
-    registers.sort_by_cached_key(|&register| {
-        states.points().map(|state| state[register]).collect::<rustc_hash::FxHashSet<_>>().len()
-    });
+fn sorted(states: &CellSet, width: usize, budget: &Budget) -> Fallible<Vec<usize>> {
+    let (count, mut values) = (states.points().len(), Vec::new());
+    for register in 0..width {
+        budget.spend(ENTRY_WORK * count as u64)?;
+        values.push(states.points().map(|state| state[register]).collect::<FxHashSet<_>>().len());
+    }
+    let registers = sorted_order(width, &|a, b| values[a].cmp(&values[b]), budget)?;
     let key = |place: usize| registers.iter().map(move |&register| states.point(place)[register]);
-    let mut order: Vec<usize> = (0..states.points().len()).collect();
-    order.sort_unstable_by(|&a, &b| key(a).cmp(key(b)));
-    order
+    sorted_order(count, &|a, b| key(a).cmp(key(b)), budget)
 }

@@ -4,31 +4,34 @@
 //! the paths between two cells, since no path stands on a cell twice. Their summed weight is then at most
 //! `exp(t·distance)`, and it remains to find a good `t`.
 
+use crate::expr::Expr;
 use crate::plan::{Order, Plan};
 
 /// The bound is not worth finding for a smaller region.
 const FEW_CELLS: u128 = 10_000;
 
+/// A move, with a bound on its absolute weight.
 struct Mass {
     offset: Vec<f64>,
     weight: f64,
     slide: bool,
 }
 
-/// At least the binary logarithm of the summed absolute weights of the paths that count.
-pub(super) fn path_bits(plan: &Plan) -> Option<f64> {
+/// The bound, if it is worth finding and the moves allow it.
+pub(super) fn weight_bits(plan: &Plan) -> Option<f64> {
     let Order::Rising(factors) = &plan.order else { return None };
     let (starts, ends) = (plan.start_box(), plan.end_box());
     let few = plan.region.cells() < FEW_CELLS || starts.is_empty() || ends.is_empty();
     if plan.modulus.is_some() || plan.grid.wraps() || few {
         return None;
     }
+
     let ranges = plan.ranges();
-    let size = |weight: &crate::expr::Expr| weight.ty.is_scalar().then(|| ranges.of(weight).magnitude().max(1) as f64);
+    let size = |weight: &Expr| weight.ty.is_scalar().then(|| ranges.of(weight).magnitude().max(1) as f64);
     let mut masses = Vec::new();
-    for rules in &plan.moves {
-        let offset = rules.fixed_offset()?.into_iter().map(|part| part as f64).collect();
-        masses.push(Mass { offset, weight: size(&rules.weight)?, slide: rules.slide });
+    for rule in &plan.moves {
+        let offset = rule.fixed_offset()?.into_iter().map(|part| part as f64).collect();
+        masses.push(Mass { offset, weight: size(&rule.weight)?, slide: rule.slide });
     }
     let exponent = |direction: &[f64]| {
         let farthest = direction.iter().enumerate().map(|(axis, &along)| {
@@ -38,6 +41,7 @@ pub(super) fn path_bits(plan: &Plan) -> Option<f64> {
         least_scale(&masses, direction).map_or(f64::INFINITY, |scale| scale * farthest.sum::<f64>().max(0.0))
     };
 
+    // A pattern search improves the direction of `t`, starting from the plan's own order.
     let mut direction: Vec<f64> = factors.iter().map(|&factor| factor as f64).collect();
     let (mut best, mut stride) = (exponent(&direction), 0.5);
     for _ in 0..24 {
@@ -52,6 +56,7 @@ pub(super) fn path_bits(plan: &Plan) -> Option<f64> {
         }
         stride *= if best < before { 1.0 } else { 0.5 };
     }
+
     let pairs = starts.cells() as f64 * ends.cells() as f64 * size(&plan.start_weight)?;
     // The margin covers the rounding of every step above.
     best.is_finite().then(|| (best * std::f64::consts::LOG2_E + pairs.log2()) * 1.0001 + 2.0)
@@ -67,6 +72,7 @@ fn least_scale(masses: &[Mass], direction: &[f64]) -> Option<f64> {
         });
         each.sum::<f64>() <= 1.0
     };
+
     let (mut low, mut high) = (0.0, 64.0);
     if advances.iter().any(|advance| *advance < 1e-3) || !is_light(high) {
         return None;

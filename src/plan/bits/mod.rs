@@ -4,18 +4,34 @@
 
 mod chernoff;
 
+use super::order::{levels, sides};
 use super::{Move, Order, Plan, level_of};
-use crate::expr::{Expr, Interval};
+use crate::expr::Interval;
 
 impl Plan {
     /// A bound that is quick to find. It is infinite if the number of moves has none.
     pub fn weight_bits(&self) -> f64 {
-        weight_bits(self)
+        let Some(longest) = self.longest else { return f64::INFINITY };
+        let weigh = |rule: &Move| {
+            let largest = self.ranges_on_landing(rule).map_or(0, |ranges| ranges.of(&rule.weight).magnitude());
+            self.choices_in_loops(rule) * largest as f64
+        };
+        let weights: Vec<_> = self.moves.iter().map(weigh).collect();
+
+        // Each move of a path multiplies the total by no more than the weights of all that it could do.
+        let landings = self.moves.iter().zip(&weights).map(|(rule, weight)| weight * self.choices_in_slide(rule));
+        let mut bits = longest as f64 * landings.sum::<f64>().max(1.0).log2();
+        if let Order::Rising(factors) = &self.order {
+            bits = bits.min(bits_by_level(self, factors, &weights));
+        }
+
+        let start_weight = log_size(self.ranges().at(&self.starts).of(&self.start_weight));
+        (self.starts.cells().max(1) as f64).log2() + start_weight + bits + (longest as f64 + 1.0).log2()
     }
 
-    /// A closer bound for a large region and fixed moves that cannot loop. It takes about a tenth of a millisecond.
+    /// A closer bound for a large region and fixed moves that cannot loop. It takes a search.
     pub fn close_weight_bits(&self) -> Option<f64> {
-        chernoff::path_bits(self)
+        chernoff::weight_bits(self)
     }
 
     /// The bits that hold any of the goal's sums with its sign. `weight_bits` is an engine's own bound, if it has one.
@@ -30,61 +46,36 @@ fn log_size(range: Interval) -> f64 {
     (range.magnitude().max(1) as f64).log2()
 }
 
-/// A bound on the logarithm of the summed absolute weights of the paths that count.
-fn weight_bits(plan: &Plan) -> f64 {
-    let Some(longest) = plan.longest else { return f64::INFINITY };
-    let weigh = |rule: &Move, expr: &Expr| {
-        plan.ranges_on_landing(rule).map_or(0.0, |ranges| ranges.of(expr).magnitude() as f64)
-    };
-    let weights: Vec<_> =
-        plan.moves.iter().map(|rule| plan.choices_in_loops(rule) * weigh(rule, &rule.weight)).collect();
-    let landings = plan.moves.iter().zip(&weights).map(|(rule, weight)| weight * plan.choices_in_slide(rule));
-    let mut bits = longest as f64 * landings.sum::<f64>().max(1.0).log2();
-    if let Order::Rising(factors) = &plan.order {
-        bits = bits.min(bits_by_level(plan, factors, &weights));
-    }
-    let starts =
-        (plan.starts.cells().max(1) as f64).log2() + log_size(plan.ranges().at(&plan.starts).of(&plan.start_weight));
-    starts + bits + (longest as f64 + 1.0).log2()
-}
-
+/// A bound from how far the level must rise, given the summed absolute `weights` of each move.
+///
 /// If the moves' weights times `2^(-rate * gain)` add up to 1 at most, so do those of the paths of any one length.
 fn bits_by_level(plan: &Plan, factors: &[i64], weights: &[f64]) -> f64 {
-    let corner = |low: &[i64], high: &[i64], highest: bool| {
-        let corner: Vec<_> = (0..factors.len())
-            .map(|axis| if (factors[axis] > 0) == highest { high[axis] } else { low[axis] })
-            .collect();
-        level_of(factors, &corner) as f64
-    };
-    let gain = |rule: &Move| {
-        let step = plan.ranges_on(rule).map_or([Interval::ALL; crate::expr::MAX_AXES], |ranges| ranges.step);
-        corner(&step.map(|part| part.low), &step.map(|part| part.high), false).max(1.0)
-    };
     let least_gain = |rule: &Move| {
-        if rule.slide {
-            rule.fixed_offset().map_or(1.0, |offset| (level_of(factors, &offset) as f64).max(1.0))
-        } else {
-            gain(rule)
-        }
+        let gain = match rule.slide {
+            true => rule.fixed_offset().map(|offset| level_of(factors, &offset)),
+            false => plan.ranges_on(rule).map(|ranges| levels(factors, &ranges.step)[0]),
+        };
+        gain.unwrap_or(1).max(1) as f64
     };
     let gains: Vec<_> = plan.moves.iter().map(least_gain).collect();
     let total = |rate: f64| {
-        let share = |((rule, weight), gain): ((&Move, &f64), &f64)| {
-            if rule.slide {
-                weight / (rate * gain * std::f64::consts::LN_2).exp_m1()
-            } else {
-                weight / (rate * gain).exp2()
-            }
+        // The distances of a slide add up as a geometric series.
+        let share = |((rule, weight), gain): ((&Move, &f64), &f64)| match rule.slide {
+            true => weight / (rate * gain * std::f64::consts::LN_2).exp_m1(),
+            false => weight / (rate * gain).exp2(),
         };
         plan.moves.iter().zip(weights).zip(&gains).map(share).sum::<f64>()
     };
+
+    // Bisection finds nearly the least such rate.
     let (mut low, mut high) = (0.0, 1024.0);
     for _ in 0..26 {
         let middle = f64::midpoint(low, high);
         if total(middle) <= 1.0 - 1e-9 { high = middle } else { low = middle }
     }
-    let span = corner(&plan.ends.low, &plan.ends.high, true) - corner(&plan.starts.low, &plan.starts.high, false);
+
     // Levels near the ends of 64 bits lose their last places as doubles.
-    let doubt = corner(&plan.ends.low, &plan.ends.high, true).abs() * 1e-15;
-    high * (span + doubt).max(0.0)
+    let (first, last) =
+        (levels(factors, &sides(&plan.starts))[0] as f64, levels(factors, &sides(&plan.ends))[1] as f64);
+    high * (last - first + last.abs() * 1e-15).max(0.0)
 }

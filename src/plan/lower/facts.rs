@@ -1,11 +1,11 @@
 //! Tracks and path facts as integer registers, each with its update on every move.
 
-use super::moves::Sets;
+use super::moves::Assignments;
 use super::patterns;
-use super::seen::{Members, Seen};
+use super::visits::{SetForm, Visits};
 use crate::check::rules::{Fact, FactKind};
 use crate::diagnostic::{Fallible, Span};
-use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type, Value};
 use crate::number::{gcd, lcm};
 use crate::plan::draft::{Draft, NO_BOUND};
 use crate::plan::{Order, Plan};
@@ -31,13 +31,16 @@ struct Lowering<'a, 'b> {
     stored: Vec<Stored>,
 }
 
-pub(super) fn lower(draft: &mut Draft<'_>, facts: &[Fact], sets: &[Sets], seen: &mut Seen) -> Fallible<()> {
+/// Replaces every fact with registers. Tracks go first, since the terms of other facts may read them.
+pub(super) fn lower(draft: &mut Draft<'_>, facts: &[Fact], sets: &[Assignments], visits: &mut Visits) -> Fallible<()> {
     let mut lowering = Lowering { draft, facts: vec![None; facts.len()], stored: Vec::new() };
     let is_track = |index: &usize| matches!(facts[*index].kind, FactKind::Track { .. });
     for index in (0..facts.len()).filter(is_track).chain((0..facts.len()).filter(|index| !is_track(index))) {
-        lowering.draft.budget.check_time()?;
-        lowering.facts[index] = Some(lowering.fact(index, &facts[index], sets, seen)?);
+        lowering.draft.spend_on_moves()?;
+        lowering.facts[index] = Some(lowering.fact(index, &facts[index], sets, visits)?);
     }
+
+    // Now that every fact has its registers, the facts that they read can be replaced.
     let Lowering { draft, facts, stored } = lowering;
     let mut now = |leaf: &Expr| match leaf.op {
         Op::Fact(fact) => facts[fact].as_ref().map(|fact| fact.now.clone()),
@@ -59,7 +62,7 @@ pub(super) fn lower(draft: &mut Draft<'_>, facts: &[Fact], sets: &[Sets], seen: 
 }
 
 impl Lowering<'_, '_> {
-    fn fact(&mut self, index: usize, fact: &Fact, sets: &[Sets], seen: &mut Seen) -> Fallible<Lowered> {
+    fn fact(&mut self, index: usize, fact: &Fact, sets: &[Assignments], visits: &mut Visits) -> Fallible<Lowered> {
         let (axes, span, name) = (self.draft.plan.axes(), fact.span, format!("`{}`", fact.name));
         let moves = self.draft.plan.moves.len();
         let cell = |op| Expr::cell(Expr::coordinates_of(op, axes), span);
@@ -68,16 +71,17 @@ impl Lowering<'_, '_> {
             Expr::new(Op::Arithmetic(Arithmetic::Add), vec![sum, term], ty, span)
         };
         let zero_like = |value: &Expr| match value.ty {
-            Type::Fraction => Expr::constant(crate::expr::Value::Int(0), Type::Fraction, span),
+            Type::Fraction => Expr::constant(Value::Int(0), Type::Fraction, span),
             _ => Expr::cell(value.parts().iter().map(|_| Expr::integer(0)).collect(), span),
         };
+
         Ok(match &fact.kind {
             FactKind::Track { first, then } => self.store(&name, first.clone(), span, |_, now, by| {
                 let set = sets[by].iter().find(|(track, _)| *track == index).map(|(_, value)| value);
                 set.or(then.as_ref()).unwrap_or(now).clone()
             }),
             FactKind::Origin => {
-                let origin = Expr::cell(seen.origin.clone(), span);
+                let origin = Expr::cell(visits.origin.clone(), span);
                 Lowered { first: cell(Op::Here), now: origin.clone(), after: vec![origin; moves] }
             }
             FactKind::Last => self.store(&name, zero_like(&cell(Op::Step)), span, |_, _, _| cell(Op::Step)),
@@ -90,7 +94,7 @@ impl Lowering<'_, '_> {
                 })
             }
             FactKind::Visited(test) => {
-                let carried = seen.visited(self.draft, test, &name, span);
+                let carried = visits.visited(self.draft, test, &name, span);
                 Lowered { first: carried.first, now: carried.now, after: vec![carried.after; moves] }
             }
             FactKind::Occurrences(pattern) => {
@@ -120,13 +124,13 @@ impl Lowering<'_, '_> {
             }
             FactKind::PathDistinct(term) => {
                 let range = self.draft.plan.ranges().of(term);
-                let members =
-                    if term.ty.is_scalar() { Members::of_at_most(range.size(), self.draft) } else { Members::Numbered };
-                let with = |set: Expr, value: Expr| members.with(set, members.numbering(value, range));
+                let form =
+                    if term.ty.is_scalar() { SetForm::of_at_most(range.size(), self.draft) } else { SetForm::Numbered };
+                let with = |set: Expr, value: Expr| form.with(set, form.numbering(value, range));
                 let set = self.store(&name, with(Expr::integer(0), self.on_start(term)), span, |this, now, by| {
                     with(now.clone(), this.on_landing(term, by))
                 });
-                set.map(|set| members.size(set))
+                set.map(|set| form.size(set))
             }
         })
     }
@@ -154,6 +158,7 @@ impl Lowering<'_, '_> {
             true => Expr::arithmetic(Arithmetic::Divide, parts[0].clone(), parts[1].clone(), span),
             false => Expr::cell(parts, span),
         };
+
         let after: Vec<_> = (0..self.draft.plan.moves.len()).map(|by| update(self, &now, by)).collect();
         self.stored.push(Stored {
             register,
@@ -181,12 +186,13 @@ impl Lowering<'_, '_> {
             multiples = true;
             Some(Expr::arithmetic(Arithmetic::Divide, number.clone().times(share), multiple, part.span))
         });
+
         let loops =
             matches!(plan.order, Order::Cyclic) && plan.history.is_none() && self.draft.length().most == NO_BOUND;
         whole.over_constant().filter(|(whole, _)| multiples && loops && plan.ranges().of(whole).magnitude() < 1 << 46)
     }
 
-    /// A term on the start cell.
+    /// A term as it is on the start cell.
     fn on_start(&self, term: &Expr) -> Expr {
         term.replace(Reads::PATH, &mut |leaf| match leaf.op {
             Op::Steps => Some(Expr::integer(0)),
@@ -195,7 +201,7 @@ impl Lowering<'_, '_> {
         })
     }
 
-    /// A term on the cell where a move lands, from the state before the move.
+    /// A term as it is on the cell where a move lands, written in the state before the move.
     fn on_landing(&self, term: &Expr, by: usize) -> Expr {
         term.replace(Reads::PATH | Reads::HERE, &mut |leaf| match leaf.op {
             Op::Here(axis) => Some(Expr::leaf(Op::Next(axis))),
@@ -212,7 +218,8 @@ impl Lowered {
     }
 }
 
-/// A value that is no direction, and each move's direction: a small number if all are known, else the shortest offset.
+/// Gives a value that is no direction, and each move's direction. That is a small number if all are known, and else the
+/// shortest offset that goes the same way.
 fn directions(plan: &Plan, span: Span) -> (Expr, Vec<Expr>) {
     let mut known: Vec<Vec<i64>> = Vec::new();
     let numbered = plan.moves.iter().map(|rule| {
@@ -236,6 +243,7 @@ fn directions(plan: &Plan, span: Span) -> (Expr, Vec<Expr>) {
     if let Some(numbers) = numbered.collect() {
         return (Expr::integer(0), numbers);
     }
+
     let step = Expr::coordinates_of(Op::Step, plan.axes());
     let divisor = Expr::call(Function::Max, vec![Expr::call(Function::Gcd, step.clone()), Expr::integer(1)]);
     let shortest = step.into_iter().map(|part| Expr::arithmetic(Arithmetic::FloorDivide, part, divisor.clone(), span));

@@ -4,8 +4,8 @@ mod facts;
 mod moves;
 mod patterns;
 mod reversals;
-mod seen;
 mod starts;
+mod visits;
 mod waypoints;
 
 use dashu_ratio::RBig;
@@ -19,13 +19,14 @@ use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
 use crate::host::Budget;
 pub(super) use starts::only_cell;
-pub(super) use waypoints::may_have_stations;
+pub(super) use waypoints::may_be_cut;
 
+/// With `cut_cells`, mandatory cells on loop-free moves are listed in the draft and not enforced.
 pub(super) fn lower<'a>(
     puzzle: &Puzzle,
     question: &Question,
     skipped: &[String],
-    stations: bool,
+    cut_cells: bool,
     budget: &'a Budget,
 ) -> Fallible<Draft<'a>> {
     let (rules, region, mut folder) = (&puzzle.rules, puzzle.grid.region(), Folder::new(budget));
@@ -37,6 +38,7 @@ pub(super) fn lower<'a>(
     // `anywhere` says that the cell is not blocked, which holds of every cell that a path stands on.
     let shut: rustc_hash::FxHashSet<_> = blocked.disjuncts().iter().map(Expr::negated).collect();
     let end = Expr::all(end.conjuncts().iter().filter(|part| !shut.contains(*part)).cloned());
+
     let (moves, sets): (Vec<_>, Vec<_>) = moves::spread(puzzle, &mut folder, budget)?.into_iter().unzip();
     let objective = rules.objective.as_ref().filter(|_| question.ranked);
     let plan = Plan {
@@ -71,26 +73,35 @@ pub(super) fn lower<'a>(
         reasons: Vec::new(),
         left_out: REWRITES.iter().copied().filter(|rewrite| skipped.iter().any(|name| name == rewrite)).collect(),
     };
-    let sum_scales = vec![RBig::ONE; question.sums.len()];
-    let (stations_found, best_divisors, keys_wanted) = (Vec::new(), Vec::new(), question.keys_wanted);
-    let mut draft = Draft { plan, folder, budget, stations: stations_found, keys_wanted, sum_scales, best_divisors };
 
-    if draft.applies(LOOP_FREE) {
+    let mut draft = Draft {
+        plan,
+        folder,
+        budget,
+        meter: budget.meter(),
+        cut_cells: Vec::new(),
+        keys_wanted: question.keys_wanted,
+        sum_scales: vec![RBig::ONE; question.sums.len()],
+        best_divisors: Vec::new(),
+    };
+
+    if draft.allows(LOOP_FREE) {
         draft.plan.order = order::of_cells(&draft.plan).unwrap_or(Order::Cyclic);
     }
     let origin = origin(&mut draft.plan, rules.closed.unwrap_or_default());
     let never_returns = history(&mut draft, puzzle, &origin);
-    let mut seen = seen::Seen::new(&draft.plan, origin);
+    let mut visits = visits::Visits::new(&draft.plan, origin);
     if never_returns {
-        seen.lands_afresh = Some(Expr::truth(true));
+        visits.lands_on_new_cell = Some(Expr::truth(true));
     }
-    waypoints::lower(&mut draft, puzzle, &mut seen, stations)?;
+    waypoints::lower(&mut draft, puzzle, &mut visits, cut_cells)?;
     for pattern in &rules.avoids {
         patterns::avoid(&mut draft, pattern)?;
     }
-    facts::lower(&mut draft, &rules.facts, &sets, &mut seen)?;
+    facts::lower(&mut draft, &rules.facts, &sets, &mut visits)?;
     draft.drop_unused_registers();
 
+    // A tuple in the objective becomes its parts, now that the facts in it are registers.
     let Draft { plan, folder, .. } = &mut draft;
     let anywhere = plan.ranges();
     plan.goal.objective =
@@ -99,6 +110,7 @@ pub(super) fn lower<'a>(
     Ok(draft)
 }
 
+/// What all the `length` statements allow together.
 fn length(puzzle: &Puzzle) -> Length {
     let free = Length { least: 0, most: NO_BOUND, span: Span::default() };
     puzzle.lengths.iter().fold(free, |length, written| Length {
@@ -118,7 +130,7 @@ fn origin(plan: &mut Plan, span: Span) -> Vec<Expr> {
     sides.map(coordinate).collect()
 }
 
-/// `closed`, `no revisits` and `no retracing`. Returns whether the moves alone now keep a path off its own cells.
+/// Lowers `closed`, `no revisits` and `no retracing`. It returns whether the moves alone keep a path off its own cells.
 fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) -> bool {
     let rules = &puzzle.rules;
     let tour = rules.closed.is_some() && rules.no_revisits.is_some();
@@ -133,9 +145,10 @@ fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) -> bool {
             plan.require = Expr::all(home.chain([plan.require.clone()]));
         }
     }
+
     let Some(span) = rules.no_revisits.or(rules.no_retracing) else { return false };
     let never_returns =
-        !matches!(plan.order, Order::Cyclic) || (draft.applies(LOOP_FREE) && reversals::forbid(draft, span));
+        !matches!(plan.order, Order::Cyclic) || (draft.allows(LOOP_FREE) && reversals::forbid(draft, span));
     let plan = &mut draft.plan;
     if !never_returns {
         let (no_revisits, no_retracing) = (rules.no_revisits.is_some(), rules.no_retracing.is_some());

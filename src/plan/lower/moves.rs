@@ -3,27 +3,29 @@
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::MoveRule;
 use crate::diagnostic::Fallible;
-use crate::expr::{Expr, Folder, Function, List, Op, Ranges, Reads, Type, Value, Variable};
+use crate::expr::{Expr, Folder, Function, Interval, List, Op, Ranges, Reads, Type, Value, Variable};
 use crate::host::Budget;
 use crate::plan::Move;
+use crate::plan::draft::MOVE_WORK;
 
 /// A statement is spread into no more moves than this.
 const MAX_SPREAD: u128 = 8192;
 /// A longer range stays a loop, which an engine can take as a running sum.
 const MAX_SPREAD_RANGE: u128 = 32;
-/// Runs through a list of offsets that is not spread; no spec's variable has this number.
+/// This variable runs through a list of offsets that is not spread. No variable of a spec has its number.
 const OFFSET: Variable = Variable::MAX;
 
-/// A track's place among the facts, and its new value.
-pub(super) type Sets = Vec<(usize, Expr)>;
+/// What a move's `set` clauses assign: each track's place among the facts, and its new value.
+pub(super) type Assignments = Vec<(usize, Expr)>;
 
 /// The moves in the order of paths, as yet without updates.
-pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> Fallible<Vec<(Move, Sets)>> {
+pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> Fallible<Vec<(Move, Assignments)>> {
     let anywhere = Ranges::on(&puzzle.grid.region());
     let not_stopped = Expr::all(puzzle.stops.iter().map(|stop| stop.condition.negated()));
     let not_forbidden = Expr::all(puzzle.rules.forbids.iter().map(|forbid| forbid.condition.negated()));
     let mut moves = Vec::new();
-    let mut memory = budget.empty_reservation("the moves");
+    let (mut memory, mut meter) = (budget.empty_reservation("the moves"), budget.meter());
+
     for rule in &puzzle.rules.moves {
         let (positions, mut rules) = (positions(&rule.offsets), Vec::new());
         for offsets in &positions {
@@ -34,9 +36,10 @@ pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> F
                 &mut rules,
             );
         }
-        budget.check_time()?;
         memory.grow(rules.len() as u64 * 2048)?;
+
         for MoveRule { slide, mut offsets, mut loops, early_guard, late_guard, weight, sets, span } in rules {
+            meter.spend(MOVE_WORK)?;
             let early_guard = folder.simplify(&Expr::all([not_stopped.clone(), early_guard]), &anywhere);
             if let Type::List(element) = offsets.ty.clone() {
                 let none = Expr::constant(Value::list(List::Items(Vec::new())), offsets.ty.clone(), span);
@@ -45,6 +48,7 @@ pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> F
                     if *element == Type::Unknown { Type::cell(puzzle.grid.axes.len()) } else { (*element).clone() };
                 offsets = Expr::new(Op::Variable(OFFSET), Vec::new(), ty, offsets.span);
             }
+
             let offset = folder.simplify(&offsets, &anywhere).parts();
             let unbarred = if slide { not_along_a_long_edge(puzzle, &offset) } else { Expr::truth(true) };
             let late_guard = Expr::all([unbarred, late_guard, not_forbidden.clone()]);
@@ -62,10 +66,11 @@ pub(super) fn spread(puzzle: &Puzzle, folder: &mut Folder, budget: &Budget) -> F
             if let Some(landing) = fixed_landing(&rule, &anywhere) {
                 rule.late_guard = folder.simplify(&rule.late_guard, &landing);
             }
+
+            // A move that is never made stays only for the errors that it can meet.
             let stays = slide && rule.fixed_offset().is_some_and(|offset| offset.iter().all(|part| *part == 0));
-            if !stays
-                && !rule.late_guard.is_false() | anywhere.can_fail(&rule.early_guard) | rule.fixed_offset().is_none()
-            {
+            let may_fail = anywhere.can_fail(&rule.early_guard) || rule.fixed_offset().is_none();
+            if !stays && (!rule.late_guard.is_false() || may_fail) {
                 moves.push((rule, sets));
             }
         }
@@ -88,16 +93,18 @@ fn not_along_a_long_edge(puzzle: &Puzzle, offset: &[Expr]) -> Expr {
     if long.is_empty() {
         return Expr::truth(true);
     }
+
     let ends = [Op::Here, Op::Next].map(|cell| Expr::cell(Expr::coordinates_of(cell, axes), *span));
     let edge = Expr::new(Op::Call(Function::Edge), ends.into(), Type::Edge, *span);
     let long = Expr::constant(Value::list(List::Items(long)), Type::list(Type::Edge), *span);
     Expr::new(Op::In, vec![edge, long], Type::Truth, *span).negated()
 }
 
+/// The ranges with the move's one offset as the step, if it has just one.
 fn fixed_landing(rule: &Move, anywhere: &Ranges) -> Option<Ranges> {
     let offset = rule.single_offset()?;
     let mut landing = anywhere.clone();
-    landing.step.iter_mut().zip(offset).for_each(|(range, part)| *range = crate::expr::Interval::point(part));
+    landing.step.iter_mut().zip(offset).for_each(|(range, part)| *range = Interval::point(part));
     Some(landing)
 }
 
@@ -114,13 +121,14 @@ fn positions(offsets: &Expr) -> Vec<Expr> {
 }
 
 fn is_short(list: &List, room: u128) -> bool {
-    list.len()
-        <= if matches!(list, List::Box(region) if region.low.len() == 1) { room.min(MAX_SPREAD_RANGE) } else { room }
+    let is_range = matches!(list, List::Box(region) if region.low.len() == 1);
+    list.len() <= if is_range { room.min(MAX_SPREAD_RANGE) } else { room }
 }
 
+/// Adds a move to `spread` for each value of the rule's constant loops, while there is `room` for so many.
 fn spread_loops(mut rule: MoveRule, room: u128, folder: &mut Folder, spread: &mut Vec<MoveRule>) {
     let first = rule.loops.first().and_then(|(variable, list)| Some((*variable, list.as_constant()?.clone())));
-    let values = match first {
+    let (variable, values) = match first {
         Some((variable, Value::List(values))) if is_short(&values, room) => (variable, values),
         _ if rule.loops.is_empty() => {
             return spread
@@ -128,7 +136,7 @@ fn spread_loops(mut rule: MoveRule, room: u128, folder: &mut Folder, spread: &mu
         }
         _ => return spread.push(rule),
     };
-    let (variable, values) = values;
+
     rule.loops.remove(0);
     for value in values.iter() {
         let mut rule = rule.clone();

@@ -7,6 +7,7 @@ use crate::diagnostic::Fallible;
 use crate::expr::{CellSet, Comparison, Env, Expr, Interval, List, Op, Type, Value};
 use crate::plan::draft::Draft;
 
+/// Drops the paths that complete the pattern.
 pub(super) fn avoid(draft: &mut Draft<'_>, pattern: &Pattern) -> Fallible<()> {
     if let Some(matcher) = matcher(draft, pattern, "how much of the avoided moves was just made")? {
         let unmatched = matcher.now.compare(Comparison::Less, matcher.length);
@@ -21,6 +22,7 @@ pub(super) fn completed(draft: &mut Draft<'_>, pattern: &Pattern) -> Fallible<Ex
     Ok(matcher.map_or(Expr::truth(false), |matcher| matcher.after.compare(Comparison::Equal, matcher.length)))
 }
 
+/// How much of a pattern was just made, in a state and after a move, and the pattern's whole length.
 struct Matcher {
     now: Expr,
     after: Expr,
@@ -42,6 +44,8 @@ fn matcher(draft: &mut Draft<'_>, pattern: &Pattern, name: &str) -> Fallible<Opt
     if symbols.is_empty() {
         return Ok(None);
     }
+
+    // Row 0 is for any offset that the pattern does not have.
     let (states, rows) = (symbols.len() + 1, offsets.points().len() + 1);
     env.run_through(states as u128 * rows as u128, span)?;
     let (mut table, mut fallback) = (vec![0; states * rows], 0);
@@ -52,6 +56,7 @@ fn matcher(draft: &mut Draft<'_>, pattern: &Pattern, name: &str) -> Fallible<Opt
             table[symbol * states + state] = state as i64 + 1;
         }
     }
+
     let length = symbols.len() as i64;
     let register = draft.plan.add_register(name, Expr::integer(0), Interval::new(0, length), span);
     let now = Expr::leaf(Op::Register(register));

@@ -24,7 +24,7 @@ pub(super) fn forbid(draft: &mut Draft<'_>, span: Span) -> bool {
     true
 }
 
-/// For each move 0 if it raises some level, and else 1 or -1 for the two directions of the one offset that keeps it.
+/// Gives 0 for each move that raises some level, and 1 or -1 for the two directions of the one offset that keeps it.
 fn ways_along_line(plan: &Plan) -> Option<Vec<i64>> {
     let offsets = plan.single_offsets()?;
     order::simple_directions(plan).into_iter().chain([vec![0; plan.axes()]]).find_map(|factors| {

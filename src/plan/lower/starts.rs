@@ -14,12 +14,14 @@ pub(in crate::plan) fn only_cell(cell: &[i64]) -> Expr {
     Expr::new(Op::Member(Arc::new(set)), Expr::coordinates_of(Op::Here, cell.len()), Type::Truth, Span::default())
 }
 
+/// The test and the weight. It fails if two statements give one start different weights.
 pub(super) fn merged(puzzle: &Puzzle, budget: &Budget) -> Fallible<(Expr, Expr)> {
     let test = Expr::any(puzzle.starts.iter().map(|start| start.cells.condition.clone()));
     let Some((last, earlier)) = puzzle.starts.split_last() else { return Ok((test, Expr::integer(1))) };
     if earlier.iter().all(|start| start.weight == last.weight) {
         return Ok((test, last.weight.clone()));
     }
+
     Env::new(budget).each_cell(&test, &puzzle.grid.region(), last.cells.span, &mut |env, cell| {
         let mut first: Option<(&Start, Value)> = None;
         for start in &puzzle.starts {

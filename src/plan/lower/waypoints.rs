@@ -2,27 +2,30 @@
 
 use std::sync::Arc;
 
-use super::seen::{Members, Seen};
+use super::visits::{SetForm, Visits};
 use crate::bind::puzzle::{Puzzle, Waypoints};
 use crate::check::rules::FactKind;
 use crate::diagnostic::{Fallible, Span};
-use crate::expr::{CellSet, Comparison, Env, Expr, Function, Interval, Linear, Op, Ranges, Type};
+use crate::expr::{CellSet, Comparison, Env, Expr, Function, Interval, Linear, Op, Ranges, Reads, Type};
+use crate::host::sorted_order;
 use crate::plan::draft::Draft;
 use crate::plan::passes::{BOXES, COUNTERS, MANDATORY};
 use crate::plan::{Order, level_of};
 
 /// With more mandatory cells than this, the walk is not cut at them.
-const MAX_STATIONS: u128 = 100_000;
+const MAX_CUTS: u128 = 100_000;
 
-pub(in crate::plan) fn may_have_stations(puzzle: &Puzzle) -> bool {
+/// Whether it is worth trying to cut the paths at mandatory cells.
+pub(in crate::plan) fn may_be_cut(puzzle: &Puzzle) -> bool {
     let mandatory = |waypoints: &Waypoints| !matches!(waypoints, Waypoints::Ordered { mandatory: false, .. });
     let counted = puzzle.rules.facts.iter().any(|fact| matches!(fact.kind, FactKind::Visited(_)));
     puzzle.waypoints.iter().any(mandatory) || (counted && !puzzle.rules.requires.is_empty())
 }
 
-pub(super) fn lower(draft: &mut Draft<'_>, puzzle: &Puzzle, seen: &mut Seen, stations: bool) -> Fallible<()> {
+/// Lowers every waypoint. With `cut_cells`, mandatory cells on loop-free moves are only listed in the draft.
+pub(super) fn lower(draft: &mut Draft<'_>, puzzle: &Puzzle, visits: &mut Visits, cut_cells: bool) -> Fallible<()> {
     let factors = match &draft.plan.order {
-        Order::Rising(factors) if stations => Some(factors.clone()),
+        Order::Rising(factors) if cut_cells => Some(factors.clone()),
         _ => None,
     };
     let mut mandatory = required_visits(draft, puzzle);
@@ -36,9 +39,11 @@ pub(super) fn lower(draft: &mut Draft<'_>, puzzle: &Puzzle, seen: &mut Seen, sta
                 let here = Expr::coordinates_of(Op::Here, factors.len());
                 mandatory.push((Expr::new(Op::Member(cells.clone()), here, Type::Truth, *span), *span));
             }
-            (Waypoints::Ordered { cells, mandatory, span }, _) => in_order(draft, cells, *mandatory, *span, seen),
+            (Waypoints::Ordered { cells, mandatory, span }, _) => in_order(draft, cells, *mandatory, *span, visits),
         }
     }
+
+    // The cheapest way that suits the plan then enforces the mandatory cells.
     let Some(&(_, span)) = mandatory.first() else { return Ok(()) };
     let (region, mut env) = (draft.plan.region.clone(), Env::new(draft.budget));
     let test = draft.folder.simplify(&Expr::any(mandatory.into_iter().map(|(test, _)| test)), &Ranges::on(&region));
@@ -47,18 +52,20 @@ pub(super) fn lower(draft: &mut Draft<'_>, puzzle: &Puzzle, seen: &mut Seen, sta
         draft.plan.require = Expr::truth(false);
     } else if let Some(history) = draft.plan.history.as_mut().filter(|history| history.no_revisits) {
         (history.mandatory, history.mandatory_cells) = (test, count as u64);
-    } else if let Some(factors) = factors.filter(|_| count <= MAX_STATIONS) {
+    } else if let Some(factors) = factors.filter(|_| count <= MAX_CUTS) {
+        let mut cells = Vec::new();
         env.each_cell(&test, &region, span, &mut |_, cell| {
-            draft.stations.push(cell.to_vec());
+            cells.push((level_of(&factors, cell), cell.to_vec()));
             Ok(())
         })?;
-        draft.stations.sort_by_key(|cell| level_of(&factors, cell));
+        let order = sorted_order(cells.len(), &|a, b| cells[a].0.cmp(&cells[b].0), draft.budget)?;
+        draft.cut_cells = order.into_iter().map(|place| std::mem::take(&mut cells[place].1)).collect();
         draft.note(
             BOXES,
             format!("every path passes the {count} mandatory cells in one order, so it is counted box by box"),
         );
     } else {
-        let visited = seen.visited(draft, &test, "the mandatory cells visited", span).now;
+        let visited = visits.visited(draft, &test, "the mandatory cells visited", span).now;
         let all = visited.compare(Comparison::Equal, Expr::integer(count as i64));
         draft.plan.require = Expr::all([all, draft.plan.require.clone()]);
     }
@@ -80,16 +87,16 @@ fn required_visits(draft: &mut Draft<'_>, puzzle: &Puzzle) -> Vec<(Expr, Span)> 
             let mut ranges = plan.ranges();
             ranges.registers = vec![Interval::new(low, high)];
             ranges.certain(
-                &condition
-                    .replace(crate::expr::Reads::PATH, &mut |part| (part == term).then(|| Expr::leaf(Op::Register(0)))),
+                &condition.replace(Reads::PATH, &mut |part| (part == term).then(|| Expr::leaf(Op::Register(0)))),
             )
         };
         (count > 0 && on(0, count - 1) == Some(0) && on(count, count) == Some(1))
             .then(|| (test.clone(), condition.span))
     };
+
     let (mut tests, mut others) = (Vec::new(), Vec::new());
     for condition in plan.require.conjuncts() {
-        match draft.applies(MANDATORY).then(|| asks_for_all(condition)).flatten() {
+        match draft.allows(MANDATORY).then(|| asks_for_all(condition)).flatten() {
             Some(test) => tests.push(test),
             None => others.push(condition.clone()),
         }
@@ -101,8 +108,9 @@ fn required_visits(draft: &mut Draft<'_>, puzzle: &Puzzle) -> Vec<(Expr, Span)> 
     tests
 }
 
-/// A register holds the place in the list of the latest first visit, and -1 once the order is broken.
-fn in_order(draft: &mut Draft<'_>, cells: &Arc<CellSet>, mandatory: bool, span: Span, seen: &Seen) {
+/// Lowers ordered waypoints. A register holds the place in the list of the latest first visit, and -1 once the order is
+/// broken.
+fn in_order(draft: &mut Draft<'_>, cells: &Arc<CellSet>, mandatory: bool, span: Span, visits: &Visits) {
     let count = cells.points().len() as i64;
     let [here, next] = [Op::Here, Op::Next].map(|cell| {
         Expr::new(Op::Rank(cells.clone()), Expr::coordinates_of(cell, draft.plan.axes()), Type::Integer, span)
@@ -111,6 +119,7 @@ fn in_order(draft: &mut Draft<'_>, cells: &Arc<CellSet>, mandatory: bool, span: 
     let register = draft.plan.add_register("the latest waypoint", here.clone(), Interval::new(0, count), span);
     let is = |a: &Expr, comparison, b: &Expr| a.clone().compare(comparison, b.clone());
     let (zero, one) = (Expr::integer(0), Expr::integer(1));
+
     let allowed = if mandatory {
         draft.plan.registers[register].first =
             Expr::if_else(is(&here, Comparison::LessOrEqual, &one), here, Expr::integer(-1));
@@ -118,23 +127,19 @@ fn in_order(draft: &mut Draft<'_>, cells: &Arc<CellSet>, mandatory: bool, span: 
         draft.plan.require = Expr::all([all, draft.plan.require.clone()]);
         is(&next, Comparison::LessOrEqual, &latest.clone().plus(one))
     } else {
-        let again = match seen.lands_afresh.as_ref().filter(|_| draft.applies(COUNTERS)) {
-            Some(afresh) => afresh.negated(),
+        let again = match visits.lands_on_new_cell.as_ref().filter(|_| draft.allows(COUNTERS)) {
+            Some(is_new) => is_new.negated(),
             None => {
-                let (members, set) =
-                    (Members::of_at_most(count as u128, draft), Expr::leaf(Op::Register(register + 1)));
-                let visited = draft.plan.add_register(
-                    "the waypoints visited",
-                    members.with(zero.clone(), here),
-                    members.range(),
-                    span,
-                );
-                draft.plan.set_update(visited, &members.with(set.clone(), next.clone()));
-                members.has(set, next.clone())
+                let (form, set) = (SetForm::of_at_most(count as u128, draft), Expr::leaf(Op::Register(register + 1)));
+                let visited =
+                    draft.plan.add_register("the waypoints visited", form.with(zero.clone(), here), form.range(), span);
+                draft.plan.set_update(visited, &form.with(set.clone(), next.clone()));
+                form.has(set, next.clone())
             }
         };
         Expr::any([is(&next, Comparison::Equal, &zero), is(&next, Comparison::Greater, &latest), again])
     };
+
     let advanced = Expr::call(Function::Max, vec![latest.clone(), next]);
     draft.plan.set_update(register, &Expr::if_else(allowed, advanced, Expr::integer(-1)));
     draft.plan.keep = Expr::all([is(&latest, Comparison::GreaterOrEqual, &zero), draft.plan.keep.clone()]);

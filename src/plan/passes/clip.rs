@@ -1,36 +1,41 @@
 //! Shrinks the region to the cells that a path which counts can stand on, and bounds the number of moves.
 
 use super::{CLIP, LOOP_FREE};
+use crate::diagnostic::Fallible;
 use crate::expr::{Comparison, Expr, Interval, Linear, Op, Ranges, Reads, Region};
 use crate::plan::draft::{Draft, NO_BOUND};
 use crate::plan::order::{self, least_gain, levels, sides};
-use crate::plan::{Order, Plan};
+use crate::plan::{Move, Order, Plan, extent};
 
 /// A span of levels beyond this comes from an open axis.
 const OPEN: i128 = 1 << 62;
 
-pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
+/// Finds an order for the moves, and then the longest path and the region, each of which bounds the other.
+pub(super) fn order_and_clip(draft: &mut Draft<'_>) -> Fallible<()> {
     if draft.plan.is_hopeless() {
-        return;
+        return Ok(());
     }
-    let (bounded, clip) = (draft.length().most != NO_BOUND, draft.applies(CLIP));
+    let (bounded, clip) = (draft.length().most != NO_BOUND, draft.allows(CLIP));
     if matches!(draft.plan.order, Order::Cyclic | Order::Steps) {
-        let of_cells = draft.applies(LOOP_FREE).then(|| order::of_cells(&draft.plan)).flatten();
+        let of_cells = draft.allows(LOOP_FREE).then(|| order::of_cells(&draft.plan)).flatten();
         draft.plan.order = of_cells.unwrap_or(if bounded { Order::Steps } else { Order::Cyclic });
     }
+
     let before = draft.plan.region.clone();
     for _ in 0..3 {
+        draft.spend_on_moves()?;
         let known = (draft.plan.region.clone(), draft.plan.ends.clone());
         let offsets = draft.plan.offset_ranges();
         bound_moves(&mut draft.plan, &offsets);
         if !clip {
-            return;
+            return Ok(());
         }
         shrink(&mut draft.plan, &offsets);
         if (&draft.plan.region, &draft.plan.ends) == (&known.0, &known.1) || draft.plan.is_hopeless() {
             break;
         }
     }
+
     if !draft.plan.region.is_bounded() && draft.plan.longest.is_none() && !draft.plan.is_hopeless() {
         keep_short_of_the_ends(&mut draft.plan);
         if is_off_the_lattice(&draft.plan) == Some(true) {
@@ -38,6 +43,7 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
             draft.note(CLIP, "no sum of the offsets leads from the start to the end".into());
         }
     }
+
     if draft.plan.region != before && !draft.plan.region.is_empty() {
         let Plan { grid, region, reasons, .. } = &mut draft.plan;
         reasons.retain(|reason| reason.pass != CLIP);
@@ -45,10 +51,20 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) {
         let text = format!("a path that counts stays within {}", axes.collect::<Vec<_>>().join(", "));
         draft.note(CLIP, text);
     }
+    Ok(())
 }
 
-/// The directions in which every move gains, with the least gain and the most that a whole path can gain.
-fn rising_spans(plan: &Plan, offsets: &[Vec<Interval>]) -> Vec<(Vec<i64>, i128, i128)> {
+/// A direction in which every move gains.
+struct RisingSpan {
+    factors: Vec<i64>,
+    /// The least that a move gains.
+    gain: i128,
+    /// The most that a whole path can gain.
+    span: i128,
+}
+
+/// The plan's own rising direction and, on an open region, the simple ones, if the starts and ends bound them.
+fn rising_spans(plan: &Plan, offsets: &[Vec<Interval>]) -> Vec<RisingSpan> {
     let Order::Rising(chosen) = &plan.order else { return Vec::new() };
     let open = |factors: &[i64], region: &Region, highest: bool| {
         let side = |axis: usize| {
@@ -58,23 +74,21 @@ fn rising_spans(plan: &Plan, offsets: &[Vec<Interval>]) -> Vec<(Vec<i64>, i128, 
     };
     let others = if plan.region.is_bounded() { Vec::new() } else { order::simple_directions(plan) };
     let span = |factors: Vec<i64>| {
-        let (gain, span) = (
-            least_gain(&factors, offsets),
-            levels(&factors, &sides(&plan.ends))[1] - levels(&factors, &sides(&plan.starts))[0],
-        );
-        (gain > 0 && !open(&factors, &plan.ends, true) && !open(&factors, &plan.starts, false)).then_some((
-            factors,
-            gain,
-            span.max(0),
-        ))
+        let gain = least_gain(&factors, offsets);
+        let span = levels(&factors, &sides(&plan.ends))[1] - levels(&factors, &sides(&plan.starts))[0];
+        let bounded = !open(&factors, &plan.ends, true) && !open(&factors, &plan.starts, false);
+        (gain > 0 && bounded).then_some(RisingSpan { factors, gain, span: span.max(0) })
     };
     others.into_iter().chain([chosen.clone()]).filter_map(span).collect()
 }
 
+/// Sets `longest` to the least bound that the order, the history or the length gives.
 fn bound_moves(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     let cells = plan.region.cells();
     let by_order = match &plan.order {
-        Order::Rising(_) => rising_spans(plan, offsets).iter().map(|(_, gain, span)| (span / gain) as u128).min(),
+        Order::Rising(_) => {
+            rising_spans(plan, offsets).iter().map(|RisingSpan { gain, span, .. }| (span / gain) as u128).min()
+        }
         Order::Ranked(rank) => Some(plan.ranges().of(rank).size().min(cells)),
         Order::Steps | Order::Cyclic => None,
     };
@@ -85,6 +99,7 @@ fn bound_moves(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     plan.longest = bounds.into_iter().flatten().min().filter(|most| *most < NO_BOUND as u128).map(|most| most as u64);
 }
 
+/// Shrinks the region to what the rules allow and the moves can reach, and the starts and ends with it.
 fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     let anywhere = Ranges::on(&plan.region);
     // Only comparisons can bound an axis, and a rule that can fail must still be tried.
@@ -93,44 +108,17 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
         rule.reads == Reads::HERE && rule.op != Op::Not && !(plan.region.is_bounded() && anywhere.can_fail(rule))
     });
     let mut region = anywhere.cells_passing(&Expr::all(bounds));
+
     let spans = rising_spans(plan, offsets);
     for axis in 0..plan.axes() {
         if plan.grid.axes[axis].wrapping {
             (region.low[axis], region.high[axis]) = (plan.region.low[axis], plan.region.high[axis]);
             continue;
         }
-        let step = offsets.iter().fold(Interval::point(0), |range, offset| range.hull(offset[axis]));
-        let most = |range: Interval, sign: i128| range.wide().map(|end| end * sign).into_iter().fold(0, i128::max);
-        // How far a path could go down the axis, and up it, if it spent all its moves, or all of one span, that way.
-        let by_moves = [-1, 1].map(|sign| most(step, sign).saturating_mul(plan.longest.map_or(OPEN << 3, i128::from)));
-        let by_slopes = spans.iter().map(|(factors, _, span)| {
-            [-1, 1].map(|sign| {
-                let slope = |rule: &crate::plan::Move| {
-                    let fixed =
-                        rule.fixed_offset().map(|offset| offset.into_iter().map(Interval::point).collect::<Vec<_>>());
-                    let offset = fixed.or_else(|| Some(plan.ranges_on(rule)?.step[..plan.axes()].to_vec()))?;
-                    let gain = levels(factors, &offset)[0].max(1);
-                    let reach = most(offset[axis], sign).checked_mul(*span);
-                    Some(reach.map_or(i128::MAX, |reach| reach / gain + i128::from(reach % gain != 0)))
-                };
-                plan.moves.iter().filter_map(slope).max().unwrap_or(0)
-            })
-        });
-        let ([start_low, start_high], [end_low, end_high]) =
-            (sides(&plan.starts)[axis].wide(), sides(&plan.ends)[axis].wide());
-        let (mut low, mut high) = (i128::MIN, i128::MAX);
-        for [down, up] in by_slopes.chain([by_moves]).map(|reach| reach.map(|far| far.min(OPEN << 3))) {
-            low = low.max(start_low - down).max(end_low - up);
-            high = high.min(start_high + up).min(end_high + down);
-            // Going out and coming back share one allowance, so both reaches come from it, and are rounded up.
-            if (1..OPEN >> 2).contains(&down) && (1..OPEN >> 2).contains(&up) {
-                low = low.max((start_low * up + end_low * down - up * down).div_euclid(up + down));
-                high = high.min((start_high * down + end_high * up + up * down).div_euclid(up + down));
-            }
-        }
-        let reach = Interval::clamped(low, high);
+        let reach = reach_along(plan, axis, offsets, &spans);
         (region.low[axis], region.high[axis]) = (region.low[axis].max(reach.low), region.high[axis].min(reach.high));
     }
+
     plan.starts = plan.starts.intersection(&region);
     plan.ends = plan.ends.intersection(&region);
     if !region.is_bounded() && !plan.ends.is_empty() {
@@ -138,6 +126,42 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
         plan.ends = Ranges::on(&plan.ends).cells_passing(&Expr::all([plan.end.clone()].into_iter().chain(of_cell)));
     }
     plan.region = region;
+}
+
+/// The coordinates on an axis that a path can get to from a start, and still come back from to an end.
+fn reach_along(plan: &Plan, axis: usize, offsets: &[Vec<Interval>], spans: &[RisingSpan]) -> Interval {
+    let step = offsets.iter().fold(Interval::point(0), |range, offset| range.hull(offset[axis]));
+    let most = |range: Interval, sign: i128| range.wide().map(|end| end * sign).into_iter().fold(0, i128::max);
+
+    // How far a path could go down the axis, and up it, if it spent all its moves, or all of one span, that way.
+    let by_moves = [-1, 1].map(|sign| most(step, sign).saturating_mul(plan.longest.map_or(OPEN << 3, i128::from)));
+    let by_slopes = spans.iter().map(|RisingSpan { factors, span, .. }| {
+        [-1, 1].map(|sign| {
+            let slope = |rule: &Move| {
+                let fixed =
+                    rule.fixed_offset().map(|offset| offset.into_iter().map(Interval::point).collect::<Vec<_>>());
+                let offset = fixed.or_else(|| Some(plan.ranges_on(rule)?.step[..plan.axes()].to_vec()))?;
+                let gain = levels(factors, &offset)[0].max(1);
+                let reach = most(offset[axis], sign).checked_mul(*span);
+                Some(reach.map_or(i128::MAX, |reach| reach / gain + i128::from(reach % gain != 0)))
+            };
+            plan.moves.iter().filter_map(slope).max().unwrap_or(0)
+        })
+    });
+
+    let ([start_low, start_high], [end_low, end_high]) =
+        (extent(&plan.starts, axis).wide(), extent(&plan.ends, axis).wide());
+    let (mut low, mut high) = (i128::MIN, i128::MAX);
+    for [down, up] in by_slopes.chain([by_moves]).map(|reach| reach.map(|far| far.min(OPEN << 3))) {
+        low = low.max(start_low - down).max(end_low - up);
+        high = high.min(start_high + up).min(end_high + down);
+        // Going out and coming back share one allowance, so both reaches come from it, and are rounded up.
+        if (1..OPEN >> 2).contains(&down) && (1..OPEN >> 2).contains(&up) {
+            low = low.max((start_low * up + end_low * down - up * down).div_euclid(up + down));
+            high = high.min((start_high * down + end_high * up + up * down).div_euclid(up + down));
+        }
+    }
+    Interval::clamped(low, high)
 }
 
 /// Whether no sum of the offsets, taken forward or back, leads from the one start to the one end.
@@ -165,7 +189,7 @@ fn is_off_the_lattice(plan: &Plan) -> Option<bool> {
     Some(left.iter().any(|part| *part != 0))
 }
 
-/// On a region that stays open: where no move loses level, a cell above every end is of no use.
+/// Bounds a region that stays open: in a direction where no move loses level, a cell above every end is of no use.
 fn keep_short_of_the_ends(plan: &mut Plan) {
     let (offsets, here) = (plan.offset_ranges(), Expr::coordinates_of(Op::Here, plan.axes()));
     for factors in order::simple_directions(plan) {

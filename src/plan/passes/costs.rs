@@ -6,16 +6,17 @@ use crate::plan::Plan;
 use crate::plan::draft::Draft;
 
 /// A linear expression as its sums, which moves add to, and the rest.
-pub(super) struct Split {
+pub(super) struct SumTerms {
     /// What the sums come to on the start.
     pub first: Linear,
     /// What each move adds to them.
     pub increments: Vec<Linear>,
+    /// The terms that are no such sums.
     pub rest: Linear,
 }
 
-impl Split {
-    /// Takes the terms that `wanted` accepts and that every move only adds to; `None` if there are none.
+impl SumTerms {
+    /// Takes the terms that `wanted` accepts and that every move only adds to, times `sign`; `None` if there are none.
     pub fn of(plan: &Plan, value: &Expr, sign: i64, wanted: impl Fn(&Op) -> bool) -> Option<Self> {
         let linear = value.ty.is_scalar().then(|| Linear::of(value))?;
         let mut split = Self {
@@ -23,9 +24,10 @@ impl Split {
             increments: vec![Linear::default(); plan.moves.len()],
             rest: Linear { constant: linear.constant, terms: Vec::new() },
         };
+
         for (term, factor) in &linear.terms {
             let Some(increments) =
-                plan.increments(&term.op).or_else(|| strides(plan, &term.op)).filter(|_| wanted(&term.op))
+                plan.increments(&term.op).or_else(|| offsets_along(plan, &term.op)).filter(|_| wanted(&term.op))
             else {
                 split.rest.terms.push((term.clone(), *factor));
                 continue;
@@ -47,12 +49,13 @@ impl Split {
 }
 
 /// A coordinate is the sum of the offsets. That is worth knowing where only a best value can end the walk.
-fn strides(plan: &Plan, coordinate: &Op) -> Option<Vec<Expr>> {
+fn offsets_along(plan: &Plan, coordinate: &Op) -> Option<Vec<Expr>> {
     let &Op::Here(axis) = coordinate else { return None };
     let endless = plan.longest.is_none() && plan.region.side(axis) > 1 << 62;
     endless.then(|| vec![Expr::leaf(Op::Step(axis)); plan.moves.len()])
 }
 
+/// Gives each part of the objective a cost, negated if it is maximized, so that less is always better.
 pub(super) fn costs(draft: &mut Draft<'_>) -> bool {
     let plan = &mut draft.plan;
     // Under a `length` the state has the number of moves anyway, but as a cost it lets a search stop early.
@@ -60,11 +63,12 @@ pub(super) fn costs(draft: &mut Draft<'_>) -> bool {
         .goal
         .objective
         .iter()
-        .map(|part| Split::of(plan, part, if plan.goal.maximize { -1 } else { 1 }, |_| true))
+        .map(|part| SumTerms::of(plan, part, if plan.goal.maximize { -1 } else { 1 }, |_| true))
         .collect();
     if splits.iter().all(Option::is_none) {
         return false;
     }
+
     for (part, split) in splits.into_iter().enumerate() {
         plan.start_costs.push(split.as_ref().map_or(Expr::integer(0), |split| split.first.to_expr()));
         for (by, rule) in plan.moves.iter_mut().enumerate() {

@@ -2,16 +2,19 @@
 
 use super::DOMINANCE;
 use crate::expr::{Arithmetic, Expr, Function, Op, Ranges};
+use crate::plan::Move;
 use crate::plan::draft::Draft;
 
+/// Marks the register with the most values among those that qualify.
 pub(super) fn dominance(draft: &mut Draft<'_>) {
     let plan = &draft.plan;
     let ([objective], true) = (&plan.goal.objective[..], plan.goal.sums.is_empty() && plan.costs() == 0) else {
         return;
     };
+
     let dominant = (0..plan.registers.len()).filter_map(|register| {
         let own = Op::Register(register);
-        let keeps_order = |rule: &crate::plan::Move| {
+        let keeps_order = |rule: &Move| {
             plan.ranges_on(rule)
                 .is_none_or(|ranges| trend(&rule.updates[register], &own, &ranges).is_some_and(|trend| trend >= 0))
         };
@@ -20,6 +23,7 @@ pub(super) fn dominance(draft: &mut Draft<'_>) {
             trend(objective, &own, &plan.ranges_at_end()).filter(|_| alone && plan.moves.iter().all(keeps_order))?;
         Some((register, (trend >= 0) != plan.goal.maximize))
     });
+
     if let Some((register, lowest)) = dominant.max_by_key(|(register, _)| plan.registers[*register].range.size()) {
         let text = format!(
             "the {} value of {} is never worse, so a state keeps only that",
@@ -31,7 +35,8 @@ pub(super) fn dominance(draft: &mut Draft<'_>) {
     }
 }
 
-/// As the register rises: 1 if the expression never falls, -1 if it never rises, 0 if it does not read it.
+/// How an expression goes as the register rises: 1 if it never falls, -1 if it never rises, and 0 if it does not read
+/// it.
 fn trend(expr: &Expr, own: &Op, ranges: &Ranges) -> Option<i64> {
     if !expr.uses(own) {
         return Some(0);
@@ -42,6 +47,7 @@ fn trend(expr: &Expr, own: &Op, ranges: &Ranges) -> Option<i64> {
         let range = ranges.of(arg);
         (!arg.uses(own) && (range.low >= 0 || range.high <= 0)).then_some(if range.low >= 0 { 1 } else { -1 })
     };
+
     let args = &expr.args[..];
     match &expr.op {
         _ if !expr.ty.is_scalar() || expr.size > 2_000 => None,

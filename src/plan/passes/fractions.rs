@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::FRACTIONS;
-use super::clock::StepLevels;
+use super::steps::StepLevels;
 use crate::expr::{Expr, Ranges, Type};
 use crate::number::lcm;
 use crate::plan::Plan;
@@ -22,6 +22,7 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
             over
         })
     };
+
     draft.best_divisors = plan.goal.objective.iter_mut().map(|part| take_out(part, &at_end)).collect();
     if plan.counts_exactly() {
         let of_starts = take_out(&mut plan.start_weight, &at_start);
@@ -33,6 +34,7 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
             changed = true;
         }
     }
+
     if changed {
         draft.note(
             FRACTIONS,
@@ -42,13 +44,14 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
     changed
 }
 
-/// Where all paths have the same number of moves: scales the weights, and gives what that multiplies each path by.
+/// Makes the weights whole if all paths have the same number of moves, and gives what that multiplies each path by.
 fn take_out_of_moves(plan: &mut Plan) -> Option<UBig> {
     plan.moves.iter().any(|rule| rule.weight.ty == Type::Fraction).then_some(())?;
     let exact = plan.length.filter(|length| length.least == length.most).map(|length| i128::from(length.most));
     let moves = usize::try_from(exact.or_else(|| StepLevels::of(plan)?.moves_to(&plan.ends))?)
         .ok()
         .filter(|moves| *moves <= 1 << 20)?;
+
     let weights: Vec<_> = plan.moves.iter().map(|rule| rule.weight.over_constant()).collect::<Option<_>>()?;
     let common = weights.iter().try_fold(1_i64, |common, (_, over)| lcm(common, *over))?;
     let weights: Vec<_> = weights.into_iter().map(|(whole, over)| whole.times(Expr::integer(common / over))).collect();

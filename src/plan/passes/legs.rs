@@ -1,36 +1,39 @@
 //! Cuts a loop-free walk at its mandatory cells: the count is the product of the counts between them.
 
 use super::clip;
+use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Region};
 use crate::plan::draft::Draft;
 use crate::plan::lower::only_cell;
 use crate::plan::{Goal, Plan, Planned};
 
-/// `None` if something is carried from one leg into the next.
-pub(in crate::plan) fn cut_into_legs(mut draft: Draft<'_>) -> Option<Planned> {
+/// Makes a plan for each leg. It gives `None` if something is carried from one leg into the next.
+pub(in crate::plan) fn cut_into_legs(mut draft: Draft<'_>) -> Fallible<Option<Planned>> {
     let whole = draft.plan.clone();
     if !whole.is_hopeless() && (!whole.registers.is_empty() || whole.length.is_some() || whole.costs() > 0) {
-        return None;
+        return Ok(None);
     }
-    let stations = std::mem::take(&mut draft.stations);
+
+    let cut_cells = std::mem::take(&mut draft.cut_cells);
     let mut legs = Vec::new();
-    for leg in 0..=stations.len() {
+    for leg in 0..=cut_cells.len() {
         let mut plan = Plan { reasons: Vec::new(), ..whole.clone() };
-        if let Some(from) = leg.checked_sub(1).map(|before| &stations[before]) {
+        if let Some(from) = leg.checked_sub(1).map(|before| &cut_cells[before]) {
             (plan.start, plan.starts, plan.start_weight) = (only_cell(from), Region::point(from), Expr::integer(1));
         }
-        if let Some(to) = stations.get(leg) {
+        if let Some(to) = cut_cells.get(leg) {
             (plan.end, plan.ends, plan.require) = (only_cell(to), Region::point(to), Expr::truth(true));
             let sums = if whole.goal.sums.is_empty() { Vec::new() } else { vec![Expr::integer(1)] };
             plan.goal = Goal { key: None, sums, objective: Vec::new(), ..plan.goal };
         }
+
         draft.plan = plan;
-        clip::order_and_clip(&mut draft);
+        clip::order_and_clip(&mut draft)?;
         if draft.plan.is_hopeless() || whole.is_hopeless() {
             legs = vec![Plan { require: Expr::truth(false), ..whole.clone() }];
             break;
         }
         legs.push(Plan { reasons: whole.reasons.clone(), ..draft.plan.clone() });
     }
-    Some(Planned { legs, ..draft.into_planned() })
+    Ok(Some(Planned { legs, ..draft.into_planned() }))
 }

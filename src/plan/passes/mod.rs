@@ -1,7 +1,6 @@
 //! The rewrites, in the order in which they run. Each keeps the answer, and each can be left out.
 
 mod clip;
-mod clock;
 mod costs;
 mod dominance;
 mod fractions;
@@ -10,6 +9,7 @@ mod modulo;
 mod register_ranges;
 mod saturate;
 mod shortcuts;
+mod steps;
 mod totals;
 mod walls;
 
@@ -53,31 +53,34 @@ rewrites! {
 /// These keep the answer but not each path with its own weight.
 pub(super) const UNFAITHFUL: [&str; 5] = [BOXES, FRACTIONS, SHORTCUTS, TOTALS, DOMINANCE];
 
-/// Returns whether it changed the plan.
+/// A pass returns whether it changed the plan.
 type Pass = fn(&mut Draft<'_>) -> bool;
 
+/// These run while the plan still has a `length`, and so may read `steps`.
 const WITH_STEPS: [(&str, Pass); 7] = [
-    (STEP_TRACKS, clock::step_tracks),
-    (LENGTH_RULES, clock::length_rules),
+    (STEP_TRACKS, steps::step_tracks),
+    (LENGTH_RULES, steps::length_rules),
     (WALLS, walls::walls),
     (FRACTIONS, fractions::fractions),
-    (STEPS_BY_CELL, clock::steps_by_cell),
+    (STEPS_BY_CELL, steps::steps_by_cell),
     (COSTS, costs::costs),
     (SHORTCUTS, shortcuts::shortcuts),
 ];
 
+/// These run once `steps` has become a register or gone, unless a `length` needs it.
 const ON_REGISTERS: [(&str, Pass); 4] =
     [(TOTALS, totals::totals), (MODULO, modulo::modulo), (PRUNE, saturate::prune), (SATURATE, saturate::saturate)];
 
+/// Applies every rewrite that the planner itself applies. The rest are those of a [`Variant`](super::Variant).
 pub(super) fn run(draft: &mut Draft<'_>) -> Fallible<()> {
-    draft.tidy();
-    settle(draft)?;
+    draft.simplify()?;
+    propagate(draft)?;
     run_each(draft, &WITH_STEPS)?;
-    if clock::settle_clock(draft) {
-        settle(draft)?;
+    if steps::decide_length(draft) {
+        propagate(draft)?;
     }
     run_each(draft, &ON_REGISTERS)?;
-    if draft.applies(DOMINANCE) {
+    if draft.allows(DOMINANCE) {
         dominance::dominance(draft);
     }
     Ok(())
@@ -85,22 +88,23 @@ pub(super) fn run(draft: &mut Draft<'_>) -> Fallible<()> {
 
 fn run_each(draft: &mut Draft<'_>, passes: &[(&str, Pass)]) -> Fallible<()> {
     for (name, pass) in passes {
-        if !draft.plan.is_hopeless() && draft.applies(name) && pass(draft) {
-            settle(draft)?;
+        draft.spend_on_moves()?;
+        if !draft.plan.is_hopeless() && draft.allows(name) && pass(draft) {
+            propagate(draft)?;
         }
     }
     Ok(())
 }
 
 /// Works out again what follows from the rules: the order, the region and the ranges.
-fn settle(draft: &mut Draft<'_>) -> Fallible<()> {
+fn propagate(draft: &mut Draft<'_>) -> Fallible<()> {
     // The registers' ranges bound the offsets, and the region bounds the registers.
     for _ in 0..if draft.plan.registers.is_empty() { 1 } else { 2 } {
-        draft.budget.check_time()?;
+        draft.budget.spend(draft.pass_work())?;
         draft.drop_unused_registers();
-        clip::order_and_clip(draft);
-        register_ranges::narrow(&mut draft.plan);
-        draft.tidy();
+        clip::order_and_clip(draft)?;
+        register_ranges::narrow(draft)?;
+        draft.simplify()?;
     }
     draft.drop_unused_registers();
     Ok(())

@@ -19,6 +19,7 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
             .chain(plan.goal.exprs())
             .try_fold(1, |known, expr| multiple(known, period(expr, &own)?));
         let Some(period) = period.filter(|period| (*period as u128) < range.size()) else { continue };
+
         let reduced =
             |value: &Expr| Expr::arithmetic(Arithmetic::Remainder, value.clone(), Expr::integer(period), value.span);
         plan.moves.iter_mut().for_each(|rule| rule.updates[register] = reduced(&rule.updates[register]));

@@ -1,24 +1,32 @@
 //! Bounds each register by running the updates on ranges until they settle.
 
+use crate::diagnostic::Fallible;
 use crate::expr::{Interval, Op};
 use crate::plan::Plan;
+use crate::plan::draft::{Draft, MOVE_WORK};
 
 /// After so many rounds, an end that still moves goes straight to the bound known before.
 const PLAIN_ROUNDS: usize = 3;
 
-pub(super) fn narrow(plan: &mut Plan) {
+/// Sets the range of each register.
+pub(super) fn narrow(draft: &mut Draft<'_>) -> Fallible<()> {
+    let pass_work = draft.pass_work();
+    let Draft { plan, meter, .. } = draft;
     if plan.registers.is_empty() || plan.is_hopeless() {
-        return;
+        return Ok(());
     }
     let mut known: Vec<_> = plan.registers.iter().map(|register| register.range).collect();
     let at_start = plan.ranges().at(&plan.starts);
     let mut ranges: Vec<_> =
         plan.registers.iter().map(|register| at_start.of(&register.first).intersection(register.range)).collect();
     if ranges.iter().any(|range| range.is_empty()) {
-        return;
+        return Ok(());
     }
+
+    // First the ranges widen until no move leads out of them.
     let firsts = ranges.clone();
     for round in 0.. {
+        meter.spend(pass_work)?;
         let next = after_a_move(plan, &ranges, &known);
         if ranges.iter().zip(&next).all(|(range, next)| range.covers(*next)) {
             break;
@@ -29,6 +37,8 @@ pub(super) fn narrow(plan: &mut Plan) {
             *range = range.hull(Interval::new(low, high));
         }
     }
+
+    // Widening may overshoot, so two more rounds narrow them again.
     for _ in 0..2 {
         known = ranges;
         ranges = after_a_move(plan, &known, &known)
@@ -37,11 +47,13 @@ pub(super) fn narrow(plan: &mut Plan) {
             .map(|(next, first)| next.hull(*first))
             .collect();
         for register in 0..ranges.len() {
+            meter.spend(MOVE_WORK * plan.moves.len() as u64)?;
             let sum = sum_range(plan, register, firsts[register]).unwrap_or(Interval::ALL);
             ranges[register] = ranges[register].intersection(sum);
         }
     }
     plan.registers.iter_mut().zip(ranges).for_each(|(register, range)| register.range = range);
+    Ok(())
 }
 
 /// The ranges on a start, or one move on from `ranges`, once `keep` has held.

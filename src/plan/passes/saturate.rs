@@ -1,7 +1,7 @@
 //! A register that only ever goes one way is cut off where it can no longer count, or no longer matters.
 
 use super::{PRUNE, SATURATE, modulo};
-use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Ranges, Type};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Ranges, Reads, Type};
 use crate::plan::draft::Draft;
 use crate::plan::{Plan, increment};
 
@@ -58,11 +58,13 @@ impl OneWay {
         }
     }
 
+    /// The function that picks the value further along the register's way.
     fn further(self) -> Function {
         if self.rising { Function::Max } else { Function::Min }
     }
 
-    /// The first value from which on `settled` holds, given the register's values from there on.
+    /// The first value such that `settled` holds of the ranges with the register at that value or beyond. It is found
+    /// by bisection.
     fn threshold(self, ranges: &Ranges, settled: impl Fn(&Ranges) -> bool) -> Option<i64> {
         let mut ranges = ranges.clone();
         // Open at the far end, or the last value of the range would always look settled.
@@ -71,6 +73,7 @@ impl OneWay {
                 if self.rising { Interval::new(value, i64::MAX) } else { Interval::new(i64::MIN, value) };
             settled(&ranges)
         };
+
         // Far enough from the ends of 64 bits that a sum of two such values is not taken for settled.
         let [low, high] = self.range.intersection(Interval::new(-1 << 61, 1 << 61)).wide().map(|end| end as i64);
         let (mut near, mut far) = if self.rising { (low, high) } else { (high, low) };
@@ -95,23 +98,35 @@ impl OneWay {
             *known = both;
             return Some(self.range.low);
         }
+
         (expr.op != own && expr.size <= 2_000 && !matches!(expr.op, Op::Where(_))).then_some(())?;
         let of_parts = expr.args.iter().map(|arg| self.indifference(arg, ranges, period)).collect::<Option<Vec<_>>>();
         of_parts.and_then(|values| self.furthest(values)).or_else(|| {
             let mut plain = true;
             expr.walk(|part| {
-                let steady = matches!(part.op, Op::Register(_) | Op::Negate | Op::Compare(_) | Op::If | Op::Call(Function::Min | Function::Max | Function::Abs | Function::Sign))
-                    || matches!(part.op, Op::Arithmetic(operator) if part.args[1].as_constant().is_some() || !matches!(operator.symbol(), "/" | "//" | "%" | "^"));
-                plain &= steady || !part.uses(&own);
+                plain &= is_steady(part) || !part.uses(&own);
                 plain
             });
-            // Anything else might fail for large values, which a cap would hide.
-            (plain && expr.ty.is_scalar()).then(|| self.threshold(ranges, |ranges| ranges.of(expr).single().is_some()))?
+            (plain && expr.ty.is_scalar())
+                .then(|| self.threshold(ranges, |ranges| ranges.of(expr).single().is_some()))?
         })
     }
 
     fn furthest(self, values: Vec<i64>) -> Option<i64> {
         if self.rising { values.into_iter().max() } else { values.into_iter().min() }
+    }
+}
+
+/// Whether an operation is safe from failing on large values only, which a cap would hide.
+fn is_steady(part: &Expr) -> bool {
+    match part.op {
+        Op::Register(_) | Op::Negate | Op::Compare(_) | Op::If => true,
+        Op::Call(function) => matches!(function, Function::Min | Function::Max | Function::Abs | Function::Sign),
+        Op::Arithmetic(Arithmetic::Divide | Arithmetic::FloorDivide | Arithmetic::Remainder | Arithmetic::Power) => {
+            part.args[1].as_constant().is_some()
+        }
+        Op::Arithmetic(_) => true,
+        _ => false,
     }
 }
 
@@ -124,6 +139,7 @@ pub(super) fn prune(draft: &mut Draft<'_>) -> bool {
         else {
             continue;
         };
+
         let short = Expr::leaf(Op::Register(way.register))
             .compare(if way.rising { Comparison::Less } else { Comparison::Greater }, Expr::integer(from));
         plan.keep = Expr::all([short, plan.keep.clone()]);
@@ -149,6 +165,7 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
             .zip(plan.arriving_registers())
             .for_each(|(range, arriving)| *range = range.hull(arriving));
         let uses = plan.walk_exprs_beside(way.register).chain(plan.goal.exprs());
+
         // A sum without end that is also read through `% K` goes round beyond its cap.
         let endless =
             way.rising && way.range.high == i64::MAX && plan.increments(&Op::Register(way.register)).is_some();
@@ -163,6 +180,7 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
         {
             continue;
         }
+
         let period = period.unwrap_or(1);
         let capped = |value: &Expr| {
             let beyond = Expr::arithmetic(Arithmetic::Subtract, value.clone(), Expr::integer(cap), value.span);
@@ -174,6 +192,7 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
         let register = &mut plan.registers[way.register];
         register.first = capped(&register.first);
         *if way.rising { &mut register.range.high } else { &mut register.range.low } = cap + period - 1;
+
         let text = match period {
             1 => format!("nothing tells {} apart from {cap} on, so it stops there", register.name),
             _ => format!("from {cap} on, only the remainder of {} by {period} matters", register.name),
@@ -190,7 +209,7 @@ fn merge_unwanted_keys(draft: &mut Draft<'_>) -> bool {
     let kept = Interval::new(wanted.low.saturating_sub(1), wanted.high.saturating_add(1));
     if key.ty != Type::Integer
         || kept.covers(draft.plan.ranges_at_end().of(&key))
-        || !key.reads.intersects(crate::expr::Reads::REGISTERS)
+        || !key.reads.intersects(Reads::REGISTERS)
     {
         return false;
     }

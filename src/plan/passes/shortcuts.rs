@@ -1,7 +1,7 @@
 //! A path that meets itself can be cut short. Where that always makes it better, no rule needs to forbid it.
 
 use super::SHORTCUTS;
-use super::clock::reads_steps;
+use super::steps::reads_steps;
 use crate::plan::Move;
 use crate::plan::draft::Draft;
 
@@ -13,6 +13,7 @@ pub(super) fn shortcuts(draft: &mut Draft<'_>) -> bool {
     if !is_plain || least > 0 || !plan.registers.is_empty() || reads_steps(plan) {
         return false;
     }
+
     let costs = |rule: &Move| {
         plan.ranges_on_landing(rule).is_none_or(|ranges| rule.costs.first().is_some_and(|cost| ranges.of(cost).low > 0))
     };
@@ -20,6 +21,7 @@ pub(super) fn shortcuts(draft: &mut Draft<'_>) -> bool {
     if !only_existence && (plan.goal.objective.is_empty() || !plan.moves.iter().all(costs)) {
         return false;
     }
+
     (plan.history, plan.longest) = (None, None);
     let text = "a path that meets itself is never needed, since it can be cut short, so paths need no memory";
     draft.note(SHORTCUTS, text.into());

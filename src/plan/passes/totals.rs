@@ -3,7 +3,7 @@
 //! So the sum leaves the state, and a marker with few values takes its place.
 
 use super::TOTALS;
-use super::costs::Split;
+use super::costs::SumTerms;
 use crate::expr::{Comparison, Expr, Interval, Linear, Op, Reads, Type};
 use crate::plan::draft::Draft;
 use crate::plan::{Move, Plan};
@@ -18,6 +18,8 @@ pub(super) fn totals(draft: &mut Draft<'_>) -> bool {
     if count == 0 {
         return false;
     }
+
+    // The marker is 0 until a move is marked, and then says for which sum.
     let register = plan.add_register(
         "whether a move is marked for `total`",
         Expr::integer(0),
@@ -46,8 +48,9 @@ pub(super) fn totals(draft: &mut Draft<'_>) -> bool {
 
 /// The weight of each move when it is marked, and what is left to add up on the last cell.
 fn marked_moves(plan: &Plan, sum: &Expr) -> Option<(Vec<Expr>, Expr)> {
-    let Split { first, mut increments, mut rest } =
-        Split::of(plan, sum, 1, |op| matches!(op, Op::Register(register) if only_totalled(plan, *register)))?;
+    let SumTerms { first, mut increments, mut rest } =
+        SumTerms::of(plan, sum, 1, |op| matches!(op, Op::Register(register) if only_totalled(plan, *register)))?;
+
     // The first value becomes that of the last cell, and each move makes up the difference.
     let (first, next) = (first.to_expr(), Expr::coordinates_of(Op::Next, plan.axes()));
     rest.add(&first, 1)?;
@@ -60,6 +63,7 @@ fn marked_moves(plan: &Plan, sum: &Expr) -> Option<(Vec<Expr>, Expr)> {
         let largest = u128::from(ranges.of(&term).magnitude()) * u128::from(ranges.of(&rule.weight).magnitude());
         (largest < room && !ranges.can_fail(&term)).then(|| weights.push(rule.weight.clone().times(term)))?;
     }
+
     let rest = rest.to_expr();
     let overflows = plan.longest.is_some() && plan.ranges_at_end().can_fail(sum);
     (!overflows && !plan.ranges().can_fail(&first) && !first.reads.contains(Reads::SETS)).then_some((weights, rest))

@@ -22,7 +22,7 @@ pub(super) fn walls(draft: &mut Draft<'_>) -> bool {
         })
     };
 
-    // Each condition as the plan has it, and as a test of the open cells.
+    // This pairs each condition as the plan has it with the same as a test of the open cells.
     let mut open: Vec<(Expr, Expr)> = Vec::new();
     // A slide stops at a blocked cell, but passes any other.
     if !plan.has_slides() {
@@ -39,6 +39,7 @@ pub(super) fn walls(draft: &mut Draft<'_>) -> bool {
             }
         }
     }
+
     let plan = &mut draft.plan;
     let without = |condition: &Expr| {
         Expr::all(condition.conjuncts().iter().filter(|part| !open.iter().any(|(moved, _)| moved == *part)).cloned())
@@ -71,6 +72,7 @@ fn gather_cells(test: &Expr, region: &Region) -> Expr {
     if named.len() <= 1 && named.iter().all(|part| is_set(part)) {
         return test.clone();
     }
+
     let mut cells = CellSet::new(axes, 0);
     for part in named {
         match &part.op {

@@ -5,19 +5,22 @@
 use std::borrow::Cow;
 
 use super::Variant;
-use crate::expr::{Env, Expr, Linear, Op, Reads};
+use crate::expr::{Env, Expr, Linear, Op};
 use crate::host::Budget;
 use crate::plan::Plan;
 use crate::plan::passes::INVARIANTS;
 
 /// More registers or moves than this are not looked at.
-const MOST: usize = 64;
+const MAX_LOOKED_AT: usize = 64;
 
 /// A coordinate, `steps` or a register, to which every move adds a constant.
 struct Counter {
     leaf: Op,
     first: i64,
+    /// What each move adds to it.
     changes: Vec<i64>,
+    /// How many values dropping it would save; 0 unless it is a register.
+    values: u128,
 }
 
 impl Variant<'_> {
@@ -35,15 +38,15 @@ impl Variant<'_> {
 
 /// A register that the others imply, and the plan without it.
 fn without_a_register(plan: &Plan, budget: &Budget) -> Option<(usize, Plan)> {
-    if plan.registers.is_empty() || plan.registers.len().max(plan.moves.len()) > MOST || plan.goal.dominant.is_some() {
+    if plan.registers.is_empty()
+        || plan.registers.len().max(plan.moves.len()) > MAX_LOOKED_AT
+        || plan.goal.dominant.is_some()
+    {
         return None;
     }
-    let mut counters = counters(plan, budget)?;
-    let size = |counter: &Counter| match counter.leaf {
-        Op::Register(register) => plan.registers[register].range.size(),
-        _ => 0,
-    };
-    counters.sort_by_key(size);
+    let counters = counters(plan, budget)?;
+
+    // Each register is tried as a combination of the counters with fewer values.
     (0..counters.len()).find_map(|place| {
         let (Op::Register(register), others) = (&counters[place].leaf, &counters[..place]) else { return None };
         let factors = combination(&counters[place].changes, others)?;
@@ -56,15 +59,22 @@ fn without_a_register(plan: &Plan, budget: &Budget) -> Option<(usize, Plan)> {
     })
 }
 
+/// Lists the counters, those with the fewest values first.
 fn counters(plan: &Plan, budget: &Budget) -> Option<Vec<Counter>> {
     let start = plan.starts.single()?;
     let offsets = plan.single_offsets()?;
     let mut counters = Vec::new();
     for axis in (0..plan.axes()).filter(|&axis| !plan.grid.axes[axis].wrapping) {
         let changes = offsets.iter().map(|offset| offset[axis]).collect();
-        counters.push(Counter { leaf: Op::Here(axis), first: start[axis], changes });
+        counters.push(Counter { leaf: Op::Here(axis), first: start[axis], changes, values: 0 });
     }
-    counters.extend(plan.length.map(|_| Counter { leaf: Op::Steps, first: 0, changes: vec![1; offsets.len()] }));
+    counters.extend(plan.length.map(|_| Counter {
+        leaf: Op::Steps,
+        first: 0,
+        changes: vec![1; offsets.len()],
+        values: 0,
+    }));
+
     let (mut env, ranges) = (Env::new(budget), plan.ranges());
     env.here[..start.len()].copy_from_slice(start);
     for (place, register) in plan.registers.iter().enumerate() {
@@ -73,9 +83,11 @@ fn counters(plan: &Plan, budget: &Budget) -> Option<Vec<Counter>> {
             let Linear { constant, terms } = Linear::of(update);
             (terms == [(Expr::leaf(leaf.clone()), 1)] && !ranges.can_fail(update)).then_some(constant)
         };
-        let changes = plan.moves.iter().map(|rules| change(&rules.updates[place])).collect();
+        let changes = plan.moves.iter().map(|rule| change(&rule.updates[place])).collect();
         if let (Some(changes), Ok(first)) = (changes, env.integer(&register.first)) {
-            counters.push(Counter { leaf, first, changes });
+            let values = register.range.size();
+            let place = counters.partition_point(|counter| counter.values <= values);
+            counters.insert(place, Counter { leaf, first, changes, values });
         }
     }
     Some(counters)
@@ -86,6 +98,8 @@ fn combination(wanted: &[i64], counters: &[Counter]) -> Option<Vec<i64>> {
     let equation = |by: usize| counters.iter().map(|counter| counter.changes[by]).chain([wanted[by]]).collect();
     let exact: Vec<Vec<i64>> = (0..wanted.len()).map(equation).collect();
     let mut rows: Vec<Vec<f64>> = exact.iter().map(|row| row.iter().map(|&entry| entry as f64).collect()).collect();
+
+    // This is Gauss-Jordan elimination.
     let mut pivots = Vec::new();
     for column in 0..counters.len() {
         let Some(row) = (pivots.len()..rows.len()).find(|&row| rows[row][column].abs() > 1e-9) else { continue };
@@ -98,6 +112,7 @@ fn combination(wanted: &[i64], counters: &[Counter]) -> Option<Vec<i64>> {
         rows[pivots.len()] = pivot;
         pivots.push(column);
     }
+
     let mut factors = vec![0; counters.len()];
     pivots.iter().zip(&rows).for_each(|(&column, row)| factors[column] = i64::from(row[counters.len()].round() as i32));
     let holds = |row: &Vec<i64>| {
@@ -110,22 +125,11 @@ fn combination(wanted: &[i64], counters: &[Counter]) -> Option<Vec<i64>> {
 
 /// The plan with `value` wherever it read the register.
 fn replaced(plan: &Plan, register: usize, value: &Expr) -> Option<Plan> {
-    let (mut new, ranges) = (plan.clone(), plan.ranges());
-    if ranges.can_fail(value) {
+    if plan.ranges().can_fail(value) {
         return None;
     }
-    new.registers.remove(register);
-    let rewrite = |expr: &Expr| {
-        let valued =
-            expr.replace(Reads::REGISTERS, &mut |node| (node.op == Op::Register(register)).then(|| value.clone()));
-        valued.replace(Reads::REGISTERS, &mut |node| match node.op {
-            Op::Register(later) if later > register => {
-                Some(Expr::new(Op::Register(later - 1), Vec::new(), node.ty.clone(), node.span))
-            }
-            _ => None,
-        })
-    };
-    new.moves.iter_mut().for_each(|rules| _ = rules.updates.remove(register));
-    new.rewrite(rewrite);
+    let mut new = plan.clone();
+    new.substitute(|leaf| (leaf.op == Op::Register(register)).then(|| value.clone()));
+    new.retain_registers(&Vec::from_iter((0..plan.registers.len()).map(|other| other != register)));
     Some(new)
 }

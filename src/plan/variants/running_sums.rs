@@ -7,14 +7,15 @@ use std::borrow::Cow;
 use super::Variant;
 use crate::expr::{Comparison, Env, Expr, Folder, Interval, Linear, List, Op, Ranges, Reads, Value};
 use crate::host::Budget;
+use crate::plan::draft::MOVE_WORK;
 use crate::plan::passes::RUNNING_SUMS;
 use crate::plan::{Length, Move, Order, Plan, Register};
 
-/// A move by `unit` times any number from 1 to `most`, whose `rules` read neither the distance nor the cell left.
-struct Stretch {
-    rules: Move,
+/// A move by `unit` times any number from 1 to `most`, whose `rule` reads neither the distance nor the cell left.
+struct LongMove {
+    rule: Move,
     unit: Vec<i64>,
-    /// `None` if only the border ends it.
+    /// The greatest number of units, or `None` if only the border ends it.
     most: Option<i64>,
 }
 
@@ -32,30 +33,36 @@ impl Variant<'_> {
 
 /// `None` if no move gains from it.
 fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
-    let long = plan.moves.iter().any(|rules| rules.slide || !rules.loops.is_empty());
+    let long = plan.moves.iter().any(|rule| rule.slide || !rule.loops.is_empty());
     if !long || !matches!(plan.order, Order::Rising(_)) || plan.grid.wraps() {
         return None;
     }
     let plan = &with_steps_in_a_register(plan);
-    let stretches: Vec<_> = plan.moves.iter().map(|rules| stretch(rules, plan, budget)).collect();
-    if stretches.iter().all(Option::is_none) {
+    let (mut long_moves, mut meter) = (Vec::new(), budget.meter());
+    for rule in &plan.moves {
+        meter.spend(MOVE_WORK * (1 + rule.updates.len() as u64)).ok()?;
+        long_moves.push(long_move(rule, plan, budget));
+    }
+    if long_moves.iter().all(Option::is_none) {
         return None;
     }
-    let mut builder = Builder { plan, moves: Vec::new(), phases: 0 };
+
+    let mut builder = PhaseBuilder { plan, moves: Vec::new(), phases: 0 };
     // Slides come first, so that the phases which a blocked cell ends are the lowest.
     let mut slides = 0;
     for slide in [true, false] {
-        for stretch in stretches.iter().flatten().filter(|stretch| stretch.rules.slide == slide) {
-            builder.add(stretch);
+        for long_move in long_moves.iter().flatten().filter(|long_move| long_move.rule.slide == slide) {
+            builder.add(long_move);
         }
         slides = if slide { builder.phases } else { slides };
     }
-    for (rules, _) in plan.moves.iter().zip(&stretches).filter(|(_, stretch)| stretch.is_none()) {
-        let early_guard = Expr::all([builder.phase_is(Comparison::Equal, 0), rules.early_guard.clone()]);
-        let updates = rules.updates.iter().cloned().chain([Expr::integer(0)]).collect();
-        builder.moves.push(Move { early_guard, updates, ..rules.clone() });
+    for (rule, _) in plan.moves.iter().zip(&long_moves).filter(|(_, long_move)| long_move.is_none()) {
+        let early_guard = Expr::all([builder.phase_is(Comparison::Equal, 0), rule.early_guard.clone()]);
+        let updates = rule.updates.iter().cloned().chain([Expr::integer(0)]).collect();
+        builder.moves.push(Move { early_guard, updates, ..rule.clone() });
     }
 
+    // Only a path that has landed is tested by `keep`, or counts.
     let mut new = plan.clone();
     let span = plan.moves[0].span;
     let (name, range) = ("the part of a long move".into(), Interval::new(0, builder.phases));
@@ -63,51 +70,53 @@ fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
     new.require = Expr::all([builder.phase_is(Comparison::Equal, 0), plan.require.clone()]);
     let passing = builder.phase_is(Comparison::Greater, 0);
     new.keep = Expr::all(plan.keep.conjuncts().iter().map(|rule| Expr::any([passing.clone(), rule.clone()])));
+
     let jumps = builder.phases > slides;
     if jumps {
         // A jump passes over blocked cells, so each of the other moves tests for them itself.
         let open = plan.blocked.negated().on_cell(&Expr::coordinates_of(Op::Next, plan.axes()));
-        for rules in &mut builder.moves {
-            if rules.updates.last().and_then(Expr::as_integer).is_none_or(|phase| phase <= slides) {
-                rules.late_guard = Expr::all([open.clone(), rules.late_guard.clone()]);
+        for rule in &mut builder.moves {
+            if rule.updates.last().and_then(Expr::as_integer).is_none_or(|phase| phase <= slides) {
+                rule.late_guard = Expr::all([open.clone(), rule.late_guard.clone()]);
             }
         }
         new.start = Expr::all([plan.start.clone(), plan.blocked.negated()]);
         new.blocked = Expr::truth(false);
     }
+
     new.moves = builder.moves;
-    let sound = !jumps || (new.moves.iter().all(|rules| !rules.slide) && plan.barred.is_none());
+
+    // With jumps, no blocked cell is left to end a slide, and a part of a jump could be taken for a blocked edge.
+    let sound = !jumps || (!new.has_slides() && plan.barred.is_none());
     sound.then_some(new)
 }
 
-/// A part of a long move is no step, so the kernels must not count it as one.
+/// A part of a long move is no step, so an engine must not count it as one.
 fn with_steps_in_a_register(plan: &Plan) -> Plan {
     let mut new = plan.clone();
     let Some(Length { least, most, span }) = new.length.take() else { return new };
     let steps = Expr::leaf(Op::Register(plan.registers.len()));
     let is = |comparison, bound| steps.clone().compare(comparison, Expr::integer(bound));
     new.rewrite(|expr| expr.replace(Reads::STEPS, &mut |node| (node.op == Op::Steps).then(|| steps.clone())));
-    for rules in &mut new.moves {
-        rules.early_guard = Expr::all([is(Comparison::Less, most), rules.early_guard.clone()]);
-        rules.updates.push(steps.clone().plus(Expr::integer(1)));
+    let register = new.add_register("`steps`", Expr::integer(0), Interval::new(0, most), span);
+    new.set_update(register, &steps.clone().plus(Expr::integer(1)));
+    for rule in &mut new.moves {
+        rule.early_guard = Expr::all([is(Comparison::Less, most), rule.early_guard.clone()]);
     }
-    new.registers.push(Register {
-        name: "`steps`".into(),
-        first: Expr::integer(0),
-        range: Interval::new(0, most),
-        span,
-    });
     new.require = Expr::all([is(Comparison::GreaterOrEqual, least), new.require]);
     new
 }
 
-struct Builder<'a> {
+/// Writes the short moves. The phase is a new register: 0 on a cell that the path stands on, and else the part of a
+/// long move that it is in.
+struct PhaseBuilder<'a> {
     plan: &'a Plan,
     moves: Vec<Move>,
+    /// The highest phase so far.
     phases: i64,
 }
 
-impl Builder<'_> {
+impl PhaseBuilder<'_> {
     fn phase(&self) -> Expr {
         Expr::leaf(Op::Register(self.plan.registers.len()))
     }
@@ -116,36 +125,39 @@ impl Builder<'_> {
         self.phase().compare(comparison, Expr::integer(phase))
     }
 
-    fn add(&mut self, stretch: &Stretch) {
+    /// Adds the short moves that make up a long one.
+    fn add(&mut self, long_move: &LongMove) {
         let first = self.phases + 1;
-        let Some(most) = stretch.most else {
+        let Some(most) = long_move.most else {
             self.phases += 1;
-            return [0, first].into_iter().for_each(|from| self.go(stretch, from, 1, Some(first)));
+            return [0, first].into_iter().for_each(|from| self.go(long_move, from, 1, Some(first)));
         };
-        if stretch.rules.slide {
-            return self.add_short_slide(stretch, most);
+        if long_move.rule.slide {
+            return self.add_short_slide(long_move, most);
         }
+
         // After phase `first + j - 1`, any distance from 1 to 2^j - 1 remains; its highest bit is the next move.
         let top = i64::from(most.ilog2());
         self.phases += top;
         let phase = |bits: i64| (bits > 0).then_some(first + bits - 1);
         for bits in 1..=top {
-            (0..bits).for_each(|bit| self.go(stretch, first + bits - 1, 1 << bit, phase(bit)));
+            (0..bits).for_each(|bit| self.go(long_move, first + bits - 1, 1 << bit, phase(bit)));
         }
+
         // Each bit of `most` stands for a block of that many distances.
         let mut covered = 0;
         for bit in (0..=top).filter(|bit| most >> bit & 1 == 1) {
-            self.go(stretch, 0, covered + 1, phase(bit));
+            self.go(long_move, 0, covered + 1, phase(bit));
             covered += 1 << bit;
         }
     }
 
     /// A slide must look at every cell on its way, so its phases count them.
-    fn add_short_slide(&mut self, stretch: &Stretch, most: i64) {
+    fn add_short_slide(&mut self, long_move: &LongMove, most: i64) {
         let first = self.phases + 1;
         self.phases += most - 1;
-        self.go(stretch, 0, 1, Some(first));
-        self.go(stretch, first, 1, Some(first));
+        self.go(long_move, 0, 1, Some(first));
+        self.go(long_move, first, 1, Some(first));
         let between = |last| {
             Expr::all([self.phase_is(Comparison::GreaterOrEqual, first), self.phase_is(Comparison::LessOrEqual, last)])
         };
@@ -158,21 +170,21 @@ impl Builder<'_> {
     }
 
     /// Adds a move that lands after `times` units, and one that goes as far and enters the phase `onward`.
-    fn go(&mut self, Stretch { rules, unit, .. }: &Stretch, from: i64, times: i64, onward: Option<i64>) {
-        let leaves = if from == 0 { rules.early_guard.clone() } else { Expr::truth(true) };
+    fn go(&mut self, LongMove { rule, unit, .. }: &LongMove, from: i64, times: i64, onward: Option<i64>) {
+        let leaves = if from == 0 { rule.early_guard.clone() } else { Expr::truth(true) };
         let mut landing = Move {
             early_guard: Expr::all([self.phase_is(Comparison::Equal, from), leaves]),
             offset: unit.iter().map(|part| Expr::integer(part * times)).collect(),
             slide: false,
-            ..rules.clone()
+            ..rule.clone()
         };
         self.moves.extend(onward.map(|phase| {
-            let unchanged = (0..rules.updates.len()).map(|register| Expr::leaf(Op::Register(register)));
+            let unchanged = (0..rule.updates.len()).map(|register| Expr::leaf(Op::Register(register)));
             Move {
                 late_guard: Expr::truth(true),
                 weight: Expr::integer(1),
                 updates: unchanged.chain([Expr::integer(phase)]).collect(),
-                costs: vec![Expr::integer(0); rules.costs.len()],
+                costs: vec![Expr::integer(0); rule.costs.len()],
                 ..landing.clone()
             }
         }));
@@ -181,10 +193,11 @@ impl Builder<'_> {
     }
 }
 
-fn stretch(rules: &Move, plan: &Plan, budget: &Budget) -> Option<Stretch> {
+/// The move as a long one, if what it does on landing is the same from any distance.
+fn long_move(rule: &Move, plan: &Plan, budget: &Budget) -> Option<LongMove> {
     let mut ranges = plan.ranges();
     let (unit, mut most) =
-        if rules.slide { (rules.fixed_offset()?, None) } else { range_of_distances(rules, plan, &ranges)? };
+        if rule.slide { (rule.fixed_offset()?, None) } else { range_of_distances(rule, plan, &ranges)? };
     if unit.iter().all(|part| *part == 0) || unit.iter().any(|part| part.unsigned_abs() > 1 << 20) {
         return None;
     }
@@ -192,21 +205,23 @@ fn stretch(rules: &Move, plan: &Plan, budget: &Budget) -> Option<Stretch> {
         let far = part.saturating_mul(plan.region.side(axis) as i64);
         ranges.step[axis] = Interval::new(part.min(far), part.max(far));
     }
-    let (mut rules, mut folder) =
-        (Move { loops: Vec::new(), offset: Vec::new(), ..rules.clone() }, Folder::new(budget));
-    rules.rewrite(|expr| folder.simplify(expr, &ranges));
-    if rules.slide && rules.late_guard.reads.contains(Reads::STEP) {
-        let tests = rules.late_guard.conjuncts().iter().cloned();
+    let (mut rule, mut folder) = (Move { loops: Vec::new(), offset: Vec::new(), ..rule.clone() }, Folder::new(budget));
+    rule.rewrite(|expr| folder.simplify(expr, &ranges));
+
+    // A guard on the distance alone becomes the limit of the slide.
+    if rule.slide && rule.late_guard.reads.contains(Reads::STEP) {
+        let tests = rule.late_guard.conjuncts().iter().cloned();
         let (of_distance, others): (Vec<_>, Vec<_>) = tests.partition(|test| test.reads == Reads::STEP);
         let sides = unit.iter().enumerate().filter(|(_, part)| **part != 0);
         let farthest = sides.map(|(axis, part)| plan.region.side(axis) as i64 / part.abs()).min()?;
         most = Some(longest_slide(&Expr::all(of_distance), &unit, farthest, budget)?).filter(|most| *most < farthest);
         // The other tests now come after the limit, which would hide their failing.
-        rules.late_guard = Some(Expr::all(others)).filter(|others| !ranges.can_fail(others))?;
+        rule.late_guard = Some(Expr::all(others)).filter(|others| !ranges.can_fail(others))?;
     }
-    let reads = rules.landing_exprs();
+
+    let reads = rule.landing_exprs();
     let alike = (Reads::NEXT | Reads::REGISTERS).contains(reads.map(|expr| expr.reads).collect());
-    (alike && !rules.early_guard.reads.contains(Reads::VARIABLE)).then_some(Stretch { rules, unit, most })
+    (alike && !rule.early_guard.reads.contains(Reads::VARIABLE)).then_some(LongMove { rule, unit, most })
 }
 
 /// The number of units, if it is at least 2, up to which `test` holds of the step and beyond which it does not.
@@ -214,6 +229,7 @@ fn longest_slide(test: &Expr, unit: &[i64], farthest: i64, budget: &Budget) -> O
     let (mut env, mut most) = (Env::new(budget), 0);
     for times in 1..=Some(farthest).filter(|farthest| *farthest <= 1 << 16)? {
         env.step.iter_mut().zip(unit).for_each(|(step, part)| *step = part * times);
+        env.tick(test.size).ok()?;
         if env.holds(test).ok()? {
             most = (most + 1 == times).then_some(times)?;
         }
@@ -222,8 +238,8 @@ fn longest_slide(test: &Expr, unit: &[i64], farthest: i64, budget: &Budget) -> O
 }
 
 /// The unit and the greatest multiple of a move like `right * k for k in 1..K`.
-fn range_of_distances(rules: &Move, plan: &Plan, ranges: &Ranges) -> Option<(Vec<i64>, Option<i64>)> {
-    let [(variable, list)] = &rules.loops[..] else { return None };
+fn range_of_distances(rule: &Move, plan: &Plan, ranges: &Ranges) -> Option<(Vec<i64>, Option<i64>)> {
+    let [(variable, list)] = &rule.loops[..] else { return None };
     let factor = |part: &Expr| match Linear::of(part) {
         Linear { constant: 0, terms } if terms.is_empty() => Some(0),
         Linear { constant: 0, terms } if terms.len() == 1 && terms[0].0.op == Op::Variable(*variable) => {
@@ -231,7 +247,7 @@ fn range_of_distances(rules: &Move, plan: &Plan, ranges: &Ranges) -> Option<(Vec
         }
         _ => None,
     };
-    let unit = rules.offset.iter().map(factor).collect::<Option<Vec<i64>>>()?;
+    let unit = rule.offset.iter().map(factor).collect::<Option<Vec<i64>>>()?;
     let last = match &list.op {
         Op::Range if list.args[0].as_integer() == Some(1) && !ranges.can_fail(list) => list.args[1].clone(),
         Op::Constant(Value::List(values)) => match &**values {
@@ -240,11 +256,13 @@ fn range_of_distances(rules: &Move, plan: &Plan, ranges: &Ranges) -> Option<(Vec
         },
         _ => return None,
     };
+
     let mut looping = ranges.clone();
     looping.variables.push((*variable, ranges.of(list)));
-    if rules.offset.iter().any(|part| looping.can_fail(part)) {
+    if rule.offset.iter().any(|part| looping.can_fail(part)) {
         return None;
     }
+
     // It reaches the border if, along some axis, one more unit than it allows always leaves the region.
     let to_the_border = unit.iter().enumerate().filter(|(_, part)| **part != 0).any(|(axis, &part)| {
         let border = if part > 0 { plan.region.high[axis] } else { plan.region.low[axis] };

@@ -3,10 +3,10 @@
 use pulp::Simd;
 
 use super::program::{Plane, Term};
-use crate::engine::sweep::lanes::{Factor, Lanes, Shape};
+use crate::engine::sweep::lanes::{Factor, Lanes, VectorShape};
 use crate::number::Modulus;
 
-/// The vectors of a chunk, which stay in registers from one instruction to the next.
+/// How many vectors a chunk has. They stay in the processor's registers from one instruction to the next.
 pub(super) const fn chunk(vector_words: usize) -> usize {
     if vector_words >= 16 { 16 } else { 8 }
 }
@@ -16,19 +16,20 @@ pub(super) const fn chunk(vector_words: usize) -> usize {
 pub(super) enum Mask {
     Never,
     Always,
-    /// Where its words start. A cell's bit is in the word at the cell's own place in the chunk.
+    /// Its words start here. A cell's bit is in the word at the cell's own place in the chunk.
     At(usize),
 }
 
-/// Amounts in a ring of frames, one for each recent time.
+/// Where amounts are. The ring has a frame of all planes for each recent time.
 #[derive(Clone, Copy)]
 pub(super) enum Place {
-    /// So many times ago, from this word of the frame on.
+    /// They are in the frame of so many times ago, from this word on.
     Ring { back: usize, word: usize },
-    /// One chunk, the same for all cells and times.
+    /// They are one chunk, the same for all cells and times.
     Fixed(usize),
 }
 
+/// What an instruction does with the chunk's sums. A `Where` action does it only on the cells of a mask.
 #[derive(Clone, Copy)]
 enum Action {
     Load,
@@ -37,7 +38,7 @@ enum Action {
     AddWhere,
     AddUnreduced,
     AddUnreducedWhere,
-    /// Leaves at most twice the modulus.
+    /// Adds, and reduces by twice the modulus, which leaves at most twice the modulus.
     AddHalving,
     AddHalvingWhere,
     Reduce,
@@ -52,7 +53,7 @@ enum Action {
 #[derive(Clone, Copy)]
 struct Instruction {
     action: Action,
-    /// All ones for a place in the ring, and else 0.
+    /// This is all ones for a place in the ring, and else 0, so that no branch tells them apart.
     moving: u32,
     back: u32,
     word: u32,
@@ -60,9 +61,9 @@ struct Instruction {
     factor: u32,
 }
 
-/// How long a sum may go without being reduced.
+/// How many amounts a lane can add up before it must be reduced.
 #[derive(Clone, Copy, PartialEq)]
-enum Room {
+enum Headroom {
     TwoAmounts,
     FourAmounts,
     Unlimited,
@@ -71,39 +72,42 @@ enum Room {
 #[derive(Clone)]
 pub(super) struct Code {
     instructions: Vec<Instruction>,
-    room: Room,
+    headroom: Headroom,
 }
 
 /// The chunk that the code works on.
 #[derive(Clone, Copy)]
 pub(super) struct Cursor {
     pub time: usize,
-    /// One less than the frames of the ring, a power of two.
+    /// The frames of the ring are a power of two, and this is one less.
     pub ring: usize,
+    /// The words of one frame.
     pub frame: usize,
     /// The chunk's first word, from the start of a plane.
     pub word: usize,
+    /// The chunk's bit in each word of a mask.
     pub bit: u32,
 }
 
 impl Code {
     /// Code for this modulus, or any smaller one.
-    pub fn modulo(modulus: Modulus, shape: Shape) -> Self {
+    pub fn modulo(modulus: Modulus, shape: VectorShape) -> Self {
         Self {
             instructions: Vec::new(),
-            room: if shape.has_room(modulus) { Room::FourAmounts } else { Room::TwoAmounts },
+            headroom: if shape.has_room(modulus) { Headroom::FourAmounts } else { Headroom::TwoAmounts },
         }
     }
 
+    /// Code for limbs, which are never reduced.
     pub fn unreduced() -> Self {
-        Self { instructions: Vec::new(), room: Room::Unlimited }
+        Self { instructions: Vec::new(), headroom: Headroom::Unlimited }
     }
 
     pub fn clear(&mut self) {
         self.instructions.clear();
     }
 
-    /// Takes the second action if there is a mask. The window is less than 2^32 words.
+    /// Appends the first action, or the second if there is a mask. The window is less than 2^32 words, so places fit.
     fn push(&mut self, actions: [Action; 2], place: Place, mask: Mask, factor: usize) {
         let (moving, back, word) = match place {
             Place::Ring { back, word } => (u32::MAX, back as u32, word as u32),
@@ -120,11 +124,15 @@ impl Code {
             terms.filter(|((_, mask), _)| *mask != Mask::Never).collect::<Vec<_>>()
         };
         let (moves, starts) = (present(if open == Mask::Never { &[] } else { &plane.moves }), present(&plane.starts));
+
+        // A first term without a weight is loaded, which spares clearing the sums.
         let first = moves.iter().chain(&starts).next();
         let mut empty = first.is_some_and(|(_, weight)| weight.is_none());
         if !empty {
             self.push([Action::Clear; 2], target, Mask::Always, 0);
         }
+
+        // The plane's own test applies to its moves, but not to its starts.
         self.sum(&moves, &mut empty, target);
         if !starts.is_empty() && !moves.is_empty() && open != Mask::Always {
             self.push([Action::Keep; 2], target, open, 0);
@@ -139,12 +147,12 @@ impl Code {
         let mut bound = 1;
         for (index, &((place, mask), weight)) in terms.iter().enumerate() {
             let plain = terms[index..].iter().take(3).take_while(|(_, weight)| weight.is_none()).count();
-            let (actions, after) = match (self.room, bound) {
+            let (actions, after) = match (self.headroom, bound) {
                 _ if weight.is_some() => ([Action::AddScaled, Action::AddScaledWhere], 1),
                 _ if *empty => ([Action::Load, Action::LoadWhere], 1),
-                (Room::Unlimited, _) => ([Action::AddUnreduced, Action::AddUnreducedWhere], 1),
-                (Room::FourAmounts, 1) if plain == 3 => ([Action::AddUnreduced, Action::AddUnreducedWhere], 2),
-                (Room::FourAmounts, 2) if plain >= 2 => ([Action::AddUnreduced, Action::AddUnreducedWhere], 3),
+                (Headroom::Unlimited, _) => ([Action::AddUnreduced, Action::AddUnreducedWhere], 1),
+                (Headroom::FourAmounts, 1) if plain == 3 => ([Action::AddUnreduced, Action::AddUnreducedWhere], 2),
+                (Headroom::FourAmounts, 2) if plain >= 2 => ([Action::AddUnreduced, Action::AddUnreducedWhere], 3),
                 (_, 1) => ([Action::Add, Action::AddWhere], 1),
                 _ => ([Action::AddHalving, Action::AddHalvingWhere], 2),
             };
@@ -164,6 +172,7 @@ impl Code {
         self.push([Action::Store; 2], Place::Fixed(totals), Mask::Always, 0);
     }
 
+    /// Carries out the instructions on one chunk.
     #[inline(always)]
     pub fn run<S: Simd, const WIDE: bool>(
         &self,
@@ -176,10 +185,12 @@ impl Code {
         let bit = lanes.simd.splat_u32s(bit);
         let (mut sums, count, doubled) = ([lanes.zero(); chunk(usize::MAX)], chunk(S::U32_LANES), lanes.doubled());
         let [time, ring, frame, within] = [time as u32, ring as u32, frame as u32, within as u32];
+
         for instruction in &self.instructions {
             let &Instruction { action, moving, back, word, .. } = instruction;
             let first = word + (((time.wrapping_sub(back) & ring) * frame + within) & moving);
             let held = lanes.at_mut(amounts, first as usize, count);
+
             // Spelled out for every vector: the sums stay in registers only if no loop counts through them.
             macro_rules! each {
                 (|$i:ident| $body:expr) => { each!($i, $body, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15) };
@@ -197,6 +208,7 @@ impl Code {
                     }
                 )*}};
             }
+
             match action {
                 Action::Load => each!(|i| sums[i] = held[i]),
                 Action::LoadWhere => each!(|i, mask| sums[i] = lanes.keep(held[i], mask, bit)),

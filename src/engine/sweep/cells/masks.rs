@@ -5,32 +5,29 @@
 
 use std::ops::Range;
 
-use pulp::Arch;
-
-use super::bits::LayerTest;
 use super::code::Mask;
-use super::points::Points;
-use super::program::Test;
+use super::mask_sources::{MaskSource, MaskSources};
 use crate::engine::common::job::Stop;
-use crate::engine::sweep::frame::{Frame, Tile};
-use crate::engine::sweep::lanes::Words;
-use crate::engine::sweep::lookup::Lookup;
+use crate::engine::sweep::lanes::AlignedWords;
 use crate::engine::sweep::rule_may_fail;
-use crate::expr::{Batch, Expr, LANES, Linear, Op, Ranges, Region, Storage};
-use crate::host::Budget;
+use crate::engine::sweep::wavefront::{Tile, Wavefront};
+use crate::expr::{Batch, LANES, Ranges, Region};
+use crate::host::{Budget, Meter};
 
 /// The size of a tile. Its words are ordered by time, then vector, then lane.
 #[derive(Clone, Copy)]
-pub(super) struct Canvas<'a> {
-    pub frame: &'a Frame,
-    /// A power of two, as is `length`.
+pub(super) struct TileShape<'a> {
+    pub wavefront: &'a Wavefront,
+    /// The vectors of one time. It is a power of two, as is `length`, the times of a tile.
     pub blocks: usize,
     pub lanes: usize,
     pub length: usize,
-    pub arch: Arch,
+    /// Only x86 has a way to test bytes that needs to know this.
+    #[cfg(target_arch = "x86_64")]
+    pub arch: pulp::Arch,
 }
 
-impl Canvas<'_> {
+impl TileShape<'_> {
     pub fn height(&self) -> usize {
         self.blocks * self.lanes
     }
@@ -57,131 +54,42 @@ impl Canvas<'_> {
     }
 }
 
-enum Pattern {
-    /// Whether all of the parts must hold, or any.
-    Joined(bool, Vec<Pattern>),
-    Inside(Region),
-    Layer(LayerTest),
-    Points(Points),
-    /// One of the expressions that are evaluated in batches; `bool` says that only its coordinates matter.
-    Evaluated(usize, bool),
-}
-
-pub(super) struct Patterns<'a> {
-    canvas: Canvas<'a>,
-    patterns: Vec<Pattern>,
-    evaluated: Vec<Test>,
-}
-
-impl<'a> Patterns<'a> {
-    pub fn new(tests: &[Test], canvas: Canvas<'a>, region: &Region, budget: &Budget) -> Result<Self, Stop> {
-        let mut all = Self { canvas, patterns: Vec::new(), evaluated: Vec::new() };
-        for test in tests {
-            let test = Test { region: test.region.intersection(region), ..test.clone() };
-            let pattern =
-                if test.risky { all.evaluated(&test.expr, &test) } else { all.pattern(&test.expr, &test, budget)? };
-            let inside = (!test.loose).then_some(Pattern::Inside(test.region));
-            all.patterns.push(Pattern::Joined(true, inside.into_iter().chain([pattern]).collect()));
-        }
-        Ok(all)
-    }
-
-    /// Roughly the nanoseconds that these tests take for a cell of the grid.
-    pub fn cost(tests: &[Test], axes: usize) -> f64 {
-        fn of(expr: &Expr, axes: usize) -> f64 {
-            match (Lookup::of(expr, axes).map(|lookup| lookup.source.op.clone()), &expr.op) {
-                (Some(Op::Layer(layer)), _) if matches!(layer.storage, Storage::Narrow(_) | Storage::Wide(_)) => 1.5,
-                (Some(Op::Layer(layer)), _) if !matches!(layer.storage, Storage::Sparse { .. }) => 0.04,
-                (Some(_), _) => 0.01,
-                (_, Op::And | Op::Or) if expr.size < 200 => expr.args.iter().map(|arg| of(arg, axes)).sum(),
-                _ if expr.args.is_empty() || is_geometric(expr, axes) => 0.01,
-                _ => 1.0 + 0.1 * f64::from(expr.size),
-            }
-        }
-        let largest = tests.iter().map(|test| test.region.cells()).max().unwrap_or(1).max(1) as f64;
-        let each = |test: &Test| if test.risky { 1.0 + 0.1 * f64::from(test.expr.size) } else { of(&test.expr, axes) };
-        tests.iter().map(|test| each(test) * test.region.cells() as f64 / largest).sum()
-    }
-
-    fn pattern(&mut self, expr: &Expr, test: &Test, budget: &Budget) -> Result<Pattern, Stop> {
-        let axes = self.canvas.frame.axes;
-        if let Some(holds) = expr.as_integer() {
-            return Ok(Pattern::Joined(holds != 0, Vec::new()));
-        }
-        if let Some(lookup) = Lookup::of(expr, axes) {
-            if let Some(narrow) = lookup.narrow(budget) {
-                return Ok(Pattern::Layer(LayerTest::new(narrow)));
-            }
-            if let Some(points) = Points::new(&lookup, &test.region, &self.canvas, budget)? {
-                return Ok(Pattern::Points(points));
-            }
-        }
-        if !matches!(expr.op, Op::And | Op::Or) || expr.size >= 200 {
-            return Ok(self.evaluated(expr, test));
-        }
-        // Questions about the same lookup are answered together.
-        let mut groups: Vec<(Option<Expr>, Vec<Expr>)> = Vec::new();
-        for part in &expr.args {
-            let source = Lookup::of(part, axes).map(|lookup| lookup.source);
-            match groups
-                .iter_mut()
-                .find(|(known, parts)| source.is_some() && *known == source && parts.len() + 1 < expr.args.len())
-            {
-                Some((_, parts)) => parts.push(part.clone()),
-                None => groups.push((source, vec![part.clone()])),
-            }
-        }
-        let all = expr.op == Op::And;
-        let joined = groups.into_iter().map(|(_, parts)| if all { Expr::all(parts) } else { Expr::any(parts) });
-        Ok(Pattern::Joined(all, joined.map(|part| self.pattern(&part, test, budget)).collect::<Result<_, _>>()?))
-    }
-
-    fn evaluated(&mut self, expr: &Expr, test: &Test) -> Pattern {
-        self.evaluated.push(Test { expr: expr.clone(), ..test.clone() });
-        Pattern::Evaluated(self.evaluated.len() - 1, is_geometric(expr, self.canvas.frame.axes))
-    }
-}
-
-/// Whether the test is a half-plane or a few boxes, so that ranges decide it on most tiles.
-fn is_geometric(expr: &Expr, axes: usize) -> bool {
-    match &expr.op {
-        Op::Not => is_geometric(&expr.args[0], axes),
-        Op::Member(set) => set.points().len() + set.boxes.len() <= 16,
-        _ => Linear::of_comparison(expr).is_some_and(|(linear, _)| linear.factors_of(Op::Here, axes).is_some()),
-    }
-}
-
 /// One thread's masks.
-pub(super) struct Painter<'a> {
-    patterns: &'a Patterns<'a>,
+pub(super) struct TileMasks<'a> {
+    sources: &'a MaskSources<'a>,
     batches: Vec<Batch>,
+    /// Buffers that are used again from tile to tile.
     spare: Vec<Vec<u32>>,
-    /// Each word is there once for each word of an amount.
+    /// The words of an amount; each word of a mask is repeated as often.
     amount: usize,
-    pub words: Words,
+    pub words: AlignedWords,
+    /// What is known of each test on the present tile.
     pub masks: Vec<Mask>,
 }
 
-impl<'a> Painter<'a> {
-    pub fn new(patterns: &'a Patterns<'a>, amount: usize, budget: &Budget) -> Self {
-        let batches = patterns.evaluated.iter().map(|test| Batch::new([&test.expr], budget)).collect();
-        let words = Words::new(patterns.patterns.len() * Self::stride(patterns, amount));
-        Self { patterns, batches, spare: Vec::new(), amount, words, masks: Vec::new() }
+impl<'a> TileMasks<'a> {
+    pub fn new(sources: &'a MaskSources<'a>, amount: usize, budget: &Budget) -> Self {
+        let batches = sources.evaluated.iter().map(|test| Batch::new([&test.expr], budget)).collect();
+        let words = AlignedWords::new(sources.sources.len() * Self::stride(sources, amount));
+        Self { sources, batches, spare: Vec::new(), amount, words, masks: Vec::new() }
     }
 
-    /// With a gap, or the masks of one time would all compete for the same sets of the cache.
-    fn stride(patterns: &Patterns<'_>, amount: usize) -> usize {
-        (patterns.canvas.words() + patterns.canvas.height()) * amount
+    /// The words from one mask to the next. Without a gap, those of one time would all compete for the same sets of the
+    /// cache.
+    fn stride(sources: &MaskSources<'_>, amount: usize) -> usize {
+        (sources.tile_shape.words() + sources.tile_shape.height()) * amount
     }
 
-    pub fn paint(&mut self, tile: &Tile) -> Result<(), Stop> {
-        let (patterns, mut scratch) = (self.patterns, self.scratch());
-        let (mut words, size) = (std::mem::replace(&mut self.words, Words::new(0)), scratch.len());
+    /// Works out every mask of a tile.
+    pub fn compute(&mut self, tile: &Tile, meter: &mut Meter<'_>) -> Result<(), Stop> {
+        let (sources, mut scratch) = (self.sources, self.scratch());
+        let (mut words, size) = (std::mem::replace(&mut self.words, AlignedWords::new(0)), scratch.len());
         self.masks.clear();
-        for (index, pattern) in patterns.patterns.iter().enumerate() {
-            let first = index * Self::stride(patterns, self.amount);
+        for (index, source) in sources.sources.iter().enumerate() {
+            meter.spend(sources.test_work)?;
+            let first = index * Self::stride(sources, self.amount);
             let target = &mut words[first..][..size * self.amount];
-            let known = self.draw(pattern, tile, if self.amount == 1 { target } else { &mut scratch })?;
+            let known = self.write(source, tile, if self.amount == 1 { target } else { &mut scratch })?;
             if known.is_none() && self.amount > 1 {
                 target.chunks_exact_mut(2).zip(&scratch).for_each(|(pair, word)| pair.fill(*word));
             }
@@ -195,41 +103,43 @@ impl<'a> Painter<'a> {
     pub fn holds(&self, test: usize, row: usize, time: i64) -> bool {
         match self.masks[test] {
             Mask::At(first) => {
-                self.words[first + self.patterns.canvas.word(row, time) * self.amount] >> (time % 32) & 1 == 1
+                self.words[first + self.sources.tile_shape.word(row, time) * self.amount] >> (time % 32) & 1 == 1
             }
             known => known == Mask::Always,
         }
     }
 
     fn scratch(&mut self) -> Vec<u32> {
-        self.spare.pop().unwrap_or_else(|| vec![0; self.patterns.canvas.words()])
+        self.spare.pop().unwrap_or_else(|| vec![0; self.sources.tile_shape.words()])
     }
 
     /// Fills `words`, unless the pattern is known to be the same all over the tile.
-    fn draw(&mut self, pattern: &Pattern, tile: &Tile, words: &mut [u32]) -> Result<Option<bool>, Stop> {
-        let canvas = &self.patterns.canvas;
-        match pattern {
-            Pattern::Joined(all, parts) => return self.join(*all, parts, tile, words),
-            Pattern::Points(points) => return Ok(points.draw(canvas, tile, words)),
-            Pattern::Evaluated(index, geometric) => return self.evaluate(*index, *geometric, tile, words),
-            Pattern::Layer(test) => test.draw(canvas, tile, words),
-            Pattern::Inside(region) => {
-                if let Some(known) = canvas.frame.covers(region, tile) {
+    fn write(&mut self, source: &MaskSource, tile: &Tile, words: &mut [u32]) -> Result<Option<bool>, Stop> {
+        let tile_shape = &self.sources.tile_shape;
+        match source {
+            MaskSource::Joined(all, parts) => return self.join(*all, parts, tile, words),
+            MaskSource::Listed(points) => return Ok(points.write(tile_shape, tile, words)),
+            MaskSource::Evaluated(index, geometric) => return self.evaluate(*index, *geometric, tile, words),
+            MaskSource::Layer(test) => test.write(tile_shape, tile, words),
+            MaskSource::Inside(region) => {
+                if let Some(known) = tile_shape.wavefront.covers(region, tile) {
                     return Ok(Some(known));
                 }
+
                 words.fill(0);
+
                 for (row, at) in tile.rows.clone().enumerate() {
-                    canvas.fill(words, row, canvas.frame.times_within(region, at, tile));
+                    tile_shape.fill(words, row, tile_shape.wavefront.times_within(region, at, tile));
                 }
             }
         }
         Ok(None)
     }
 
-    fn join(&mut self, all: bool, parts: &[Pattern], tile: &Tile, words: &mut [u32]) -> Result<Option<bool>, Stop> {
+    fn join(&mut self, all: bool, parts: &[MaskSource], tile: &Tile, words: &mut [u32]) -> Result<Option<bool>, Stop> {
         let (mut known, mut scratch) = (Some(all), self.scratch());
         for part in parts {
-            match self.draw(part, tile, if known.is_some() { words } else { &mut scratch })? {
+            match self.write(part, tile, if known.is_some() { words } else { &mut scratch })? {
                 Some(holds) if holds == all => {}
                 Some(holds) => {
                     known = Some(holds);
@@ -251,29 +161,32 @@ impl<'a> Painter<'a> {
         tile: &Tile,
         words: &mut [u32],
     ) -> Result<Option<bool>, Stop> {
-        let (canvas, test, batch) = (&self.patterns.canvas, &self.patterns.evaluated[index], &mut self.batches[index]);
-        let frame = canvas.frame;
+        let (tile_shape, test, batch) =
+            (&self.sources.tile_shape, &self.sources.evaluated[index], &mut self.batches[index]);
+        let wavefront = tile_shape.wavefront;
+
+        // The ranges of the coordinates decide a plain shape on most tiles.
         if geometric {
-            let corners = frame.corners(tile).map(|corner| Region::point(&corner[..frame.axes]));
-            let around = corners.iter().fold(Region::empty(frame.axes), |hull, corner| hull.hull(corner));
+            let corners = wavefront.corners(tile).map(|corner| Region::point(&corner[..wavefront.axes]));
+            let around = corners.iter().fold(Region::empty(wavefront.axes), |hull, corner| hull.hull(corner));
             if let Some(holds) = Ranges::on(&around.intersection(&test.region)).certain(&test.expr) {
                 return Ok(Some(holds != 0));
             }
         }
         words.fill(0);
         for (row, at) in tile.rows.clone().enumerate() {
-            let times = frame.times_within(&test.region, at, tile);
+            let times = wavefront.times_within(&test.region, at, tile);
             let mut time = times.start;
             while time < times.end {
                 // The first run ends where a word does, so that the others begin where one does.
                 let count = (times.end - time).min(if time % 32 == 0 { LANES as i64 } else { 32 - time % 32 });
-                batch.run_line(&frame.cell(at, time)[..frame.axes], &frame.along(), count as usize);
-                if test.risky && batch.failed(0) {
+                batch.run_line(&wavefront.cell(at, time)[..wavefront.axes], &wavefront.along(), count as usize);
+                if test.may_fail && batch.failed(0) {
                     return Err(rule_may_fail());
                 }
                 for (place, values) in batch.values(0).chunks(32).enumerate() {
                     let bits = values.iter().rev().fold(0, |bits, value| bits << 1 | (*value as u32 & 1));
-                    words[canvas.word(row, time + 32 * place as i64)] |= bits << (time % 32);
+                    words[tile_shape.word(row, time + 32 * place as i64)] |= bits << (time % 32);
                 }
                 time += count;
             }

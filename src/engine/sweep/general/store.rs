@@ -6,33 +6,34 @@ use std::ops::Range;
 
 use pulp::Arch;
 
-use super::Layout;
-use crate::engine::sweep::finish::sum;
+use super::Numbering;
+use crate::engine::sweep::amounts::add_amounts;
 use crate::expr::LANES;
 use crate::number::Modulus;
 
-/// Places after the last, for lanes that go nowhere: a branch to skip them would often be guessed wrong.
+/// So many places follow the last, for lanes that go nowhere: a branch to skip them would often be guessed wrong.
 const SPARE: usize = LANES;
 
-/// For each place an amount in every modulus, and the costs; those of an unreached place mean nothing.
+/// Each place has an amount in every modulus, and the costs, which mean nothing until it is reached.
 pub(super) struct Store {
     amounts: Vec<u64>,
     costs: Vec<i64>,
     pub moduli: Vec<Modulus>,
+    /// How many costs a place has.
     width: usize,
     arch: Arch,
 }
 
 /// Up to a batch of reached states, taken out of the store.
 #[derive(Default)]
-pub(super) struct Front {
-    /// Within their level.
+pub(super) struct StateBatch {
+    /// Each place is counted from the start of its level.
     pub places: Vec<i64>,
     pub amounts: Vec<u64>,
     pub costs: Vec<i64>,
 }
 
-impl Front {
+impl StateBatch {
     pub fn len(&self) -> usize {
         self.places.len()
     }
@@ -45,8 +46,10 @@ impl Front {
 }
 
 impl Store {
-    pub fn bytes(layout: &Layout, primes: usize, costs: usize) -> f64 {
-        (layout.depth as f64 * layout.slab as f64 + (2 * LANES) as f64) * 8.0 * (primes + costs) as f64
+    pub fn bytes(numbering: &Numbering, primes: usize, costs: usize) -> f64 {
+        (numbering.live_levels as f64 * numbering.level_size as f64 + (2 * LANES) as f64)
+            * 8.0
+            * (primes + costs) as f64
     }
 
     pub fn new(places: usize, moduli: &[Modulus], costs: usize, arch: Arch) -> Self {
@@ -67,18 +70,19 @@ impl Store {
         self.amounts.len() / self.moduli.len() - SPARE
     }
 
-    /// Moves reached states from the start of `range` into `front`, and tells where it stopped.
-    pub fn take(&mut self, range: Range<usize>, level_start: usize, front: &mut Front) -> usize {
+    /// Moves reached states from the start of `range` into `states`, and tells where it stopped.
+    pub fn take(&mut self, range: Range<usize>, level_start: usize, states: &mut StateBatch) -> usize {
         self.arch.dispatch(
             #[inline(always)]
-            || self.take_with_vectors(range, level_start, front),
+            || self.take_with_vectors(range, level_start, states),
         )
     }
 
     #[inline(always)]
-    fn take_with_vectors(&mut self, range: Range<usize>, level_start: usize, front: &mut Front) -> usize {
+    fn take_with_vectors(&mut self, range: Range<usize>, level_start: usize, states: &mut StateBatch) -> usize {
         let (primes, width) = (self.moduli.len(), self.width);
         let (mut places, mut found, mut place) = ([0; LANES], 0, range.start);
+
         while place < range.end && found < LANES {
             let run = (range.end - place).min(LANES - found).min(32);
             let amounts = &self.amounts[place * primes..][..run * primes];
@@ -94,11 +98,12 @@ impl Store {
             }
             place += run;
         }
+
         let places = &places[..found];
-        front.places.clear();
-        front.places.extend(places.iter().map(|place| (place - level_start) as i64));
-        gather(&self.amounts, primes, places, &mut front.amounts);
-        gather(&self.costs, width, places, &mut front.costs);
+        states.places.clear();
+        states.places.extend(places.iter().map(|place| (place - level_start) as i64));
+        gather(&self.amounts, primes, places, &mut states.amounts);
+        gather(&self.costs, width, places, &mut states.costs);
         if let (Some(first), Some(last)) = (places.first(), places.last()) {
             self.amounts[first * primes..(last + 1) * primes].fill(0);
         }
@@ -117,7 +122,7 @@ impl Store {
             }
             Ordering::Equal => {
                 for ((held, amount), modulus) in held.iter_mut().zip(amounts).zip(&self.moduli) {
-                    *held = sum(*held, *amount, modulus.get());
+                    *held = add_amounts(*held, *amount, modulus.get());
                 }
             }
             Ordering::Greater => {}
@@ -136,12 +141,14 @@ impl Store {
                 }
             },
         );
+
+        // Plain counts and single costs are the common cases, so each has a loop without branches.
         let (places, modulus) = (&places[..targets.len()], self.moduli[0].get());
         let (held_amounts, held_costs) = (&mut self.amounts[..], &mut self.costs[..]);
         match (primes, width) {
             (1, 0) => {
                 for (&place, &amount) in places.iter().zip(amounts) {
-                    held_amounts[place] = sum(held_amounts[place], amount, modulus);
+                    held_amounts[place] = add_amounts(held_amounts[place], amount, modulus);
                 }
             }
             (1, 1) => {
@@ -150,7 +157,8 @@ impl Store {
                     let held_cost = select_unpredictable(held == 0, i64::MAX, held_costs[place]);
                     let ours = select_unpredictable(cost <= held_cost, amount, 0);
                     let theirs = select_unpredictable(held_cost <= cost, held, 0);
-                    (held_amounts[place], held_costs[place]) = (sum(ours, theirs, modulus), cost.min(held_cost));
+                    (held_amounts[place], held_costs[place]) =
+                        (add_amounts(ours, theirs, modulus), cost.min(held_cost));
                 }
             }
             _ => {
@@ -162,7 +170,8 @@ impl Store {
     }
 }
 
-/// Kept out of the vector code, where it would become gathers, which are slower.
+/// Copies the entries at these places. Inlined into the vector code it would become gather instructions, which are
+/// slower.
 #[inline(never)]
 fn gather<T: Copy>(from: &[T], width: usize, places: &[usize], into: &mut Vec<T>) {
     into.clear();

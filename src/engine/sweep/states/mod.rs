@@ -4,87 +4,119 @@
 //! class of the cell says which.
 
 mod classes;
-mod strip;
+mod kernel;
 mod terms;
-mod times;
+mod worker;
 
 use std::sync::Arc;
 
+use super::collectors::{Collectors, Digits, ends_are_alike};
 use super::departures::check_departures;
-use super::finish::{Digits, Finish, ends_are_alike};
-use super::frame::Frame;
-use super::lanes::{Factor, Shape};
+use super::lanes::{Factor, VectorShape};
 use super::lookup::crosses_a_layer;
 use super::pipeline::Pipeline;
-use super::{MOST_WINDOW, Offer, SECONDS_AN_ENTRY, Task, counted};
-use crate::engine::common::job::Stop;
+use super::wavefront::Wavefront;
+use super::{Offer, Task, counted, window_fits};
+use crate::engine::common::costs::{sweep as cost, work};
+use crate::engine::common::job::{Stop, is_addressable};
 use crate::engine::common::weights::residue_of;
 use crate::expr::Value;
 use crate::number::Modulus;
-use crate::plan::{Automaton, Table};
+use crate::plan::{Automaton, TransitionTable};
 use terms::Terms;
+use worker::{StateSweep, StateWorker};
 
 /// The bytes of the live cells that still fit the first cache.
-const CACHED: usize = 28 << 10;
+const CACHE_BYTES: usize = 28 << 10;
 
 /// How the cells are laid out and cut up.
-struct Layout {
-    frame: Frame,
+struct StateLayout {
+    wavefront: Wavefront,
     pipeline: Pipeline,
     /// The words of one cell, a whole number of vectors.
     cell: usize,
-    shape: Shape,
+    shape: VectorShape,
+    /// The work of one time of a strip.
+    time_work: u64,
 }
 
-impl Layout {
-    /// The words of the cells of one time, halo first.
+impl StateLayout {
+    /// The layout for one wavefront, and the seconds that its sweeps take.
+    fn priced(
+        task: &Task<'_>,
+        automaton: &Automaton,
+        terms: &Terms,
+        wavefront: Wavefront,
+        cell: usize,
+        shape: VectorShape,
+    ) -> (f64, Self) {
+        let (ring, crossing) = (wavefront.delay + 1, wavefront.halo * cell);
+        let height =
+            (CACHE_BYTES / (4 * cell * ring)).clamp(16, 64).max(4 * wavefront.halo).min(wavefront.rows as usize);
+        let length = ((1 << 18) / (crossing + 1)).clamp(16, 128);
+
+        let crosses = crosses_a_layer(automaton.moves.iter().map(|table| &table.class), wavefront.along());
+        let per_cell = if crosses { cost::CLASS_ACROSS_ROWS } else { cost::CLASS } + terms.cost;
+        let per_time = cost::STATES_TIME
+            + cost::STATES_PASS * terms.passes.len() as f64
+            + cost::STATES_HALO_WORD * crossing as f64
+            + per_cell * height as f64;
+        let (strips, times) = wavefront.extent(height);
+        let per_prime = strips * times * per_time;
+
+        let pipeline = Pipeline { threads: task.threads_for(per_prime), height, length, crossing };
+        let seconds = task.moduli.list.len() as f64 * per_prime * pipeline.speed(&wavefront);
+        (seconds, Self { wavefront, pipeline, cell, shape, time_work: work(per_time) })
+    }
+
+    /// The memory of all threads, for an automaton with so many tables of moves.
+    fn bytes(&self, tables: usize) -> f64 {
+        let Pipeline { threads, height, length, .. } = self.pipeline;
+        let ring = (self.wavefront.delay + 1) as f64 * self.frame_words() as f64;
+        let classes = (tables + 2) as f64 * (height * length) as f64;
+        self.pipeline.bytes(&self.wavefront) + 4.0 * threads as f64 * (ring + classes)
+    }
+
+    /// The words of a frame, which holds the cells of one time, halo first.
     fn frame_words(&self) -> usize {
-        (self.frame.halo + self.pipeline.height) * self.cell
+        (self.wavefront.halo + self.pipeline.height) * self.cell
     }
 }
 
 pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer> {
     let (plan, automaton) = (&*task.plan, automaton.clone());
-    let (shape, primes) = (Shape::new(&task.moduli.list, task.budget), task.moduli.list.len() as f64);
+    let (shape, primes) = (VectorShape::new(&task.moduli.list, task.budget), task.moduli.list.len() as f64);
     let offsets: Vec<&[i64]> = automaton.moves.iter().map(|table| &table.landing.offset[..]).collect();
-    let frames = Frame::all(plan, &offsets);
-    let cell = automaton.states().max(1).div_ceil(shape.lanes()) * shape.vector;
-    let terms = frames.first().and_then(|_| {
-        Terms::new(&tables(&automaton), automaton.starts.len(), cell / shape.vector, shape, task.budget)
+    let wavefronts = Wavefront::all(plan, &offsets);
+    let cell = automaton.states().max(1).div_ceil(shape.lanes()) * shape.vector_words;
+    let terms = wavefronts.first().and_then(|_| {
+        Terms::new(&tables(&automaton), automaton.starts.len(), cell / shape.vector_words, shape, task.budget)
     })?;
 
-    let priced = frames.into_iter().map(|frame| {
-        let ring = frame.delay + 1;
-        let height = (CACHED / (4 * cell * ring)).clamp(16, 64).max(4 * frame.halo).min(frame.rows as usize);
-        let crosses = crosses_a_layer(automaton.moves.iter().map(|table| &table.class), frame.along());
-        let a_cell = if crosses { 4.0 } else { 1.0 } + terms.cost;
-        let (strips, times) = frame.extent(height);
-        let a_time =
-            20.0 + 5.0 * terms.passes.len() as f64 + 0.05 * (frame.halo * cell) as f64 + a_cell * height as f64;
-        let alone = primes * strips * times * a_time * 1e-9;
-        let length = ((1 << 18) / (frame.halo * cell + 1)).clamp(16, 128);
-        let pipeline =
-            Pipeline { threads: task.threads_for(alone / primes), height, length, crossing: frame.halo * cell };
-        (alone * pipeline.speed(&frame), Layout { frame, pipeline, cell, shape })
-    });
+    // A strip has at most 64 rows, or four times its halo, so this bounds its ring.
+    let is_countable = |wavefront: &Wavefront| {
+        is_addressable(4.0 * (wavefront.delay + 1) as f64 * (5 * wavefront.halo + 64) as f64 * cell as f64)
+    };
+    let priced = wavefronts
+        .into_iter()
+        .filter(is_countable)
+        .map(|wavefront| StateLayout::priced(task, &automaton, &terms, wavefront, cell, shape));
     let (seconds, layout) = priced.min_by(|a, b| a.0.total_cmp(&b.0))?;
     let ends = if ends_are_alike(plan) { 1.0 } else { plan.end_box().cells() as f64 };
-    let seconds = seconds + primes * (20e-6 + 80e-9 * ends * automaton.states() as f64);
-    let Pipeline { threads, height, length, .. } = layout.pipeline;
-    let window =
-        (layout.frame.delay + 1) as f64 * layout.frame_words() as f64 + ((offsets.len() + 2) * height * length) as f64;
-    let bytes = layout.pipeline.bytes(&layout.frame) + 4.0 * threads as f64 * window;
+    let seconds = seconds + primes * (cost::STATES_SETUP + cost::END_RESIDUE * ends * automaton.states() as f64);
+    let bytes = layout.bytes(offsets.len());
 
     let (states, cells) = (counted(automaton.states() as f64, "state"), counted(plan.region.cells() as f64, "cell"));
     let method = format!("moves {states} through {cells}, {} states at a time", shape.lanes());
+
     let run = move |task: &Task<'_>| {
         let (plan, budget) = (&*task.plan, task.budget);
         check_departures(plan, &automaton, budget)?;
         let _window = budget.reserve(bytes as u64, "the sweep's window")?;
-        Finish::tally(plan, Digits::Residues(&task.moduli), budget, |finish| {
+        Collectors::tally(plan, Digits::Residues(&task.moduli), budget, |collectors| {
             task.moduli.list.iter().enumerate().try_for_each(|(prime, &modulus)| {
                 let factors = factors(&automaton, shape, modulus)?;
-                let job = strip::Job {
+                let sweep = StateSweep {
                     plan,
                     automaton: &automaton,
                     terms: &terms,
@@ -92,22 +124,22 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
                     factors,
                     prime,
                     modulus,
-                    finish,
+                    collectors,
                 };
-                layout.pipeline.run(&layout.frame, budget, || strip::Strip::new(&job, budget))
+                layout.pipeline.run(&layout.wavefront, budget, || StateWorker::new(&sweep, budget))
             })
         })
     };
-    (bytes < MOST_WINDOW).then(|| Offer { seconds, bytes, method, run: Box::new(run) })
+    window_fits(bytes).then(|| Offer { seconds, bytes, method, run: Box::new(run) })
 }
 
-/// Those of the starts, then those of the moves.
-fn tables(automaton: &Automaton) -> Vec<&Table> {
+/// The tables of the starts, then those of the moves.
+fn tables(automaton: &Automaton) -> Vec<&TransitionTable> {
     automaton.starts.iter().chain(&automaton.moves).collect()
 }
 
-/// For each table, its weight unless that is 1.
-fn factors(automaton: &Automaton, shape: Shape, modulus: Modulus) -> Result<Vec<Option<Factor>>, Stop> {
+/// Each table's weight, unless that is 1.
+fn factors(automaton: &Automaton, shape: VectorShape, modulus: Modulus) -> Result<Vec<Option<Factor>>, Stop> {
     let factor = |weight| Ok(shape.factor(residue_of(weight, modulus)?, modulus));
     let weights = tables(automaton).into_iter().map(|table| &table.landing.weight);
     weights.map(|weight| (*weight != Value::Int(1)).then(|| factor(weight)).transpose()).collect()
@@ -118,8 +150,9 @@ pub(super) fn guess(task: &Task<'_>) -> Option<f64> {
     let plan = &*task.plan;
     let states = plan.register_combinations();
     let moves = plan.moves.len() as f64;
-    let a_cell = 2.0 + moves * (2.0 + states / Shape::new(&task.moduli.list, task.budget).lanes() as f64);
-    let seconds = plan.region.cells() as f64 * a_cell * task.moduli.list.len() as f64 * 1e-9;
-    let fits = plan.axes() <= 2 && plan.length.is_none() && states * moves < super::MOST_ENTRIES as f64 / 8.0;
-    fits.then(|| seconds / task.threads_for(seconds) as f64 + 16.0 * states * moves * SECONDS_AN_ENTRY)
+    let vectors = states / VectorShape::new(&task.moduli.list, task.budget).lanes() as f64;
+    let per_cell = cost::GUESSED_START + moves * (cost::GUESSED_START + cost::GUESSED_VECTOR * vectors);
+    let seconds = plan.region.cells() as f64 * per_cell * task.moduli.list.len() as f64;
+    let fits = plan.axes() <= 2 && plan.length.is_none() && states * moves < super::MAX_ENTRIES as f64 / 8.0;
+    fits.then(|| seconds / task.threads_for(seconds) as f64 + 16.0 * states * moves * cost::TABLE_ENTRY)
 }

@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::sweep::lanes::{Shape, Words};
+use crate::engine::common::costs::{sweep as cost, work};
+use crate::engine::sweep::lanes::{AlignedWords, VectorShape};
 use crate::expr::Value;
 use crate::host::{Budget, Reservation};
-use crate::plan::Table;
+use crate::plan::TransitionTable;
 
 /// The most terms that one pass adds up.
 pub(super) const WIDEST: usize = 4;
@@ -17,9 +18,10 @@ const PADDING: usize = 3;
 
 /// A masked vector of the cell left.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Term {
-    /// In words, from one vector before the cell, since the lanes that are masked off may lie there.
+pub(super) struct MaskedVector {
+    /// Its first word, counted from one vector before the cell, since the lanes that are masked off may lie there.
     pub source: u32,
+    /// Its place among the masks.
     pub mask: u32,
 }
 
@@ -31,112 +33,132 @@ pub(super) struct Pass {
     pub vectors: usize,
     /// Whether an earlier pass has written them.
     pub adds: bool,
-    /// Class after class.
-    pub terms: Vec<Term>,
+    /// The terms of each class in turn.
+    pub terms: Vec<MaskedVector>,
 }
 
-/// What a table needs beside the passes.
-pub(super) struct Rest {
-    /// With their target vectors.
-    terms: Vec<(u32, Term)>,
+/// The terms of a table that no pass covers.
+pub(super) struct Leftovers {
+    /// Each comes with its target vector.
+    terms: Vec<(u32, MaskedVector)>,
     /// Where each class starts in `terms`, and where the last ends.
     starts: Vec<u32>,
-    /// For each class, whether a rule may fail there; empty if none may anywhere.
-    pub risky: Vec<bool>,
+    /// Whether a rule may fail on each class. It is empty if none may anywhere.
+    pub may_fail: Vec<bool>,
 }
 
 pub(super) struct Terms {
     pub passes: Vec<Pass>,
-    pub rests: Vec<Rest>,
+    /// There is one for each table.
+    pub leftovers: Vec<Leftovers>,
     /// The first mask is empty.
-    pub masks: Words,
-    /// Roughly the nanoseconds of a cell.
+    pub masks: AlignedWords,
+    /// The seconds that one cell takes.
     pub cost: f64,
     _memory: Reservation,
 }
 
-impl Rest {
+impl Leftovers {
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
     }
 
     #[inline(always)]
-    pub fn of(&self, class: u32) -> &[(u32, Term)] {
+    pub fn of(&self, class: u32) -> &[(u32, MaskedVector)] {
         &self.terms[self.starts[class as usize] as usize..self.starts[class as usize + 1] as usize]
     }
 }
 
 /// One term of a vector: its table, and what it is for each class.
-type Slot = (usize, Vec<Term>);
+type Slot = (usize, Vec<MaskedVector>);
 
 impl Terms {
     /// The first `starts` tables are those of the starts. A cell has `vectors` vectors.
-    pub fn new(tables: &[&Table], starts: usize, vectors: usize, shape: Shape, budget: &Budget) -> Option<Self> {
+    pub fn new(
+        tables: &[&TransitionTable],
+        starts: usize,
+        vectors: usize,
+        shape: VectorShape,
+        budget: &Budget,
+    ) -> Option<Self> {
         let (mut masks, mut memory) = (FxHashMap::from_iter([(0, 0)]), budget.empty_reservation("the table of states"));
-        let (mut slots, mut rests, mut cost) = (vec![Vec::<Slot>::new(); vectors], Vec::new(), 0.0);
+        let (mut slots, mut all_leftovers, mut seconds) = (vec![Vec::<Slot>::new(); vectors], Vec::new(), 0.0);
+        let mut meter = budget.meter();
         for (index, table) in tables.iter().enumerate() {
             let mut classes = Vec::new();
             for class in 0..table.classes {
                 classes.push(terms_of(table.targets(class), shape, &mut masks));
                 memory.grow(48 * (1 + classes[class].len() as u64)).ok()?;
+                meter.spend(work(cost::TABLE_ENTRY) * table.targets(class).len() as u64).ok()?;
             }
-            budget.check_time().ok()?;
+
+            // Each vector gets a slot for each term that all classes add. Any further terms are left over.
             let widths = if index < starts { vec![0; vectors] } else { widths(&classes, vectors) };
-            memory.grow(16 * (widths.iter().sum::<usize>() * table.classes) as u64).ok()?;
+            memory.grow(16 * widths.iter().sum::<usize>() as u64 * table.classes as u64).ok()?;
             let firsts: Vec<usize> = slots.iter().map(Vec::len).collect();
             for (slots, &width) in slots.iter_mut().zip(&widths) {
-                slots.extend((0..width).map(|_| (index, vec![Term::default(); table.classes])));
+                slots.extend((0..width).map(|_| (index, vec![MaskedVector::default(); table.classes])));
             }
-            let mut rest = Rest { terms: Vec::new(), starts: vec![0], risky: Vec::new() };
+            let mut leftovers = Leftovers { terms: Vec::new(), starts: vec![0], may_fail: Vec::new() };
             for (class, terms) in classes.iter().enumerate() {
                 for terms in terms.chunk_by(|a, b| a.0 == b.0) {
                     let (vector, slots) = (terms[0].0 as usize, &mut slots[terms[0].0 as usize]);
                     slots[firsts[vector]..].iter_mut().zip(terms).for_each(|(slot, term)| slot.1[class] = term.1);
-                    rest.terms.extend(terms.iter().skip(widths[vector]));
+                    leftovers.terms.extend(terms.iter().skip(widths[vector]));
                 }
-                rest.starts.push(rest.terms.len() as u32);
+                leftovers.starts.push(leftovers.terms.len() as u32);
             }
-            let risky: Vec<_> = (0..table.classes).map(|class| table.targets(class).contains(&Table::FAULT)).collect();
-            rest.risky = if risky.contains(&true) { risky } else { Vec::new() };
-            if index >= starts && !rest.is_empty() {
-                cost += 1.5 + (rest.terms.len() as f64 / table.classes as f64).min(20.0);
+
+            let may_fail: Vec<_> =
+                (0..table.classes).map(|class| table.targets(class).contains(&TransitionTable::FAULT)).collect();
+            leftovers.may_fail = if may_fail.contains(&true) { may_fail } else { Vec::new() };
+            if index >= starts && !leftovers.is_empty() {
+                seconds += cost::LEFTOVER_CELL
+                    + cost::LEFTOVER_TERM * (leftovers.terms.len() as f64 / table.classes as f64).min(20.0);
             }
-            rests.push(rest);
+            all_leftovers.push(leftovers);
         }
 
         let passes = passes(slots, tables, shape);
         for pass in &passes {
             let weighted = pass.tables.first().is_some_and(|&table| tables[table].landing.weight != Value::Int(1));
             let (terms, scaling) = (pass.tables.len() as f64, if weighted { shape.scaling_cost() } else { 0.0 });
-            cost += 0.6 + 0.4 * terms + pass.vectors as f64 * (0.2 + 0.5 * terms + scaling);
+            let per_vector = cost::PASS_VECTOR + cost::PASS_VECTOR_TERM * terms + scaling;
+            seconds += cost::PASS_CELL + cost::PASS_TERM * terms + pass.vectors as f64 * per_vector;
         }
-        let mut words = Words::new(masks.len() * shape.vector);
+
+        let mut words = AlignedWords::new(masks.len() * shape.vector_words);
         for (lanes, place) in masks {
-            let vector = words[place as usize * shape.vector..][..shape.vector].iter_mut().enumerate();
-            vector.for_each(|(word, bits)| *bits = if lanes >> (word / shape.amount) & 1 == 1 { u32::MAX } else { 0 });
+            let vector = words[place as usize * shape.vector_words..][..shape.vector_words].iter_mut().enumerate();
+            vector.for_each(|(word, bits)| {
+                *bits = if lanes >> (word / shape.amount_words) & 1 == 1 { u32::MAX } else { 0 }
+            });
         }
-        Some(Self { passes, rests, masks: words, cost, _memory: memory })
+        Some(Self { passes, leftovers: all_leftovers, masks: words, cost: seconds, _memory: memory })
     }
 }
 
-/// One term for each vector of targets and each shift into it, in that order. `masks` numbers the sets of lanes.
-fn terms_of(targets: &[u32], shape: Shape, masks: &mut FxHashMap<u64, u32>) -> Vec<(u32, Term)> {
+/// Makes one term for each vector of targets and each shift into it, in that order. `masks` numbers the sets of lanes.
+fn terms_of(targets: &[u32], shape: VectorShape, masks: &mut FxHashMap<u64, u32>) -> Vec<(u32, MaskedVector)> {
     let lanes = shape.lanes() as u32;
-    let moved = (0..).zip(targets).filter(|(_, target)| **target < Table::FAULT);
+    let moved = (0..).zip(targets).filter(|(_, target)| **target < TransitionTable::FAULT);
     let mut parts: Vec<(u32, u32, u32)> =
         moved.map(|(source, target)| (target / lanes, source + lanes - target % lanes, target % lanes)).collect();
     parts.sort_unstable();
     let term = |alike: &[(u32, u32, u32)]| {
         let (count, set) = (masks.len() as u32, alike.iter().fold(0, |set, (_, _, lane)| set | 1 << lane));
-        (alike[0].0, Term { source: alike[0].1 * shape.amount as u32, mask: *masks.entry(set).or_insert(count) })
+        (
+            alike[0].0,
+            MaskedVector { source: alike[0].1 * shape.amount_words as u32, mask: *masks.entry(set).or_insert(count) },
+        )
     };
     parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(term).collect()
 }
 
 /// How many terms of each vector every class does. Most cells are taken to be of a class that moves most states with
 /// few terms.
-fn widths(classes: &[Vec<(u32, Term)>], vectors: usize) -> Vec<usize> {
-    let counts = |terms: &[(u32, Term)]| {
+fn widths(classes: &[Vec<(u32, MaskedVector)>], vectors: usize) -> Vec<usize> {
+    let counts = |terms: &[(u32, MaskedVector)]| {
         let runs = terms.chunk_by(|a, b| a.0 == b.0);
         runs.map(|terms| (terms[0].0 as usize, terms.len())).collect::<Vec<_>>()
     };
@@ -150,13 +172,21 @@ fn widths(classes: &[Vec<(u32, Term)>], vectors: usize) -> Vec<usize> {
 }
 
 /// Sorts the slots of each vector into passes, and joins the passes of neighbouring vectors that are alike.
-fn passes(slots: Vec<Vec<Slot>>, tables: &[&Table], shape: Shape) -> Vec<Pass> {
-    let kind = |table: &Table| (table.class.clone(), table.landing.region.clone(), table.landing.weight.clone());
+fn passes(slots: Vec<Vec<Slot>>, tables: &[&TransitionTable], shape: VectorShape) -> Vec<Pass> {
+    // Tables can share a pass if they are of one kind.
+    let kind =
+        |table: &TransitionTable| (table.class.clone(), table.landing.region.clone(), table.landing.weight.clone());
     let kinds: Vec<_> = tables.iter().map(|table| kind(table)).collect();
     let kinds: Vec<_> = kinds.iter().map(|kind| kinds.iter().position(|other| other == kind)).collect();
+
     let mut layers: Vec<Vec<Pass>> = Vec::new();
-    for (target, mut slots) in slots.into_iter().enumerate() {
-        slots.sort_by_key(|(table, _)| kinds[*table]);
+    for (target, unsorted) in slots.into_iter().enumerate() {
+        // Slots of one kind must stand together. They are few, so inserting each in its place is quick.
+        let mut slots: Vec<Slot> = Vec::with_capacity(unsorted.len());
+        for slot in unsorted {
+            slots.insert(slots.partition_point(|(table, _)| kinds[*table] <= kinds[slot.0]), slot);
+        }
+
         let groups = slots.chunk_by(|a, b| kinds[a.0] == kinds[b.0]).flat_map(|alike| alike.chunks(WIDEST));
         for (layer, group) in groups.chain(slots.is_empty().then_some(&[][..])).enumerate() {
             let classes = group.first().map_or(0, |(_, terms)| terms.len());
@@ -174,9 +204,11 @@ fn passes(slots: Vec<Vec<Slot>>, tables: &[&Table], shape: Shape) -> Vec<Pass> {
 }
 
 impl Pass {
-    fn goes_on_as(&self, next: &Self, shape: Shape) -> bool {
-        let moved = (self.vectors * shape.vector) as u32;
-        let follows = |(a, b): (&Term, &Term)| a.mask == b.mask && (a.mask == 0 || a.source + moved == b.source);
+    /// Whether `next` does the same one vector further on.
+    fn goes_on_as(&self, next: &Self, shape: VectorShape) -> bool {
+        let moved = (self.vectors * shape.vector_words) as u32;
+        let follows =
+            |(a, b): (&MaskedVector, &MaskedVector)| a.mask == b.mask && (a.mask == 0 || a.source + moved == b.source);
         self.target + self.vectors == next.target
             && self.tables == next.tables
             && self.terms.iter().zip(&next.terms).all(follows)

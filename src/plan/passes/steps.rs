@@ -60,6 +60,7 @@ pub(super) fn length_rules(draft: &mut Draft<'_>) -> bool {
         changed = true;
         true
     };
+
     let keep = Expr::all(plan.keep.conjuncts().iter().filter(|condition| !take(condition, Some(0))).cloned());
     let require = Expr::all(plan.require.conjuncts().iter().filter(|condition| !take(condition, None)).cloned());
     plan.common_guards().iter().for_each(|guard| _ = take(guard, Some(1)));
@@ -70,7 +71,7 @@ pub(super) fn length_rules(draft: &mut Draft<'_>) -> bool {
     changed
 }
 
-/// Where the cell tells how many moves were made: they are its level, less that of the starts, over `gain`.
+/// How the cell tells the moves made: they are its level, less that of the starts, over `gain`.
 pub(super) struct StepLevels {
     factors: Vec<i64>,
     gain: i64,
@@ -78,12 +79,15 @@ pub(super) struct StepLevels {
 }
 
 impl StepLevels {
+    /// `None` unless every move raises some level by the same amount.
     pub fn of(plan: &Plan) -> Option<Self> {
         let offsets = plan.single_offsets()?;
         if !matches!(plan.order, Order::Rising(_)) || offsets.is_empty() {
             return None;
         }
-        // Every offset gains 1, and an axis that wraps, or along which the starts differ, has no part in it.
+
+        // The factors are solved for so that every offset gains 1. An axis that wraps, or along which the starts
+        // differ, has no part in it.
         let free = |axis: usize| plan.grid.axes[axis].wrapping || plan.starts.side(axis) > 1;
         let row = |offset: &Vec<i64>| {
             offset
@@ -94,6 +98,8 @@ impl StepLevels {
                 .collect()
         };
         let solution = solve(offsets.iter().map(row).collect(), plan.axes())?;
+
+        // They are then scaled to whole numbers.
         let gain = solution
             .iter()
             .fold(UBig::ONE, |gain, factor| &gain / (&gain).gcd(factor.denominator()) * factor.denominator());
@@ -133,6 +139,7 @@ fn solve(mut rows: Vec<Vec<RBig>>, unknowns: usize) -> Option<Vec<RBig>> {
         }
         pivots.push(column);
     }
+
     let mut solution = vec![RBig::ZERO; unknowns];
     pivots.iter().zip(&rows).for_each(|(column, row)| solution[*column] = &row[unknowns] / &row[*column]);
     rows[pivots.len()..].iter().all(|row| row[unknowns].is_zero()).then_some(solution)
@@ -142,23 +149,26 @@ pub(super) fn reads_steps(plan: &Plan) -> bool {
     plan.rules().chain(plan.updates()).chain(plan.goal.exprs()).any(|expr| expr.reads.contains(Reads::STEPS))
 }
 
+/// Writes `steps` in terms of the cell, and a `length` as a test of the end.
 pub(super) fn steps_by_cell(draft: &mut Draft<'_>) -> bool {
     let Length { least, most, span } = draft.length();
     if least == 0 && most == NO_BOUND && !reads_steps(&draft.plan) {
         return false;
     }
-    let Some(clock) = StepLevels::of(&draft.plan) else { return false };
-    let (level, plan) = (clock.expr(), &mut draft.plan);
-    let steps = Expr::arithmetic(Arithmetic::FloorDivide, level.clone(), Expr::integer(clock.gain), level.span);
-    let reached =
-        |comparison, moves: i64| level.clone().compare(comparison, Expr::integer(moves.saturating_mul(clock.gain)));
-    if most != NO_BOUND && clock.moves_to(&plan.ends).is_none_or(|moves| moves > most.into()) {
+    let Some(step_levels) = StepLevels::of(&draft.plan) else { return false };
+    let (level, plan) = (step_levels.expr(), &mut draft.plan);
+    let steps = Expr::arithmetic(Arithmetic::FloorDivide, level.clone(), Expr::integer(step_levels.gain), level.span);
+    let reached = |comparison, moves: i64| {
+        level.clone().compare(comparison, Expr::integer(moves.saturating_mul(step_levels.gain)))
+    };
+    if most != NO_BOUND && step_levels.moves_to(&plan.ends).is_none_or(|moves| moves > most.into()) {
         plan.end = Expr::all([reached(Comparison::LessOrEqual, most), plan.end.clone()]);
     }
     if least > 0 {
         plan.end = Expr::all([reached(Comparison::GreaterOrEqual, least), plan.end.clone()]);
     }
     plan.ends = Ranges::on(&plan.ends).cells_passing(&plan.end);
+
     // Beyond the length nothing may be evaluated, and the ranges that it gave must still hold.
     let plain = plan.registers.is_empty() && !reads_steps(plan) && plan.region.is_bounded() && !plan.can_fail();
     if most != NO_BOUND && !plain {
@@ -166,6 +176,7 @@ pub(super) fn steps_by_cell(draft: &mut Draft<'_>) -> bool {
             .iter_mut()
             .for_each(|rule| rule.early_guard = Expr::all([reached(Comparison::Less, most), rule.early_guard.clone()]));
     }
+
     plan.substitute(|leaf| (leaf.op == Op::Steps).then(|| steps.clone()));
     plan.length = Some(Length { least: 0, most: NO_BOUND, span });
     draft.note(STEPS_BY_CELL, "the cell tells how many moves were made, so the state does not count them".into());
@@ -173,7 +184,7 @@ pub(super) fn steps_by_cell(draft: &mut Draft<'_>) -> bool {
 }
 
 /// Leaves the plan a `length` only if that bounds its paths. Otherwise `steps` is a register like any other.
-pub(super) fn settle_clock(draft: &mut Draft<'_>) -> bool {
+pub(super) fn decide_length(draft: &mut Draft<'_>) -> bool {
     let length = draft.length();
     let plan = &mut draft.plan;
     let needed = length.least > 0 || reads_steps(plan);
@@ -182,11 +193,13 @@ pub(super) fn settle_clock(draft: &mut Draft<'_>) -> bool {
     if !idle || plan.is_hopeless() {
         return false;
     }
+
     if needed && plan.history.is_some() {
         let most = plan.longest.map_or(NO_BOUND, |longest| longest as i64);
         plan.length = Some(Length { most, ..length });
         return false;
     }
+
     plan.length = None;
     if matches!(plan.order, Order::Steps) {
         plan.order = Order::Cyclic;

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use crate::engine::common::job::Stop;
+use crate::engine::common::job::{Stop, is_addressable};
 use crate::engine::common::scan::each_line;
 use crate::expr::{Batch, Expr, FAULT, Region};
 use crate::host::parallel;
@@ -14,11 +14,12 @@ const CELLS_PER_PIECE: usize = 1 << 18;
 
 const FAILS: &str = "a rule may fail on some cell";
 
+/// A very deep expression needs the large stack of the calling thread.
 fn threads_for(expr: &Expr, budget: &Budget) -> usize {
     if expr.depth <= parallel::WORKER_DEPTH { budget.threads } else { 1 }
 }
 
-pub(super) struct Board<'a> {
+pub(super) struct PaddedGrid<'a> {
     pub plan: &'a Plan,
     pub automaton: &'a Automaton,
     /// How many places there are, margins included.
@@ -28,28 +29,32 @@ pub(super) struct Board<'a> {
     first: usize,
 }
 
-impl<'a> Board<'a> {
+impl<'a> PaddedGrid<'a> {
     pub fn new(plan: &'a Plan, automaton: &'a Automaton, budget: &Budget) -> Result<Self, Stop> {
         let (mut strides, mut size, mut first) = (vec![0; plan.axes()], 1_u128, 0_u128);
         for axis in (0..plan.axes()).rev() {
-            let margin = automaton
-                .moves
-                .iter()
-                .map(|table| u128::from(table.landing.offset[axis].unsigned_abs()))
-                .max()
-                .unwrap_or(0);
+            let lengths = automaton.moves.iter().map(|table| table.landing.offset[axis].unsigned_abs());
+            let margin = u128::from(lengths.max().unwrap_or(0));
             strides[axis] = size as usize;
             first += margin * size;
             size = size.saturating_mul(plan.region.side(axis) + margin);
-            if (size + first).saturating_mul(automaton.states().max(1) as u128) >= u128::from(u32::MAX >> 1) {
+            let nodes = (size + first).saturating_mul(automaton.states().max(1) as u128);
+            if nodes >= u128::from(u32::MAX >> 1) || !is_addressable(16.0 * nodes as f64) {
                 return Err(Stop::declined("there are too many cells and states for dense arrays"));
             }
         }
-        let board = Self { plan, automaton, places: (size + 2 * first) as usize, strides, first: first as usize };
+
+        // A rule may also fail on a move that leaves the region, which no table shows.
+        let grid = Self { plan, automaton, places: (size + 2 * first) as usize, strides, first: first as usize };
         for departure in automaton.moves.iter().filter_map(|table| table.landing.departure.as_ref()) {
-            let _checked = board.plane(departure, &plan.region, |value| (value != FAULT).then_some(0_u8), budget)?;
+            let _checked = grid.plane(departure, &plan.region, |value| (value != FAULT).then_some(0_u8), budget)?;
         }
-        Ok(board)
+        Ok(grid)
+    }
+
+    /// How many pairs of a place and a state there are.
+    pub fn nodes(&self) -> usize {
+        self.places * self.automaton.states()
     }
 
     pub fn place(&self, cell: &[i64]) -> usize {
@@ -78,7 +83,8 @@ impl<'a> Board<'a> {
         self.place(&ends.low)..=self.place(&ends.high)
     }
 
-    /// `store` of the expression on each cell of `region`, and the default elsewhere. `None` declines the plan.
+    /// An array with `store` of the expression on each cell of `region`, and the default elsewhere. If `store` gives
+    /// `None`, the plan is declined.
     pub fn plane<T: Copy + Default + Send>(
         &self,
         expr: &Expr,
@@ -88,6 +94,8 @@ impl<'a> Board<'a> {
     ) -> Result<(Vec<T>, Reservation), Stop> {
         let memory = budget.reserve((self.places * size_of::<T>()) as u64, "the arrays of cells")?;
         let mut plane = vec![T::default(); self.places];
+
+        // Each slab writes to its own part of the array.
         let mut pieces = Vec::new();
         let (mut rest, mut done) = (&mut plane[..], 0);
         for part in self.slabs(region) {
@@ -96,6 +104,7 @@ impl<'a> Board<'a> {
             pieces.push(Mutex::new((part, done, own)));
             (rest, done) = (later, next);
         }
+
         parallel::map(threads_for(expr, budget), pieces.len(), |piece| {
             let (part, base, own) = &mut *pieces[piece].lock().unwrap_or_else(PoisonError::into_inner);
             let mut sound = true;
@@ -114,7 +123,7 @@ impl<'a> Board<'a> {
         Ok((plane, memory))
     }
 
-    /// One bit a place, set where a test holds in the plan's region.
+    /// An array of one bit a place, which is set where a test holds in the plan's region.
     pub fn bits(&self, test: &Expr, budget: &Budget) -> Result<(Vec<u64>, Reservation), Stop> {
         let memory = budget.reserve(self.places as u64 / 4, "the arrays of cells")?;
         let slabs = self.slabs(&self.plan.region);
@@ -134,6 +143,7 @@ impl<'a> Board<'a> {
             })?;
             if (0..=1).contains(&seen) { Ok((first, words)) } else { Err(Stop::declined(FAILS)) }
         })?;
+
         let mut bits = vec![0; self.places / 64 + 2];
         for (first, words) in pieces {
             bits[first..].iter_mut().zip(words).for_each(|(all, own)| *all |= own);

@@ -5,16 +5,16 @@ use std::ops::Range;
 use pulp::Simd;
 use pulp::bytemuck::cast_slice;
 
-use super::classes::Classes;
-use super::strip::{Entrance, Job};
-use super::terms::{Pass, Rest, WIDEST};
+use super::classes::TileClasses;
+use super::terms::{Leftovers, Pass, WIDEST};
+use super::worker::{StateSweep, TableSource};
 use crate::engine::sweep::lanes::{Kernel, Lanes};
 
-/// Some times of a tile.
-pub(super) struct Times<'a, 'b> {
-    pub job: &'a Job<'a, 'b>,
-    pub classes: &'a [Classes],
-    pub entrances: &'a [Entrance],
+/// Runs some times of a tile.
+pub(super) struct StateKernel<'a, 'b> {
+    pub sweep: &'a StateSweep<'a, 'b>,
+    pub classes: &'a [TileClasses],
+    pub table_sources: &'a [TableSource],
     pub amounts: &'a mut [u32],
     /// The tile's first time.
     pub first: i64,
@@ -33,16 +33,17 @@ struct Cells {
     first: usize,
 }
 
-impl Kernel for Times<'_, '_> {
+impl Kernel for StateKernel<'_, '_> {
     #[inline(always)]
     fn run<S: Simd, const WIDE: bool>(mut self, lanes: Lanes<S, WIDE>) {
-        let (layout, terms) = (self.job.layout, self.job.terms);
-        let (halo, frame_words) = (layout.frame.halo * layout.cell, layout.frame_words());
+        let (layout, terms) = (self.sweep.layout, self.sweep.terms);
+        let (halo, frame_words) = (layout.wavefront.halo * layout.cell, layout.frame_words());
         for time in self.times.clone() {
             let (frame, crossed) =
-                (time as usize % (layout.frame.delay + 1), time as usize % layout.pipeline.length * halo);
+                (time as usize % (layout.wavefront.delay + 1), time as usize % layout.pipeline.length * halo);
             let first = S::U32_LANES + frame * frame_words + halo;
             self.amounts[first - halo..first].copy_from_slice(&self.above[crossed..crossed + halo]);
+
             let cells = Cells { column: (time - self.first) as usize, frame, first };
             for pass in &terms.passes {
                 match pass.tables.len() {
@@ -53,34 +54,36 @@ impl Kernel for Times<'_, '_> {
                     _ => self.pass::<S, WIDE, WIDEST>(lanes, pass, cells),
                 }
             }
-            for (rest, entrance) in terms.rests.iter().zip(self.entrances) {
-                if !rest.is_empty() && self.classes[entrance.classes].present {
-                    self.rest(lanes, rest, entrance, cells);
+            for (leftovers, table_source) in terms.leftovers.iter().zip(self.table_sources) {
+                if !leftovers.is_empty() && self.classes[table_source.classes].present {
+                    self.leftovers(lanes, leftovers, table_source, cells);
                 }
             }
+
             let end = first - halo + frame_words;
             self.below[crossed..crossed + halo].copy_from_slice(&self.amounts[end - halo..end]);
         }
     }
 }
 
-impl Times<'_, '_> {
-    /// One vector before the cell that the first row's move leaves.
+impl StateKernel<'_, '_> {
+    /// The word one vector before the cell that the first row's move leaves.
     #[inline(always)]
     fn source(&self, (rows, back): (usize, usize), frame: usize) -> usize {
-        let layout = self.job.layout;
-        let frame = if back > frame { frame + layout.frame.delay + 1 } else { frame } - back;
-        frame * layout.frame_words() + (layout.frame.halo - rows) * layout.cell
+        let layout = self.sweep.layout;
+        let frame = if back > frame { frame + layout.wavefront.delay + 1 } else { frame } - back;
+        frame * layout.frame_words() + (layout.wavefront.halo - rows) * layout.cell
     }
 
     #[inline(always)]
     fn clear<S: Simd, const WIDE: bool>(&mut self, lanes: Lanes<S, WIDE>, pass: &Pass, cells: Cells) {
-        for row in 0..self.job.layout.pipeline.height {
-            let target = cells.first + row * self.job.layout.cell + pass.target * S::U32_LANES;
+        for row in 0..self.sweep.layout.pipeline.height {
+            let target = cells.first + row * self.sweep.layout.cell + pass.target * S::U32_LANES;
             lanes.at_mut(self.amounts, target, pass.vectors).fill(lanes.zero());
         }
     }
 
+    /// Adds up one pass of `TERMS` terms on every cell of a time.
     #[inline(always)]
     fn pass<S: Simd, const WIDE: bool, const TERMS: usize>(
         &mut self,
@@ -88,15 +91,16 @@ impl Times<'_, '_> {
         pass: &Pass,
         cells: Cells,
     ) {
-        let (vector, cell, height) = (S::U32_LANES, self.job.layout.cell, self.job.layout.pipeline.height);
+        let (vector, cell, height) = (S::U32_LANES, self.sweep.layout.cell, self.sweep.layout.pipeline.height);
         let mut sources = [0; TERMS];
         for (source, &table) in sources.iter_mut().zip(&pass.tables) {
-            *source = self.source(self.entrances[table].lag.unwrap_or_default(), cells.frame) as u32;
+            *source = self.source(self.table_sources[table].lag.unwrap_or_default(), cells.frame) as u32;
         }
-        let Entrance { classes, factor, .. } = self.entrances[pass.tables[0]];
-        let (classes, masks): (_, &[S::u32s]) = (&self.classes[classes], cast_slice(&self.job.terms.masks));
+        let TableSource { classes, factor, .. } = self.table_sources[pass.tables[0]];
+        let (classes, masks): (_, &[S::u32s]) = (&self.classes[classes], cast_slice(&self.sweep.terms.masks));
         let (terms, amounts) = (pass.terms.as_chunks::<TERMS>().0, &mut *self.amounts);
         let (target, adds) = ((cells.first + pass.target * vector) as u32, pass.adds);
+
         // Places are 32-bit, which spares the bounds checks a test for overflow.
         macro_rules! each_vector {
             ($vectors:expr, |$sum:ident, $held:ident| $result:expr) => {
@@ -117,6 +121,8 @@ impl Times<'_, '_> {
                 }
             };
         }
+
+        // The common cases get loops of their own, without tests inside.
         match (factor, pass.vectors, adds) {
             (None, 1, false) => each_vector!(1, |sum, held| sum),
             (None, 1, true) => each_vector!(1, |sum, held| lanes.add(*held, sum)),
@@ -128,27 +134,28 @@ impl Times<'_, '_> {
         }
     }
 
+    /// Adds the terms of a table that no pass covers.
     #[inline(always)]
-    fn rest<S: Simd, const WIDE: bool>(
+    fn leftovers<S: Simd, const WIDE: bool>(
         &mut self,
         lanes: Lanes<S, WIDE>,
-        rest: &Rest,
-        entrance: &Entrance,
+        leftovers: &Leftovers,
+        table_source: &TableSource,
         cells: Cells,
     ) {
-        let (layout, masks) = (self.job.layout, &*self.job.terms.masks);
-        let (source, step) = match entrance.lag {
+        let (layout, masks) = (self.sweep.layout, &*self.sweep.terms.masks);
+        let (source, step) = match table_source.lag {
             Some(lag) => (self.source(lag, cells.frame), layout.cell),
-            None => ((layout.frame.delay + 1) * layout.frame_words(), 0),
+            None => ((layout.wavefront.delay + 1) * layout.frame_words(), 0),
         };
         for (row, &class) in
-            self.classes[entrance.classes].at_time(cells.column, layout.pipeline.height).iter().enumerate()
+            self.classes[table_source.classes].at_time(cells.column, layout.pipeline.height).iter().enumerate()
         {
-            for &(target, term) in rest.of(class) {
+            for &(target, term) in leftovers.of(class) {
                 let mask = lanes.at(masks, term.mask as usize * S::U32_LANES, 1)[0];
                 let mut moved = lanes.at(self.amounts, source + row * step + term.source as usize, 1)[0];
                 moved = lanes.simd.and_u32s(moved, mask);
-                if let Some(factor) = entrance.factor {
+                if let Some(factor) = table_source.factor {
                     moved = lanes.scale(moved, factor);
                 }
                 let target = cells.first + row * layout.cell + target as usize * S::U32_LANES;

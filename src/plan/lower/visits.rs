@@ -14,15 +14,17 @@ const MAX_BITS: i64 = 62;
 
 /// A set in a register, in either of its forms.
 #[derive(Clone, Copy)]
-pub(super) enum Members {
+pub(super) enum SetForm {
     /// Member `k`, from 1 to this many, is bit `k - 1`; 0 is no member.
     Bits(i64),
+    /// The register holds the number that the evaluator gives the set.
     Numbered,
 }
 
-impl Members {
+impl SetForm {
+    /// The best form for a set of so many possible members.
     pub fn of_at_most(count: u128, draft: &Draft<'_>) -> Self {
-        if count <= MAX_BITS as u128 && draft.applies(MASKS) { Self::Bits(count as i64) } else { Self::Numbered }
+        if count <= MAX_BITS as u128 && draft.allows(MASKS) { Self::Bits(count as i64) } else { Self::Numbered }
     }
 
     pub fn range(self) -> Interval {
@@ -76,25 +78,26 @@ pub(super) struct Carried {
 }
 
 /// Makes one register for each set of cells whose visits are counted.
-pub(super) struct Seen {
+pub(super) struct Visits {
     /// The coordinates of the start cell.
     pub origin: Vec<Expr>,
     /// Holds on a move that lands where the path has not been, if that takes no memory to tell.
-    pub lands_afresh: Option<Expr>,
+    pub lands_on_new_cell: Option<Expr>,
+    /// The tests that already have a register, which a second use shares.
     counted: Vec<(Expr, Carried)>,
 }
 
-impl Seen {
+impl Visits {
     pub fn new(plan: &Plan, origin: Vec<Expr>) -> Self {
         let next = Expr::coordinates_of(Op::Next, plan.axes());
-        let lands_afresh = match &plan.history {
+        let lands_on_new_cell = match &plan.history {
             Some(history) if history.tour => Some(Expr::any(
                 next.into_iter().zip(&origin).map(|(at, origin)| at.compare(Comparison::NotEqual, origin.clone())),
             )),
             Some(history) if history.no_revisits => Some(Expr::truth(true)),
             _ => (!matches!(plan.order, Order::Cyclic)).then(|| Expr::truth(true)),
         };
-        Self { origin, lands_afresh, counted: Vec::new() }
+        Self { origin, lands_on_new_cell, counted: Vec::new() }
     }
 
     /// How many different cells that pass `test` the path has stood on.
@@ -103,26 +106,27 @@ impl Seen {
         if let Some((_, carried)) = self.counted.iter().find(|(known, _)| *known == test) {
             return carried.clone();
         }
+
         let [here, next] = [Op::Here, Op::Next].map(|cell| Expr::coordinates_of(cell, draft.plan.axes()));
         let now = Expr::leaf(Op::Register(draft.plan.registers.len()));
-        let (first, after, range, members) = match self.lands_afresh.clone().filter(|_| draft.applies(COUNTERS)) {
-            Some(afresh) => {
+        let (first, after, range, form) = match self.lands_on_new_cell.clone().filter(|_| draft.allows(COUNTERS)) {
+            Some(is_new) => {
                 draft.note(COUNTERS, format!("no cell is stood on twice, so {name} is a counter and not a set"));
                 let most = match &test.op {
                     Op::Member(set) if set.boxes.is_empty() && test.is_of(Op::Here) => set.points().len() as i64,
                     _ => i64::MAX,
                 };
-                (test.clone(), now.clone().plus(Expr::all([afresh, test.on_cell(&next)])), Interval::new(0, most), None)
+                (test.clone(), now.clone().plus(Expr::all([is_new, test.on_cell(&next)])), Interval::new(0, most), None)
             }
             None if let Some(cells) = few_cells(draft, &test) => {
                 draft.note(MASKS, format!("{name} is kept as one bit a cell"));
-                let members = Members::Bits(cells.points().len() as i64);
+                let form = SetForm::Bits(cells.points().len() as i64);
                 let rank = |cell: &[Expr]| Expr::new(Op::Rank(cells.clone()), cell.to_vec(), Type::Integer, span);
                 (
-                    members.with(Expr::integer(0), rank(&here)),
-                    members.with(now.clone(), rank(&next)),
-                    members.range(),
-                    Some(members),
+                    form.with(Expr::integer(0), rank(&here)),
+                    form.with(now.clone(), rank(&next)),
+                    form.range(),
+                    Some(form),
                 )
             }
             None => {
@@ -132,15 +136,15 @@ impl Seen {
                 (
                     added(Expr::integer(0), &here),
                     added(now.clone(), &next),
-                    Members::Numbered.range(),
-                    Some(Members::Numbered),
+                    SetForm::Numbered.range(),
+                    Some(SetForm::Numbered),
                 )
             }
         };
+
         let register = draft.plan.add_register(name, first.clone(), range, span);
         draft.plan.set_update(register, &after);
-        let [first, now, after] =
-            [first, now, after].map(|set| members.map_or(set.clone(), |members| members.size(set)));
+        let [first, now, after] = [first, now, after].map(|set| form.map_or(set.clone(), |form| form.size(set)));
         self.counted.push((test, Carried { first: first.clone(), now: now.clone(), after: after.clone() }));
         Carried { first, now, after }
     }
@@ -153,9 +157,10 @@ fn few_cells(draft: &Draft<'_>, test: &Expr) -> Option<Arc<CellSet>> {
         .disjuncts()
         .iter()
         .all(|part| matches!(&part.op, Op::Member(set) if set.boxes.is_empty() && part.is_of(Op::Here)));
-    if !draft.applies(MASKS) || !(listed || Ranges::on(region).cells_passing(test).cells() <= 1 << 20) {
+    if !draft.allows(MASKS) || !(listed || Ranges::on(region).cells_passing(test).cells() <= 1 << 20) {
         return None;
     }
+
     let mut cells = CellSet::new(region.low.len(), 0);
     let found = Env::new(draft.budget).each_cell(test, region, test.span, &mut |_, cell| {
         if cells.points().len() <= MAX_BITS as usize {

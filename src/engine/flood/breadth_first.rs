@@ -1,16 +1,18 @@
-//! The plain maze: one state, moves that all cost the same, and cells that are open to all of them or to none.
+//! Breadth-first search of a plain maze: one state, moves that all cost the same, and cells that are open to all of
+//! them or to none.
 
-use super::board::Board;
-use crate::diagnostic::Fallible;
-use crate::engine::common::job::Stop;
-use crate::engine::{Collector, Tally, amount_of};
+use super::padded_grid::PaddedGrid;
+use crate::engine::common::costs::{flood as cost, work};
+use crate::engine::common::job::{Stop, is_addressable};
+use crate::engine::common::progress::ProgressMeter;
+use crate::engine::{Collector, Tally};
 use crate::expr::{Expr, Value};
 use crate::host::{Budget, Reservation};
-use crate::number::{Amount, Modulus};
-use crate::plan::{Automaton, Plan, Table, Walker};
+use crate::number::Modulus;
+use crate::plan::{Automaton, Plan, TransitionTable, Walker};
 
 /// Whether the plan, as far as can be told without its automaton, is such a maze.
-pub(super) fn suits(plan: &Plan) -> bool {
+pub(super) fn may_be_maze(plan: &Plan) -> bool {
     let costs = plan.moves.first().map_or(&[][..], |rule| &rule.costs);
     let constants: Option<Vec<_>> = costs.iter().map(Expr::as_integer).collect();
     let rising = constants
@@ -22,34 +24,32 @@ pub(super) fn suits(plan: &Plan) -> bool {
             || rising && (plan.modulus.is_some() || plan.goal.sums.is_empty()))
 }
 
-pub(super) fn takes(automaton: &Automaton, plan: &Plan) -> bool {
+/// Whether the automaton confirms it.
+pub(super) fn is_maze(automaton: &Automaton, plan: &Plan) -> bool {
     let Some(first) = automaton.moves.first() else { return false };
-    let alike = |table: &Table| {
+    let alike = |table: &TransitionTable| {
         table.class == first.class && table.landing.region == plan.region && table.landing.weight == Value::Int(1)
     };
     automaton.states() == 1
         && automaton.moves.iter().all(|table| alike(table) && table.classes == 2 && table.targets(1) == [0])
 }
 
-pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
-    let (plan, tables) = (board.plan, &board.automaton.moves);
+pub(super) fn run(grid: &PaddedGrid<'_>, budget: &Budget) -> Result<Tally, Stop> {
+    let (plan, tables) = (grid.plan, &grid.automaton.moves);
     let modulus = plan.modulus.unwrap_or(Modulus::new(1));
-    let (mut unseen, mut memory) = board.bits(&tables[0].class, budget)?;
-    let shifts: Vec<_> = tables.iter().map(|table| board.shift(&table.landing.offset) as u32).collect();
+    let (mut unseen, mut memory) = grid.bits(&tables[0].class, budget)?;
+    let shifts: Vec<_> = tables.iter().map(|table| grid.shift(&table.landing.offset) as u32).collect();
 
-    // The places of one distance, and the count on each.
+    // The front is the places at one distance from the starts, and each has a count.
     let (mut front, mut counts) = (Vec::new(), Vec::new());
     Walker::new(plan, budget).starts(|start| {
-        let weight = if plan.goal.sums.is_empty() {
-            Amount::of(0, None)
-        } else {
-            amount_of(start.weight, Some(modulus), plan.start_weight.span)?
-        };
-        let place = board.place(&start.state[..plan.axes()]);
+        let span = plan.start_weight.span;
+        let weight = if plan.goal.sums.is_empty() { 0 } else { start.weight.residue(modulus, span)? };
+        let place = grid.place(&start.state[..plan.axes()]);
         memory.make_room(&mut front, 1)?;
         memory.make_room(&mut counts, 1)?;
         front.push(place as u32);
-        counts.push(if let Amount::Residue(residue, _) = weight { residue } else { 0 });
+        counts.push(weight);
         Ok(())
     })?;
 
@@ -59,24 +59,25 @@ pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
     let nearest_decides = plan.goal.key.is_none()
         && plan.goal.objective.iter().all(|rest| rest.as_constant().is_some())
         && !plan.ranges_at_end().can_fail(&plan.require);
-    let (ends, mut state) = (board.end_places(), vec![0; plan.state_width()]);
-    let (mut spreader, mut unreported) = (Spreader::default(), 0);
+
+    let (ends, mut state) = (grid.end_places(), vec![0; plan.state_width()]);
+    let (mut spreader, mut meter) = (Spreader::default(), ProgressMeter::new(budget));
     budget.begin("spreading over the grid", plan.region.cells() as u64);
     while !front.is_empty() {
         for (&place, &count) in front.iter().zip(&counts).filter(|(place, _)| ends.contains(&(**place as usize))) {
-            board.state_at(place as usize, 0, &mut state);
+            meter.advance(0, work(cost::END_NODE))?;
+            grid.state_at(place as usize, 0, &mut state);
             collector.add(&state, &costs, &Value::Int(count as i64))?;
         }
         if nearest_decides && !collector.is_empty() {
             break;
         }
-        unreported += front.len() as u64;
-        spreader.make_room(front.len() * shifts.len(), &mut front, &mut counts, &mut memory)?;
+
+        let moves = front.len() as u64 * shifts.len() as u64;
+        meter.advance(front.len() as u64, work(cost::BREADTH_FIRST_MOVE) * moves)?;
+        spreader.make_room(moves, &mut front, &mut counts, &mut memory)?;
         spreader.spread(&mut front, &mut counts, &shifts, &mut unseen, modulus);
         costs.iter_mut().zip(&step_costs).for_each(|(cost, step)| *cost += step);
-        if unreported > 1 << 16 {
-            budget.advance(std::mem::take(&mut unreported), crate::host::UNMEASURED)?;
-        }
     }
     Ok(collector.finish())
 }
@@ -87,7 +88,7 @@ pub(super) fn run(board: &Board<'_>, budget: &Budget) -> Result<Tally, Stop> {
 /// on it. The grid itself is only bits, which stay in the cache.
 #[derive(Default)]
 struct Spreader {
-    /// Each move onto an unseen place, and the count that it brings.
+    /// Each move onto an unseen place, with the count that it brings.
     arrivals: Vec<(u32, u64)>,
     /// A hash table of the new front's places. An entry is the place's number in the order reached, so those of
     /// earlier fronts, which are below `first`, count as empty.
@@ -96,16 +97,21 @@ struct Spreader {
 }
 
 impl Spreader {
+    /// Makes room for so many moves, so that `spread` allocates nothing.
     fn make_room(
         &mut self,
-        moves: usize,
+        moves: u64,
         front: &mut Vec<u32>,
         counts: &mut Vec<u64>,
         memory: &mut Reservation,
-    ) -> Fallible<()> {
-        if self.arrivals.len() <= moves {
+    ) -> Result<(), Stop> {
+        if self.arrivals.len() as u64 <= moves {
             let room = 2 * moves + 1;
-            memory.grow((room - self.arrivals.len()) as u64 * 64)?;
+            memory.grow((room - self.arrivals.len() as u64) * 64)?;
+            if !is_addressable(64.0 * room as f64) {
+                return Err(Stop::declined("there are too many cells and states for dense arrays"));
+            }
+            let room = room as usize;
             self.arrivals.resize(room, (0, 0));
             self.numbers = vec![0; (4 * room).next_power_of_two()];
             front.reserve_exact(room - front.len());
@@ -114,6 +120,7 @@ impl Spreader {
         Ok(())
     }
 
+    /// Replaces the front with the unseen places that it leads to.
     fn spread(
         &mut self,
         front: &mut Vec<u32>,
@@ -131,6 +138,8 @@ impl Spreader {
                 arrived += (unseen[to as usize / 64] >> (to % 64) & 1) as usize;
             }
         }
+
+        // Arrivals on the same place are merged through the hash table.
         let (first, mask, mut found) = (self.first + 1, self.numbers.len() - 1, 0);
         front.resize(arrived + 1, 0);
         counts.clear();

@@ -9,23 +9,26 @@ use crate::expr::Region;
 use crate::plan::{Order, Plan};
 
 /// Longer moves and steeper skews are left to the general kernel.
-const MOST_DELAY: i64 = 1 << 16;
+const MAX_DELAY: i64 = 1 << 16;
 
-/// With one axis, the second coordinate is 0.
+/// A cell or an offset. With one axis, the second coordinate is 0.
 pub(super) type Point = [i64; 2];
 
+/// A way to number the cells by row and time, such that every move goes to a later time.
 #[derive(Clone, Debug)]
-pub(super) struct Frame {
+pub(super) struct Wavefront {
     /// The cell of row 0 and column 0, which may be outside the region.
     origin: Point,
-    /// The factors of a cell's row and column.
+    /// A cell's row and column are its coordinates times these factors.
     row: Point,
     column: Point,
     pub rows: i64,
     pub columns: i64,
+    /// Each row begins so many times after the one above.
     pub skew: i64,
-    /// The most rows and time that a move goes.
+    /// The most rows that a move goes, so a strip must see as many rows above it.
     pub halo: usize,
+    /// The most times that a move goes, so as many earlier times must be kept.
     pub delay: usize,
     pub axes: usize,
 }
@@ -41,19 +44,21 @@ pub(super) fn point(cell: &[i64]) -> Point {
     [cell[0], cell.get(1).copied().unwrap_or(0)]
 }
 
-/// Sums that are known to fit may still overflow on the way.
+/// The dot product. It wraps, because a sum that is known to fit may still overflow on the way.
 fn dot(a: Point, b: Point) -> i64 {
     a[0].wrapping_mul(b[0]).wrapping_add(a[1].wrapping_mul(b[1]))
 }
 
-impl Frame {
-    /// Every frame that suits these offsets.
+impl Wavefront {
+    /// Every wavefront that suits these offsets.
     pub fn all(plan: &Plan, offsets: &[&[i64]]) -> Vec<Self> {
         let Order::Rising(factors) = &plan.order else { return Vec::new() };
         let long = (0..plan.axes()).any(|axis| plan.region.side(axis) > 1 << 40);
         if plan.axes() > 2 || plan.length.is_some() || long {
             return Vec::new();
         }
+
+        // Rows run along an axis or across the rising order, and columns along an axis.
         let units = [[0, 1], [0, -1], [1, 0], [-1, 0]];
         let oblique =
             Some(point(factors)).filter(|row| row.iter().all(|factor| (1..16).contains(&factor.unsigned_abs())));
@@ -63,31 +68,37 @@ impl Frame {
 
     fn new(row: Point, column: Point, region: &Region, offsets: &[&[i64]]) -> Option<Self> {
         let axes = region.low.len();
-        let mut frame =
+        let mut wavefront =
             Self { origin: point(&region.low), row, column, rows: 0, columns: 0, skew: 0, halo: 0, delay: 1, axes };
-        if frame.determinant().abs() != 1 {
+        if wavefront.determinant().abs() != 1 {
             return None;
         }
+
+        // The skew is the least that makes every move take time.
         for offset in offsets {
             let (rows, columns) = (dot(row, point(offset)), dot(column, point(offset)));
-            if !(0..MOST_DELAY).contains(&rows) || columns.abs() > MOST_DELAY || (rows == 0 && columns <= 0) {
+            if !(0..MAX_DELAY).contains(&rows) || columns.abs() > MAX_DELAY || (rows == 0 && columns <= 0) {
                 return None;
             }
-            frame.skew = frame.skew.max(if rows > 0 { (rows - columns).div_euclid(rows) } else { 0 });
-            frame.halo = frame.halo.max(rows as usize);
+            wavefront.skew = wavefront.skew.max(if rows > 0 { (rows - columns).div_euclid(rows) } else { 0 });
+            wavefront.halo = wavefront.halo.max(rows as usize);
         }
-        frame.delay = offsets.iter().map(|offset| frame.lag(offset).1).fold(1, usize::max);
-        let (rows, columns) = frame.span(region);
-        (frame.rows, frame.columns) = (rows.end - rows.start, columns.end - columns.start);
-        frame.origin = frame.cell(rows.start, columns.start + frame.skew * rows.start);
-        (frame.delay < MOST_DELAY as usize && frame.skew < 64).then_some(frame)
+        wavefront.delay = offsets.iter().map(|offset| wavefront.lag(offset).1).fold(1, usize::max);
+
+        let (rows, columns) = wavefront.span(region);
+        (wavefront.rows, wavefront.columns) = (rows.end - rows.start, columns.end - columns.start);
+        wavefront.origin = wavefront.cell(rows.start, columns.start + wavefront.skew * rows.start);
+
+        // The kernels count rows and times in a `usize`.
+        let is_countable = || isize::try_from((wavefront.skew + 1) * wavefront.rows + wavefront.columns).is_ok();
+        (wavefront.delay < MAX_DELAY as usize && wavefront.skew < 64 && is_countable()).then_some(wavefront)
     }
 
     fn determinant(&self) -> i64 {
         self.row[0] * self.column[1] - self.row[1] * self.column[0]
     }
 
-    /// From a cell to the next in its row.
+    /// The offset from a cell to the next in its row.
     pub fn along(&self) -> Point {
         [-self.row[1], self.row[0]].map(|part| part * self.determinant())
     }
@@ -160,7 +171,7 @@ impl Frame {
         corners.iter().all(|corner| part.contains(&corner[..self.axes])).then_some(true)
     }
 
-    /// Times among which are those of all cells of `part`.
+    /// A range of times that includes those of all cells of `part`.
     pub fn times_around(&self, part: &Region) -> Range<i64> {
         let (rows, columns) = self.span(part);
         columns.start + self.skew * rows.start..columns.end + self.skew * (rows.end - 1)

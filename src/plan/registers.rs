@@ -1,0 +1,42 @@
+//! Adds registers to a plan, and changes how they are read and updated.
+
+use super::{Plan, Register};
+use crate::diagnostic::Span;
+use crate::expr::{Expr, Interval, Op, Reads};
+
+impl Plan {
+    /// Replaces registers, facts or `steps` wherever they are read.
+    pub(super) fn substitute(&mut self, mut replacement: impl FnMut(&Expr) -> Option<Expr>) {
+        self.rewrite(|expr| expr.replace(Reads::PATH, &mut replacement));
+    }
+
+    /// Adds a register that no move changes yet, and gives its number.
+    pub(super) fn add_register(&mut self, name: impl Into<String>, first: Expr, range: Interval, span: Span) -> usize {
+        let register = self.registers.len();
+        self.registers.push(Register { name: name.into(), first, range, span });
+        self.moves.iter_mut().for_each(|rule| rule.updates.push(Expr::leaf(Op::Register(register))));
+        register
+    }
+
+    /// Gives a register the same update on every move.
+    pub(super) fn set_update(&mut self, register: usize, update: &Expr) {
+        self.moves.iter_mut().for_each(|rule| rule.updates[register] = update.clone());
+    }
+
+    /// Drops the registers that are not `kept`, which nothing may read any more, and renumbers the rest.
+    pub(super) fn retain_registers(&mut self, kept: &[bool]) {
+        let renumbered: Vec<usize> =
+            kept.iter().scan(0, |next, kept| Some(std::mem::replace(next, *next + usize::from(*kept)))).collect();
+        keep_only(&mut self.registers, kept);
+        self.moves.iter_mut().for_each(|rule| keep_only(&mut rule.updates, kept));
+        self.substitute(|leaf| match leaf.op {
+            Op::Register(old) => Some(Expr::new(Op::Register(renumbered[old]), Vec::new(), leaf.ty.clone(), leaf.span)),
+            _ => None,
+        });
+    }
+}
+
+fn keep_only<T>(items: &mut Vec<T>, kept: &[bool]) {
+    let mut kept = kept.iter();
+    items.retain(|_| kept.next() == Some(&true));
+}
