@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use ways::{Options, Spec};
 
-use crate::support::repository;
+use crate::support::{HANG, repository};
 
 type Cell = (usize, usize);
 
@@ -41,14 +41,17 @@ fn listed(cells: &[Cell]) -> String {
 }
 
 fn agrees(problem: &str, case: fn(&mut Pcg64) -> (String, Vec<usize>)) {
+    let cases: Vec<_> = (0..150).map(|seed| case(&mut Pcg64::seed_from_u64(seed))).collect();
+    let with_paths = cases.iter().filter(|(_, counts)| counts.iter().any(|count| *count > 0)).count();
+    assert!(with_paths >= 30, "only {with_paths} inputs have a path");
+
     for name in [format!("{problem}.ways"), format!("{problem}.toml")] {
         let spec = Spec::parse(&name, &fs::read_to_string(repository("specs/judge").join(&name)).unwrap()).unwrap();
-        for seed in 0..150 {
-            let (input, counts) = case(&mut Pcg64::seed_from_u64(seed));
+        for (input, counts) in &cases {
             let expected = [counts.iter().map(usize::to_string).collect::<Vec<_>>()];
             for (engine, threads) in [("graph", 1), ("graph", 3), ("sweep", 1), ("sweep", 3)] {
                 let context = format!("{name} on {engine}, {threads} threads, input:\n{input}");
-                match spec.run(&input, &Options::new().engine(engine).threads(threads)) {
+                match spec.run(input, &Options::new().engine(engine).threads(threads).timeout(HANG)) {
                     Ok(answer) => assert_eq!(answer.lines(), expected, "{context}"),
                     Err(error) => panic!("{context}\n{error}"),
                 }

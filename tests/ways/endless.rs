@@ -1,13 +1,13 @@
-//! Loops and open axes, where no enumeration can end: each answer is worked out by hand.
-
-use std::time::Duration;
+//! Loops and open axes, where no enumeration can end: each answer is worked out by reasoning.
 
 use ways::{Options, Spec};
+
+use crate::support::HANG;
 
 /// The answer, or the code of the error, for statements between semicolons.
 fn outcome(statements: &str) -> String {
     let spec = Spec::parse("a.ways", &statements.replace("; ", "\n")).unwrap();
-    match spec.run("", &Options::new().timeout(Duration::from_secs(60)).max_memory(256 << 20)) {
+    match spec.run("", &Options::new().timeout(HANG).max_memory(256 << 20)) {
         Ok(answer) => answer.to_string().trim().into(),
         Err(error) => error.reports()[0].code().into(),
     }

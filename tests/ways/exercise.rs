@@ -21,33 +21,38 @@ pub const READERS: [(&str, &str); 12] = [
     ("repeat\nread a: map", "..\n.#\n\n[\"...\"]\n"),
 ];
 
-/// Loads a spec and, if it has no mistake, runs its first example. Gives whether it loaded.
-pub fn spec(name: &str, text: &str) -> bool {
-    let spec = Spec::parse(name, text).map_err(|error| show(Err(error)));
-    if let Ok(spec) = &spec {
-        show(match spec.examples().first() {
-            Some(example) => spec.run_example(example, &options()),
-            None => spec.run("", &options()),
-        });
-    }
-    spec.is_ok()
+/// How a text fared.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Answered,
+    Mistake,
+    /// A damaged number can ask for any amount of work, so a run may be cut short. That shows nothing either way.
+    Limit,
 }
 
-/// Gives the text to one of the [`READERS`], and says whether it was answered.
-pub fn input(reader: usize, text: &str) -> bool {
+/// Loads a spec and, if it has no mistake, runs its first example.
+pub fn spec(name: &str, text: &str) -> Verdict {
+    judge(Spec::parse(name, text).and_then(|spec| match spec.examples().first() {
+        Some(example) => spec.run_example(example, &options()),
+        None => spec.run("", &options()),
+    }))
+}
+
+/// Gives the text to one of the [`READERS`]. Their second round does without bounds.
+pub fn input(reader: usize, text: &str) -> Verdict {
     static SPECS: LazyLock<[Spec; READERS.len()]> = LazyLock::new(|| {
         READERS.map(|(reads, _)| Spec::parse("spec.ways", &format!("{reads}\nmoves right, down")).unwrap())
     });
     let options = if reader / READERS.len() % 2 == 1 { options().no_bounds() } else { options() };
-    show(SPECS[reader % READERS.len()].run(text, &options))
+    judge(SPECS[reader % READERS.len()].run(text, &options))
 }
 
 fn options() -> Options {
-    Options::new().threads(1).timeout(Duration::from_millis(50)).max_memory(64 << 20)
+    Options::new().threads(1).timeout(Duration::from_millis(250)).max_memory(8 << 20)
 }
 
 /// Renders every report, because a wrong span shows only then.
-fn show(outcome: Result<Answer, Error>) -> bool {
+fn judge(outcome: Result<Answer, Error>) -> Verdict {
     let reports = outcome.as_ref().map_or_else(Error::reports, Answer::warnings);
     assert!(outcome.is_ok() || !reports.is_empty());
     for report in reports.iter().take(10) {
@@ -57,5 +62,10 @@ fn show(outcome: Result<Answer, Error>) -> bool {
             "{text:?}"
         );
     }
-    outcome.is_ok()
+
+    match outcome {
+        Ok(_) => Verdict::Answered,
+        Err(error) if error.is_limit() => Verdict::Limit,
+        Err(_) => Verdict::Mistake,
+    }
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::support::{Folder, Run, files_below};
+use crate::support::{Folder, HANG, Run, files_below};
 
 const WAYS: &str = env!("CARGO_BIN_EXE_ways");
 
@@ -80,6 +80,11 @@ fn an_impossible_assume_is_reported() {
     assert!(run.status == Some(1) && run.stderr.contains("ways::no_input_found"), "{run:?}");
 }
 
+/// A limit for a program that ends, which even a loaded machine does not reach.
+fn ample_time() -> String {
+    format!("--time-limit={}s", HANG.as_secs())
+}
+
 /// Runs `stress` on `spec` with `ways run` of `solution` as the program.
 fn stress(spec: &str, solution: &str, options: &[&str]) -> Run {
     let folder = Folder::new().with("spec.ways", spec).with("solution.ways", solution);
@@ -120,6 +125,7 @@ fn stress_tells_a_wrong_solution_from_a_right_one() {
             "stress",
             "@boj-1890",
             "--json",
+            &ample_time(),
             "--seed",
             seed,
             "--runs",
@@ -145,7 +151,8 @@ fn stress_tells_a_wrong_solution_from_a_right_one() {
 fn stress_shrinks_lists_and_cases() {
     let spec =
         "read T in 1..9\nrepeat T\nread N in 1..9, K in 0..9\ngrid N by N\nread walls: K cells\nmoves right, down\n";
-    let run = stress(&format!("{spec}block walls\n"), &format!("{spec}block [c for c in walls if c[1] < 3]\n"), &[]);
+    let solution = format!("{spec}block [c for c in walls if c[1] < 3]\n");
+    let run = stress(&format!("{spec}block walls\n"), &solution, &[&ample_time()]);
     assert!(run.stdout.starts_with("1\n3 1\n3 ") && run.stdout.lines().count() == 3, "{run:?}");
     assert!(run.status == Some(1) && run.stderr.contains("ways::difference"));
 }
@@ -153,7 +160,7 @@ fn stress_shrinks_lists_and_cases() {
 #[test]
 fn a_crash_and_a_hang_are_failures() {
     let spec = "read N in 1..9\ngrid N by N\nmoves right, down\n";
-    let crash = json(&stress(spec, &spec.replace("1..9", "1..3"), &["--json"]));
+    let crash = json(&stress(spec, &spec.replace("1..9", "1..3"), &["--json", &ample_time()]));
     assert_eq!((&crash["failure"]["kind"], &crash["failure"]["input"]), (&"crash".into(), &"4\n".into()));
     let endless = "read N\nrepeat 1e18\ngrid 1 by 1\nmoves right\nassume sum([k % 3 for k in case..case + 1e6]) > 0\n";
     let hang = json(&stress(spec, endless, &["--json", "--time-limit", "100ms"]));

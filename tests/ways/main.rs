@@ -2,16 +2,17 @@
 
 mod baekjoon;
 mod commands;
+mod coverage;
 mod endless;
 mod enumeration;
 mod examples;
 mod exercise;
 mod explain;
 mod generate;
+mod huge_grids;
 mod input;
 mod layout;
 mod library;
-mod mazes_and_halves;
 mod mistakes;
 mod mutation;
 mod oversize;
@@ -19,9 +20,6 @@ mod paths;
 mod random;
 mod recovery;
 mod self_avoiding;
-mod shortcuts;
 mod show;
-// Each file uses a part of the helpers.
-#[allow(dead_code)]
 mod support;
 mod variants;

@@ -86,15 +86,21 @@ fn lines_shown(report: &str) -> BTreeSet<String> {
 fn check_cases(file: &str) {
     let folder = repository("tests/mistakes");
     let cases: Cases = toml::from_str(&fs::read_to_string(folder.join(file)).unwrap()).unwrap();
+    assert!(!cases.case.is_empty(), "{file} holds no case");
+
     let mut settings = insta::Settings::clone_current();
     settings.set_snapshot_path(folder.join("reports"));
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
     let _bound = settings.bind_to_scope();
+
     for case in cases.case {
         let run = case.run();
         case.check(&run);
-        if !run.stderr.is_empty() {
+        if run.stderr.is_empty() {
+            let snapshot = folder.join("reports").join(format!("{}.snap", case.name));
+            assert!(!snapshot.exists(), "{} has a snapshot, but gives no report", case.name);
+        } else {
             insta::assert_snapshot!(case.name, run.stderr);
         }
     }

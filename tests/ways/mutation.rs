@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::exercise::{self, READERS};
+use crate::exercise::{self, READERS, Verdict};
 use crate::support::{Folder, Run, files_below};
 
 const PIECES: [&str; 32] = [
@@ -64,10 +64,12 @@ fn mutated(text: &str, rng: &mut Pcg64Mcg) -> String {
 }
 
 /// Asserts that the damage is neither always fatal nor always harmless.
-fn survives(rounds: usize, mut accepts: impl FnMut(&mut Pcg64Mcg) -> bool) {
+fn survives(rounds: usize, mut damage: impl FnMut(&mut Pcg64Mcg) -> Verdict) {
     let mut rng = Pcg64Mcg::seed_from_u64(1);
-    let accepted = (0..rounds).filter(|_| accepts(&mut rng)).count();
-    assert!((rounds / 50..rounds * 9 / 10).contains(&accepted), "{accepted} of {rounds}");
+    let verdicts: Vec<Verdict> = (0..rounds).map(|_| damage(&mut rng)).collect();
+    let count = |wanted| verdicts.iter().filter(|verdict| **verdict == wanted).count();
+    let (answered, mistaken) = (count(Verdict::Answered), count(Verdict::Mistake));
+    assert!(answered >= rounds / 20 && mistaken >= rounds / 4, "of {rounds}: {answered} answers, {mistaken} mistakes");
 }
 
 #[test]
@@ -102,6 +104,6 @@ fn damaged_encodings() {
             folder = folder.with(name, bytes);
         }
         let run = Run::from(folder.command(&["check", "spec.ways", "--input"]).args(names).output().unwrap());
-        assert_eq!(run.status, Some(1), "{}", run.stderr);
+        assert!(run.status == Some(1) && run.stderr.contains("ways::encoding"), "{run:?}");
     }
 }

@@ -2,28 +2,30 @@
 
 use std::fmt::Write;
 
-use crate::support::{Folder, Run};
+use crate::support::{Folder, HANG, Run};
 
 const SMALL: &str = "grid 3 by 3\nmoves right, down\n";
 const PLANE: &str = "grid x in .., y in ..\nstart (0, 0)\nend (3, 3)\nmoves orthogonal\n";
 const WALLS: &str = "read N, K\ngrid N by N\nread walls: K cells\nmoves right, down\nblock walls\n";
 const BOARD: &str = "read N\ngrid N by N\nread board: map of \".#\"\nmoves right, down\nblock where board == '#'\n";
 
-const MISTAKE: &[i32] = &[1];
-const LIMIT: &[i32] = &[3];
-const MISTAKE_OR_LIMIT: &[i32] = &[1, 3];
+/// Exit statuses.
+const MISTAKE: i32 = 1;
+const LIMIT: i32 = 3;
 
-/// Limits that no case reaches unless it runs away, and limits for the cases that do.
-const AMPLE: [&str; 4] = ["--max-memory", "512M", "--timeout", "60s"];
-const TIGHT: [&str; 4] = ["--max-memory", "16M", "--timeout", "1s"];
+/// Memory that no case fills unless it runs away, and memory for the cases that do.
+const AMPLE: &str = "512M";
+const TIGHT: &str = "16M";
 
 #[track_caller]
-fn run(name: &str, spec: impl AsRef<[u8]>, input: impl AsRef<[u8]>, limits: [&str; 4]) -> Run {
+fn run(name: &str, spec: impl AsRef<[u8]>, input: impl AsRef<[u8]>, memory: &str) -> Run {
     let files = [name, "input.txt"];
     let files = &files[..if input.as_ref().is_empty() { 1 } else { 2 }];
+    let limits = ["--max-memory", memory, "--timeout", &HANG.as_secs().to_string()];
     let run = Folder::new().with(name, spec).with("input.txt", input).ways(&[&["run"], files, &limits].concat());
+
     assert!(run.stderr.len() < 8 << 10, "{} bytes on stderr", run.stderr.len());
-    assert!(!run.stderr.contains("panicked"), "{}", run.stderr);
+    assert!(!run.stderr.contains("panicked") && !run.stderr.contains("ways::timeout"), "{}", run.stderr);
     assert!(!run.stderr.contains(|c: char| c.is_control() && c != '\n' && c != '\t'), "{:?}", run.stderr);
     run
 }
@@ -34,19 +36,9 @@ fn answers(spec: impl AsRef<[u8]>, input: impl AsRef<[u8]>, answer: &str) {
 }
 
 #[track_caller]
-fn assert_refused(run: &Run, statuses: &[i32]) {
-    assert!(statuses.contains(&run.status.unwrap()) && run.stderr.contains("ways::"), "{run:?}");
-}
-
-#[track_caller]
-fn refuses(spec: impl AsRef<[u8]>, input: &str, statuses: &[i32]) {
-    assert_refused(&run("spec.ways", spec, input, if statuses == MISTAKE { AMPLE } else { TIGHT }), statuses);
-}
-
-#[track_caller]
-fn answers_or_refuses(spec: &str, answer: &str, statuses: &[i32]) {
-    let run = run("spec.ways", spec, "", TIGHT);
-    if run.status == Some(0) { assert_eq!(run.answer(), answer) } else { assert_refused(&run, statuses) }
+fn refuses(spec: impl AsRef<[u8]>, input: &str, status: i32) {
+    let run = run("spec.ways", spec, input, if status == MISTAKE { AMPLE } else { TIGHT });
+    assert!(run.status == Some(status) && run.stderr.contains("ways::"), "{run:?}");
 }
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -100,20 +92,21 @@ fn large_numbers_below_the_limits() {
 
 #[test]
 fn text_past_a_limit() {
-    answers_or_refuses(&format!("{SMALL}length {}4{}\n", "(".repeat(100_000), ")".repeat(100_000)), "6", LIMIT);
-    answers_or_refuses(&format!("{SMALL}keep {}true\n", "not ".repeat(100_000)), "6", LIMIT);
+    refuses(format!("{SMALL}length {}4{}\n", "(".repeat(100_000), ")".repeat(100_000)), "", LIMIT);
+    refuses(format!("{SMALL}keep {}true\n", "not ".repeat(100_000)), "", LIMIT);
     let chain = lines(100_000, |i| format!("let a{} = a{i} + 1", i + 1));
-    answers_or_refuses(&format!("{SMALL}keep a100000 > 0\n{chain}let a0 = row\n"), "6", LIMIT);
+    refuses(format!("{SMALL}keep a100000 > 0\n{chain}let a0 = row\n"), "", LIMIT);
     let doubling = lines(60, |i| format!("let a{} = (a{i} * a{i} + col) % 1009", i + 1));
-    answers_or_refuses(&format!("{SMALL}let a0 = row\n{doubling}keep a60 != 1009\n"), "6", LIMIT);
+    refuses(format!("{SMALL}let a0 = row\n{doubling}keep a60 != 1009\n"), "", LIMIT);
     let nested = format!("grid = {}3{}\n", "[".repeat(100_000), "]".repeat(100_000));
-    assert_refused(&run("spec.toml", nested, "", TIGHT), MISTAKE_OR_LIMIT);
+    let run = run("spec.toml", nested, "", TIGHT);
+    assert!(matches!(run.status, Some(MISTAKE | LIMIT)) && run.stderr.contains("ways::"), "{run:?}");
 }
 
 #[test]
 fn lists_and_numbers_past_a_limit() {
-    answers_or_refuses(&format!("{SMALL}print sum([k % 2 for k in 1..1e18])\n"), "500000000000000000", LIMIT);
-    answers_or_refuses("grid x in 0..10\nmoves k for k in 1..1e18\n", "512", LIMIT);
+    refuses(format!("{SMALL}print sum([k % 2 for k in 1..1e18])\n"), "", LIMIT);
+    answers("grid x in 0..10\nmoves k for k in 1..1e18\n", "", "512");
     for result in ["count by turns over 0..1e18", "decimal(count / 7, 1e18)", "count + 10^10^10"] {
         refuses(format!("{SMALL}print {result}\n"), "", LIMIT);
     }
@@ -123,8 +116,8 @@ fn lists_and_numbers_past_a_limit() {
 fn work_past_a_limit() {
     refuses("grid 1e9 by 1e9\nmoves right, down\nblock where gcd(row, col) == 7\nmod 10^9 + 7\n", "", LIMIT);
     refuses("grid 30 by 30\nmoves king\nno revisits\n", "", LIMIT);
-    answers_or_refuses(&format!("{PLANE}block (2, 3), (4, 3), (3, 2), (3, 4)\nminimize steps\n"), "none", LIMIT);
-    answers_or_refuses("grid 40 by 40\nmoves orthogonal\nmust visit where row == col\nminimize steps\n", "78", LIMIT);
+    refuses(format!("{PLANE}block (2, 3), (4, 3), (3, 2), (3, 4)\nminimize steps\n"), "", LIMIT);
+    refuses("grid 40 by 40\nmoves orthogonal\nmust visit where row == col\nminimize steps\n", "", LIMIT);
 }
 
 #[test]
@@ -152,8 +145,8 @@ fn bytes_that_are_no_text() {
 
 #[test]
 fn walks_without_a_border() {
-    answers_or_refuses(&format!("grid x in {}..{}\nmoves 1, 2\n", i64::MAX - 7, i64::MAX), "21", MISTAKE_OR_LIMIT);
-    answers_or_refuses("grid x in 0..\nslide right\nend 10\n", "512", MISTAKE_OR_LIMIT);
-    refuses(format!("{SMALL}moves up\ntrack t = 0 then t + row\nrequire isqrt(t) % 7 == 3\n"), "", MISTAKE_OR_LIMIT);
-    refuses(PLANE, "", MISTAKE_OR_LIMIT);
+    answers(format!("grid x in {}..{}\nmoves 1, 2\n", i64::MAX - 7, i64::MAX), "", "21");
+    answers("grid x in 0..\nslide right\nend 10\n", "", "512");
+    refuses(format!("{SMALL}moves up\ntrack t = 0 then t + row\nrequire isqrt(t) % 7 == 3\n"), "", LIMIT);
+    refuses(PLANE, "", MISTAKE);
 }

@@ -4,25 +4,34 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
 use tempfile::TempDir;
+
+/// The timeout of every run. It only guards against a hang: no load comes near it, and a run that reaches it fails.
+pub const HANG: Duration = Duration::from_secs(300);
 
 /// A path inside the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// Every file below a folder of the repository that has one of these extensions, in order.
-pub fn files_below(folder: impl AsRef<Path>, extensions: &[&str]) -> Vec<PathBuf> {
-    let mut files = Vec::new();
-    for entry in fs::read_dir(repository("").join(folder)).unwrap() {
-        let path = entry.unwrap().path();
-        if path.is_dir() {
-            files.extend(files_below(&path, extensions));
-        } else if path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted)) {
-            files.push(path);
+/// Every file below a folder of the repository that has one of these extensions, in order. There must be one.
+pub fn files_below(folder: impl AsRef<str>, extensions: &[&str]) -> Vec<PathBuf> {
+    let folder = folder.as_ref();
+    let (mut folders, mut files) = (vec![repository(folder)], Vec::new());
+    while let Some(folder) = folders.pop() {
+        for entry in fs::read_dir(folder).unwrap() {
+            let path = entry.unwrap().path();
+            if path.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted)) {
+                files.push(path);
+            }
         }
     }
+
+    assert!(!files.is_empty(), "{folder} holds no file that ends in one of {extensions:?}");
     files.sort();
     files
 }

@@ -9,6 +9,8 @@ use toml::{Table, Value};
 pub struct Draft {
     /// Each as the DSL has it; only a layer spans lines.
     pub statements: Vec<String>,
+    /// What its own `read` statements take.
+    pub input: String,
 }
 
 /// A spec as a user would hand it over.
@@ -28,7 +30,12 @@ impl Draft {
                 _ => statements.push(line.to_owned()),
             }
         }
-        Self { statements }
+        Self { statements, input: String::new() }
+    }
+
+    /// The same input under other statements.
+    pub fn with(&self, statements: Vec<String>) -> Self {
+        Self { statements, input: self.input.clone() }
     }
 
     pub fn text(&self) -> String {
@@ -36,7 +43,7 @@ impl Draft {
     }
 
     pub fn dsl(&self) -> Written {
-        Written { name: "random.ways", text: self.text(), input: String::new() }
+        Written { name: "random.ways", text: self.text(), input: self.input.clone() }
     }
 
     /// The tail of the first statement that starts with this word.
@@ -45,7 +52,24 @@ impl Draft {
     }
 
     pub fn without(&self, word: &str) -> Self {
-        Self { statements: self.statements.iter().filter(|line| first_word(line).0 != word).cloned().collect() }
+        self.with(self.statements.iter().filter(|line| first_word(line).0 != word).cloned().collect())
+    }
+
+    /// With one `print` in place of its own.
+    pub fn printing(&self, results: &str) -> Self {
+        let mut draft = self.without("print");
+        draft.statements.push(format!("print {results}"));
+        draft
+    }
+
+    /// Without its `mod`. `None` unless it has one, and the first thing that it prints is its only count.
+    pub fn exact(&self) -> Option<Written> {
+        let counts_once = match self.statements.iter().filter(|line| first_word(line).0 == "print").count() {
+            0 => self.tail("minimize").or(self.tail("maximize")).is_none(),
+            1 => matches!(self.tail("print"), Some("count" | "count, exists")),
+            _ => false,
+        };
+        (counts_once && self.tail("mod").is_some()).then(|| self.without("mod").dsl())
     }
 
     /// The statements in another order; only `print`s keep theirs.
@@ -59,11 +83,15 @@ impl Draft {
             .filter(|line| is_print(line))
             .zip(prints)
             .for_each(|(place, print)| place.clone_from(print));
-        Self { statements }
+        self.with(statements)
     }
 
-    /// With its layers and lists of cells read from the input.
+    /// With its layers and lists of cells read from the input, unless it reads already.
     pub fn reading(&self) -> Written {
+        if self.tail("read").is_some() {
+            return self.dsl();
+        }
+
         let mut input = String::new();
         let read = |statement: &String| match first_word(statement) {
             (kind @ ("layer" | "map"), tail) => {
@@ -77,7 +105,7 @@ impl Draft {
             }
             _ => statement.clone(),
         };
-        let reading = Self { statements: self.statements.iter().map(read).collect() };
+        let reading = self.with(self.statements.iter().map(read).collect());
         Written { input, ..reading.dsl() }
     }
 
@@ -116,7 +144,7 @@ impl Draft {
                 _ => drop(table.insert(if word == "mod" { "modulus" } else { word }.into(), plain(tail))),
             }
         }
-        Some(Written { name: "random.toml", text: table.to_string(), input: String::new() })
+        Some(Written { name: "random.toml", text: table.to_string(), input: self.input.clone() })
     }
 }
 

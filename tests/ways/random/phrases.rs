@@ -35,6 +35,12 @@ const PHRASES: &[(&str, &str)] = &[
     ("factor", "2|{-3..5}|{term}|{toll}|b|b[next]|a + 1|1 / 2|(a + 1) / {2|3}|-2 / 3|{wide}|v|v[next]"),
     ("wide", "4294967297|9223372036854775807|-4611686018427387905|1000000007"),
     ("clauses", "||||||| if {allowed}| if {allowed}| weight {factor}| if {allowed} weight {factor}"),
+    (
+        "jump",
+        "moves {offset} * a if a > 0|moves {offset} * k for k in 1..{2|3|a|a + 1}{clauses}\
+    |moves {offset} * k + {offset} * j for k in 1..2, j in 0..{1|k}{clauses}|slide {offset}{clauses}\
+    |moves {offset} * k for k in [1, 3] weight k|moves {offset} * (phase + 1)",
+    ),
     // Of a path. A `rising` fact never falls, and a `finite` one has few values however long the path.
     (
         "rising",
@@ -90,6 +96,17 @@ const PHRASES: &[(&str, &str)] = &[
         "ranked",
         "best|best|best, count|best, count|best, count, total({fact})|best, count by {key}|best by {key}\
          |exists, best, count by {rising} over 0..3",
+    ),
+    // Questions and places that keep the states few on a grid too large to enumerate.
+    (
+        "cheap_question",
+        "|||print count, exists|print count by {finite}|print count, total({steps|turns|path_sum(b)|path_sum(v)})\
+    |{minimize|maximize} {path_sum(b)|path_sum(v)|move_sum({change})|turns|gain}\nprint best, count",
+    ),
+    (
+        "cheap_place",
+        "block walls|block where m == '#'|block where m == '#'|keep m != '#'|block {edge}|block {box}\
+    |must visit spots|may visit spots in order|stop {cells}|keep {barrier}",
     ),
     // Errors while walking.
     ("undefined", "6 // (a - {0..3})|7 % b|[1, 2, 3][a + 1]|5 // ({rising} - {1..5})"),

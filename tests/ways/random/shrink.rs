@@ -1,16 +1,20 @@
 //! Makes a failing spec as small as it can be while it fails in the same way.
 
+use std::mem::discriminant;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
-use super::compare::{Failure, Outcome, Trial};
 use super::draft::{Draft, split_outside_brackets};
+use super::trial::{Failure, Trial};
 use crate::enumeration::HORIZON;
 
+/// These clocks decide only how small a failure gets, never whether a test fails.
 const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE_FOR_A_RUN: Duration = Duration::from_secs(2);
 
 pub fn shrink(mut trial: Trial, mut failure: Failure) -> Failure {
     let started = Instant::now();
+    trial.timeout = PATIENCE_FOR_A_RUN;
     loop {
         let mut candidates = smaller(&trial.draft).into_iter().take_while(|_| started.elapsed() < PATIENCE);
         let Some((smaller, again)) = candidates.find_map(|draft| fails_alike(trial.with(draft), &failure)) else {
@@ -22,25 +26,27 @@ pub fn shrink(mut trial: Trial, mut failure: Failure) -> Failure {
 
 fn fails_alike(trial: Trial, failure: &Failure) -> Option<(Trial, Failure)> {
     // The product goes first: it rejects the candidates that are no specs.
-    let attempt = trial.attempt(failure.way)?;
-    if attempt.outcome != failure.outcome
-        && !matches!((&attempt.outcome, &failure.outcome), (Outcome::Answer(_), Outcome::Answer(_)))
-    {
+    let outcome = trial.attempt(failure.setup)?;
+    if discriminant(&outcome) != discriminant(&failure.outcome) || outcome.code() != failure.outcome.code() {
         return None;
     }
-    let expected = catch_unwind(AssertUnwindSafe(|| trial.expected())).ok()??;
+    let truth = catch_unwind(AssertUnwindSafe(|| trial.truth())).ok()??;
+
+    // A smaller spec may have lost the rule that made its horizon true.
     if trial.draft.text().contains(HORIZON) {
         let farther = |line: &String| match line.strip_prefix(HORIZON) {
             Some(moves) => format!("{HORIZON} {}", moves.trim().parse::<u32>().unwrap() + 2),
             None => line.clone(),
         };
-        let draft = Draft { statements: trial.draft.statements.iter().map(farther).collect() };
-        trial.with(draft).expected().filter(|beyond| beyond.answer == expected.answer)?;
+        let draft = trial.draft.with(trial.draft.statements.iter().map(farther).collect());
+        trial.with(draft).truth().filter(|beyond| beyond.answer == truth.answer)?;
     }
-    let failure = trial.judge(failure.way, &attempt, &expected).err()?;
+
+    let failure = trial.judge(failure.setup, outcome, &truth).err()?;
     Some((trial, *failure))
 }
 
+/// The drafts that one edit gives, the boldest edits first.
 fn smaller(draft: &Draft) -> Vec<Draft> {
     let mut drafts = Vec::new();
     for edit in [|_: &str| vec![String::new()], shorter, lower] {
@@ -50,11 +56,10 @@ fn smaller(draft: &Draft) -> Vec<Draft> {
                 statements[place] = replacement;
                 statements.retain(|statement| !statement.is_empty());
                 if statement.starts_with("grid") {
-                    let cropped =
-                        |crop: fn(&str) -> String| Draft { statements: statements.iter().map(|s| crop(s)).collect() };
+                    let cropped = |crop: fn(&str) -> String| draft.with(statements.iter().map(|s| crop(s)).collect());
                     drafts.extend([cropped(without_a_line), cropped(without_a_column)]);
                 }
-                drafts.push(Draft { statements });
+                drafts.push(draft.with(statements));
             }
         }
     }

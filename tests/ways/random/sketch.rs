@@ -179,13 +179,28 @@ impl Sketch {
         while let Some(place) = undeclared.iter().position(|(name, _)| self.mentions(name)) {
             self.say(undeclared.remove(place).1);
         }
+
         let has_fractions = self.statements.iter().any(|line| line.contains(" / "));
         self.maybe(modular, if has_fractions { "mod {odd_modulus}" } else { "mod {modulus}" });
+
         let mentioned: Vec<&str> = ["a", "b", "v", "m"].into_iter().filter(|name| self.mentions(name)).collect();
         for name in mentioned {
             self.declare_layer(name);
         }
-        Draft { statements: self.statements }
+        self.draft()
+    }
+
+    /// The statements as they stand, with nothing declared for them.
+    pub fn draft(self) -> Draft {
+        Draft { statements: self.statements, input: String::new() }
+    }
+
+    /// A grid, and on it a layer `a` of values from 0 to `most`.
+    pub fn numbered_grid(&mut self, rows: i64, columns: i64, most: i64) {
+        self.plain_grid(rows, columns);
+        let mut line = |_| (0..columns).map(|_| self.between(0, most).to_string()).collect::<Vec<_>>().join(" ");
+        let lines: Vec<String> = (0..rows).map(&mut line).collect();
+        self.statements.push(format!("layer a \"\"\"\n{}\n\"\"\"", lines.join("\n")));
     }
 
     /// `a` holds 0 to 3, `b` -3 to 3, `v` values around the width of a machine word, and `m` is a map.
@@ -201,10 +216,12 @@ impl Sketch {
                 _ => format!("let m = if {noise} % 11 == 3 then '#' else if {noise} % 4 == 1 then 'o' else '.'"),
             });
         }
+
         let (first, second) = (sides[0], sides.get(1).copied().unwrap_or(1));
         let (lines, columns) = if self.first_axis_sideways { (second, first) } else { (first, second) };
         let wide = 1_i64 << self.pick(&[7, 8, 15, 16, 31, 32, 40]);
         let extreme = self.pick(&[wide - 1, wide, -wide, -wide - 1, -1]);
+
         let mut text = format!("{} {name} \"\"\"\n", if name == "m" { "map" } else { "layer" });
         for _ in 0..lines {
             for _ in 0..columns {

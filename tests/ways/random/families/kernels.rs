@@ -1,0 +1,243 @@
+//! The sweep's kernels, with sides at the edges of lanes, strips and tiles.
+
+use ways::{Input, Session, Spec};
+
+use crate::random::draft::Draft;
+use crate::random::family::{Family, families};
+use crate::random::setup::{GRAPH, Oracle, Runs, Setup};
+use crate::random::sketch::{Sketch, tuple};
+
+/// `F` and `G` stand for two directions at right angles.
+const RISING: &str = "moves F, G|moves F, G, F + G|moves F, G, G - F|moves G - F, G, G + F|moves F * a, G * a if a > 0\
+    |moves F * k, G for k in 1..a|moves F, G * 19, 3 * F + G, G|moves F + 2 * G, 2 * F + G, 2 * F - G, 2 * G - F\
+    |moves F weight 3\nmoves G weight -2|moves F, G weight a - 1|moves F, G weight if m == 'x' then 6 else 1\
+    |moves F, G if m[next] != 'x' or a > 1|moves F, G, F + G if a[next] != a\
+    |moves F, G if a > 0 and 6 // a > 2\nmoves F + G";
+
+const WALLS: &str = "|block where m == '#'|block listed|keep m != '#' and v < 3|forbid next in listed\
+    |block where row + 2 * col == 40 and a > 0|stop listed\
+    |block [edge(c, c + (0, 1)) for c in listed if inside(c + (0, 1))]";
+
+/// Small ones make many counts a multiple of the modulus; the others lie at the edges of both kinds of lane.
+const MODULUS: &str = "mod {1|2|6|10^9 + 7|998244353|2^31 - 1|2^31|2^32 - 5|2^32 + 15|9223372036854775807}";
+
+/// A track that is always 0, though its range is wide. It raises the price of the general kernel alone, so that the
+/// vector kernels are chosen on grids small enough for the oracle.
+const BALLAST: &str = "track idle = 0 then (idle + 10000 * (row[next] % 2)) % 10000\nrequire idle != 5";
+
+const SMALL: &[(i64, i64)] = &[(1, 1), (1, 40), (2, 3), (7, 9), (16, 17), (33, 31), (65, 8)];
+
+// Which kernel is cheapest depends on the width of the processor's vectors, so their floors leave much room.
+families! {
+    one_state {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on("sweep")]),
+        specs: 90,
+        observe: kernel,
+        floors: &[("sweep", 85), ("general kernel", 15), ("cells kernel", 12), ("states kernel", 15)],
+    }
+    registers {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on("sweep")]),
+        specs: 120,
+        observe: kernel,
+        floors: &[("sweep", 75), ("general kernel", 25), ("states kernel", 30)],
+    }
+    few_states {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on("sweep")]),
+        specs: 40,
+        observe: kernel,
+        floors: &[("sweep", 80), ("cells kernel", 8), ("states kernel", 25)],
+    }
+    running_sums {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on("sweep")]),
+        specs: 60,
+        observe: kernel,
+        floors: &[
+            ("sweep", 75), ("running_sums", 60), ("general kernel", 15), ("cells kernel", 4), ("states kernel", 20),
+        ],
+    }
+    bounded_walks {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on("sweep")]),
+        specs: 100,
+        observe: kernel,
+        floors: &[("sweep", 80), ("general kernel", 25), ("cells kernel", 12)],
+    }
+    bands {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on("sweep")]),
+        specs: 9,
+        observe: kernel,
+        floors: &[("sweep", 100), ("cells kernel", 100)],
+    }
+    any_axes {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on("sweep")]),
+        specs: 24,
+        observe: kernel,
+        floors: &[("sweep", 90), ("general kernel", 25), ("cells kernel", 15)],
+    }
+    threads {
+        oracle: Oracle::Product(&[Setup::on("sweep")]),
+        runs: Runs::Only(&[Setup { threads: 3, ..Setup::on("sweep") }]),
+        specs: 8,
+        observe: kernel_and_threads,
+        floors: &[("sweep", 90), ("threads", 25), ("cells kernel", 25), ("states kernel", 5)],
+    }
+}
+
+fn one_state(mut s: Sketch) -> Draft {
+    let large = [(1, 700), (129, 64), (257, 33), (256, 40), (20, 513), (520, 35), (140, 135)];
+    let sizes = s.pick(&[SMALL, &large]);
+    s.say(RISING);
+    on_a_board(s, sizes, 0)
+}
+
+fn registers(mut s: Sketch) -> Draft {
+    let sizes = s.pick(&[SMALL, SMALL, &[(70, 20), (9, 270)]]);
+    s.say(RISING);
+    s.say(
+        "require path_sum(a) % 3 == 0|require path_sum(a * row) % 17 == 1|require turns <= 9\
+         |track fuel = 20 then min(20, fuel - 1 + a[next] // 2 * 2)\nkeep fuel >= 0\
+         |track bits = a then xor(bits, a[next])\nrequire bits == 1|avoid G, G, G\
+         |may visit [listed[k] for k in 1..3] in order\
+         |track twin = (0, 0) then twin + step\nkeep twin[1] != twin[2] + 7 or a > 0\
+         |minimize path_sum(a)|maximize (path_sum(a // 2), path_sum(v))",
+    );
+    on_a_board(s, sizes, 0)
+}
+
+/// Registers on grids so wide that lanes across cells beat lanes across states.
+fn few_states(mut s: Sketch) -> Draft {
+    s.say(RISING);
+    s.say(
+        "require path_sum(a) % {2..3} == 0|avoid G, G, G|track bits = a % 2 then xor(bits, a[next] % 2)\nrequire bits == 1\
+         |may visit [listed[k] for k in 1..2] in order",
+    );
+    on_a_board(s, &[(129, 64), (257, 33), (96, 97)], 0)
+}
+
+/// Slides and ranges of jumps.
+fn running_sums(mut s: Sketch) -> Draft {
+    s.say(
+        "slide F, G, F + G|slide F weight 2\nmoves G|slide F, G if m[next] != 'x'|slide F, G if abs(step[1]) < 3\
+         |slide F, G if abs(step[1] + step[2]) <= 5 and a[next] != 3\nmoves G * k for k in 1..300\
+         |slide F, G\nlength 2..7|moves F * k, G * k for k in 1..5000|moves F * k for k in 1..300\nslide G\
+         |moves F * k for k in 1..77\nmoves G",
+    );
+    s.maybe(40, "require path_sum(a) % 3 == 0|minimize path_sum(a)");
+    let sizes = if s.mentions("5000") { &SMALL[..5] } else { &[(3, 4), (20, 21), (4, 130), (2, 310), (33, 40)] };
+    on_a_board(s, sizes, 0)
+}
+
+fn bounded_walks(mut s: Sketch) -> Draft {
+    s.say(
+        "moves king|moves orthogonal, stay|moves knight weight 5|moves orthogonal, (0, 9) if a[next] != 0\
+         |moves king if a[next] != steps % 4|slide orthogonal|moves d * a for d in orthogonal",
+    );
+    s.say("length {0|1|9|3..12}");
+    s.maybe(60, "require path_sum(a) % 3 == 0|avoid G, G, G|minimize path_sum(a)");
+    on_a_board(s, &SMALL[..5], 50)
+}
+
+/// A line so long that it is cut into bands, which exchange their edges.
+fn bands(mut s: Sketch) -> Draft {
+    s.say("grid i in 1..13000\nmoves {left, right, stay|-3, 1 if i % 5 != 0|-40, 1, 33}");
+    s.say("start where i % 997 == 0\nend where i % 3 == 0\nlength 5..14");
+    s.say(MODULUS);
+    s.draft()
+}
+
+fn any_axes(mut s: Sketch) -> Draft {
+    s.say(
+        "grid i in 0..{900|3000}\nmoves 1, 2, 7\nblock where i % 11 == 5\
+         |grid i in -2000..0\nstart 0\nend -{300|2000}\nmoves -1, -3\nrequire steps % 20 == 4\
+         |grid x in 0..6, y in 0..7, z in 0..8\nmoves (1, 0, 0), (0, 1, 0), (0, 0, 1), (1, -1, 1)\nkeep x * y != z + 3\
+         |grid x in 0..4 wrapping, y in 0..5, z in 0..{3|70} wrapping\nmoves orthogonal\nlength 11\nend anywhere\
+         |grid row in 1..30, col in 1..9 wrapping\nmoves (1, -1), (1, 0), (2, 4)\nend where row == 30\
+         |grid 270 by 140\nmoves right, down, down\nblock where (row * row + col) % 19 == 7\nend where col == 140\
+         |grid 70 by 75\nslide right, down, (1, 1)\nblock where (row * col) % 23 == 7\
+         |grid 120 by 110\nmoves right, down, (1, 1)\nblock where (row * col) % 23 == 7",
+    );
+    s.maybe(25, "print exists");
+    s.draft()
+}
+
+/// Work that is worth several threads is too much for `graph`, so the oracle is the same sweep on one thread.
+fn threads(mut s: Sketch) -> Draft {
+    s.say(
+        "grid {1500|2049} by 1025\nmoves right, down{|, (1, 1)|, (2, -1)|, (0, 19), (3, 1)}\
+         |grid {400|513} by {257|320}\nmoves right, down{|, (1, 1)}\nrequire path_sum(row + col % 3) % {33..70} == 1\
+         |grid row in 1..400, col in 1..{384|385}{| wrapping}\nmoves orthogonal\nlength 60\nstart anywhere",
+    );
+    s.say("block where (row * row + col * {1..9}) % {17..40} == 7\n{|end anywhere}\nprint count, exists");
+    s.say(MODULUS);
+    s.draft()
+}
+
+/// Puts the moves so far on a grid of one of these sizes, turned any way, with its layers in the input. Each axis wraps
+/// so many times in a hundred.
+fn on_a_board(mut s: Sketch, sizes: &[(i64, i64)], wrapping: i64) -> Draft {
+    let size = s.pick(sizes);
+    let (rows, columns) = s.pick(&[size, (size.1, size.0)]);
+    let going = s.pick(&[["", ""], ["", ""], [" going up", ""], ["", " going left"], [" going right", ""]]);
+    let wraps = [0; 2].map(|_| if s.chance(wrapping) { " wrapping" } else { "" });
+    s.say(&format!("grid row in 1..{rows}{}{}, col in 1..{columns}{}{}", going[0], wraps[0], going[1], wraps[1]));
+    s.say("read m: map, a: layer, v: 5 entries, listed: 40 cells");
+
+    let (down, across) = (s.pick(&[1, 1, -1]), s.pick(&[1, 1, -1]));
+    let corner = |down, across| tuple(&[if down > 0 { 1 } else { rows }, if across > 0 { 1 } else { columns }]);
+    let (first, last) = (corner(down, across), corner(-down, -across));
+    s.say(&format!("let F = (0, {across})\nlet G = ({down}, 0)"));
+    s.say(&format!("start {{{first}|{first}|{first}|where a == 1 weight 2|listed}}"));
+    s.say(&format!("end {{{last}|{last}|anywhere|where m == 'x'}}"));
+    s.say(WALLS);
+    s.maybe(75, BALLAST);
+    s.maybe(50, if s.mentions("path_sum") { "print count by row" } else { "print count by row|print exists" });
+    s.maybe(if rows * columns > 3_000 { 100 } else { 90 }, MODULUS);
+
+    let drawn_width = if going[0] == " going right" { rows } else { columns };
+    let input = board_input(&mut s, rows, columns, drawn_width);
+    Draft { input, ..s.draft() }
+}
+
+/// A map, a layer, five entries and forty cells: between them they are stored as bits, as bytes and sparsely.
+fn board_input(s: &mut Sketch, rows: i64, columns: i64, drawn_width: i64) -> String {
+    let mut input = String::new();
+    for alphabet in [s.pick(&["...............#", "...........xxxx#"]), "0111223"] {
+        for place in 1..=rows * columns {
+            input.push(s.pick(alphabet.as_bytes()).into());
+            input.push(if place % drawn_width == 0 { '\n' } else { ' ' });
+        }
+    }
+    for place in 0..45 {
+        input += &format!("{} {} ", s.between(1, rows), s.between(1, columns));
+        input.extend((place < 5).then(|| format!("{place} ")));
+    }
+    input
+}
+
+/// What `explain` says of the sweep on so many threads.
+fn offer(draft: &Draft, threads: usize) -> serde_json::Value {
+    let spec = Spec::parse("random.ways", &draft.text()).unwrap();
+    let session = Session::new(&spec, &Setup { threads, ..Setup::on("sweep") }.options()).unwrap();
+    let explanation = session.explain(Some(Input::text("input", &draft.input))).unwrap();
+    serde_json::to_value(explanation).unwrap()["plans"][0]["engines"][0].take()
+}
+
+/// The kernel that the sweep takes, told by the words in which it describes its method.
+fn kernel(draft: &Draft) -> Vec<&'static str> {
+    let kernels =
+        [("cells kernel", "cells at a time"), ("states kernel", "states at a time"), ("general kernel", "in batches")];
+    let method = offer(draft, 1)["text"].to_string();
+    kernels.into_iter().filter(|(_, words)| method.contains(words)).map(|(kernel, _)| kernel).collect()
+}
+
+/// The sweep uses threads exactly where they lower its estimate.
+fn kernel_and_threads(draft: &Draft) -> Vec<&'static str> {
+    let seconds = |threads| offer(draft, threads)["seconds"].as_f64();
+    kernel(draft).into_iter().chain((seconds(3) < seconds(1)).then_some("threads")).collect()
+}

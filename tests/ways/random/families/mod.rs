@@ -1,0 +1,50 @@
+//! The families of random specs. A new file needs its `mod` line and a place in [`ALL`].
+
+pub mod boxes;
+mod faults;
+pub mod jumps;
+mod kernels;
+mod loops;
+pub mod mazes;
+mod needless_history;
+mod obstacles;
+mod open_axes;
+mod plain_walks;
+mod quadrants;
+mod rewordings;
+pub mod self_avoiding;
+mod slopes;
+mod sparse;
+mod strips;
+pub mod tracks;
+pub mod walks;
+
+use super::family::Family;
+use crate::coverage::assert_all_have_floors;
+
+const ALL: &[&[Family]] = &[
+    boxes::FAMILIES,
+    faults::FAMILIES,
+    jumps::FAMILIES,
+    kernels::FAMILIES,
+    loops::FAMILIES,
+    mazes::FAMILIES,
+    needless_history::FAMILIES,
+    obstacles::FAMILIES,
+    open_axes::FAMILIES,
+    plain_walks::FAMILIES,
+    quadrants::FAMILIES,
+    rewordings::FAMILIES,
+    self_avoiding::FAMILIES,
+    slopes::FAMILIES,
+    sparse::FAMILIES,
+    strips::FAMILIES,
+    tracks::FAMILIES,
+    walks::FAMILIES,
+];
+
+#[test]
+fn every_engine_and_rewrite_has_a_floor() {
+    let floors: Vec<_> = ALL.iter().copied().flatten().flat_map(|family| family.floors).copied().collect();
+    assert_all_have_floors(&floors);
+}
