@@ -18,7 +18,7 @@ pub(super) enum MaskSource {
     /// All of the parts must hold if the flag is set, and else any.
     Joined(bool, Vec<MaskSource>),
     Inside(Region),
-    Layer(LayerTest),
+    Layer(Box<LayerTest>),
     Listed(ListedTest),
     /// The test at this place of `evaluated`. The flag says that it is a plain shape, which ranges may decide.
     Evaluated(usize, bool),
@@ -82,7 +82,7 @@ impl<'a> MaskSources<'a> {
         }
         if let Some(lookup) = Lookup::of(expr, axes) {
             if let Some(tabulated) = lookup.tabulated(budget) {
-                return Ok(MaskSource::Layer(LayerTest::new(tabulated)));
+                return Ok(MaskSource::Layer(Box::new(LayerTest::new(tabulated))));
             }
             if let Some(points) = ListedTest::new(&lookup, &test.region, &self.tile_shape, budget)? {
                 return Ok(MaskSource::Listed(points));
