@@ -46,7 +46,7 @@
 //! | get a sequence | [`Session::sequence`] |
 //! | make inputs, test a program | [`Session::generate`], [`Session::stress`] |
 //! | cancel a run, follow its progress | [`Host`] |
-//! | underline a mistake | [`Report::places`] |
+//! | underline a mistake, look up a name | [`Report::places`], [`Analysis`] |
 //!
 //! The default feature `cli` is the command. Without it the crate has no terminal or process code, and builds for
 //! WebAssembly.

@@ -1,5 +1,6 @@
 //! The library's public face. Every front end, the command among them, uses only what this module exports.
 
+mod analysis;
 mod answer;
 mod built_in;
 mod error;
@@ -15,6 +16,7 @@ mod session;
 mod spec;
 mod stress;
 
+pub use analysis::Analysis;
 pub use answer::Answer;
 pub use built_in::BuiltIn;
 pub use error::Error;
@@ -30,6 +32,8 @@ pub use session::Session;
 pub use spec::Spec;
 pub use stress::Stress;
 
+pub use crate::check::{Symbol, SymbolKind};
 pub use crate::diagnostic::{Place, Report, nearest, printable};
 pub use crate::host::{Host, Progress};
+pub use crate::syntax::Node;
 pub use crate::tools::stress::{Ending, Execution};

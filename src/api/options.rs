@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::host::Budget;
-use crate::host::{Host, System};
+use crate::host::{Host, Overrides, System};
 
 /// How to run a spec. The default takes every core, three quarters of the memory, and as long as it needs.
 #[derive(Clone)]
@@ -20,7 +20,7 @@ pub struct Options {
     pub(super) threads: Option<usize>,
     pub(super) timeout: Option<Duration>,
     pub(super) max_memory: Option<u64>,
-    pub(super) portable: bool,
+    pub(super) overrides: Overrides,
     pub(super) host: Arc<dyn Host>,
 }
 
@@ -38,7 +38,7 @@ impl Default for Options {
             threads: None,
             timeout: None,
             max_memory: None,
-            portable: false,
+            overrides: Overrides::default(),
             host: Arc::new(System),
         }
     }
@@ -100,8 +100,17 @@ impl Options {
 
     /// For the project's own tests: uses no vector instructions that a processor may lack.
     #[doc(hidden)]
-    pub fn portable(self) -> Self {
-        Self { portable: true, ..self }
+    pub fn portable(mut self) -> Self {
+        self.overrides.portable = true;
+        self
+    }
+
+    /// For the project's own tests: makes the `sweep` engine run one of its kernels, counted from 0, on every thread.
+    /// It declines past the last.
+    #[doc(hidden)]
+    pub fn kernel(mut self, place: usize) -> Self {
+        self.overrides.kernel = Some(place);
+        self
     }
 
     /// A budget whose time starts now.
@@ -109,7 +118,7 @@ impl Options {
         let threads = self.threads.unwrap_or_else(|| self.host.threads());
         let memory = self.max_memory.unwrap_or_else(|| self.host.memory());
         let mut budget = Budget::on_host(self.host.clone(), self.timeout, memory, threads);
-        budget.portable = self.portable;
+        budget.overrides = self.overrides;
         budget
     }
 }
@@ -120,12 +129,10 @@ impl fmt::Debug for Options {
             .debug_struct("Options")
             .field("settings", &self.settings)
             .field("engine", &self.engine)
-            .field("skipped", &self.skipped)
             .field("ignore_bounds", &self.ignore_bounds)
             .field("threads", &self.threads)
             .field("timeout", &self.timeout)
             .field("max_memory", &self.max_memory)
-            .field("portable", &self.portable)
             .finish_non_exhaustive()
     }
 }

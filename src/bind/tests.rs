@@ -36,7 +36,7 @@ fn model(spec: &str) -> Model {
 /// The values of the layer or list that the spec's `keep` looks into, and how a layer is stored.
 fn read(model: &Model, input: &str, piece: usize, portable: bool) -> Fallible<(Vec<i64>, &'static str)> {
     let mut budget = budget();
-    budget.portable = portable;
+    budget.overrides.portable = portable;
     let size = portable.then_some(input.len() as u64);
     let input = Input { name: "input".into(), bytes: Box::new(Trickle { bytes: input.as_bytes(), piece }), size };
     let puzzle = Cases::new(model, input, true, &budget).next_case(&mut Vec::new())?.unwrap();

@@ -38,18 +38,15 @@ use crate::syntax::tree::{Name, Spec, Term};
 use crate::syntax::{self, Form, Parsed, SyntaxTree, sort_by_place};
 use checker::Checker;
 use model::Model;
-#[allow(unused_imports)]
-pub(crate) use symbols::{Symbol, SymbolIndex, SymbolKind};
+pub(crate) use symbols::SymbolIndex;
+pub use symbols::{Symbol, SymbolKind};
 
 const BYTES_PER_STATEMENT: u64 = 600;
 
 /// All that tools can learn of a text, whatever mistakes it has.
-#[allow(dead_code)]
 pub(crate) struct Analysis {
     pub tree: SyntaxTree,
     pub spec: Spec,
-    /// Whether the text has no syntax mistake.
-    pub is_well_formed: bool,
     /// `None` if there is any error.
     pub model: Option<Model>,
     /// In the order of the text: the errors or, without any, the warnings that the spec does not allow.
@@ -65,7 +62,6 @@ pub(crate) fn load(text: &str, form: Form, budget: &Budget) -> Result<(Spec, Mod
 }
 
 /// The same for tools, which also get the text's tree and the index of its names.
-#[allow(dead_code)]
 pub(crate) fn analyze(text: &str, form: Form, budget: &Budget) -> Analysis {
     let (parsed, tree) = syntax::parse_losslessly(text, form, budget);
     let mut index = SymbolIndex::default();
@@ -77,7 +73,7 @@ pub(crate) fn analyze(text: &str, form: Form, budget: &Budget) -> Analysis {
         }
         Err(errors) => (None, errors),
     };
-    Analysis { tree, is_well_formed: parsed.mistakes.is_empty(), spec: parsed.spec, model, reports, index }
+    Analysis { tree, spec: parsed.spec, model, reports, index }
 }
 
 /// Checks a sound spec with these `param`s replaced. The model holds the warnings; a failure holds errors only.

@@ -1,5 +1,7 @@
 //! For tools: what each name in a spec stands for, and the type of each term.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::builtins::NAMES;
@@ -21,37 +23,69 @@ pub(crate) struct SymbolIndex {
     types: FxHashMap<Span, Type>,
 }
 
-/// Something that has a name.
-#[allow(dead_code)]
+/// Something in a spec that has a name.
 #[derive(Clone, Debug)]
-pub(crate) struct Symbol {
-    pub name: String,
-    pub kind: SymbolKind,
-    /// `None` for what the spec does not spell out: a built-in, or the axes `row` and `col`.
-    pub definition: Option<Span>,
-    /// In words, as in "a list of integers". `None` for a function, or where a mistake hides it.
-    pub ty: Option<String>,
-    /// In the order of the text, without the definition.
-    pub uses: Vec<Span>,
+pub struct Symbol {
+    pub(crate) name: String,
+    pub(crate) kind: SymbolKind,
+    pub(crate) definition: Option<Span>,
+    pub(crate) ty: Option<String>,
+    pub(crate) uses: Vec<Span>,
 }
 
+impl Symbol {
+    /// Its name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What kind of thing it is.
+    pub fn kind(&self) -> SymbolKind {
+        self.kind
+    }
+
+    /// The bytes of the name in its declaration. There are none for a built-in, or for the axes `row` and `col`.
+    pub fn definition(&self) -> Option<Range<usize>> {
+        self.definition.map(Span::bytes)
+    }
+
+    /// Its type in words, as in "a list of integers". There is none for a function, or where a mistake hides it.
+    pub fn type_in_words(&self) -> Option<&str> {
+        self.ty.as_deref()
+    }
+
+    /// The bytes of each use, in the order of the text.
+    pub fn uses(&self) -> impl Iterator<Item = Range<usize>> {
+        self.uses.iter().map(|span| span.bytes())
+    }
+}
+
+/// What a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SymbolKind {
+#[non_exhaustive]
+pub enum SymbolKind {
+    /// A `param`.
     Param,
+    /// A `let`.
     Let,
+    /// A `track`.
     Track,
+    /// An axis of the grid.
     Axis,
+    /// A `map` or `layer` that is written in the spec.
     Layer,
+    /// An item of a `read`.
     Input,
-    /// Of a `for`.
+    /// The variable of a `for`.
     Variable,
+    /// A built-in value, such as `here`.
     BuiltIn,
+    /// A function.
     Function,
-    /// A name that a broken statement may declare.
+    /// A name that a statement with a syntax mistake may declare.
     Broken,
 }
 
-#[allow(dead_code)]
 impl SymbolIndex {
     pub(super) fn new(checker: &mut Checker, text: &str) -> Self {
         let index = Self { types: checker.types.take().unwrap_or_default(), ..Self::default() };

@@ -32,7 +32,7 @@ fn symbol(analysis: &Analysis, text: &str, place: &str) -> (SymbolKind, Option<S
 fn each_name_knows_its_definition_type_and_uses() {
     for text in [SPEC.to_owned(), format!("{SPEC}keep (\nkeep nothing + 'a'")] {
         let analysis = analyze(&text, Form::Dsl, &unlimited());
-        assert_eq!((analysis.is_well_formed, analysis.model.is_some()), (text == SPEC, text == SPEC));
+        assert_eq!(analysis.model.is_some(), text == SPEC);
 
         let (at, integer) = (|place| symbol(&analysis, &text, place), || Some("an integer".to_owned()));
         assert_eq!(at("n = 4"), (SymbolKind::Param, integer(), Some(2), vec![3, 4, 4, 7, 9, 10]));

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-use super::common::costs_walks::{graph as cost, work};
+use super::common::costs::{graph as cost, work};
 use super::common::job::{Job, Stop};
 use super::common::layers::Layers;
 use super::common::state_graph::{Solutions, stops_at_the_best};

@@ -1,6 +1,6 @@
 //! Meets in the middle: where sums or xors must end on given values, the two halves of a path are found apart.
 
-use super::common::costs_walks::meet as cost;
+use super::common::costs::meet as cost;
 use super::common::layers::{Layer, Layers};
 use super::common::states::States;
 use super::{Collector, Tally};

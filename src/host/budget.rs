@@ -15,8 +15,6 @@ use crate::diagnostic::{Code, Diagnostic, Fallible};
 pub(crate) const MICROSECOND: u64 = 1_000;
 pub(crate) const MILLISECOND: u64 = 1_000 * MICROSECOND;
 pub(crate) const SECOND: u64 = 1_000 * MILLISECOND;
-/// Going: every use is to be replaced by an estimate of the work.
-pub(crate) const UNMEASURED: u64 = 100 * MICROSECOND;
 
 /// How often the host hears of progress.
 const PROGRESS_PERIOD: Duration = Duration::from_millis(50);
@@ -25,12 +23,20 @@ const PROGRESS_PERIOD: Duration = Duration::from_millis(50);
 #[derive(Clone)]
 pub(crate) struct Budget {
     pub threads: usize,
-    /// Keeps kernels to the instructions that every processor has, so that tests reach the fallback.
-    pub portable: bool,
+    pub overrides: Overrides,
     memory: Arc<Memory>,
     run: Arc<Run>,
     /// The innermost portion, if this budget is for a side question.
     portion: Option<Arc<Portion>>,
+}
+
+/// Choices that only the project's tests make, to reach code that a small puzzle on this machine would not.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Overrides {
+    /// Keeps kernels to the instructions that every processor has.
+    pub portable: bool,
+    /// Makes the sweep run the kernel at this place among those that take the plan, and on every thread.
+    pub kernel: Option<usize>,
 }
 
 /// What a budget shares with all its portions.
@@ -62,7 +68,7 @@ impl Budget {
             Run { host, started, timeout, work: zero(), progress: Mutex::default(), done: zero(), periods: zero() };
         Self {
             threads: threads.max(1),
-            portable: false,
+            overrides: Overrides::default(),
             memory: Memory::new(memory),
             run: Arc::new(run),
             portion: None,
@@ -108,17 +114,17 @@ impl Budget {
     /// Every long loop calls this, at least a few times a second. It reads the clock, so a loop whose rounds take under
     /// a few microseconds goes through a [`Meter`](super::Meter).
     pub fn spend(&self, work: u64) -> Fallible<()> {
-        self.record(work);
+        self.advance(0, work)
+    }
+
+    /// Records finished units of the current stage, and spends the work that they took.
+    pub fn advance(&self, units: u64, work: u64) -> Fallible<()> {
+        self.record(units, work);
         self.check_interruption()?;
         if self.portions().any(|portion| portion.work.load(Relaxed) > portion.allowed) {
             return Err(Diagnostic::new(Code::Timeout, "this takes more work than was set aside for it"));
         }
         Ok(())
-    }
-
-    /// Going: every call is to be replaced by [`Self::spend`] or a meter.
-    pub fn check_time(&self) -> Fallible<()> {
-        self.spend(UNMEASURED)
     }
 
     /// Fails if the run is cancelled or its time is up. After a side question has failed, this tells whether to go on.
@@ -150,14 +156,6 @@ impl Budget {
         }
     }
 
-    /// Records finished units of the current stage, and spends the work that they took.
-    pub fn advance(&self, units: u64, work: u64) -> Fallible<()> {
-        if self.portion.is_none() {
-            self.run.done.fetch_add(units, Relaxed);
-        }
-        self.spend(work)
-    }
-
     /// Tells the host why the work will be long.
     pub fn announce(&self, cause: String) {
         if self.portion.is_none() {
@@ -165,7 +163,10 @@ impl Budget {
         }
     }
 
-    pub(super) fn record(&self, work: u64) {
+    pub(super) fn record(&self, units: u64, work: u64) {
+        if units > 0 && self.portion.is_none() {
+            self.run.done.fetch_add(units, Relaxed);
+        }
         // No honest step is this long, and sums of such steps cannot wrap.
         let work = work.min(1000 * SECOND);
         self.run.work.fetch_add(work, Relaxed);

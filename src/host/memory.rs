@@ -14,6 +14,8 @@ pub(super) struct Memory {
 
 impl Memory {
     pub fn new(limit: u64) -> Arc<Self> {
+        // Whatever is reserved then has a size that fits `usize`, on 32 bits too.
+        let limit = limit.min(isize::MAX as u64);
         Arc::new(Self { limit, held: AtomicU64::new(0) })
     }
 

@@ -6,38 +6,43 @@ use crate::diagnostic::Fallible;
 /// Work is passed on to the budget in batches of about this size.
 const BATCH: u64 = 100 * MICROSECOND;
 
-/// One thread's running count of work, from [`Budget::meter`].
-#[allow(dead_code)]
+/// One thread's running count of work and progress, from [`Budget::meter`].
 pub(crate) struct Meter<'a> {
     budget: &'a Budget,
-    pending: u64,
+    units: u64,
+    work: u64,
 }
 
-#[allow(dead_code)]
 impl Budget {
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, pending: 0 }
+        Meter { budget: self, units: 0, work: 0 }
     }
 }
 
-#[allow(dead_code)]
 impl Meter<'_> {
     /// As [`Budget::spend`], at the cost of an addition and a comparison.
     #[inline]
     pub fn spend(&mut self, work: u64) -> Fallible<()> {
-        self.pending = self.pending.saturating_add(work);
-        if self.pending < BATCH { Ok(()) } else { self.flush() }
+        self.work = self.work.saturating_add(work);
+        if self.work < BATCH { Ok(()) } else { self.flush() }
+    }
+
+    /// The same for [`Budget::advance`].
+    #[inline]
+    pub fn advance(&mut self, units: u64, work: u64) -> Fallible<()> {
+        self.units += units;
+        self.spend(work)
     }
 
     #[cold]
     fn flush(&mut self) -> Fallible<()> {
-        self.budget.spend(std::mem::take(&mut self.pending))
+        self.budget.advance(std::mem::take(&mut self.units), std::mem::take(&mut self.work))
     }
 }
 
 /// Many short loops must add up too. The next [`Budget::spend`] notices if this passed a limit.
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
-        self.budget.record(self.pending);
+        self.budget.record(self.units, self.work);
     }
 }

@@ -13,13 +13,12 @@ mod sort;
 
 use std::time::Duration;
 
-pub(crate) use budget::{Budget, MICROSECOND, MILLISECOND, SECOND, UNMEASURED, timed_out};
+pub(crate) use budget::{Budget, MICROSECOND, MILLISECOND, Overrides, SECOND, timed_out};
 pub(crate) use memory::Reservation;
-#[allow(unused_imports)]
 pub(crate) use meter::Meter;
 pub(crate) use pages::prefer_huge_pages;
 pub use progress::Progress;
-pub(crate) use sort::sorted_order;
+pub(crate) use sort::{sort_keys, sorted_order};
 
 use crate::diagnostic::Report;
 

@@ -18,39 +18,46 @@ pub(crate) struct SyntaxTree {
     entries: Vec<Entry>,
 }
 
+#[derive(Debug)]
 struct Entry {
     rule: Rule,
     span: Span,
     descendants: u32,
 }
 
-/// A node, with all that is below it.
-#[derive(Clone, Copy)]
-pub(crate) struct Node<'a>(&'a [Entry]);
+/// A part of a spec as it is written, with all that is below it. Blanks, line ends and comments are nodes too.
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a>(&'a [Entry]);
 
-#[allow(dead_code)]
 impl SyntaxTree {
     pub fn root(&self) -> Node<'_> {
         Node(&self.entries)
     }
 }
 
-#[allow(dead_code)]
 impl<'a> Node<'a> {
-    pub fn rule(self) -> Rule {
+    /// The name of its rule in `grammar/ways.pest`, such as `moves_statement`, `name` or `COMMENT`. The names follow the
+    /// grammar, and may change with it.
+    pub fn kind(self) -> String {
+        format!("{:?}", self.rule())
+    }
+
+    pub(crate) fn rule(self) -> Rule {
         self.0[0].rule
     }
 
+    /// Its place in the text.
     pub fn bytes(self) -> Range<usize> {
         self.0[0].span.bytes()
     }
 
+    /// The nodes just below it, in the order of the text.
     pub fn children(self) -> impl Iterator<Item = Node<'a>> {
         let mut rest = &self.0[1..];
         std::iter::from_fn(move || rest.split_off(..1 + rest.first()?.descendants as usize).map(Node))
     }
 
-    /// In the order of the text, which they cover without a gap.
+    /// The nodes that have none below them, in the order of the text, which they cover without a gap.
     pub fn leaves(self) -> impl Iterator<Item = Node<'a>> {
         self.0.chunks(1).filter(|entry| entry[0].descendants == 0).map(Node)
     }
@@ -90,7 +97,7 @@ impl<'a> TreeBuilder<'a> {
         for child in Parts::of(pair) {
             let start = offset + child.as_span().start();
             match tokens(child.as_str()).next() {
-                Some(only) if only.text == child.as_str() && child.clone().into_inner().len() == 0 => {
+                Some(only) if only.text == child.as_str() && child.clone().into_inner().next().is_none() => {
                     self.add_tokens(start)?;
                     self.push(child.as_rule(), start..start + only.end())?;
                 }

@@ -28,14 +28,13 @@ mod words;
 
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span, show_bytes};
 use crate::host::Budget;
+pub use lossless::Node;
 pub(crate) use lossless::SyntaxTree;
 use lossless::TreeBuilder;
 use origin::Origin;
 use parser::Parser;
 use session::Session;
 use tree::{Name, Spec, Term};
-#[allow(unused_imports)]
-pub(crate) use {lossless::Node, session::Rule};
 
 /// The longest spec, in bytes.
 pub(crate) const MAX_SPEC_SIZE: usize = 32 << 20;

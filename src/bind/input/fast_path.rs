@@ -79,7 +79,7 @@ impl Reader<'_> {
     fn run_of_spaced_symbols(&mut self, layer: &mut PartialLayer) -> Fallible<usize> {
         let Some((&gap, bytes)) = self.scanner.stream.ready().split_first() else { return Ok(0) };
         let bytes = &bytes[..2 * layer.room(PIECE.min(bytes.len() / 2))];
-        dispatch(Unspace { bytes, gap, into: &mut self.unspaced }, self.budget.portable);
+        dispatch(Unspace { bytes, gap, into: &mut self.unspaced }, self.budget.overrides.portable);
         let taken = layer.values.extend(&self.unspaced, &layer.symbols)?;
         self.scanner.take_last_of(2 * taken, 1);
         Ok(taken)

@@ -86,7 +86,7 @@ impl LayerBuilder {
 
     /// Takes the leading bytes that are `symbols` and need no change of form or bounds. Gives their number.
     pub(super) fn extend(&mut self, bytes: &[u8], symbols: &SymbolBytes) -> Fallible<usize> {
-        let (len, rest, portable) = (self.len, self.expected.saturating_sub(self.len), self.budget.portable);
+        let (len, rest, portable) = (self.len, self.expected.saturating_sub(self.len), self.budget.overrides.portable);
         let taken = match &mut self.form {
             Storage::Bits { words, values } if let [Some(zero), Some(one)] = values.map(|it| symbols.byte_for(it)) => {
                 make_room(&mut self.memory, words, bytes.len() / 64 + 1, rest / 64 + 2)?;

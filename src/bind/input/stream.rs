@@ -180,7 +180,7 @@ impl<'a> Stream<'a> {
     }
 
     fn line_and_column(&self, index: usize) -> (usize, usize) {
-        match dispatch(Lines(&self.buffer[..index]), self.budget.portable) {
+        match dispatch(Lines(&self.buffer[..index]), self.budget.overrides.portable) {
             (0, characters) => (self.first_line_and_column.0, self.first_line_and_column.1 + characters),
             (lines, characters) => (self.first_line_and_column.0 + lines, 1 + characters),
         }

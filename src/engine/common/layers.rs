@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::costs_walks::{graph, work};
+use super::costs::{graph, work};
 use super::objective::add_cost;
 use super::state_graph::witnesses;
 use super::states::States;

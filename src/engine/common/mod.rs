@@ -1,8 +1,6 @@
 //! What more than one engine needs.
 
 pub(crate) mod costs;
-pub(crate) mod costs_algebra;
-pub(crate) mod costs_walks;
 pub(crate) mod footprints;
 pub(crate) mod job;
 pub(crate) mod layers;
@@ -11,10 +9,8 @@ pub(crate) mod multinomials;
 pub(crate) mod numbering;
 pub(crate) mod objective;
 pub(crate) mod predecessors;
-pub(crate) mod progress;
 pub(crate) mod residues;
 pub(crate) mod scan;
-pub(crate) mod sort;
 pub(crate) mod state_graph;
 pub(crate) mod states;
 pub(crate) mod tally;

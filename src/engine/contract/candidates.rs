@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::walls::Wall;
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_algebra::contract as cost;
+use crate::engine::common::costs::contract as cost;
 use crate::engine::common::scan::each_cell;
 use crate::expr::{CellSet, Env, Expr, Folder, Interval, Op, Reads, Region, Storage, Value};
 use crate::host::Budget;

@@ -4,7 +4,7 @@ use super::binomial_sums::BinomialSums;
 use super::candidates::{Candidates, volume};
 use super::exceptions::faces;
 use super::problem::{Endpoints, LatticeProblem};
-use crate::engine::common::costs_algebra::contract as cost;
+use crate::engine::common::costs::contract as cost;
 use crate::engine::common::multinomials::Multinomials;
 use crate::expr::{Expr, Op};
 use crate::number::Modulus;

@@ -1,7 +1,7 @@
 //! A few long moves under a `length` scatter over a vast grid, but fill a small box of how often each is used.
 
 use super::rules::Rules;
-use crate::engine::common::costs_algebra::contract as cost;
+use crate::engine::common::costs::contract as cost;
 use crate::engine::common::job::{Job, Stop};
 use crate::engine::common::residues::Moduli;
 use crate::engine::common::weights::residue_of;
@@ -65,7 +65,7 @@ pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Option<Job<'a>>
 }
 
 fn count(plan: &Plan, rules: &Rules, modulus: Modulus, most: i64, budget: &Budget) -> Result<Tally, Stop> {
-    let (ring, mut starts) = (Ring::new(modulus, budget.portable), Vec::new());
+    let (ring, mut starts) = (Ring::new(modulus, budget.overrides.portable), Vec::new());
     Walker::new(plan, budget).starts(|start| {
         starts.push((start.state.to_vec(), start.weight.clone()));
         Ok(())

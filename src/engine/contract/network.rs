@@ -38,7 +38,7 @@ impl<'a> Network<'a> {
         lookups: f64,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
-        let ring = Ring::new(modulus, budget.portable);
+        let ring = Ring::new(modulus, budget.overrides.portable);
         let weights = problem
             .rules
             .fixed_moves

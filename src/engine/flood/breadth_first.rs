@@ -4,7 +4,6 @@
 use super::padded_grid::PaddedGrid;
 use crate::engine::common::costs::{flood as cost, work};
 use crate::engine::common::job::{Stop, is_addressable};
-use crate::engine::common::progress::ProgressMeter;
 use crate::engine::{Collector, Tally};
 use crate::expr::{Expr, Value};
 use crate::host::{Budget, Reservation};
@@ -61,7 +60,7 @@ pub(super) fn run(grid: &PaddedGrid<'_>, budget: &Budget) -> Result<Tally, Stop>
         && !plan.ranges_at_end().can_fail(&plan.require);
 
     let (ends, mut state) = (grid.end_places(), vec![0; plan.state_width()]);
-    let (mut spreader, mut meter) = (Spreader::default(), ProgressMeter::new(budget));
+    let (mut spreader, mut meter) = (Spreader::default(), budget.meter());
     budget.begin("spreading over the grid", plan.region.cells() as u64);
     while !front.is_empty() {
         for (&place, &count) in front.iter().zip(&counts).filter(|(place, _)| ends.contains(&(**place as usize))) {

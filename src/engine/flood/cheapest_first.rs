@@ -11,7 +11,6 @@ use super::padded_grid::PaddedGrid;
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::{flood as cost, work};
 use crate::engine::common::job::Stop;
-use crate::engine::common::progress::ProgressMeter;
 use crate::engine::{Collector, Tally, amount_of};
 use crate::expr::Value;
 use crate::host::Budget;
@@ -72,7 +71,7 @@ impl Search<'_> {
         let mut waiting: BTreeMap<i64, Vec<u32>> = BTreeMap::new();
         self.starts.iter().for_each(|(node, cost, _)| waiting.entry(*cost).or_default().push(*node));
         let (mut queue, mut reserved_buckets) = (self.budget.empty_reservation("the queue of states"), 0);
-        let mut meter = ProgressMeter::new(self.budget);
+        let mut meter = self.budget.meter();
 
         while let Some((cost, mut bucket)) = waiting.pop_first() {
             while let Some(node) = bucket.pop() {
@@ -124,7 +123,7 @@ impl Search<'_> {
         mut visit: impl FnMut(u32, &[(u32, i64, usize)]) -> Fallible<()>,
     ) -> Result<Vec<u32>, Stop> {
         let mut incoming = vec![0_u32; self.grid.nodes()];
-        let (mut moves, mut meter) = (Vec::new(), ProgressMeter::new(self.budget));
+        let (mut moves, mut meter) = (Vec::new(), self.budget.meter());
 
         // The first round counts the moves into each node, and the second takes them off again.
         for counting in [true, false] {

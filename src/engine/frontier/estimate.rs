@@ -5,7 +5,7 @@ use super::pass::LEAST_TO_REST;
 use super::schedule::SlotSchedule;
 use super::sites::SiteGraph;
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::frontier::{CHOICE, LIMB, STEP};
+use crate::engine::common::costs::frontier::{CHOICE, LIMB, STEP};
 use crate::engine::common::matrix::Matrix;
 use crate::host::Budget;
 use crate::number::Modulus;

@@ -136,7 +136,8 @@ impl PreparedSweep {
         for &modulus in &moduli.list {
             let weights =
                 self.graph.weights.iter().map(|weight| residue_of(weight, modulus)).collect::<Result<_, _>>()?;
-            let mut outcomes = nonzero(sweep(Counting::Residues(Ring::new(modulus, budget.portable), weights))?);
+            let mut outcomes =
+                nonzero(sweep(Counting::Residues(Ring::new(modulus, budget.overrides.portable), weights))?);
 
             // A residue of 0 does not say whether there are paths.
             let in_doubt = outcomes.is_empty() || !self.graph.packing.has_one_outcome();

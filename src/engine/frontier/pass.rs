@@ -12,7 +12,7 @@ use super::sites::SiteGraph;
 use super::step::Step;
 use super::tile::{TileJob, tile_columns};
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::{frontier as cost, work};
+use crate::engine::common::costs::{frontier as cost, work};
 use crate::engine::common::job::Stop;
 use crate::expr::Value;
 use crate::host::{Budget, parallel, sorted_order};

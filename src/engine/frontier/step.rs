@@ -4,7 +4,7 @@ use super::counting::Counting;
 use super::cut::{Cut, ENDED, FREE, FULL, Joining, STARTED, Slot, TIP};
 use super::schedule::SlotSchedule;
 use super::sites::{Effect, Flow, SiteGraph};
-use crate::engine::common::costs_walks::{frontier as cost, work};
+use crate::engine::common::costs::{frontier as cost, work};
 
 /// The most neighbours that a cell of a trail may have.
 pub(super) const MAX_TRAIL_DEGREE: usize = 8;

@@ -10,7 +10,7 @@ use super::growth::bytes_of;
 use super::program::{Instruction, RowProgram};
 use super::regroup::{NOWHERE, NewBlock, Source};
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::{frontier as cost, work};
+use crate::engine::common::costs::{frontier as cost, work};
 use crate::host::{Budget, Meter};
 use crate::number::{Ring, widest_vectors};
 
@@ -54,7 +54,7 @@ impl TileJob<'_> {
     }
 
     pub fn run(&self) -> Fallible<Tile> {
-        widest_vectors(self.budget.portable).dispatch(self)
+        widest_vectors(self.budget.overrides.portable).dispatch(self)
     }
 
     /// Spreads the old rows down the new columns.

@@ -4,7 +4,7 @@ use super::measures::{BestCounting, BitLengths};
 use super::runs::carry_across;
 use super::strip::Strip;
 use super::transfer::{MOST_STATES, Transfer, starting_at};
-use crate::engine::common::costs_algebra::power as cost;
+use crate::engine::common::costs::power as cost;
 use crate::engine::common::job::Stop;
 use crate::engine::common::matrix::Matrix;
 use crate::expr::CellSet;

@@ -4,7 +4,7 @@
 use dashu_base::EstimatedLog2;
 
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_algebra::power as cost;
+use crate::engine::common::costs::power as cost;
 use crate::engine::common::job::Stop;
 use crate::engine::common::matrix::Matrix;
 use crate::engine::common::matrix::dot_seconds;

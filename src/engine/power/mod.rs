@@ -35,7 +35,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
 
     // Where nothing is summed, the amounts do not matter, and the modulus 1 keeps them small.
     let modulus = if plan.goal.sums.is_empty() { Some(Modulus::new(1)) } else { plan.modulus };
-    let counting = BestCounting(modulus.map(|modulus| Ring::new(modulus, budget.portable)));
+    let counting = BestCounting(modulus.map(|modulus| Ring::new(modulus, budget.overrides.portable)));
     let plain = counting.0.filter(|_| !plan.goal.needs_reach && plan.costs() == 0);
     let Estimate { states, bits, seconds, bytes } =
         Estimate::new(&plan, &strip, &sides, counting, plain.is_some(), budget)?;

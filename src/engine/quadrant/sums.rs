@@ -8,11 +8,10 @@ use std::iter::successors;
 use super::Jump;
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::{quadrant as cost, work};
-use crate::engine::common::progress::ProgressMeter;
-use crate::engine::common::sort::sort_keys;
 use crate::engine::{Collector, Tally};
 use crate::expr::{Env, Value};
 use crate::host::Budget;
+use crate::host::sort_keys;
 use crate::number::Modulus;
 use crate::plan::{Plan, Walker};
 
@@ -118,7 +117,7 @@ impl<'a> QuadrantSums<'a> {
     fn sums(&self, modulus: Modulus, reach: bool, budget: &Budget) -> Fallible<Vec<u64>> {
         let (rows_behind, columns_behind, columns) = (self.jump.rows.least, self.jump.columns.least, self.columns);
         let (mut sums, mut trees) = (vec![0; self.open.len()], vec![0; self.open.len()]);
-        let (mut by_column, mut meter) = (vec![0; columns], ProgressMeter::new(budget));
+        let (mut by_column, mut meter) = (vec![0; columns], budget.meter());
         for (index, weight) in &self.starts {
             sums[*index] = if reach { 1 } else { weight.residue(modulus, self.plan.start_weight.span)? };
         }

@@ -4,7 +4,7 @@ use std::ops::{BitAnd, BitOr, Sub};
 
 use super::graph_cursor::Occupancy;
 use super::relaxed::{MarkedArc, NONE, RelaxedGraph};
-use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::costs::{search as cost, work};
 
 /// A set of at most `64 * WORDS` cells.
 #[derive(Clone, Copy, PartialEq)]

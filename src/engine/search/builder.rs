@@ -4,7 +4,7 @@ use dashu_base::BitTest;
 
 use super::relaxed::{Ending, MarkedArc, NONE, Node, RelaxedGraph};
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::costs::{search as cost, work};
 use crate::engine::common::footprints::SHORTEST_TOUR;
 use crate::engine::common::job::Stop;
 use crate::engine::common::numbering::Numbering;

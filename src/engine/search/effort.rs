@@ -1,6 +1,6 @@
 //! Estimates the work of evaluating rules from their size, so that a search is priced without a clock.
 
-use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::costs::{search as cost, work};
 use crate::expr::{Expr, Op, Value};
 
 /// The seconds that some rules take. Those that look back over the path take longer with each of its moves.

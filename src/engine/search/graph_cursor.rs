@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::relaxed::{MarkedArc, NONE, RelaxedGraph};
 use super::symmetry::Symmetries;
 use super::tree::Cursor;
-use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::costs::{search as cost, work};
 use crate::engine::common::job::Stop;
 
 /// Remembers the cells or edges that a path has used.

@@ -8,7 +8,7 @@ use pulp::{Simd, WithSimd};
 use super::relaxed::{MarkedArc, NONE, RelaxedGraph};
 use super::symmetry::Symmetries;
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::costs::{search as cost, work};
 use crate::engine::common::predecessors::EDGE_WORK;
 use crate::host::{Budget, Meter, Reservation, parallel};
 use crate::number::widest_vectors;
@@ -89,7 +89,7 @@ pub(super) fn count(
     parallel::map(budget.threads, meetings.len(), |meeting| -> Fallible<()> {
         let (node, times) = meetings[meeting];
         let meeting = Meeting::new(graph, &backward, node, graph.nodes[node as usize].depth == middle, budget)?;
-        let found = widest_vectors(budget.portable).dispatch(meeting)?;
+        let found = widest_vectors(budget.overrides.portable).dispatch(meeting)?;
         let mut counts = counts.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
         found.into_iter().for_each(|(ending, paths)| counts[ending as usize] += times * paths);
         budget.advance(1, work(cost::MEETING + cost::MEETING_MARK * graph.marks as f64))

@@ -7,7 +7,7 @@ use super::graph_cursor::{Flags, GraphCursor, Occupancy};
 use super::relaxed::{NONE, RelaxedGraph};
 use super::symmetry::Symmetries;
 use super::{SEARCH_BYTES, halves, threads_for, tree};
-use crate::engine::common::costs_walks::search as cost;
+use crate::engine::common::costs::search as cost;
 use crate::engine::common::job::{Job, Stop};
 use crate::engine::common::tally::Collector;
 use crate::expr::Value;

@@ -22,7 +22,7 @@ use builder::GraphBuilder;
 use walker_cursor::{SplitPlan, WalkerCursor};
 
 use super::Collector;
-use super::common::costs_walks::search as cost;
+use super::common::costs::search as cost;
 use super::common::job::{Job, Stop};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::{Budget, SECOND};

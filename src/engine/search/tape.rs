@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
-use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::costs::{search as cost, work};
 use crate::expr::{
     Arithmetic, Comparison, Env, Expr, Folder, Function, List, Op, Reads, Type, Value, Variable, of_integers,
 };

@@ -6,7 +6,7 @@ use super::effort::Effort;
 use super::tape::Tape;
 use super::tree::Cursor;
 use crate::diagnostic::{Fallible, Span};
-use crate::engine::common::costs_walks::{search as cost, work};
+use crate::engine::common::costs::{search as cost, work};
 use crate::engine::common::footprints::{Footprint, Footprints};
 use crate::engine::common::job::Stop;
 use crate::engine::common::objective::add_cost;

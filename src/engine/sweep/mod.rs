@@ -69,7 +69,9 @@ impl<'a> Task<'a> {
 
     /// How many threads to give work that would take one thread so long.
     fn threads_for(&self, seconds: f64) -> usize {
-        ((seconds / cost::THREAD) as usize).clamp(1, self.budget.threads)
+        let worthwhile =
+            if self.budget.overrides.kernel.is_some() { usize::MAX } else { (seconds / cost::THREAD) as usize };
+        worthwhile.clamp(1, self.budget.threads)
     }
 }
 
@@ -81,7 +83,8 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     // Of an automaton that is too large to build just for a price, only a guess is kept.
     let mut offers = Vec::new();
     let mut untried = None;
-    if !general.as_ref().is_ok_and(|general| general.seconds < cost::CHOOSING) && plan.costs() == 0 {
+    let is_trivial = general.as_ref().is_ok_and(|general| general.seconds < cost::CHOOSING);
+    if (!is_trivial || budget.overrides.kernel.is_some()) && plan.costs() == 0 {
         match Automaton::new(&task.plan, QUICK_ENTRIES, budget) {
             Ok(automaton) => offers = tabulated(&task, automaton),
             Err(Automaton::TOO_LARGE) => untried = states::guess(&task),
@@ -92,6 +95,10 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         Ok(general) => offers.push(general),
         Err(stop) if offers.is_empty() => return Err(stop),
         Err(_) => {}
+    }
+    if let Some(place) = budget.overrides.kernel {
+        let forced = offers.into_iter().nth(place).ok_or_else(|| Stop::declined("it has no such kernel"))?;
+        (offers, untried) = (vec![forced], None);
     }
 
     let Offer { seconds: known, bytes, ref method, .. } = offers[cheapest(&offers, budget)];

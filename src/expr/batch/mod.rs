@@ -26,7 +26,7 @@ pub(crate) const FAULT: i64 = i64::MIN;
 
 /// The widest vector instructions that the processor has and the budget allows.
 pub(crate) fn vectors(budget: &Budget) -> Arch {
-    widest_vectors(budget.portable)
+    widest_vectors(budget.overrides.portable)
 }
 
 /// One node's value in each lane.

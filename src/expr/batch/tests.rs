@@ -67,7 +67,7 @@ fn agrees_with_the_scalar_evaluator() {
     let mut budget = Budget::new(None, u64::MAX, 1);
     let (layers, mut env) = (layers(rng), Env::new(&budget));
     for round in 0..1500 {
-        budget.portable = round % 2 == 0;
+        budget.overrides.portable = round % 2 == 0;
         let expr = integer(rng, &layers, 4);
         let mut batch = Batch::new([&expr], &budget);
         let lanes = *[1, 7, 33, LANES].choose(rng).unwrap();

@@ -6,7 +6,7 @@ mod reports;
 
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::engine::Tally;
-use crate::engine::common::costs_walks::chooser as cost;
+use crate::engine::common::costs::chooser as cost;
 use crate::engine::common::job::{Job, Stop};
 use crate::host::Budget;
 use crate::plan::{Plan, Reason};

@@ -1,7 +1,7 @@
 //! The table of engines, and what each asks for a plan.
 
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::chooser as cost;
+use crate::engine::common::costs::chooser as cost;
 use crate::engine::common::job::{Job, Prepare, Stop};
 use crate::engine::{contract, flood, frontier, graph, meet, power, quadrant, search, sweep};
 use crate::host::Budget;

@@ -5,7 +5,7 @@
 use super::Solved;
 use super::offers::{GRAPH, SELF_AVOIDING, TABLE};
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::{chooser as cost, work};
+use crate::engine::common::costs::{chooser as cost, work};
 use crate::engine::graph;
 use crate::host::Budget;
 use crate::plan::Plan;

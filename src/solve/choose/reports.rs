@@ -2,7 +2,7 @@
 
 use super::offers::SELF_AVOIDING;
 use crate::diagnostic::{Code, Diagnostic, show_bytes, show_seconds};
-use crate::engine::common::costs_walks::chooser as cost;
+use crate::engine::common::costs::chooser as cost;
 use crate::engine::common::job::Job;
 use crate::host::Budget;
 use crate::plan::Plan;

@@ -5,7 +5,7 @@ mod squares;
 
 pub(crate) use squares::RepeatedSquares;
 
-use super::costs_algebra::matrix as cost;
+use super::costs::matrix as cost;
 use crate::diagnostic::Fallible;
 use crate::host::{Budget, Meter};
 use crate::number::{Modulus, Ring};
@@ -36,7 +36,7 @@ impl Matrix {
             }
             same
         });
-        Self { size, entries, ring: Ring::new(modulus, budget.portable) }
+        Self { size, entries, ring: Ring::new(modulus, budget.overrides.portable) }
     }
 
     /// The estimated seconds of [`Matrix::power`] for so many states and entries.

@@ -7,7 +7,7 @@ mod products;
 
 use products::{RunningProducts, Terms};
 
-use super::costs_algebra::multinomials as cost;
+use super::costs::multinomials as cost;
 use crate::diagnostic::Fallible;
 use crate::host::{Budget, Reservation};
 use crate::number::{Modulus, Ring};

@@ -1,7 +1,7 @@
 //! Running products of the numbers up to some top, with the factors that have no inverse kept out.
 
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_algebra::multinomials as cost;
+use crate::engine::common::costs::multinomials as cost;
 use crate::host::Budget;
 use crate::number::{Montgomery, Ring};
 

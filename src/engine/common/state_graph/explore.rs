@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::{ROOT, StateGraph, witnesses};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::engine::common::costs_walks::{graph::MOVE, work};
+use crate::engine::common::costs::{graph::MOVE, work};
 use crate::engine::common::numbering::Numbering;
 use crate::engine::common::states::States;
 use crate::expr::{Interval, Value};

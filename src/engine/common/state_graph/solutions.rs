@@ -4,7 +4,7 @@ use super::distances::Distances;
 use super::explore::Explorer;
 use super::{ROOT, Sorted, StateGraph, drift, witnesses};
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs_walks::{graph::WORD, work};
+use crate::engine::common::costs::{graph::WORD, work};
 use crate::engine::common::predecessors::EDGE_WORK;
 use crate::engine::{Collector, Tally, amount_of};
 use crate::host::{Budget, Reservation};

@@ -3,11 +3,11 @@
 use super::{Numbering, StateBatch, Store};
 use crate::engine::common::costs::{sweep as cost, work};
 use crate::engine::common::job::Stop;
-use crate::engine::common::progress::ProgressMeter;
 use crate::engine::sweep::collectors::Collectors;
 use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Batch, Comparison, Expr, Op};
 use crate::host::Budget;
+use crate::host::Meter;
 use crate::plan::Plan;
 
 pub(super) struct Ends {
@@ -45,7 +45,7 @@ impl Ends {
         states: &StateBatch,
         store: &Store,
         collectors: &Collectors<'_>,
-        meter: &mut ProgressMeter<'_>,
+        meter: &mut Meter<'_>,
     ) -> Result<&[i64], Stop> {
         numbering.feed(decoder, &mut self.batch);
         self.batch.run(states.len());

@@ -12,7 +12,6 @@ use super::collectors::{Collectors, Digits};
 use super::{Offer, Task, counted, rule_may_fail};
 use crate::engine::common::costs::{sweep as cost, work};
 use crate::engine::common::job::{Stop, is_addressable};
-use crate::engine::common::progress::ProgressMeter;
 use crate::engine::common::residues::Moduli;
 use crate::expr::{Batch, Op, vectors};
 use crate::host::Budget;
@@ -82,7 +81,7 @@ fn sweep(
     let mut states = StateBatch::default();
 
     budget.begin("sweeping the grid", numbering.levels);
-    let (mut idle, mut meter) = (0, ProgressMeter::new(budget));
+    let (mut idle, mut meter) = (0, budget.meter());
     for level in 0..numbering.levels {
         meter.advance(1, work(cost::GENERAL_BATCH))?;
         let first = (level % numbering.live_levels as u64) as usize * numbering.level_size;

@@ -5,11 +5,11 @@ use rustc_hash::FxHashMap;
 use super::{Numbering, StateBatch, Store, move_cost};
 use crate::engine::common::costs::{sweep as cost, work};
 use crate::engine::common::job::Stop;
-use crate::engine::common::progress::ProgressMeter;
 use crate::engine::common::weights::no_inverse;
 use crate::engine::sweep::amounts::reached_amount;
 use crate::engine::sweep::rule_may_fail;
 use crate::expr::{Arithmetic, Batch, Comparison, Expr, Folder, Function, Interval, Op, Ranges, Reads, Type};
+use crate::host::Meter;
 use crate::host::{Budget, Reservation};
 use crate::number::Modulus;
 use crate::plan::{Move, Plan};
@@ -94,7 +94,7 @@ impl MoveBatch {
         states: &StateBatch,
         first: usize,
         store: &mut Store,
-        meter: &mut ProgressMeter<'_>,
+        meter: &mut Meter<'_>,
     ) -> Result<(), Stop> {
         numbering.feed(decoder, &mut self.batch);
         self.batch.load(&Op::Register(self.registers + ALIVE), alive);

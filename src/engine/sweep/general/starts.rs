@@ -2,9 +2,9 @@
 
 use super::{Numbering, StateBatch, Store};
 use crate::engine::common::job::Stop;
-use crate::engine::common::sort::sort_keys;
 use crate::engine::common::weights::residue_of;
 use crate::engine::sweep::amounts::reached_amount;
+use crate::host::sort_keys;
 use crate::host::{Budget, Reservation};
 use crate::number::Modulus;
 use crate::plan::{Plan, Walker};
