@@ -1,6 +1,6 @@
 //! Runs the grammar's `spec` over a text, a window at a time, so that pest never holds the match of a whole file.
 
-use super::lexer::{Kind, tokens};
+use super::lexer::{Kind, Token, tokens};
 use super::lossless::TreeBuilder;
 use super::origin::Origin;
 use super::parser::Parser;
@@ -31,18 +31,20 @@ pub(super) fn parse(
         let mut parts = session.run(Rule::spec, parser.text, window.tokens)?.expect("every text is a `spec`");
 
         // The last statement may go on past the window, so the next window begins with it.
-        let (mut statement, mut has_advanced) = (parts.required(), false);
+        let (mut statement, mut has_advanced) = (parts.required(), is_final);
         while let Some(next) = parts.next().filter(|next| is_final || next.as_rule() != Rule::EOI) {
-            if !std::mem::replace(&mut has_advanced, true) {
-                session.keep_terms(window.tokens, window.length)?;
-            }
             if let Some(tree) = &mut tree {
                 tree.add_statement(statement.clone(), start)?;
             }
-            add_statement(parser, std::mem::replace(&mut statement, next.clone()), &next, parsed)?;
+            if statement.as_rule() == Rule::broken_statement {
+                add_broken(whole, parser.extent(&statement), first_word(parser, &next), parsed)?;
+            } else {
+                add_statement(whole, parser, statement, parsed)?;
+            }
+            (statement, has_advanced) = (next, true);
         }
 
-        if has_advanced || is_final {
+        if has_advanced {
             (start, least_tokens) = (start + statement.as_span().start(), WINDOW_TOKENS);
         } else {
             window.check_nesting()?;
@@ -56,35 +58,47 @@ pub(super) fn parse(
     }
 }
 
-fn add_statement<'a>(parser: Parser<'a>, pair: Pair<'a>, next: &Pair, parsed: &mut Parsed) -> Fallible<()> {
-    // With its place in the list, even a statement of one word takes as much room as a few terms.
-    parser.session.keep_terms(4, 0)?;
-    let span = parser.extent(&pair);
+/// Builds a statement that the grammar matched in this `window` of the `whole` text. It can still be refused.
+fn add_statement<'a>(whole: Parser, window: Parser<'a>, pair: Pair<'a>, parsed: &mut Parsed) -> Fallible<()> {
+    let (count, length) = tokens(pair.as_str()).fold((0, 0), |(count, _), token| (count + 1, token.end()));
+    window.session.keep_terms(count, length)?;
     let start = pair.as_span().start();
-    let written = parser.part(start..start + span.bytes().len());
+    let span = window.span(start..start + length);
 
-    let kind = if pair.as_rule() != Rule::broken_statement {
-        parser.statement(pair)
-    } else if is_left_over(written.text, parsed) {
-        return Ok(());
-    } else {
-        Err(explain(written.followed_by(first_word(parser, next))))
-    };
-
-    let kind = kind.or_else(|mistake| {
+    let statement = window.statement(pair).map(|kind| Statement { kind, span }).or_else(|mistake| {
         parsed.add_mistake(mistake)?;
-        let opening = words::opening_of(written.text).map(|(opening, _)| opening);
-        broken::salvage(written, opening)
+        salvage(whole, span)
     })?;
-    parsed.spec.statements.push(Statement { kind, span });
+    parsed.spec.statements.push(statement);
     Ok(())
 }
 
-/// Whether this line only carries on the mistake above it, as the rows of a map without its quotes do.
-fn is_left_over(line: &str, parsed: &Parsed) -> bool {
-    let follows_a_mistake =
-        parsed.spec.statements.last().is_some_and(|last| matches!(last.kind, StatementKind::Broken(_)));
-    follows_a_mistake && tokens(line).next().is_some_and(|first| first.kind != Kind::Word)
+fn add_broken(whole: Parser, span: Span, next_statement: Option<Span>, parsed: &mut Parsed) -> Fallible<()> {
+    let written = whole.part(span.bytes()).followed_by(next_statement);
+    match (parsed.spec.statements.last_mut(), tokens(written.text).next()) {
+        // Such as the rows of a map without its quotes: what is left of the mistake above.
+        (Some(Statement { kind: StatementKind::Broken(_), .. }), Some(first)) if first.kind != Kind::Word => {
+            return Ok(());
+        }
+        // The statement above lacks this part of itself, so it is not judged.
+        (Some(above), Some(first)) if is_meant_to_continue(first) => *above = salvage(whole, above.span)?,
+        _ => {}
+    }
+
+    parsed.add_mistake(explain(written))?;
+    parsed.spec.statements.push(salvage(whole, span)?);
+    Ok(())
+}
+
+/// Whether a line that begins like this was written as more of the line above. `//` is more likely a comment.
+fn is_meant_to_continue(first: Token) -> bool {
+    first.asks_for_more() && first.text != "//" || first.text == ".." || words::is_reserved(first.text)
+}
+
+fn salvage(whole: Parser, span: Span) -> Fallible<Statement> {
+    let written = whole.part(span.bytes());
+    let opening = words::opening_of(written.text).map(|(opening, _)| opening);
+    Ok(Statement { kind: broken::salvage(written, opening)?, span })
 }
 
 fn first_word(parser: Parser, statement: &Pair) -> Option<Span> {

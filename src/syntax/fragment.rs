@@ -41,7 +41,7 @@ impl Parser<'_> {
     ) -> Fallible<T> {
         let window = Window::open(self, u64::MAX)?;
         window.check_nesting()?;
-        self.session.keep_terms(window.tokens + 2, self.text.len())?;
+        self.session.keep_terms(window.tokens, self.text.len())?;
 
         let mut line = if rule == Rule::lone_statement { format!("{opening} ") } else { String::new() };
         let added = line.len();

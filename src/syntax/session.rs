@@ -64,7 +64,8 @@ impl Session {
 
     /// The same for the terms of a text with this many tokens and bytes.
     pub fn keep_terms(&self, tokens: u64, length: usize) -> Fallible<()> {
-        self.keep(tokens * TERM_BYTES + length as u64)
+        // The statement that holds them takes as much as three more.
+        self.keep((tokens + 3) * TERM_BYTES + length as u64)
     }
 
     /// Matches a [`Window`](super::window::Window) of this many tokens. The outer error is a limit.
@@ -73,7 +74,7 @@ impl Session {
         let lines = text.bytes().filter(|byte| *byte == b'\n').count();
         let bytes = tokens * QUEUE_BYTES + (lines * size_of::<usize>()) as u64;
         let queue = self.budget.reserve(bytes, "parsing this statement")?;
-        self.check_time_suffices(rule, text)?;
+        self.refuse_if_too_slow(rule, text)?;
 
         let outcome = Grammar::parse(rule, text);
         self.budget.spend(tokens * MATCHING_WORK)?;
@@ -94,7 +95,7 @@ impl Session {
 
     /// pest cannot be interrupted, and one statement of many megabytes takes it seconds. So it is timed on the start
     /// of a long text, and a timeout that would come while it runs is reported before.
-    fn check_time_suffices(&self, rule: Rule, text: &str) -> Fallible<()> {
+    fn refuse_if_too_slow(&self, rule: Rule, text: &str) -> Fallible<()> {
         if text.len() < 4 * SAMPLE_TOKENS || self.budget.time_left().is_none() {
             return Ok(());
         }

@@ -55,6 +55,17 @@ fn a_broken_statement_is_not_missing() {
 }
 
 #[test]
+fn a_statement_that_has_lost_its_second_line_is_not_judged() {
+    let text = "grid 3 by 3\nmoves right\nlet below = row\n  > col\nkeep below\nblock wall";
+    assert_reports("spec.ways", text, &["a statement cannot begin with `>`", UNKNOWN]);
+    assert_reports(
+        "spec.ways",
+        "grid 3 by 3\nblock wall\n)\nmoves right",
+        &[UNKNOWN, "a statement cannot begin with `)`"],
+    );
+}
+
+#[test]
 fn what_an_unclosed_quote_swallows_is_not_missing() {
     let text = "block wall\nkeep row < n\nprint \"\"\"\nparam n = 3\ngrid n by n\nmoves right";
     assert_reports("spec.ways", text, &[UNKNOWN, "this `\"\"\"` is never closed"]);
