@@ -78,6 +78,7 @@ fn add_broken(whole: Parser, span: Span, next_statement: Option<Span>, parsed: &
     match (parsed.spec.statements.last_mut(), tokens(written.text).next()) {
         // Such as the rows of a map without its quotes: what is left of the mistake above.
         (Some(Statement { kind: StatementKind::Broken(_), .. }), Some(first)) if first.kind != Kind::Word => {
+            parsed.left_over += 1;
             return Ok(());
         }
         // The statement above lacks this part of itself, so it is not judged.

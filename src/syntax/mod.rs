@@ -62,12 +62,14 @@ pub(crate) struct Parsed {
     pub spec: Spec,
     /// In the order of the text. A limit ends the parsing, and is then the only one.
     pub mistakes: Vec<Diagnostic>,
+    /// The lines that only carry on a mistake above them, and so have no report of their own.
+    left_over: usize,
 }
 
 impl Parsed {
     /// Whether the parser got to the end of the text.
     pub fn is_whole(&self) -> bool {
-        self.mistakes.len() < MOST_MISTAKES && !self.mistakes.first().is_some_and(is_a_limit)
+        self.mistakes.len() + self.left_over < MOST_MISTAKES && !self.mistakes.first().is_some_and(is_a_limit)
     }
 
     /// Notes a mistake that the parser can go past, and hands back a limit.
@@ -111,7 +113,7 @@ fn parse_into(text: &str, form: Form, budget: &Budget, tree: Option<&mut TreeBui
 /// The spec in a text that must have no syntax mistake.
 #[cfg(test)]
 pub(crate) fn parse_dsl(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagnostic>> {
-    let Parsed { spec, mistakes } = parse(text, Form::Dsl, budget);
+    let Parsed { spec, mistakes, .. } = parse(text, Form::Dsl, budget);
     if mistakes.is_empty() { Ok(spec) } else { Err(mistakes) }
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn unlimited() -> Budget {
 }
 
 fn parse_toml(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagnostic>> {
-    let Parsed { spec, mistakes } = parse(text, Form::Toml, budget);
+    let Parsed { spec, mistakes, .. } = parse(text, Form::Toml, budget);
     if mistakes.is_empty() { Ok(spec) } else { Err(mistakes) }
 }
 
@@ -182,4 +182,10 @@ fn a_statement_that_would_outlast_the_timeout_is_not_begun() {
     let budget = Budget::on_host(std::sync::Arc::new(Clockless), Some(std::time::Duration::from_secs(1)), u64::MAX, 1);
     assert_eq!(parse_dsl(&spec, &budget).unwrap_err()[0].code, Code::Timeout);
     assert!(!budget.time_left().unwrap().is_zero());
+}
+
+#[test]
+fn a_file_of_data_is_given_up_with_one_report() {
+    let parsed = parse(&"1 2\n".repeat(2 * MOST_MISTAKES), Form::Dsl, &unlimited());
+    assert_eq!((parsed.mistakes.len(), parsed.is_whole()), (1, false));
 }
