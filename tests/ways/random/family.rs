@@ -59,7 +59,9 @@ impl Family {
             match trial.compare(self.runs, &truth) {
                 Ok(events) => {
                     coverage.record(events);
-                    coverage.record(truth.has_paths.then(|| (self.observe)(&trial.draft)).unwrap_or_default());
+                    if truth.has_paths {
+                        coverage.record((self.observe)(&trial.draft));
+                    }
                 }
                 Err(failure) => {
                     let seed = trial.seed;
