@@ -78,7 +78,7 @@ fn by_layers(plan: &Plan, most_states: u64, budget: &Budget) -> Fallible<Tally> 
 
 /// No more states than this are reached, and often far fewer.
 fn most_states(plan: &Plan, moves: f64) -> f64 {
-    let (starts, longest) = (plan.starts.cells() as f64, plan.longest.map_or(f64::INFINITY, |longest| longest as f64));
+    let (starts, longest) = (plan.most_starts(), plan.longest.map_or(f64::INFINITY, |longest| longest as f64));
     let paths = starts * (longest + 1.0) * moves.powf(longest);
     if plan.history.is_some() {
         return paths;

@@ -45,7 +45,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
 
     let cells = plan.region.cells() as f64;
     let halves =
-        (plan.starts.cells() + plan.ends.cells()) as f64 * plan.moves_per_state().powf((longest as f64 / 2.0).ceil());
+        (plan.most_starts() + plan.ends.cells() as f64) * plan.moves_per_state().powf((longest as f64 / 2.0).ceil());
     let values = plan.register_combinations();
     let states = (2.0 * halves).min(cells * cells * values);
 

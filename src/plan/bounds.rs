@@ -8,6 +8,7 @@ impl Plan {
     pub fn ranges(&self) -> Ranges {
         let mut ranges = Ranges::on(&self.region);
         ranges.registers = self.registers.iter().map(|register| register.range).collect();
+        ranges.variables = self.choices.iter().map(|choice| (choice.variable, choice.range)).collect();
         let longest = self.longest.map_or(i64::MAX, |longest| longest.min(i64::MAX as u64) as i64);
         ranges.steps = Interval::new(0, self.length.map_or(longest, |length| length.most.max(0)));
         ranges

@@ -7,10 +7,6 @@ use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Cell, Expr, Folder, Interval, Op, Reads};
 use crate::host::{Budget, MICROSECOND, Meter};
 
-/// The `most` of a length that has no upper end. A draft always has a length, so that its rules may read `steps`, until
-/// a pass finds out whether it needs one.
-pub(super) const NO_BOUND: i64 = i64::MAX;
-
 /// The work of analysing or simplifying one move, or one update of it.
 pub(super) const MOVE_WORK: u64 = MICROSECOND;
 
@@ -55,8 +51,9 @@ impl Draft<'_> {
         self.meter.spend(self.pass_work())
     }
 
+    /// A draft has a length, open or not, so that its rules may read `steps`, until a pass finds that it needs none.
     pub fn length(&self) -> Length {
-        self.plan.length.unwrap_or(Length { least: 0, most: NO_BOUND, span: Span::default() })
+        self.plan.length.unwrap_or(Length::any(Span::default()))
     }
 
     /// Simplifies every expression under the ranges known where it is evaluated.
@@ -82,7 +79,8 @@ impl Draft<'_> {
         }
 
         let firsts = plan.registers.iter_mut().map(|register| &mut register.first);
-        for expr in firsts.chain([&mut plan.start_weight]).chain(&mut plan.start_costs) {
+        let lists = plan.choices.iter_mut().map(|choice| &mut choice.list);
+        for expr in firsts.chain(lists).chain([&mut plan.start_weight]).chain(&mut plan.start_costs) {
             *expr = folder.simplify(expr, &at_start);
         }
 

@@ -40,10 +40,11 @@ impl Plan {
         self.moves.iter().flat_map(|rule| &rule.updates)
     }
 
-    /// What is evaluated on the first cell only: `start`, then the first weight, costs and registers.
+    /// What is evaluated on the first cell only: `start`, then the choices, and the first weight, costs and registers.
     pub fn starting_exprs(&self) -> impl Iterator<Item = &Expr> {
         let firsts = self.registers.iter().map(|register| &register.first);
-        [&self.start, &self.start_weight].into_iter().chain(&self.start_costs).chain(firsts)
+        let lists = self.choices.iter().map(|choice| &choice.list);
+        [&self.start, &self.start_weight].into_iter().chain(lists).chain(&self.start_costs).chain(firsts)
     }
 
     /// What is evaluated on every move, the updates included.

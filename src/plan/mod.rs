@@ -33,7 +33,7 @@ use draft::Draft;
 pub(crate) use landmarks::{Direction, Landmarks};
 pub(crate) use order::{extent, level_of};
 pub use passes::REWRITES;
-pub(crate) use shape::{Goal, History, Length, Move, Order, Plan, Reason, Register};
+pub(crate) use shape::{Choice, Goal, History, Length, Move, Order, Plan, Reason, Register};
 pub(crate) use variants::Variant;
 pub(crate) use walker::{Arrival, Walker};
 

@@ -14,6 +14,7 @@ impl Plan {
     pub fn resumed(&self, cells: &[&[i64]], state: &[i64], costs: &[i64], budget: &Budget) -> Fallible<Self> {
         let (mut plan, (cell, rest)) = (self.clone(), state.split_at(self.axes()));
         (plan.start, plan.starts, plan.start_weight) = (only_cell(cell), Region::point(cell), Expr::integer(1));
+        plan.choices.clear();
         plan.start_costs = costs.iter().copied().map(Expr::integer).collect();
         for (register, value) in plan.registers.iter_mut().zip(&rest[1..]) {
             register.first = Expr::integer(*value);
@@ -23,7 +24,7 @@ impl Plan {
         if let Some(length) = &mut plan.length {
             let made = rest[0];
             length.least = (length.least - made).max(0);
-            length.most -= if length.most == i64::MAX { 0 } else { made };
+            length.most -= if length.open { 0 } else { made };
             plan.substitute(|leaf| (leaf.op == Op::Steps).then(|| leaf.clone().plus(Expr::integer(made))));
         }
 

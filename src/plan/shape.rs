@@ -19,6 +19,8 @@ pub(crate) struct Plan {
     pub start: Expr,
     /// The least known box around the starts, which is mostly one cell.
     pub starts: Region,
+    /// On each start, every combination of these begins a path. The last changes fastest.
+    pub choices: Vec<Choice>,
     /// The weight that a path begins with, worked out on its start.
     pub start_weight: Expr,
     /// The costs that a path begins with, worked out on its start.
@@ -57,6 +59,16 @@ pub(crate) struct Plan {
     pub left_out: Vec<&'static str>,
 }
 
+/// A track whose first value is any element of a list. Only first values and first costs read its variable.
+#[derive(Clone, Debug)]
+pub(crate) struct Choice {
+    pub variable: Variable,
+    /// It reads the start cell alone. An element that it has twice begins two paths.
+    pub list: Expr,
+    /// Bounds on the elements, or on their parts.
+    pub range: Interval,
+}
+
 /// One way to leave a state. Its parts are evaluated in the order of its fields.
 ///
 /// Constant `for` lists and lists of offsets are spread out unless they are long, so nearly every move has no `loops`
@@ -88,7 +100,7 @@ pub(crate) struct Move {
 pub(crate) struct Register {
     /// What it stands for, in the words of the spec.
     pub name: String,
-    /// Its first value, worked out on the start.
+    /// Its first value, worked out on the start and its choices.
     pub first: Expr,
     /// Its values on states that a path reaches and that pass `keep`, as far as they could be proved. An engine that
     /// lists states ahead of the walk drops those outside it.
@@ -101,6 +113,8 @@ pub(crate) struct Register {
 pub(crate) struct Length {
     pub least: i64,
     pub most: i64,
+    /// Whether nothing bounds the moves. `most` is then the largest 64-bit integer, which a spec may write too.
+    pub open: bool,
     pub span: Span,
 }
 
@@ -162,6 +176,18 @@ pub(crate) struct Reason {
     /// Its name, one of [`REWRITES`](super::REWRITES).
     pub pass: &'static str,
     pub text: String,
+}
+
+impl Length {
+    /// Any number of moves.
+    pub(super) fn any(span: Span) -> Self {
+        Self { least: 0, most: i64::MAX, open: true, span }
+    }
+
+    /// The same, with no more moves than `most` if that is given.
+    pub(super) fn at_most(self, most: Option<i64>) -> Self {
+        most.map_or(self, |most| Self { most: self.most.min(most), open: false, ..self })
+    }
 }
 
 impl Move {

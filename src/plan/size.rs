@@ -1,7 +1,7 @@
 //! Upper bounds on how many states and moves a plan has, from which engines make their estimates.
 
-use super::{Move, Plan};
-use crate::expr::{Expr, MAX_LIST, Op, Value};
+use super::{Choice, Move, Plan};
+use crate::expr::{Expr, MAX_LIST, Op, Ranges, Value};
 
 impl Plan {
     /// At most how many values the registers can have together: the product of their ranges.
@@ -18,13 +18,18 @@ impl Plan {
     /// At most how many values a move's loops run through.
     pub fn choices_in_loops(&self, rule: &Move) -> f64 {
         let ranges = self.ranges_before(rule);
-        let length = |list: &Expr| match (&list.op, list.as_constant()) {
-            (_, Some(Value::List(list))) => list.len(),
-            (Op::Range, _) => ranges.of(list).size(),
-            (Op::List, _) => list.args.len() as u128,
-            _ => MAX_LIST,
-        };
-        rule.loops.iter().map(|(_, list)| length(list).min(MAX_LIST) as f64).product()
+        rule.loops.iter().map(|(_, list)| most_elements(list, &ranges)).product()
+    }
+
+    /// At most how many paths begin on one start cell; never less than 1.
+    pub fn starts_per_cell(&self) -> f64 {
+        let length = |choice: &Choice| most_elements(&choice.list, &self.ranges().at(&self.starts)).max(1.0);
+        self.choices.iter().map(length).product()
+    }
+
+    /// At most how many paths begin in all.
+    pub fn most_starts(&self) -> f64 {
+        self.starts.cells() as f64 * self.starts_per_cell()
     }
 
     /// At most how many moves leave a state; never less than 1, so that it can scale an estimate.
@@ -42,4 +47,17 @@ impl Plan {
             false => 1.0,
         }
     }
+}
+
+/// At most how long a list is that may be run through.
+fn most_elements(list: &Expr, ranges: &Ranges) -> f64 {
+    let of = |list: &Expr| most_elements(list, ranges);
+    let length = match &list.op {
+        Op::Constant(Value::List(list)) => list.len() as f64,
+        Op::Range => ranges.of(list).size() as f64,
+        Op::List => list.args.len() as f64,
+        Op::Comprehension(variables) => list.args[..variables.len()].iter().map(of).product(),
+        _ => f64::INFINITY,
+    };
+    length.min(MAX_LIST as f64)
 }

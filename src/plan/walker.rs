@@ -1,6 +1,6 @@
 //! Follows a plan one move at a time. Every engine's result is defined by this.
 
-use super::{Move, Plan};
+use super::{Choice, Move, Plan};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expr::{Env, Interval, MAX_AXES, MAX_LIST, Reads, Value, show_cell};
 use crate::host::Budget;
@@ -48,32 +48,14 @@ impl<'a> Walker<'a> {
         &mut self.env
     }
 
-    /// Visits each start, in rising order of its cell.
+    /// Visits each start, in rising order of its cell, and on one cell in the order of the choices.
     pub fn starts(&mut self, mut arrive: impl FnMut(Arrival<'_>) -> Fallible<()>) -> Fallible<()> {
         let Self { plan, env, arrived, costs, .. } = self;
-        let axes = plan.axes();
         env.each_cell(&plan.start, &plan.start_box(), plan.start.span, &mut |env, cell| {
-            let mut begin = || {
-                let weight = if env.holds(&plan.blocked)? { Value::Int(0) } else { env.value(&plan.start_weight)? };
-                if weight == Value::Int(0) {
-                    return Ok(None);
-                }
-                arrived[..axes].copy_from_slice(cell);
-                arrived[axes] = 0;
-                for (value, register) in arrived[axes + 1..].iter_mut().zip(&plan.registers) {
-                    *value = env.integer(&register.first)?;
-                }
-                for (cost, first) in costs.iter_mut().zip(&plan.start_costs) {
-                    *cost = env.integer(first)?;
-                }
-                load(env, arrived, axes);
-                Ok(env.holds(&plan.keep)?.then_some(weight))
-            };
-            match begin()
-                .map_err(|error: Diagnostic| error.help(format!("this happens on the start, {}", show_cell(cell))))?
-            {
-                Some(weight) => arrive(Arrival { state: arrived, weight: &weight, costs, by: 0 }),
-                None => Ok(()),
+            let mut start = Start { plan, env, cell, arrived, costs, arrive: &mut arrive };
+            match start.weight().map_err(|error| start.located(error))? {
+                Value::Int(0) => Ok(()),
+                weight => start.each_choice(&plan.choices, &weight),
             }
         })
     }
@@ -253,6 +235,62 @@ impl<'a> Walker<'a> {
             }
         }
         arrive(Arrival { state: arrived, weight: &weight, costs, by })
+    }
+}
+
+/// A start cell, while the paths that begin on it are listed.
+struct Start<'s> {
+    plan: &'s Plan,
+    env: &'s mut Env,
+    cell: &'s [i64],
+    arrived: &'s mut [i64],
+    costs: &'s mut [i64],
+    arrive: &'s mut dyn FnMut(Arrival<'_>) -> Fallible<()>,
+}
+
+impl Start<'_> {
+    fn weight(&mut self) -> Fallible<Value> {
+        if self.env.holds(&self.plan.blocked)? { Ok(Value::Int(0)) } else { self.env.value(&self.plan.start_weight) }
+    }
+
+    /// Begins a path for each combination of these choices.
+    fn each_choice(&mut self, choices: &[Choice], weight: &Value) -> Fallible<()> {
+        let Some((choice, later)) = choices.split_first() else {
+            let is_kept = self.enter().map_err(|error| self.located(error))?;
+            let arrival = Arrival { state: self.arrived, weight, costs: self.costs, by: 0 };
+            return if is_kept { (self.arrive)(arrival) } else { Ok(()) };
+        };
+
+        let values = self.env.list(&choice.list).map_err(|error| self.located(error))?;
+        self.env.run_through(values.len(), choice.list.span)?;
+        for value in values.iter() {
+            self.env.variables.push((choice.variable, value));
+            let outcome = self.env.tick(self.plan.keep.size).and_then(|()| self.each_choice(later, weight));
+            self.env.variables.pop();
+            outcome?;
+        }
+        Ok(())
+    }
+
+    /// Works out the first state and costs, and returns whether `keep` holds there.
+    fn enter(&mut self) -> Fallible<bool> {
+        let Self { plan, env, cell, arrived, costs, .. } = self;
+        let axes = cell.len();
+        arrived[..axes].copy_from_slice(cell);
+        arrived[axes] = 0;
+        for (value, register) in arrived[axes + 1..].iter_mut().zip(&plan.registers) {
+            *value = env.integer(&register.first)?;
+        }
+        for (cost, first) in costs.iter_mut().zip(&plan.start_costs) {
+            *cost = env.integer(first)?;
+        }
+        load(env, arrived, axes);
+        env.holds(&plan.keep)
+    }
+
+    #[cold]
+    fn located(&self, error: Diagnostic) -> Diagnostic {
+        error.help(format!("this happens on the start, {}", show_cell(self.cell)))
     }
 }
 

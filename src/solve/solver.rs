@@ -85,7 +85,9 @@ impl<'a> Solver<'a> {
             for (sum, scale) in group.sums.iter_mut().zip(&planned.sum_scales).filter(|(_, scale)| !scale.is_one()) {
                 *sum = Amount::exact(sum.to_fraction() * scale);
             }
-            for (best, divisor) in group.best.iter_mut().zip(&planned.best_divisors) {
+            for (best, divisor) in
+                group.best.iter_mut().zip(&planned.best_divisors).filter(|(_, divisor)| **divisor != 1)
+            {
                 *best = Value::number(best.to_fraction() / RBig::from(*divisor));
             }
         }

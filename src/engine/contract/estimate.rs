@@ -48,6 +48,7 @@ impl Estimate {
             Endpoints::Box(_) => 1.0,
             Endpoints::Anywhere(moves) => moves.size() as f64 / last_times.max(1.0),
         });
+        let starts = starts * plan.starts_per_cell();
 
         let marked = count(&problem.rules.cells);
         let cells = problem.obstacles.cells.iter().map(|(candidates, _)| count(candidates)).sum::<f64>()

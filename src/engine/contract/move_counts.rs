@@ -37,7 +37,7 @@ struct Round<'a> {
 pub(super) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Option<Job<'a>> {
     let (length, start, moves) = (plan.length?, plan.starts.single()?, plan.moves.len());
     let is_plain = (plan.history.is_none() && plan.barred.is_none() && !plan.grid.wraps())
-        && (plan.registers.is_empty() && plan.costs() == 0 && plan.keep.is_true())
+        && (plan.registers.is_empty() && plan.choices.is_empty() && plan.costs() == 0 && plan.keep.is_true())
         && plan.moves.iter().all(|by| by.early_guard.is_true() && by.late_guard.is_true())
         && plan.moves.iter().all(|by| by.weight.as_constant().is_some_and(|weight| *weight != Value::Int(0)));
     let rules = (is_plain && (2..=MOST_MOVES).contains(&moves)).then(|| Rules::new(plan, budget).ok())??;

@@ -86,7 +86,7 @@ impl<'a> LatticeProblem<'a> {
     /// Whether every start sends the same. A blocked cell among them needs no care, as all that reaches it is taken
     /// back.
     fn starts_are_alike(&self, starts: &Region) -> bool {
-        self.plan.registers.is_empty()
+        (self.plan.registers.is_empty() && self.plan.choices.is_empty())
             && self.plan.keep.is_true()
             && self.plan.start_weight.as_integer() == Some(1)
             && self.rules.marked.iter().all(|rule| rule.guards.is_empty() && rule.weight.as_constant().is_some())

@@ -16,7 +16,7 @@ pub(super) fn may_be_maze(plan: &Plan) -> bool {
     let constants: Option<Vec<_>> = costs.iter().map(Expr::as_integer).collect();
     let rising = constants
         .is_some_and(|costs| costs > vec![0; costs.len()] && costs.iter().all(|cost| cost.unsigned_abs() < 1 << 30));
-    plan.registers.is_empty()
+    (plan.registers.is_empty() && plan.choices.is_empty())
         && plan.moves.iter().all(|rule| rule.costs == costs)
         && plan.start_costs.iter().all(|cost| cost.as_integer().is_some_and(|cost| cost.unsigned_abs() < 1 << 60))
         && (plan.goal.sums.is_empty() && costs.is_empty()

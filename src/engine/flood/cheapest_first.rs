@@ -55,7 +55,9 @@ pub(super) fn run(grid: &PaddedGrid<'_>, budget: &Budget) -> Result<Tally, Stop>
 
     let node_work = work(cost::CHEAPEST_FIRST_MOVE) * (1 + grid.automaton.moves.len() as u64);
     let mut search = Search { grid, dense_moves, budget, starts, costs: vec![UNREACHED; nodes], node_work };
-    search.starts.iter().for_each(|(node, cost, _)| search.costs[*node as usize] = *cost);
+    for (node, cost, _) in &search.starts {
+        search.costs[*node as usize] = search.costs[*node as usize].min(*cost);
+    }
     budget.begin("spreading over the grid", 0);
     if search.dense_moves.cost_range.low >= 0 {
         search.cheapest_first()?

@@ -38,6 +38,10 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     let (seconds_per_move, bytes_per_node) =
         if is_maze { (cost::BREADTH_FIRST_MOVE, 0.5) } else { (cost::CHEAPEST_FIRST_MOVE, 32.0) };
 
+    // An objective leaves few paths to count. Without one, an exact count grows to its full length along the way.
+    let is_long = plan.counts_exactly() && plan.goal.objective.is_empty() && plan.longest.is_some();
+    let words = if is_long { plan.weight_bits() / 128.0 } else { 0.0 };
+
     let run = move || {
         let automaton = Automaton::new(plan, MAX_ENTRIES, budget)?;
         let grid = PaddedGrid::new(plan, &automaton, budget)?;
@@ -48,8 +52,9 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         }
     };
     Ok(Job {
-        seconds: cost::SETUP + nodes * moves * seconds_per_move,
-        bytes: nodes * bytes_per_node,
+        seconds: cost::SETUP + nodes * moves * (seconds_per_move + cost::COUNT_WORD * words),
+        // A count is held only from its first arrival until it is passed on.
+        bytes: nodes * bytes_per_node + 16.0 * words * nodes / plan.longest.map_or(1.0, |longest| longest as f64 + 1.0),
         method: format!(
             "it spreads from the start over {nodes:.0} pairs of a cell and a state, {} first",
             if is_maze { "nearest" } else { "cheapest" }

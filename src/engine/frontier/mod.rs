@@ -49,6 +49,9 @@ const THREAD_STATES: f64 = 1e5;
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let history = plan.history.as_ref().ok_or_else(|| Stop::declined("paths may cross themselves"))?;
+    if !plan.choices.is_empty() {
+        return Err(Stop::declined("a track begins with a choice"));
+    }
     let additive = Additive::new(plan, budget)?;
 
     // Long runs of alike columns can be skipped by a matrix power, unless the count must be exact. The whole strip is

@@ -42,7 +42,10 @@ pub(super) fn carry_across<M: Measure>(
     let mut memory = budget.empty_reservation("the kinds of column");
     let (mut column, mut meter) = (strip.starts.low, budget.meter());
     let mut vector = vec![(transfer.source(column)?, measure.of(&transfer.one()))];
-    while column <= strip.ends.high {
+    if column > strip.ends.high {
+        return Ok(vector);
+    }
+    loop {
         // Columns from which a move sees the same are of one class, and share their matrix.
         let ((view, last), fresh) = (classes.view(column, strip.reach), views.len() as u32);
         let bytes = 64 + 16 * view.len() as u64;
@@ -64,12 +67,15 @@ pub(super) fn carry_across<M: Measure>(
             vector = matrices.entry(class).insert_entry(matrix).get_mut().apply(measure, vector, length, budget)?;
         }
 
-        column = column.wrapping_add_unsigned(length);
-        vector.retain(|(state, amount)| !measure.is_absent(amount) && transfer.column_for(*state, column) == column);
+        let after = column.checked_add_unsigned(length).filter(|after| *after <= strip.ends.high);
+        vector.retain(|(state, amount)| {
+            !measure.is_absent(amount) && after.is_none_or(|after| transfer.wait_for(*state, after) == 0)
+        });
         watch(&vector);
         budget.advance(length, 500 + 20 * vector.len() as u64)?;
+        let Some(after) = after else { return Ok(vector) };
+        column = after;
     }
-    Ok(vector)
 }
 
 /// Takes one column on its own.
@@ -112,7 +118,7 @@ impl<T: Clone + Send + Sync> RunMatrix<T> {
 
         let mut from = 0;
         while let Some(&state) = matrix.states.get(from as usize) {
-            for (to, paths) in transfer.row(class, state, transfer.column_for(state, column))? {
+            for (to, paths) in transfer.row(class, state, column + transfer.wait_for(state, column))? {
                 let to = matrix.place(*to);
                 matrix.entries.push((from, to, measure.of(paths)));
             }

@@ -9,7 +9,7 @@ use crate::plan::{Direction, Landmarks, Plan, extent};
 const LONGEST_REACH: i64 = 1 << 13;
 /// Starts or ends on no more columns than this are not searched for regularity.
 const FEW_COLUMNS: u128 = 4;
-/// No column lies further from 0, which leaves room in 64 bits for a move and a period beyond it.
+/// No start or open end lies further from 0, which leaves room in 64 bits for a move and a period beyond it.
 const FURTHEST: u64 = (1 << 63) - (1 << 16);
 
 pub(super) struct Strip {
@@ -38,7 +38,13 @@ impl Strip {
             }
         };
         let span = starts.hull(ends);
-        if span.magnitude() > FURTHEST || span.size() > 1 << 63 || starts.is_empty() || ends.is_empty() {
+        // The last column needs no room beyond it, but it may be the largest integer only if the spec says so.
+        let is_closed = match direction {
+            Direction::Steps => plan.length.is_some_and(|length| !length.open),
+            Direction::Axis { axis, sign } => sign > 0 && plan.grid.axes[axis].high.is_some(),
+        };
+        let furthest = if is_closed { Interval::new(span.low, starts.high) } else { span }.magnitude();
+        if furthest > FURTHEST || span.size() > 1 << 63 || starts.is_empty() || ends.is_empty() {
             return Err(Stop::declined("the walk has no known first and last column"));
         }
 

@@ -82,13 +82,11 @@ impl<'a> Transfer<'a> {
         (key[0] == FINISHED).then(|| &self.finished[key[1] as usize][..])
     }
 
-    /// The first column from this one on at which the state can stand, as the period has it.
-    pub fn column_for(&self, state: u32, column: i64) -> i64 {
+    /// How many columns after this one the state can first stand, as the period has it.
+    pub fn wait_for(&self, state: u32, column: i64) -> i64 {
         match *self.keys.point(state as usize) {
-            [waiting, phase, ..] if waiting != FINISHED => {
-                column + self.phase(phase - waiting.max(0) - self.phase(column))
-            }
-            _ => column,
+            [waiting, phase, ..] if waiting != FINISHED => self.phase(phase - waiting.max(0) - self.phase(column)),
+            _ => 0,
         }
     }
 

@@ -30,7 +30,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
 
     // A path is a choice of rows and a choice of columns, which may repeat.
     let sides = (plan.region.side(0) + plan.region.side(1)) as f64;
-    let start_bits = (plan.ranges().of(&plan.start_weight).magnitude().max(1) as f64).log2();
+    let start_bits = (plan.ranges().of(&plan.start_weight).magnitude().max(1) as f64 * plan.starts_per_cell()).log2();
     let weight_bits = sides * (2.0 + (jump.weight.unsigned_abs() as f64).log2()) + start_bits;
     let moduli = Moduli::new(plan, 62, Some(weight_bits), budget)?;
 

@@ -119,7 +119,8 @@ impl<'a> QuadrantSums<'a> {
         let (mut sums, mut trees) = (vec![0; self.open.len()], vec![0; self.open.len()]);
         let (mut by_column, mut meter) = (vec![0; columns], budget.meter());
         for (index, weight) in &self.starts {
-            sums[*index] = if reach { 1 } else { weight.residue(modulus, self.plan.start_weight.span)? };
+            let residue = || weight.residue(modulus, self.plan.start_weight.span);
+            sums[*index] = if reach { 1 } else { modulus.add(sums[*index], residue()?) };
         }
 
         for row in rows_behind..self.open.len() / columns {

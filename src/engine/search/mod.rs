@@ -58,7 +58,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, rival_seconds: f64, budget: &'a Budget
 
 /// Declines a plan that has more starts than can be held.
 fn check_starts(plan: &Plan, budget: &Budget) -> Result<(), Stop> {
-    if plan.starts.cells() <= MOST_STARTS.into() {
+    if plan.most_starts() <= MOST_STARTS.into() {
         return Ok(());
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::loops::{MAX_MOVES, spread};
 use super::{Unfit, without_loops};
 use crate::diagnostic::Span;
 use crate::expr::{CellSet, Comparison, Expr, Folder, Op, Ranges, Reads, Region, Type, Value};
@@ -37,10 +38,10 @@ pub(crate) struct Landing {
 }
 
 impl Landing {
-    /// The starts, as moves that go nowhere and give the registers their first values.
+    /// The starts, as moves that go nowhere and give the registers their first values, one for each choice.
     pub fn of_starts(plan: &Plan, budget: &Budget) -> Result<Vec<Self>, Unfit> {
         let start = Move {
-            loops: Vec::new(),
+            loops: plan.choices.iter().map(|choice| (choice.variable, choice.list.clone())).collect(),
             early_guard: plan.start.clone(),
             offset: vec![Expr::integer(0); plan.axes()],
             slide: false,
@@ -52,7 +53,10 @@ impl Landing {
         };
         let (mut builder, region) = (LandingBuilder::new(plan, budget), plan.start_box());
         if !region.is_empty() {
-            builder.land(&start, &vec![0; plan.axes()], &vec![0; plan.axes()], region, true)?;
+            let nowhere = vec![0; plan.axes()];
+            for chosen in spread(&[start], &plan.ranges().at(&region), budget)? {
+                builder.land(&chosen, &nowhere, &nowhere, region.clone(), true)?;
+            }
         }
         Ok(builder.landings)
     }
@@ -182,7 +186,8 @@ impl<'a> LandingBuilder<'a> {
             let (offset, updates, costs) = (offset.to_vec(), updates.clone(), costs.clone());
             self.landings.push(Landing { offset, region, open, guard, updates, costs, weight, departure: None });
         }
-        if self.landings.len() > MAX_LANDINGS { Err("its moves have too many offsets and weights") } else { Ok(()) }
+        let most = if start { MAX_MOVES } else { MAX_LANDINGS };
+        if self.landings.len() > most { Err("its moves have too many offsets and weights") } else { Ok(()) }
     }
 }
 

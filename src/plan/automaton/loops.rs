@@ -5,12 +5,17 @@ use crate::expr::{Comparison, Expr, Folder, Op, Ranges, Reads, Type, Value};
 use crate::host::Budget;
 use crate::plan::{Move, Plan};
 
-const MAX_MOVES: usize = 1_024;
+pub(super) const MAX_MOVES: usize = 1_024;
 
 /// Moves without loops that allow the same paths as the plan's.
 pub(crate) fn without_loops(plan: &Plan, budget: &Budget) -> Result<Vec<Move>, Unfit> {
-    let (ranges, mut folder) = (plan.ranges(), Folder::new(budget));
-    let (mut waiting, mut done) = (Vec::from_iter(plan.moves.iter().rev().cloned()), Vec::new());
+    spread(&plan.moves, &plan.ranges(), budget)
+}
+
+/// The same for any moves that are made where `ranges` hold.
+pub(super) fn spread(moves: &[Move], ranges: &Ranges, budget: &Budget) -> Result<Vec<Move>, Unfit> {
+    let mut folder = Folder::new(budget);
+    let (mut waiting, mut done) = (Vec::from_iter(moves.iter().rev().cloned()), Vec::new());
     while let Some(mut looping) = waiting.pop() {
         if looping.loops.is_empty() {
             done.push(looping);
@@ -22,12 +27,12 @@ pub(crate) fn without_loops(plan: &Plan, budget: &Budget) -> Result<Vec<Move>, U
         }
 
         let room = MAX_MOVES.saturating_sub(waiting.len() + done.len());
-        for (element, listed) in elements(&list, &ranges, room)?.into_iter().rev() {
+        for (element, listed) in elements(&list, ranges, room)?.into_iter().rev() {
             let mut one = looping.clone();
             one.early_guard = Expr::all([listed, one.early_guard]);
             one.rewrite(|expr| {
                 let with = &mut |node: &Expr| (node.op == Op::Variable(variable)).then(|| element.clone());
-                folder.simplify(&expr.replace(Reads::VARIABLE, with), &ranges)
+                folder.simplify(&expr.replace(Reads::VARIABLE, with), ranges)
             });
             waiting.extend((!one.early_guard.is_false()).then_some(one));
         }

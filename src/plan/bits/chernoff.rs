@@ -35,7 +35,8 @@ pub(super) fn weight_bits(plan: &Plan) -> Option<f64> {
     }
     let exponent = |direction: &[f64]| {
         let farthest = direction.iter().enumerate().map(|(axis, &along)| {
-            let distances = [ends.high[axis] - starts.low[axis], ends.low[axis] - starts.high[axis]];
+            let distances = [(ends.high[axis], starts.low[axis]), (ends.low[axis], starts.high[axis])]
+                .map(|(to, from)| i128::from(to) - i128::from(from));
             (along * distances[0] as f64).max(along * distances[1] as f64)
         });
         least_scale(&masses, direction).map_or(f64::INFINITY, |scale| scale * farthest.sum::<f64>().max(0.0))
@@ -57,7 +58,7 @@ pub(super) fn weight_bits(plan: &Plan) -> Option<f64> {
         stride *= if best < before { 1.0 } else { 0.5 };
     }
 
-    let pairs = starts.cells() as f64 * ends.cells() as f64 * size(&plan.start_weight)?;
+    let pairs = starts.cells() as f64 * plan.starts_per_cell() * ends.cells() as f64 * size(&plan.start_weight)?;
     // The margin covers the rounding of every step above.
     best.is_finite().then(|| (best * std::f64::consts::LOG2_E + pairs.log2()) * 1.0001 + 2.0)
 }

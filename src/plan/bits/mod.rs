@@ -26,7 +26,7 @@ impl Plan {
         }
 
         let start_weight = log_size(self.ranges().at(&self.starts).of(&self.start_weight));
-        (self.starts.cells().max(1) as f64).log2() + start_weight + bits + (longest as f64 + 1.0).log2()
+        self.most_starts().max(1.0).log2() + start_weight + bits + (longest as f64 + 1.0).log2()
     }
 
     /// A closer bound for a large region and fixed moves that cannot loop. It takes a search.

@@ -7,7 +7,7 @@ use crate::check::rules::{Fact, FactKind};
 use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type, Value};
 use crate::number::{gcd, lcm};
-use crate::plan::draft::{Draft, NO_BOUND};
+use crate::plan::draft::Draft;
 use crate::plan::{Order, Plan};
 
 /// A fact on the start, in a state, and after each of the plan's moves. These may still read other facts.
@@ -187,8 +187,7 @@ impl Lowering<'_, '_> {
             Some(Expr::arithmetic(Arithmetic::Divide, number.clone().times(share), multiple, part.span))
         });
 
-        let loops =
-            matches!(plan.order, Order::Cyclic) && plan.history.is_none() && self.draft.length().most == NO_BOUND;
+        let loops = matches!(plan.order, Order::Cyclic) && plan.history.is_none() && self.draft.length().open;
         whole.over_constant().filter(|(whole, _)| multiples && loops && plan.ranges().of(whole).magnitude() < 1 << 46)
     }
 

@@ -10,7 +10,7 @@ mod waypoints;
 
 use dashu_ratio::RBig;
 
-use super::draft::{Draft, NO_BOUND};
+use super::draft::Draft;
 use super::passes::{LOOP_FREE, REWRITES};
 use super::{Goal, History, Length, Order, Plan, Question, order};
 use crate::bind::puzzle::Puzzle;
@@ -47,6 +47,7 @@ pub(super) fn lower<'a>(
         ends: anywhere.cells_passing(&end),
         region,
         start,
+        choices: Vec::new(),
         start_weight,
         start_costs: Vec::new(),
         blocked,
@@ -112,11 +113,10 @@ pub(super) fn lower<'a>(
 
 /// What all the `length` statements allow together.
 fn length(puzzle: &Puzzle) -> Length {
-    let free = Length { least: 0, most: NO_BOUND, span: Span::default() };
-    puzzle.lengths.iter().fold(free, |length, written| Length {
+    puzzle.lengths.iter().fold(Length::any(Span::default()), |length, written| Length {
         least: length.least.max(written.least.unwrap_or(0)),
-        most: length.most.min(written.most.unwrap_or(NO_BOUND)),
         span: written.span,
+        ..length.at_most(written.most)
     })
 }
 

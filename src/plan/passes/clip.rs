@@ -3,7 +3,7 @@
 use super::{CLIP, LOOP_FREE};
 use crate::diagnostic::Fallible;
 use crate::expr::{Comparison, Expr, Interval, Linear, Op, Ranges, Reads, Region};
-use crate::plan::draft::{Draft, NO_BOUND};
+use crate::plan::draft::Draft;
 use crate::plan::order::{self, least_gain, levels, sides};
 use crate::plan::{Move, Order, Plan, extent};
 
@@ -15,7 +15,7 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) -> Fallible<()> {
     if draft.plan.is_hopeless() {
         return Ok(());
     }
-    let (bounded, clip) = (draft.length().most != NO_BOUND, draft.allows(CLIP));
+    let (bounded, clip) = (!draft.length().open, draft.allows(CLIP));
     if matches!(draft.plan.order, Order::Cyclic | Order::Steps) {
         let of_cells = draft.allows(LOOP_FREE).then(|| order::of_cells(&draft.plan)).flatten();
         draft.plan.order = of_cells.unwrap_or(if bounded { Order::Steps } else { Order::Cyclic });
@@ -94,9 +94,9 @@ fn bound_moves(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     };
     let by_history =
         plan.history.as_ref().map(|history| if history.no_revisits { cells } else { cells.saturating_mul(cells) });
-    let by_length = plan.length.map(|length| length.most.max(0) as u128);
+    let by_length = plan.length.filter(|length| !length.open).map(|length| length.most.max(0) as u128);
     let bounds = [by_order, by_history, by_length, plan.longest.map(u128::from)];
-    plan.longest = bounds.into_iter().flatten().min().filter(|most| *most < NO_BOUND as u128).map(|most| most as u64);
+    plan.longest = bounds.into_iter().flatten().min().filter(|most| *most <= i64::MAX as u128).map(|most| most as u64);
 }
 
 /// Shrinks the region to what the rules allow and the moves can reach, and the starts and ends with it.

@@ -20,6 +20,7 @@ pub(in crate::plan) fn cut_into_legs(mut draft: Draft<'_>) -> Fallible<Option<Pl
         let mut plan = Plan { reasons: Vec::new(), ..whole.clone() };
         if let Some(from) = leg.checked_sub(1).map(|before| &cut_cells[before]) {
             (plan.start, plan.starts, plan.start_weight) = (only_cell(from), Region::point(from), Expr::integer(1));
+            plan.choices.clear();
         }
         if let Some(to) = cut_cells.get(leg) {
             (plan.end, plan.ends, plan.require) = (only_cell(to), Region::point(to), Expr::truth(true));

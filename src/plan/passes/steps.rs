@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use super::{LENGTH_RULES, STEP_TRACKS, STEPS_BY_CELL};
 use crate::expr::{Arithmetic, Comparison, Expr, Interval, Linear, Op, Ranges, Reads, Region};
-use crate::plan::draft::{Draft, NO_BOUND};
+use crate::plan::draft::Draft;
 use crate::plan::order::{levels, sides};
 use crate::plan::{Length, Order, Plan};
 
@@ -55,7 +55,7 @@ pub(super) fn length_rules(draft: &mut Draft<'_>) -> bool {
             return false;
         };
         length.least = length.least.max(allowed.low);
-        length.most = length.most.min(allowed.high.saturating_add(room.unwrap_or(0)));
+        length = length.at_most((allowed.high < i64::MAX).then(|| allowed.high + room.unwrap_or(0)));
         length.span = if length.span.is_nowhere() { condition.span } else { length.span };
         changed = true;
         true
@@ -151,17 +151,18 @@ pub(super) fn reads_steps(plan: &Plan) -> bool {
 
 /// Writes `steps` in terms of the cell, and a `length` as a test of the end.
 pub(super) fn steps_by_cell(draft: &mut Draft<'_>) -> bool {
-    let Length { least, most, span } = draft.length();
-    if least == 0 && most == NO_BOUND && !reads_steps(&draft.plan) {
+    let Length { least, most, open, span } = draft.length();
+    if least == 0 && open && !reads_steps(&draft.plan) {
         return false;
     }
-    let Some(step_levels) = StepLevels::of(&draft.plan) else { return false };
+    let fits = |levels: &StepLevels| least.checked_mul(levels.gain).is_some();
+    let Some(step_levels) = StepLevels::of(&draft.plan).filter(fits) else { return false };
     let (level, plan) = (step_levels.expr(), &mut draft.plan);
     let steps = Expr::arithmetic(Arithmetic::FloorDivide, level.clone(), Expr::integer(step_levels.gain), level.span);
     let reached = |comparison, moves: i64| {
         level.clone().compare(comparison, Expr::integer(moves.saturating_mul(step_levels.gain)))
     };
-    if most != NO_BOUND && step_levels.moves_to(&plan.ends).is_none_or(|moves| moves > most.into()) {
+    if !open && step_levels.moves_to(&plan.ends).is_none_or(|moves| moves > most.into()) {
         plan.end = Expr::all([reached(Comparison::LessOrEqual, most), plan.end.clone()]);
     }
     if least > 0 {
@@ -171,14 +172,14 @@ pub(super) fn steps_by_cell(draft: &mut Draft<'_>) -> bool {
 
     // Beyond the length nothing may be evaluated, and the ranges that it gave must still hold.
     let plain = plan.registers.is_empty() && !reads_steps(plan) && plan.region.is_bounded() && !plan.can_fail();
-    if most != NO_BOUND && !plain {
+    if !open && !plain {
         plan.moves
             .iter_mut()
             .for_each(|rule| rule.early_guard = Expr::all([reached(Comparison::Less, most), rule.early_guard.clone()]));
     }
 
     plan.substitute(|leaf| (leaf.op == Op::Steps).then(|| steps.clone()));
-    plan.length = Some(Length { least: 0, most: NO_BOUND, span });
+    plan.length = Some(Length::any(span));
     draft.note(STEPS_BY_CELL, "the cell tells how many moves were made, so the state does not count them".into());
     true
 }
@@ -188,15 +189,14 @@ pub(super) fn decide_length(draft: &mut Draft<'_>) -> bool {
     let length = draft.length();
     let plan = &mut draft.plan;
     let needed = length.least > 0 || reads_steps(plan);
-    let idle = length.most == NO_BOUND
-        || (plan.longest.is_some_and(|longest| longest < length.most as u64) && plan.history.is_none());
+    let idle =
+        length.open || (plan.longest.is_some_and(|longest| longest < length.most as u64) && plan.history.is_none());
     if !idle || plan.is_hopeless() {
         return false;
     }
 
     if needed && plan.history.is_some() {
-        let most = plan.longest.map_or(NO_BOUND, |longest| longest as i64);
-        plan.length = Some(Length { most, ..length });
+        plan.length = Some(length.at_most(plan.longest.map(|longest| longest as i64)));
         return false;
     }
 

@@ -66,7 +66,8 @@ fn marked_moves(plan: &Plan, sum: &Expr) -> Option<(Vec<Expr>, Expr)> {
 
     let rest = rest.to_expr();
     let overflows = plan.longest.is_some() && plan.ranges_at_end().can_fail(sum);
-    (!overflows && !plan.ranges().can_fail(&first) && !first.reads.contains(Reads::SETS)).then_some((weights, rest))
+    (!overflows && !plan.ranges().can_fail(&first) && !first.reads.intersects(Reads::SETS | Reads::VARIABLE))
+        .then_some((weights, rest))
 }
 
 /// Whether the register has enough values to be worth it, and is read only as a term of the sums.

@@ -94,7 +94,7 @@ fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
 /// A part of a long move is no step, so an engine must not count it as one.
 fn with_steps_in_a_register(plan: &Plan) -> Plan {
     let mut new = plan.clone();
-    let Some(Length { least, most, span }) = new.length.take() else { return new };
+    let Some(Length { least, most, span, .. }) = new.length.take() else { return new };
     let steps = Expr::leaf(Op::Register(plan.registers.len()));
     let is = |comparison, bound| steps.clone().compare(comparison, Expr::integer(bound));
     new.rewrite(|expr| expr.replace(Reads::STEPS, &mut |node| (node.op == Op::Steps).then(|| steps.clone())));

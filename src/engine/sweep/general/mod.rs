@@ -38,7 +38,7 @@ pub(super) fn offer(task: &Task<'_>) -> Result<Offer, Stop> {
     let states = plan.region.cells() as f64 * numbering.per_cell as f64 * if numbering.timed { levels } else { 1.0 };
     let per_state = cost::GENERAL_STATE + tries * move_cost(primes, plan.costs());
     let per_level = cost::GENERAL_BATCH * (tries + 2.0) + cost::GENERAL_PLACE * numbering.level_size as f64;
-    let starts = plan.start_box().cells() as f64;
+    let starts = plan.start_box().cells() as f64 * plan.starts_per_cell();
     let seconds = cost::GENERAL_SETUP + states * per_state + levels * per_level + cost::GENERAL_START * starts;
     let bytes = Store::bytes(&numbering, primes, plan.costs());
     let method = format!("evaluates the rules in batches, on at most {}", counted(states, "state"));
