@@ -105,11 +105,10 @@ impl Options {
         self
     }
 
-    /// For the project's own tests: makes the `sweep` engine run one of its kernels, counted from 0, on every thread.
-    /// It declines past the last.
+    /// For the project's own tests: makes the `sweep` engine run one of its kernels, on every thread.
     #[doc(hidden)]
-    pub fn kernel(mut self, place: usize) -> Self {
-        self.overrides.kernel = Some(place);
+    pub fn kernel(mut self, name: &'static str) -> Self {
+        self.overrides.kernel = Some(name);
         self
     }
 

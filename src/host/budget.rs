@@ -35,8 +35,8 @@ pub(crate) struct Budget {
 pub(crate) struct Overrides {
     /// Keeps kernels to the instructions that every processor has.
     pub portable: bool,
-    /// Makes the sweep run the kernel at this place among those that take the plan, and on every thread.
-    pub kernel: Option<usize>,
+    /// Makes the sweep run the kernel of this name, and on every thread.
+    pub kernel: Option<&'static str>,
 }
 
 /// What a budget shares with all its portions.

@@ -40,6 +40,8 @@ const MAX_WINDOW_BYTES: f64 = 16e9;
 
 /// What one kernel offers.
 struct Offer {
+    /// The name by which a test forces it.
+    kernel: &'static str,
     seconds: f64,
     bytes: f64,
     method: String,
@@ -96,9 +98,9 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         Err(stop) if offers.is_empty() => return Err(stop),
         Err(_) => {}
     }
-    if let Some(place) = budget.overrides.kernel {
-        let forced = offers.into_iter().nth(place).ok_or_else(|| Stop::declined("it has no such kernel"))?;
-        (offers, untried) = (vec![forced], None);
+    if let Some(kernel) = budget.overrides.kernel {
+        let forced = offers.into_iter().find(|offer| offer.kernel == kernel);
+        (offers, untried) = (vec![forced.ok_or_else(|| Stop::declined("that kernel cannot take it"))?], None);
     }
 
     let Offer { seconds: known, bytes, ref method, .. } = offers[cheapest(&offers, budget)];

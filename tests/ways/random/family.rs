@@ -24,8 +24,6 @@ pub struct Family {
     pub specs: u64,
     /// In percent of the specs. [`Trial::compare`] lists the events.
     pub floors: &'static [Floor],
-    /// Further events of a spec with paths, which an answer does not show.
-    pub observe: fn(&Draft) -> Vec<&'static str>,
 }
 
 /// Declares a file's families, with a test for each. An entry names the function that draws the specs, and gives the
@@ -49,7 +47,7 @@ pub(super) use families;
 impl Family {
     /// Specs small enough to enumerate, answered in every way.
     pub const fn new(name: &'static str, draw: fn(Sketch) -> Draft) -> Self {
-        Self { name, draw, oracle: Oracle::Enumeration, runs: Runs::All, specs: 30, floors: &[], observe: |_| vec![] }
+        Self { name, draw, oracle: Oracle::Enumeration, runs: Runs::All, specs: 30, floors: &[] }
     }
 
     pub fn run(&self) {
@@ -57,12 +55,7 @@ impl Family {
         let (mut coverage, mut failed) = (Coverage::default(), Vec::new());
         for (trial, truth) in self.trials() {
             match trial.compare(self.runs, &truth) {
-                Ok(events) => {
-                    coverage.record(events);
-                    if truth.has_paths {
-                        coverage.record((self.observe)(&trial.draft));
-                    }
-                }
+                Ok(events) => coverage.record(events),
                 Err(failure) => {
                     let seed = trial.seed;
                     failed.push(seed);

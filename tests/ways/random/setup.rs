@@ -8,6 +8,8 @@ pub struct Setup {
     pub form: Form,
     /// `None` leaves the choice to the product.
     pub engine: Option<&'static str>,
+    /// One of the sweep's kernels, which then uses every thread, however small the grid.
+    pub kernel: Option<&'static str>,
     pub rewrites: Rewrites,
     pub threads: usize,
     /// Whether it does without vector instructions.
@@ -69,11 +71,22 @@ const BOUNDED_GRAPH: Setup =
 
 impl Setup {
     /// As a user runs a spec.
-    pub const CHOSEN: Self =
-        Self { form: Form::Dsl, engine: None, rewrites: Rewrites::All, threads: 1, portable: false, mebibytes: 64 };
+    pub const CHOSEN: Self = Self {
+        form: Form::Dsl,
+        engine: None,
+        kernel: None,
+        rewrites: Rewrites::All,
+        threads: 1,
+        portable: false,
+        mebibytes: 64,
+    };
 
     pub const fn on(engine: &'static str) -> Self {
         Self { engine: Some(engine), ..Self::CHOSEN }
+    }
+
+    pub const fn on_kernel(kernel: &'static str) -> Self {
+        Self { kernel: Some(kernel), ..Self::on("sweep") }
     }
 
     pub const fn without(self, rewrite: &'static str) -> Self {
@@ -95,6 +108,9 @@ impl Setup {
         }
         if let Some(engine) = self.engine {
             options = options.engine(engine);
+        }
+        if let Some(kernel) = self.kernel {
+            options = options.kernel(kernel);
         }
         if self.portable { options.portable() } else { options }
     }

@@ -113,7 +113,7 @@ impl Trial {
     }
 
     /// Checks each of the runs, and gives the events that floors count. Where the spec has paths, these are each engine
-    /// that answered, each rewrite that applied and that the oracle did without, and `TOML`, `exact`, `rewrite left
+    /// or kernel that answered, each rewrite that applied and that the oracle did without, and `TOML`, `exact`, `rewrite left
     /// out` and `no rewrite` for an answer in that way. `error` is for an error that was due and was given.
     pub fn compare(&self, runs: Runs, truth: &Truth) -> Result<Events, Box<Failure>> {
         let mut events = Events::new();
@@ -239,7 +239,7 @@ impl Outcome {
                     ("no rewrite", setup.rewrites == Rewrites::Only(&[])),
                 ];
                 let ways = ways.into_iter().filter_map(|(event, happened)| happened.then_some(event));
-                answer.engines().iter().chain(vouched).copied().chain(ways).collect()
+                answer.engines().iter().chain(vouched).copied().chain(setup.kernel).chain(ways).collect()
             }
             Self::Failed(error) if truth.answer.is_none() && !error.is_limit() => vec!["error"],
             _ => Vec::new(),

@@ -83,7 +83,13 @@ fn offer(task: &Task<'_>, automaton: &Arc<Automaton>, limbs: bool) -> Option<Off
             }
         })
     };
-    window_fits(bytes).then(|| Offer { seconds, bytes, method, run: Box::new(run) })
+    window_fits(bytes).then(|| Offer {
+        kernel: if limbs { "limbs" } else { "cells" },
+        seconds,
+        bytes,
+        method,
+        run: Box::new(run),
+    })
 }
 
 /// How the cells are gone through.

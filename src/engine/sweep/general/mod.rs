@@ -50,7 +50,7 @@ pub(super) fn offer(task: &Task<'_>) -> Result<Offer, Stop> {
             sweep(plan, &moves, &numbering, &moduli, collectors, budget)
         })
     };
-    Ok(Offer { seconds, bytes, method, run: Box::new(run) })
+    Ok(Offer { kernel: "general", seconds, bytes, method, run: Box::new(run) })
 }
 
 /// The seconds of trying one move from one state.

@@ -130,7 +130,7 @@ pub(super) fn offer(task: &Task<'_>, automaton: &Arc<Automaton>) -> Option<Offer
             })
         })
     };
-    window_fits(bytes).then(|| Offer { seconds, bytes, method, run: Box::new(run) })
+    window_fits(bytes).then(|| Offer { kernel: "states", seconds, bytes, method, run: Box::new(run) })
 }
 
 /// The tables of the starts, then those of the moves.

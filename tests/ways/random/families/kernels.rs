@@ -1,10 +1,8 @@
 //! The sweep's kernels, with sides at the edges of lanes, strips and tiles.
 
-use ways::{Input, Session, Spec};
-
 use crate::random::draft::Draft;
 use crate::random::family::{Family, families};
-use crate::random::setup::{GRAPH, Oracle, Runs, Setup};
+use crate::random::setup::{GRAPH, Runs, Setup};
 use crate::random::sketch::{Sketch, tuple};
 
 /// `F` and `G` stand for two directions at right angles.
@@ -21,71 +19,61 @@ const WALLS: &str = "|block where m == '#'|block listed|keep m != '#' and v < 3|
 /// Small ones make many counts a multiple of the modulus; the others lie at the edges of both kinds of lane.
 const MODULUS: &str = "mod {1|2|6|10^9 + 7|998244353|2^31 - 1|2^31|2^32 - 5|2^32 + 15|9223372036854775807}";
 
-/// A track that is always 0, though its range is wide. It raises the price of the general kernel alone, so that the
-/// vector kernels are chosen on grids small enough for the oracle.
-const BALLAST: &str = "track idle = 0 then (idle + 10000 * (row[next] % 2)) % 10000\nrequire idle != 5";
+/// The sweep as it chooses for itself, and then each of its kernels.
+const KERNELS: Runs = Runs::Only(&[
+    Setup::on("sweep"),
+    Setup::on_kernel("general"),
+    Setup::on_kernel("cells"),
+    Setup::on_kernel("limbs"),
+    Setup::on_kernel("states"),
+]);
 
 const SMALL: &[(i64, i64)] = &[(1, 1), (1, 40), (2, 3), (7, 9), (16, 17), (33, 31), (65, 8)];
 
-// Which kernel is cheapest depends on the width of the processor's vectors, so their floors leave much room.
 families! {
     one_state {
         oracle: GRAPH,
-        runs: Runs::Only(&[Setup::on("sweep")]),
+        runs: KERNELS,
         specs: 90,
-        observe: kernel,
-        floors: &[("sweep", 85), ("general kernel", 15), ("cells kernel", 12), ("states kernel", 15)],
+        floors: &[("sweep", 85), ("general", 15), ("cells", 12), ("states", 15)],
     }
     registers {
         oracle: GRAPH,
-        runs: Runs::Only(&[Setup::on("sweep")]),
+        runs: KERNELS,
         specs: 120,
-        observe: kernel,
-        floors: &[("sweep", 75), ("general kernel", 25), ("states kernel", 30)],
+        floors: &[("sweep", 75), ("general", 25), ("states", 30)],
     }
     few_states {
         oracle: GRAPH,
-        runs: Runs::Only(&[Setup::on("sweep")]),
+        runs: KERNELS,
         specs: 40,
-        observe: kernel,
-        floors: &[("sweep", 80), ("cells kernel", 8), ("states kernel", 25)],
+        floors: &[("sweep", 80), ("cells", 8), ("states", 25)],
     }
     running_sums {
         oracle: GRAPH,
-        runs: Runs::Only(&[Setup::on("sweep")]),
+        runs: KERNELS,
         specs: 60,
-        observe: kernel,
         floors: &[
-            ("sweep", 75), ("running_sums", 60), ("general kernel", 15), ("cells kernel", 4), ("states kernel", 20),
+            ("sweep", 75), ("running_sums", 60), ("general", 15), ("cells", 4), ("states", 20),
         ],
     }
     bounded_walks {
         oracle: GRAPH,
-        runs: Runs::Only(&[Setup::on("sweep")]),
+        runs: KERNELS,
         specs: 100,
-        observe: kernel,
-        floors: &[("sweep", 80), ("general kernel", 25), ("cells kernel", 12)],
+        floors: &[("sweep", 80), ("general", 25), ("cells", 12)],
     }
     bands {
         oracle: GRAPH,
-        runs: Runs::Only(&[Setup::on("sweep")]),
+        runs: KERNELS,
         specs: 9,
-        observe: kernel,
-        floors: &[("sweep", 100), ("cells kernel", 100)],
+        floors: &[("sweep", 100), ("cells", 100)],
     }
     any_axes {
         oracle: GRAPH,
-        runs: Runs::Only(&[Setup::on("sweep")]),
+        runs: KERNELS,
         specs: 24,
-        observe: kernel,
-        floors: &[("sweep", 90), ("general kernel", 25), ("cells kernel", 15)],
-    }
-    threads {
-        oracle: Oracle::Product(&[Setup::on("sweep")]),
-        runs: Runs::Only(&[Setup { threads: 3, ..Setup::on("sweep") }]),
-        specs: 8,
-        observe: kernel_and_threads,
-        floors: &[("sweep", 90), ("threads", 25), ("cells kernel", 25), ("states kernel", 5)],
+        floors: &[("sweep", 90), ("general", 25), ("cells", 15)],
     }
 }
 
@@ -166,18 +154,6 @@ fn any_axes(mut s: Sketch) -> Draft {
     s.draft()
 }
 
-/// Work that is worth several threads is too much for `graph`, so the oracle is the same sweep on one thread.
-fn threads(mut s: Sketch) -> Draft {
-    s.say(
-        "grid {1500|2049} by 1025\nmoves right, down{|, (1, 1)|, (2, -1)|, (0, 19), (3, 1)}\
-         |grid {400|513} by {257|320}\nmoves right, down{|, (1, 1)}\nrequire path_sum(row + col % 3) % {33..70} == 1\
-         |grid row in 1..400, col in 1..{384|385}{| wrapping}\nmoves orthogonal\nlength 60\nstart anywhere",
-    );
-    s.say("block where (row * row + col * {1..9}) % {17..40} == 7\n{|end anywhere}\nprint count, exists");
-    s.say(MODULUS);
-    s.draft()
-}
-
 /// Puts the moves so far on a grid of one of these sizes, turned any way, with its layers in the input. Each axis wraps
 /// so many times in a hundred.
 fn on_a_board(mut s: Sketch, sizes: &[(i64, i64)], wrapping: i64) -> Draft {
@@ -195,7 +171,6 @@ fn on_a_board(mut s: Sketch, sizes: &[(i64, i64)], wrapping: i64) -> Draft {
     s.say(&format!("start {{{first}|{first}|{first}|where a == 1 weight 2|listed}}"));
     s.say(&format!("end {{{last}|{last}|anywhere|where m == 'x'}}"));
     s.say(WALLS);
-    s.maybe(75, BALLAST);
     s.maybe(50, if s.mentions("path_sum") { "print count by row" } else { "print count by row|print exists" });
     s.maybe(if rows * columns > 3_000 { 100 } else { 90 }, MODULUS);
 
@@ -218,26 +193,4 @@ fn board_input(s: &mut Sketch, rows: i64, columns: i64, drawn_width: i64) -> Str
         input.extend((place < 5).then(|| format!("{place} ")));
     }
     input
-}
-
-/// What `explain` says of the sweep on so many threads.
-fn offer(draft: &Draft, threads: usize) -> serde_json::Value {
-    let spec = Spec::parse("random.ways", &draft.text()).unwrap();
-    let session = Session::new(&spec, &Setup { threads, ..Setup::on("sweep") }.options()).unwrap();
-    let explanation = session.explain(Some(Input::text("input", &draft.input))).unwrap();
-    serde_json::to_value(explanation).unwrap()["plans"][0]["engines"][0].take()
-}
-
-/// The kernel that the sweep takes, told by the words in which it describes its method.
-fn kernel(draft: &Draft) -> Vec<&'static str> {
-    let kernels =
-        [("cells kernel", "cells at a time"), ("states kernel", "states at a time"), ("general kernel", "in batches")];
-    let method = offer(draft, 1)["text"].to_string();
-    kernels.into_iter().filter(|(_, words)| method.contains(words)).map(|(kernel, _)| kernel).collect()
-}
-
-/// The sweep uses threads exactly where they lower its estimate.
-fn kernel_and_threads(draft: &Draft) -> Vec<&'static str> {
-    let seconds = |threads| offer(draft, threads)["seconds"].as_f64();
-    kernel(draft).into_iter().chain((seconds(3) < seconds(1)).then_some("threads")).collect()
 }
