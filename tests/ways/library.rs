@@ -7,39 +7,52 @@ use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::{Value, json};
-use ways::{BuiltIn, Ending, Execution, Host, Input, Options, Progress, Report, Selection, Session, Size, Spec};
+use ways::{
+    BuiltIn, ENGINES, Ending, Execution, Host, Input, Options, Progress, Report, Selection, Session, Size, Spec,
+};
 
 use crate::support::Folder;
 
 const WALLS: &str = "param k = 1\nread n in 2..4\ngrid n by n\nmoves right, down\nblock (1, 2)\nprint count * k\n";
 
-/// Specs that would take far too long, each in another stage or engine.
-const SLOW: [&str; 8] = [
-    "grid 300000 by 300000\nmoves right, down\nblock where (row * col) % 97 == 5\nmod 1000003",
-    "grid 17 by 17\nmoves orthogonal\nno revisits",
-    "grid x in .., y in ..\nstart (0, 0)\nend anywhere\nmoves orthogonal\nno revisits\nlength 27",
-    "grid x in 0..\nmoves 1\nend 10^10\ntrack t = 1 then (t * t + x) % 1000003\nrequire t > 1",
-    "grid 20000 by 20000\nmoves orthogonal\nminimize path_sum((row * col) % 9 + 1)",
-    "grid 3000000 by 3000000\nmoves right, down",
-    "grid 1 by 1\nmoves right\nprint 7^11000000",
-    "repeat 1e6\ngrid 1 by 1\nmoves right\nassume sum([k % 3 for k in case..case + 1e6]) > 0",
+const BUSY_INPUT: &str = "repeat 1e6\ngrid 1 by 1\nmoves right\nassume sum([k % 3 for k in case..case + 1e6]) > 0";
+
+/// Specs that would take far too long, each with the engine to force, or else the stage that takes the time.
+const SLOW: [(&str, &str); 8] = [
+    ("sweep", "grid 300000 by 300000\nmoves right, down\nblock where (row * col) % 97 == 5\nmod 1000003"),
+    ("frontier", "grid 17 by 17\nmoves orthogonal\nno revisits"),
+    ("search", "grid x in .., y in ..\nstart (0, 0)\nend anywhere\nmoves orthogonal\nno revisits\nlength 27"),
+    ("graph", "grid x in 0..\nmoves 1\nend 10^10\ntrack t = 1 then (t * t + x) % 1000003\nrequire t > 1"),
+    ("flood", "grid 3000 by 3000\nmoves orthogonal\nminimize path_sum((row * col) % 9 + 1)"),
+    ("contract", "grid 300000 by 300000\nmoves right, down"),
+    ("printing", "grid 1 by 1\nmoves right\nprint 7^11000000"),
+    ("reading the input", BUSY_INPUT),
 ];
 
-/// A host whose clock gains a millisecond each time that it is read, and which keeps what it hears.
+/// How often a run may look at its host, once the slow part has begun, before it is stopped.
+const READINGS: u64 = 8;
+
+/// A host that keeps what it hears. Once the slow part has begun, its clock gains a second each time that it is read.
 #[derive(Default)]
 struct Recorder {
+    slow_part: &'static str,
+    cancels: bool,
     readings: AtomicU64,
-    cancels_after: Option<u64>,
     heard: Mutex<Vec<String>>,
 }
 
 impl Host for Recorder {
     fn now(&self) -> Option<Duration> {
-        Some(Duration::from_millis(self.readings.fetch_add(1, Relaxed)))
+        let is_slow = |stage: &String| match ENGINES.contains(&self.slow_part) {
+            true => !["reading the input", "planning"].contains(&stage.as_str()),
+            false => stage == self.slow_part,
+        };
+        let has_begun = self.heard.lock().unwrap().iter().any(is_slow);
+        Some(Duration::from_secs(self.readings.fetch_add(has_begun.into(), Relaxed)))
     }
 
     fn is_cancelled(&self) -> bool {
-        self.cancels_after.is_some_and(|readings| self.readings.load(Relaxed) > readings)
+        self.cancels && self.readings.load(Relaxed) > READINGS
     }
 
     fn progress(&self, progress: &Progress) {
@@ -49,6 +62,11 @@ impl Host for Recorder {
     fn warning(&self, warning: &Report) {
         self.heard.lock().unwrap().push(warning.code().into());
     }
+}
+
+fn recorded(slow_part: &'static str, cancels: bool) -> Options {
+    let options = Options::new().host(Arc::new(Recorder { slow_part, cancels, ..Recorder::default() }));
+    if ENGINES.contains(&slow_part) { options.engine(slow_part) } else { options }
 }
 
 /// A host as a browser has it, with no clock and one thread.
@@ -69,7 +87,8 @@ impl Host for Bare {
 }
 
 fn failure(text: &str, options: &Options) -> String {
-    Spec::parse("a.ways", text).unwrap().run("", options).unwrap_err().reports()[0].code().into()
+    let error = Spec::parse("a.ways", text).unwrap().run("", options).err();
+    error.map_or("an answer".into(), |error| error.reports()[0].code().into())
 }
 
 fn session(text: &str) -> Session {
@@ -78,25 +97,24 @@ fn session(text: &str) -> Session {
 
 #[test]
 fn the_timeout_holds_by_the_hosts_clock() {
-    for text in SLOW {
-        let options = Options::new().host(Arc::new(Recorder::default())).timeout(Duration::from_millis(60));
+    for (slow_part, text) in SLOW {
+        let options = recorded(slow_part, false).timeout(Duration::from_secs(READINGS));
         assert_eq!(failure(text, &options), "ways::timeout", "{text}");
     }
 }
 
 #[test]
 fn a_host_can_cancel_a_run() {
-    for text in SLOW {
-        let host = Recorder { cancels_after: Some(60), ..Recorder::default() };
-        assert_eq!(failure(text, &Options::new().host(Arc::new(host))), "ways::cancelled", "{text}");
+    for (slow_part, text) in SLOW {
+        assert_eq!(failure(text, &recorded(slow_part, true)), "ways::cancelled", "{text}");
     }
 }
 
 #[test]
 fn without_a_clock_the_timeout_counts_work() {
     let options = Options::new().host(Arc::new(Bare)).timeout(Duration::from_millis(20));
-    assert_eq!(failure(SLOW[7], &options.clone().max_memory(1 << 30)), "ways::timeout");
-    assert_eq!(failure(SLOW[7], &options), "ways::memory");
+    assert_eq!(failure(BUSY_INPUT, &options.clone().max_memory(1 << 30)), "ways::timeout");
+    assert_eq!(failure(BUSY_INPUT, &options), "ways::memory");
 }
 
 #[test]
