@@ -50,6 +50,11 @@ impl<'a> Place<'a> {
         self.column
     }
 
+    /// Its bytes in the text of a spec or a setting. For an input, they count in a short excerpt.
+    pub fn bytes(&self) -> Range<usize> {
+        self.bytes.clone()
+    }
+
     /// The text that it covers, which may be empty or span lines.
     pub fn quoted(&self) -> &'a str {
         &self.source.text[self.bytes.clone()]

@@ -5,6 +5,7 @@ use super::common::layers::{Layer, Layers};
 use super::common::states::States;
 use super::{Collector, Tally};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::meet::LOOKUP_WORK;
 use crate::engine::common::job::{Job, Stop};
 use crate::expr::{Expr, Function, Interval, Op, Reads, Value};
 use crate::host::Budget;
@@ -14,8 +15,6 @@ use crate::plan::{Arrival, Order, Plan, increment, level_of};
 
 /// Threads are worth starting once a layer in the middle has more states than this.
 const THREAD_STATES: usize = 4096;
-/// The work of looking up the cell of one state.
-const LOOKUP_WORK: u64 = 10;
 
 /// A register whose moves can be undone, and the value on which it must end.
 struct Pinned {

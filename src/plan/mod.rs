@@ -28,7 +28,7 @@ use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Interval};
 use crate::host::Budget;
 pub(crate) use additive::increment;
-pub(crate) use automaton::{Automaton, Landing, TransitionTable, without_loops};
+pub(crate) use automaton::{Automaton, ENTRY_WORK, Landing, TransitionTable, without_loops};
 use draft::Draft;
 pub(crate) use landmarks::{Direction, Landmarks};
 pub(crate) use order::{extent, level_of};

@@ -133,7 +133,7 @@ fn a_report_has_its_places() {
     let error = Spec::parse("a.ways", "# 길\r\ngrid 2 by 2\r\nmoves rihgt").unwrap_err();
     let place = error.reports()[0].places().next().unwrap();
     assert_eq!((place.file(), place.line(), place.column(), place.quoted()), ("a.ways", 3, 7, "rihgt"));
-    assert_eq!(error.exit_status(), 1);
+    assert_eq!((place.bytes(), error.exit_status()), (26..31, 1));
 }
 
 #[test]

@@ -1,12 +1,31 @@
 //! What the steps of each engine cost, in seconds on one ordinary core, or as a factor where that is said.
 //!
-//! An engine's estimate is made of these, and so is the work that it spends from the budget as it runs.
+//! An engine's estimate is made of these, and so is the work that it spends from the budget as it runs. An integer
+//! is work already, for a step that is too small a part of a run to be in its estimate.
 
 use crate::host::SECOND;
 
 /// A time as the work that a budget counts.
 pub(crate) const fn work(seconds: f64) -> u64 {
     (seconds * SECOND as f64 + 0.5) as u64
+}
+
+/// The rough work of steps that many loops have.
+pub(crate) mod step {
+    /// A few machine operations on one item.
+    pub const OPERATION: u64 = 2;
+    /// A product modulo a word, or one word of a long product.
+    pub const PRODUCT: u64 = 5;
+    /// Finding one item in a small table.
+    pub const LOOKUP: u64 = 10;
+    /// Making or updating one entry of a hash table.
+    pub const ENTRY: u64 = 25;
+    /// Starting on one row, apart from its items.
+    pub const ROW: u64 = 50;
+    /// Evaluating a few expressions on one state.
+    pub const EVALUATION: u64 = 100;
+    /// Setting up a few small tables.
+    pub const SETUP: u64 = 500;
 }
 
 pub(crate) mod sweep {
@@ -17,7 +36,7 @@ pub(crate) mod sweep {
     /// The factor by which threads that wait for the strip above are slower than an even share.
     pub const PIPELINE_FACTOR: f64 = 1.1;
     /// Working out one entry of an automaton's tables.
-    pub const TABLE_ENTRY: f64 = 20e-9;
+    pub const TABLE_ENTRY: f64 = crate::plan::ENTRY_WORK as f64 * 1e-9;
     /// Multiplying a vector of narrow amounts, or one wide amount, by a weight.
     pub const SCALING: f64 = 1.5e-9;
     /// Collecting one residue on an end cell.
@@ -111,6 +130,11 @@ pub(crate) mod sweep {
     pub const GENERAL_RESIDUE: f64 = 0.7e-9;
     /// Carrying one part of the objective along it.
     pub const GENERAL_COST: f64 = 1e-9;
+
+    /// The work of writing one term, with the search for its test.
+    pub const TERM_WORK: u64 = 1_000;
+    /// The work of writing and compiling the expressions of one move.
+    pub const WRITING_WORK: u64 = 20_000;
 }
 
 pub(crate) mod flood {
@@ -124,6 +148,9 @@ pub(crate) mod flood {
     pub const END_NODE: f64 = 8e-8;
     /// Passing one word of an exact count along a move.
     pub const COUNT_WORD: f64 = 1e-9;
+
+    /// The work of bounding one cost in one state.
+    pub const STATE_WORK: u64 = 300;
 }
 
 pub(crate) mod quadrant {
@@ -219,6 +246,11 @@ pub(crate) mod contract {
     pub const BLOCK_TEST: f64 = 3e-8;
     /// Allocating and filling one byte of that table.
     pub const TABLE_BYTE: f64 = 3e-10;
+
+    /// The work of finding where one move leads, and whether that is clear.
+    pub const MOVE_WORK: u64 = 100;
+    /// The work of trying one point as a station.
+    pub const POINT_WORK: u64 = 300;
 }
 
 pub(crate) mod graph {
@@ -233,6 +265,9 @@ pub(crate) mod meet {
     pub const SETUP: f64 = 1e-4;
     /// Listing one state of either half, and pairing it.
     pub const STATE: f64 = 2e-7;
+
+    /// The work of looking up the cell of one state.
+    pub const LOOKUP_WORK: u64 = 10;
 }
 
 pub(crate) mod frontier {
@@ -242,6 +277,33 @@ pub(crate) mod frontier {
     pub const LIMB: f64 = 1.2e-9;
     /// Setting up the step over one site.
     pub const STEP: f64 = 2.5e-6;
+
+    /// The work of simplifying one node of an expression.
+    pub const SIMPLIFY_WORK: u64 = 200;
+    /// The work of passing one site.
+    pub const PASSING_WORK: u64 = 60;
+    /// The work of pricing one site.
+    pub const PRICING_WORK: u64 = 2_000;
+    /// The work of making one move, and numbering its cell and its label.
+    pub const ARC_WORK: u64 = 100;
+    /// The work of looking at one site's neighbours.
+    pub const NEIGHBOURS_WORK: u64 = 30;
+    /// The work of reading one column of one arc.
+    pub const COLUMN_WORK: u64 = 20;
+    /// The work of setting up one block's program, or one tile.
+    pub const BLOCK_WORK: u64 = 300;
+    /// The work of splitting or joining one cut and looking it up.
+    pub const LOOKUP_WORK: u64 = 25;
+    /// The work of copying one row.
+    pub const COPY_WORK: u64 = 10;
+    /// The work of making and dropping the small tables of one step.
+    pub const ALLOCATION_WORK: u64 = 100;
+    /// The work of finding the slots of one step.
+    pub const STEP_WORK: u64 = 30;
+    /// The work of making one link.
+    pub const LINK_WORK: u64 = 40;
+    /// The work of making one site, apart from its links.
+    pub const SITE_WORK: u64 = 200;
 }
 
 pub(crate) mod search {
@@ -277,6 +339,9 @@ pub(crate) mod search {
     pub const CONVERGING_BLOCK: f64 = 8e-9;
     /// The shortest search that repays starting threads.
     pub const LEAST_FOR_THREADS: f64 = 2e-4;
+
+    /// The work of writing one instruction, with the nodes that are looked at for it.
+    pub const WRITING_WORK: u64 = 1_000;
 }
 
 pub(crate) mod chooser {
@@ -292,4 +357,21 @@ pub(crate) mod chooser {
     pub const LEAST_TO_ANNOUNCE: f64 = 10.0;
     /// The longest run that is not refused: about 10^13 updates.
     pub const LONGEST_RUN: f64 = 1e4;
+}
+
+/// The traversals that engines share.
+pub(crate) mod traversal {
+
+    /// The work of moving one entry to a larger hash table.
+    pub const REHASH_WORK: u64 = 20;
+    /// The work of following one edge of a graph that is too large for the cache.
+    pub const EDGE_WORK: u64 = 8;
+    /// The work of evaluating a few expressions on one cell of a batch.
+    pub const SCANNED_CELL_WORK: u64 = 2;
+    /// The work of starting a batch.
+    pub const BATCH_WORK: u64 = 30;
+    /// The work of taking one node from a queue or a heap.
+    pub const NODE_WORK: u64 = 60;
+    /// The work of evaluating the key and the objective of one state, and finding its group.
+    pub const RANK_WORK: u64 = 100;
 }

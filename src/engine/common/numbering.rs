@@ -7,12 +7,11 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxBuildHasher;
 
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::traversal::REHASH_WORK;
 use crate::host::Budget;
 
 /// A hash table of fewer entries grows by itself in a moment. A larger one is rebuilt under the budget's eye.
 pub(super) const LARGE_TABLE: usize = 1 << 20;
-/// The work of moving one entry to a larger hash table.
-pub(super) const REHASH_WORK: u64 = 20;
 
 /// Distinct values, each held once. The caller keeps them fewer than 2^32.
 pub(crate) struct Numbering<T> {

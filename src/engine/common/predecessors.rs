@@ -1,10 +1,9 @@
 //! A graph's edges turned round, for searches that go backward from the ends.
 
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
+use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::host::Budget;
-
-/// The work of following one edge of a graph that is too large for the cache.
-pub(crate) const EDGE_WORK: u64 = 8;
 
 /// For each node, the nodes that have an edge to it, all in one array.
 pub(crate) struct Predecessors {
@@ -20,7 +19,7 @@ impl Predecessors {
         let mut firsts = vec![0_u32; nodes + 1];
         for from in 0..nodes as u32 {
             let edges = targets(from).map(|to| firsts[to as usize] += 1).count();
-            meter.spend(EDGE_WORK * edges as u64 + 1)?;
+            meter.spend(EDGE_WORK * edges as u64 + step::OPERATION)?;
         }
         (1..firsts.len()).for_each(|node| firsts[node] += firsts[node - 1]);
 

@@ -8,6 +8,7 @@ use dashu_int::{IBig, UBig};
 use super::job::Stop;
 use super::tally::Tally;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
 use crate::expr::Type;
 use crate::host::Budget;
 use crate::number::{Amount, Modulus, is_prime};
@@ -66,7 +67,7 @@ impl Moduli {
 
         let (mut combined, mut meter) = (Tally::default(), budget.meter());
         for (key, group) in tallies.iter().flat_map(|tally| &tally.groups) {
-            meter.spend(100)?;
+            meter.spend(step::EVALUATION)?;
             if !combined.groups.contains_key(key) {
                 let sums = vec![Amount::of(0, None); group.sums.len()];
                 combined.groups.insert(key.clone(), super::tally::Group { best: group.best.clone(), sums });
@@ -88,11 +89,11 @@ impl Moduli {
                     // Digits from -p/2 to p/2 give the sum its sign.
                     let digit = digit as i64 - if digit > modulus.get() / 2 { modulus.get() as i64 } else { 0 };
                     *sum += IBig::from(digit) * &product;
-                    meter.spend(100 + 6 * product.as_words().len() as u64)?;
+                    meter.spend(step::EVALUATION + step::PRODUCT * product.as_words().len() as u64)?;
                 }
             }
             product *= modulus.get();
-            meter.spend(500 + 4 * product.as_words().len() as u64)?;
+            meter.spend(step::SETUP + step::PRODUCT * product.as_words().len() as u64)?;
         }
         Ok(combined)
     }

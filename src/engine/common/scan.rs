@@ -1,13 +1,9 @@
 //! Goes through the cells of a box in rising order, one by one or a batch at a time.
 
 use super::job::Stop;
+use crate::engine::common::costs::traversal::{BATCH_WORK, SCANNED_CELL_WORK};
 use crate::expr::{Batch, LANES, MAX_AXES, Region};
 use crate::host::Budget;
-
-/// The work of evaluating a few expressions on one cell of a batch, in nanoseconds.
-const CELL_WORK: u64 = 2;
-/// The work of starting a batch, in nanoseconds.
-const BATCH_WORK: u64 = 30;
 
 /// Visits each cell. It spends no work, since only `visit` knows what a cell takes.
 pub(crate) fn each_cell<E>(region: &Region, mut visit: impl FnMut(&[i64]) -> Result<(), E>) -> Result<(), E> {
@@ -35,7 +31,7 @@ pub(crate) fn each_line(
     let (mut cell, mut more, mut meter) = (region.low.clone(), !region.is_empty(), budget.meter());
     while more {
         let lanes = region.high[last].abs_diff(cell[last]).min(LANES as u64 - 1) + 1;
-        meter.spend(BATCH_WORK + CELL_WORK * lanes)?;
+        meter.spend(BATCH_WORK + SCANNED_CELL_WORK * lanes)?;
         batch.run_line(&cell, &direction, lanes as usize);
         visit(batch, &cell)?;
         cell[last] += lanes as i64 - 1;

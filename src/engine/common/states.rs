@@ -2,7 +2,8 @@
 
 use hashbrown::HashTable;
 
-use super::numbering::{LARGE_TABLE, REHASH_WORK};
+use super::costs::traversal::REHASH_WORK;
+use super::numbering::LARGE_TABLE;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::host::{Budget, Reservation};
 

@@ -9,6 +9,7 @@ use std::ops::Range;
 use super::network::Network;
 use super::problem::LatticeProblem;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
 use crate::host::Budget;
 use crate::host::parallel;
 use crate::number::{Modulus, Montgomery, Ring, WideSum};
@@ -103,7 +104,7 @@ impl<'a> BinomialSums<'a> {
                 read = read.max(furthest);
                 self.add_pairs(points, &groups, window.clone(), &mut sums);
             }
-            self.budget.spend(2 * (pairs / windows) as u64).map(|()| sums)
+            self.budget.spend(step::OPERATION * (pairs / windows) as u64).map(|()| sums)
         })?;
 
         // Each term has been through two of Montgomery's reductions, each of which divides by 2^32.

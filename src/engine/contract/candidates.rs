@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::walls::Wall;
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::contract as cost;
+use crate::engine::common::costs::step;
 use crate::engine::common::scan::each_cell;
 use crate::expr::{CellSet, Env, Expr, Folder, Interval, Op, Reads, Region, Storage, Value};
 use crate::host::Budget;
@@ -124,7 +125,7 @@ impl Candidates {
                     );
                     let mut line = Region::point(cell);
                     (line.low[*axis], line.high[*axis]) = (ends.low, ends.high);
-                    line_meter.spend(150)?;
+                    line_meter.spend(step::EVALUATION)?;
                     each_cell(&line.intersection(&self.hull), &mut offer)
                 })
             }

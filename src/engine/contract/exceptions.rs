@@ -3,6 +3,7 @@
 use super::obstacles::entrances;
 use super::problem::LatticeProblem;
 use super::stations::Kind;
+use crate::engine::common::costs::contract::MOVE_WORK;
 use crate::engine::common::job::Stop;
 use crate::engine::common::scan::each_cell;
 use crate::expr::{CellSet, Region};
@@ -10,9 +11,6 @@ use crate::host::Budget;
 
 /// Takes a station: its kind, its group and its cell.
 type Add<'a> = dyn FnMut(Kind, usize, &[i64]) -> Result<(), Stop> + 'a;
-
-/// The work of finding where one move leads, and whether that is clear.
-const MOVE_WORK: u64 = 100;
 
 /// Adds the stations of the `special` cells, of which the first `blocked` are blocked and the others marked.
 pub(super) fn at_cells(

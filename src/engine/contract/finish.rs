@@ -4,6 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::network::Arrivals;
 use crate::engine::Tally;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::tally::Collector;
 use crate::expr::Value;
@@ -66,7 +67,7 @@ fn settles(plan: &Plan, arrivals: &Arrivals, proven: &[bool], budget: &Budget) -
             let observed = plan.goal.key.iter().chain(&plan.goal.objective).map(|expr| env.value(expr));
             groups[usize::from(proven)].insert(observed.collect::<Result<Vec<_>, _>>()?);
         }
-        meter.spend(200)?;
+        meter.spend(2 * step::EVALUATION)?;
     }
     Ok(groups[0].is_subset(&groups[1]))
 }
@@ -83,7 +84,7 @@ pub(super) fn tally(
     let mut meter = budget.meter();
     for ((state, &amount), _) in states.filter(|(_, kept)| **kept) {
         collector.add(state, &[], &Value::Int(amount as i64))?;
-        meter.spend(100)?;
+        meter.spend(step::EVALUATION)?;
     }
     Ok(collector.finish())
 }

@@ -2,6 +2,7 @@
 
 use super::rules::Rules;
 use crate::engine::common::costs::contract as cost;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::{Job, Stop};
 use crate::engine::common::residues::Moduli;
 use crate::engine::common::weights::residue_of;
@@ -104,7 +105,7 @@ impl Round<'_> {
             let (place, state) = (place + times as usize * self.strides[kind], moved(state, kind, times));
             if kind == 0 {
                 self.land(place, &moved(state, last, left - times)[..=self.plan.axes()])?;
-                self.meter.spend(30)?;
+                self.meter.spend(step::ENTRY)?;
             } else {
                 self.share(kind - 1, left - times, place, state)?;
             }

@@ -7,6 +7,7 @@ use super::free_walks::{FreeWalks, WalkSum};
 use super::problem::LatticeProblem;
 use super::stations::{Kind, Station, Stations};
 use super::transitions::Transitions;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::weights::residue_of;
 use crate::host::{Budget, Meter};
@@ -56,7 +57,7 @@ impl<'a> Network<'a> {
             return self.walks.between(self.stations.outlet(from), self.stations.inlet(to), meter);
         }
 
-        meter.spend(200)?;
+        meter.spend(2 * step::EVALUATION)?;
         if to.kind == Kind::Anywhere {
             let (potential, point) = (&self.problem.potential, |station| self.stations.point(station));
             let gained = level_of(&potential.factors, point(to)) - level_of(&potential.factors, point(from));

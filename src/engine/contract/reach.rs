@@ -5,6 +5,7 @@ use super::network::Arrivals;
 use super::problem::{Endpoints, LatticeProblem};
 use super::stations::{Kind, Stations};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
 use crate::host::Budget;
 
 /// Whether nothing but blocked cells is in the way.
@@ -63,7 +64,7 @@ pub(super) fn reached_ends(
         }
 
         runs.extend(open.or(entry(from)).map(|first| [first, i64::MAX]));
-        meter.spend(50 + 10 * (row.len() + runs.len()) as u64)?;
+        meter.spend(step::ROW + step::LOOKUP * (row.len() + runs.len()) as u64)?;
     }
     Ok(Some((arrivals, ends)))
 }

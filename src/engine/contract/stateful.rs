@@ -4,6 +4,7 @@
 use super::network::{Arrivals, Network};
 use super::stations::Station;
 use super::transitions::Transitions;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::host::Reservation;
 use crate::number::Ring;
@@ -61,7 +62,7 @@ pub(super) fn solve(network: &Network<'_>, first_passages: bool) -> Result<Arriv
                 Some(passages) => passages[*from][index - from - 1],
                 None => network.between(&list[*from], station, &mut meter)?,
             };
-            meter.spend(2 + states.len() as u64)?;
+            meter.spend(step::OPERATION + states.len() as u64)?;
             if let Some(walks) = walks {
                 states.iter().for_each(|&(state, amount)| coming.add(ring, state, amount, walks));
             }
@@ -70,7 +71,7 @@ pub(super) fn solve(network: &Network<'_>, first_passages: bool) -> Result<Arriv
         let rule = network.set_move(station, &mut transitions);
         let taken_back = ring.modulus.subtract(0, network.passing(station));
         for (state, amount) in coming.drain(ring) {
-            meter.spend(10)?;
+            meter.spend(step::LOOKUP)?;
             if !station.kind.sends() {
                 memory.grow(16 * (network.problem.plan.state_width() as u64 + 1))?;
                 arrivals.push(
@@ -95,7 +96,7 @@ pub(super) fn solve(network: &Network<'_>, first_passages: bool) -> Result<Arriv
             memory.grow(16 * going.touched.len() as u64)?;
             sent.push((index, going.drain(ring).collect()));
         }
-        budget.advance(1, 50)?;
+        budget.advance(1, step::ROW)?;
     }
     Ok(arrivals)
 }
@@ -116,7 +117,7 @@ fn passages(network: &Network<'_>, memory: &mut Reservation) -> Result<Vec<Vec<O
         for (column, walks) in through[index + 1..].iter_mut().zip(&rows[index]) {
             column.push(ring.multiply(walks.unwrap_or(0), network.passing(from)));
         }
-        meter.spend(5 * rows[index].len() as u64)?;
+        meter.spend(step::PRODUCT * rows[index].len() as u64)?;
     }
 
     // A walk that touches stations has a first one, so those walks are subtracted by their first passages.

@@ -4,6 +4,7 @@ use super::binomial_sums::{BinomialSums, LANES, Points};
 use super::network::{Arrivals, Network};
 use super::stations::Station;
 use super::transitions::Transitions;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::host::Meter;
 use crate::host::parallel;
@@ -62,7 +63,7 @@ pub(super) fn solve(network: &Network<'_>, threads: usize) -> Result<Arrivals, S
                 solver.record(open, station, sent);
             }
         }
-        network.budget.advance(band.len() as u64, 50 * band.len() as u64)?;
+        network.budget.advance(band.len() as u64, step::ROW * band.len() as u64)?;
     }
     Ok(arrivals)
 }

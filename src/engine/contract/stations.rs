@@ -6,13 +6,11 @@ use super::exceptions;
 use super::lattice::{narrowed, too_far};
 use super::problem::{Endpoints, LatticeProblem};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::contract::POINT_WORK;
 use crate::engine::common::job::Stop;
 use crate::expr::{CellSet, Expr, Value};
 use crate::host::{Budget, Meter, Reservation, sorted_order};
 use crate::plan::{Walker, level_of};
-
-/// The work of trying one point as a station.
-const POINT_WORK: u64 = 300;
 
 /// On one point they act in this order: a start is spared what its cell does to arrivals, and a move leaves after both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

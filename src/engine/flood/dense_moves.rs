@@ -1,6 +1,7 @@
 //! The moves between pairs of a place and a state, read from planes of classes and costs.
 
 use super::padded_grid::PaddedGrid;
+use crate::engine::common::costs::flood::STATE_WORK;
 use crate::engine::common::job::Stop;
 use crate::expr::{Expr, FAULT, Folder, Interval, Op, Ranges, Reads, Region};
 use crate::host::{Budget, Reservation};
@@ -10,8 +11,6 @@ use crate::plan::TransitionTable;
 const MAX_COST_PLANES: usize = 32;
 /// Stands in a plane of costs where the cost fails.
 const FAULTY_COST: i32 = i32::MIN;
-/// The work of bounding one cost in one state.
-const STATE_WORK: u64 = 300;
 
 /// What a move adds to one part of the objective.
 enum Cost {

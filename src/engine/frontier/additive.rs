@@ -1,5 +1,6 @@
 //! Sees a plan as a graph of cells whose moves only add to sums, so that the moves may be taken in any order.
 
+use crate::engine::common::costs::frontier::SIMPLIFY_WORK;
 use crate::engine::common::job::Stop;
 use crate::expr::{Arithmetic, Comparison, Expr, Folder, Function, Interval, Linear, Op, Ranges, Reads};
 use crate::host::Budget;
@@ -7,8 +8,6 @@ use crate::plan::{Plan, increment};
 
 /// Guards that read `steps` are tried for each value, if there are no more than this.
 const MOST_STEPS_TRIED: i64 = 4096;
-/// The work of simplifying one node of an expression.
-pub(super) const SIMPLIFY_WORK: u64 = 200;
 
 /// A plan in two parts: the moves, which know nothing of the path so far, and the rules of the last state.
 pub(super) struct Additive {

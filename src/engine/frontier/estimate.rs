@@ -6,15 +6,13 @@ use super::schedule::SlotSchedule;
 use super::sites::SiteGraph;
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::frontier::{CHOICE, LIMB, STEP};
+use crate::engine::common::costs::frontier::{PASSING_WORK, PRICING_WORK};
 use crate::engine::common::matrix::Matrix;
 use crate::host::Budget;
 use crate::number::Modulus;
 
 /// Of a longer graph, only about so many evenly spaced sites are priced.
 const PRICED_SITES: usize = 2_000;
-/// The work of passing one site, and of pricing one.
-const PASSING_WORK: u64 = 60;
-const PRICING_WORK: u64 = 2_000;
 
 #[derive(Default)]
 pub(super) struct Estimate {

@@ -1,8 +1,9 @@
 //! Finds the long runs of alike columns in a strip, so that all but a few of each can be left out.
 
-use super::additive::{Additive, SIMPLIFY_WORK};
+use super::additive::Additive;
 use super::sites::Repeat;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::frontier::SIMPLIFY_WORK;
 use crate::expr::{Expr, Folder, Interval, Op, Ranges, Reads, Region};
 use crate::host::Budget;
 use crate::plan::{History, Move};

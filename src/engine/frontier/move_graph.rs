@@ -3,9 +3,10 @@
 use super::additive::Additive;
 use super::gaps::{Gaps, is_strip};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::engine::common::costs::frontier::ARC_WORK;
+use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::engine::common::job::Stop;
 use crate::engine::common::numbering::Numbering;
-use crate::engine::common::predecessors::EDGE_WORK;
 use crate::engine::common::scan;
 use crate::expr::{CellSet, Env, Value};
 use crate::host::{Budget, Reservation};
@@ -18,8 +19,6 @@ const ARC_BYTES: u64 = 120;
 const MOST_ARCS: usize = 20_000_000;
 /// A graph with more arcs than this has a narrow cut only if it lies in a narrow region.
 const MOST_ARCS_IF_WIDE: usize = 100_000;
-/// The work of making one move, and numbering its cell and its label.
-const ARC_WORK: u64 = 100;
 
 /// A move between two sites, which are the numbers of cells.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

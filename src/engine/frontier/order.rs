@@ -4,12 +4,11 @@ use std::cmp::Reverse;
 
 use super::move_graph::MoveGraph;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::frontier::NEIGHBOURS_WORK;
 use crate::host::{Budget, sorted_order};
 
 /// A larger graph is long and narrow, and is swept along its length.
 const MOST_TO_COMPARE: usize = 20_000;
-/// The work of looking at one site's neighbours.
-const SITE_WORK: u64 = 30;
 
 /// Sorts `sites`, column by column along `axis` if one is given.
 pub(super) fn choose(
@@ -65,7 +64,7 @@ pub(super) fn choose(
             }
             order.reverse();
         }
-        budget.spend(2 * SITE_WORK * order.len() as u64)?;
+        budget.spend(2 * NEIGHBOURS_WORK * order.len() as u64)?;
     }
     Ok(best.1)
 }
@@ -100,7 +99,7 @@ fn greedy(neighbours: &[Vec<usize>], sites: &[usize], budget: &Budget) -> Fallib
             if cut.len() > 64 {
                 return Ok(sites.to_vec());
             }
-            meter.spend(SITE_WORK * cut.len() as u64)?;
+            meter.spend(NEIGHBOURS_WORK * cut.len() as u64)?;
             let site = cut.remove(place);
             order.push(site);
             cut.extend(neighbours[site].iter().filter(|other| !std::mem::replace(&mut seen[**other], true)));

@@ -7,6 +7,7 @@ use super::fields::Fields;
 use super::move_graph::MoveGraph;
 use super::pass::WholePaths;
 use super::sites::Effect;
+use crate::engine::common::costs::frontier::COLUMN_WORK;
 use crate::engine::common::job::Stop;
 use crate::expr::{Cell, Reads, Value};
 use crate::host::Budget;
@@ -14,8 +15,6 @@ use crate::number::gcd;
 
 /// No more different weights than this have their uses counted.
 const MOST_COUNTED_WEIGHTS: usize = 32;
-/// The work of reading one column of one arc.
-const ARC_WORK: u64 = 20;
 
 /// How the sums and the costs of a partial path are packed into one integer each.
 ///
@@ -92,7 +91,7 @@ impl PackedSums {
             );
             if column > packing.costs {
                 packing.spread *= packing.spread_of(column, listed, &starts, &arcs, moves);
-                budget.spend(ARC_WORK * listed.arcs.len() as u64)?;
+                budget.spend(COLUMN_WORK * listed.arcs.len() as u64)?;
             }
         }
         largest[packing.costs + steps + 1] = packing.last_cells.len() as u128;

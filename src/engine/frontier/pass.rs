@@ -12,6 +12,7 @@ use super::sites::SiteGraph;
 use super::step::Step;
 use super::tile::{TileJob, tile_columns};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::frontier::BLOCK_WORK;
 use crate::engine::common::costs::{frontier as cost, work};
 use crate::engine::common::job::Stop;
 use crate::expr::Value;
@@ -22,8 +23,6 @@ pub(super) const LEAST_TO_REST: usize = 128;
 /// Fewer rows to follow, or lanes to add, are not worth a thread.
 const THREAD_ROWS: usize = 8_000;
 const THREAD_LANES: usize = 60_000;
-/// The work of setting up one block's program, or one tile.
-const SETUP_WORK: u64 = 300;
 
 /// Whole paths that agree in their sums.
 pub(super) struct WholePaths {
@@ -93,7 +92,7 @@ impl Pass<'_> {
 
         let rows: usize = blocks.iter().map(|block| block.rows.len()).sum();
         parallel::map(self.threads_for(rows * steps.len(), THREAD_ROWS), blocks.len(), |block| {
-            self.budget.spend(SETUP_WORK)?;
+            self.budget.spend(BLOCK_WORK)?;
             RowProgram::new(&blocks[block], steps, self.budget)
         })
     }
@@ -132,7 +131,7 @@ impl Pass<'_> {
         let count_bytes: u64 = jobs.iter().map(TileJob::result_bytes).sum();
         let mut memory = budget.reserve(count_bytes, HELD)?;
         let run = |job: usize| -> Fallible<_> {
-            budget.spend(SETUP_WORK)?;
+            budget.spend(BLOCK_WORK)?;
             let _scratch = budget.reserve(jobs[job].scratch_bytes(), HELD)?;
             jobs[job].run()
         };

@@ -4,16 +4,14 @@ use super::blocks::{Block, CutTable, Row};
 use super::cut::{Cut, Slot, Word};
 use super::growth::{GrowthGuard, bytes_of};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::frontier::{COPY_WORK, LOOKUP_WORK};
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::numbering::Numbering;
 use crate::host::{Budget, Reservation};
 
 /// A target that drops its count.
 pub(super) const NOWHERE: u32 = u32::MAX;
-
-/// The work of splitting or joining one cut and looking it up, and of copying one row.
-const LOOKUP_WORK: u64 = 25;
-const COPY_WORK: u64 = 10;
 
 /// The blocks of a new phase, and where their counts come from.
 pub(super) struct Regrouping {
@@ -198,7 +196,7 @@ impl Unsorted {
             for target in targets.iter_mut().filter(|target| **target != NOWHERE) {
                 *target = places[*target as usize].1;
             }
-            meter.spend(2 * targets.len() as u64)?;
+            meter.spend(step::OPERATION * targets.len() as u64)?;
         }
         Ok(Regrouping { blocks, targets: self.targets, _memory: memory })
     }

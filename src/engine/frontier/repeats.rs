@@ -7,15 +7,13 @@ use super::growth::{GrowthGuard, HELD, bytes_of};
 use super::pass::Pass;
 use super::sites::Repeat;
 use super::step::Successor;
+use crate::engine::common::costs::frontier::ALLOCATION_WORK;
 use crate::engine::common::job::Stop;
 use crate::engine::common::matrix::Matrix;
 use crate::engine::common::numbering::Numbering;
 
 /// An entry of the matrix: from which cut, to which, and the residue.
 type Entry = (u32, u32, u64);
-
-/// The work of making and dropping the small tables of one step.
-const ALLOCATION_WORK: u64 = 100;
 
 /// The table after the columns that were left out, with its slots named as before them. No slot may be resting.
 pub(super) fn skip(pass: &Pass<'_>, table: &CutTable, repeat: &Repeat) -> Result<CutTable, Stop> {

@@ -3,6 +3,7 @@
 use super::cut::{SLOTS, Slot};
 use super::sites::SiteGraph;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::frontier::STEP_WORK;
 use crate::host::Budget;
 
 /// When each slot is in use. Step `i` decides every move between site `i` and a later one. Sets of slots are bit masks.
@@ -24,8 +25,6 @@ pub(super) struct Phase {
 
 /// How far ahead to look for the next use of a slot.
 const HORIZON: usize = 1 << 10;
-/// The work of finding the slots of one step.
-const STEP_WORK: u64 = 30;
 
 impl SlotSchedule {
     /// Gives each item the lowest free slot, or gives `None` if the cut is too wide.

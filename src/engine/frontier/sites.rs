@@ -10,15 +10,13 @@ use super::order;
 use super::packed_sums::PackedSums;
 use super::step::{MAX_LINKS, MAX_TRAIL_DEGREE};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::frontier::{LINK_WORK, SITE_WORK};
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::numbering::Numbering;
 use crate::expr::{Reads, Value};
 use crate::host::{Budget, Reservation};
 use crate::plan::History;
-
-/// The work of making one link, and of one site apart from its links.
-const LINK_WORK: u64 = 40;
-const SITE_WORK: u64 = 200;
 
 /// What using a move or a site does to a path.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -10,6 +10,7 @@ use super::growth::bytes_of;
 use super::program::{Instruction, RowProgram};
 use super::regroup::{NOWHERE, NewBlock, Source};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
 use crate::engine::common::costs::{frontier as cost, work};
 use crate::host::{Budget, Meter};
 use crate::number::{Ring, widest_vectors};
@@ -100,7 +101,7 @@ impl TileJob<'_> {
         let mut meter = self.budget.meter();
         for instructions in self.program.instructions.chunks(BATCH) {
             self.execute_batch(instructions, scratch, add);
-            meter.spend((2 + self.width() as u64 / 4) * instructions.len() as u64)?;
+            meter.spend((step::OPERATION + self.width() as u64 / 4) * instructions.len() as u64)?;
         }
         Ok(())
     }

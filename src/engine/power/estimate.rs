@@ -5,6 +5,7 @@ use super::runs::carry_across;
 use super::strip::Strip;
 use super::transfer::{MOST_STATES, Transfer, starting_at};
 use crate::engine::common::costs::power as cost;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::matrix::Matrix;
 use crate::expr::CellSet;
@@ -115,7 +116,7 @@ fn explore(plan: &Plan, strip: &Strip, budget: &Budget) -> Result<f64, Stop> {
                 columns.push(column);
             }
         }
-        meter.spend(100 + 10 * found.len() as u64)?;
+        meter.spend(step::EVALUATION + step::LOOKUP * found.len() as u64)?;
         found.clear();
         if columns.len() > MOST_STATES {
             break;

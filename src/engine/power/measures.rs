@@ -5,6 +5,7 @@ use dashu_base::EstimatedLog2;
 
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::power as cost;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::matrix::Matrix;
 use crate::engine::common::matrix::dot_seconds;
@@ -53,7 +54,7 @@ pub(super) trait Measure: Semiring {
                 self.add_product(&mut after[*to as usize], &vector[*from as usize], weight, &mut meter)?;
             }
             vector = after;
-            meter.spend(30 + vector.len() as u64)?;
+            meter.spend(step::ENTRY + vector.len() as u64)?;
         }
         Ok(vector)
     }
@@ -127,7 +128,7 @@ impl Semiring for BestCounting {
         b: &Option<BestWithCount>,
         meter: &mut Meter,
     ) -> Fallible<()> {
-        let (Some(a), Some(b)) = (a, b) else { return meter.spend(1) };
+        let (Some(a), Some(b)) = (a, b) else { return meter.spend(step::OPERATION) };
         let costs = || a.costs.iter().zip(&b.costs).map(|(a, b)| a.saturating_add(*b));
         match sum.as_mut().map(|known| (costs().cmp(known.costs.iter().copied()), known)) {
             Some((std::cmp::Ordering::Greater, _)) => {}
@@ -141,7 +142,7 @@ impl Semiring for BestCounting {
                 });
             }
         }
-        meter.spend(20)
+        meter.spend(step::ENTRY)
     }
 
     fn heap_bytes(&self, item: &Option<BestWithCount>) -> u64 {
@@ -184,7 +185,7 @@ impl Semiring for BitLengths {
     fn add_product(&self, sum: &mut f64, a: &f64, b: &f64, meter: &mut Meter) -> Fallible<()> {
         let (larger, smaller) = (sum.max(a + b), sum.min(a + b));
         *sum = if smaller.is_finite() { larger + (1.0 + (smaller - larger).exp2()).log2() } else { larger };
-        meter.spend(10)
+        meter.spend(step::LOOKUP)
     }
 }
 

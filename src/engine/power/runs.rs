@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::measures::Measure;
 use super::strip::Strip;
 use super::transfer::Transfer;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::matrix::RepeatedSquares;
 use crate::host::{Budget, Meter};
@@ -72,7 +73,7 @@ pub(super) fn carry_across<M: Measure>(
             !measure.is_absent(amount) && after.is_none_or(|after| transfer.wait_for(*state, after) == 0)
         });
         watch(&vector);
-        budget.advance(length, 500 + 20 * vector.len() as u64)?;
+        budget.advance(length, step::SETUP + step::ENTRY * vector.len() as u64)?;
         let Some(after) = after else { return Ok(vector) };
         column = after;
     }
@@ -95,7 +96,7 @@ fn step<M: Measure>(
                 &measure.of(paths),
                 meter,
             )?;
-            meter.spend(25)?;
+            meter.spend(step::ENTRY)?;
         }
     }
     Ok(after.into_iter().collect())

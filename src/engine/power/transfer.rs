@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::measures::{BestCounting, BestWithCount};
 use super::strip::Strip;
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::expr::{CellSet, Interval, Value};
 use crate::host::{Budget, Reservation};
@@ -141,13 +142,13 @@ impl<'a> Transfer<'a> {
                     &Some(onward.clone()),
                     &mut meter,
                 )?;
-                meter.spend(80)?;
+                meter.spend(step::EVALUATION)?;
             }
         }
 
         self.memory.grow(96 + sums.values().map(|sum| 128 + self.counting.heap_bytes(sum)).sum::<u64>())?;
         self.rows.insert((class, state), sums.into_iter().filter_map(|(to, sum)| Some((to, sum?))).collect());
-        Ok(self.budget.spend(500)?)
+        Ok(self.budget.spend(step::SETUP)?)
     }
 
     fn transitions(&mut self, state: u32, column: i64) -> Result<Vec<Transition>, Stop> {

@@ -8,8 +8,9 @@ use pulp::{Simd, WithSimd};
 use super::relaxed::{MarkedArc, NONE, RelaxedGraph};
 use super::symmetry::Symmetries;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
+use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::engine::common::costs::{search as cost, work};
-use crate::engine::common::predecessors::EDGE_WORK;
 use crate::host::{Budget, Meter, Reservation, parallel};
 use crate::number::widest_vectors;
 
@@ -246,7 +247,7 @@ impl WithSimd for Meeting<'_> {
                     alive[*block as usize] = std::array::from_fn(|word| before[word] & !bits[word]);
                 }
                 top += through[mark].len();
-                meter.spend(work(cost::HEAD_NODE) + 2 * through[mark].len() as u64)?;
+                meter.spend(work(cost::HEAD_NODE) + step::OPERATION * through[mark].len() as u64)?;
                 continue;
             }
 

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use crate::diagnostic::Fallible;
-use crate::engine::common::predecessors::{EDGE_WORK, Predecessors};
+use crate::engine::common::costs::traversal::EDGE_WORK;
+use crate::engine::common::predecessors::Predecessors;
 use crate::expr::{CellSet, Value};
 use crate::host::{Budget, Reservation, sorted_order};
 

@@ -2,7 +2,7 @@
 
 use super::relaxed::{NONE, RelaxedGraph};
 use crate::diagnostic::Fallible;
-use crate::engine::common::predecessors::EDGE_WORK;
+use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::expr::Region;
 use crate::host::{Budget, MICROSECOND, Meter, Reservation};
 

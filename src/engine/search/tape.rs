@@ -6,6 +6,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
+use crate::engine::common::costs::search::WRITING_WORK;
 use crate::engine::common::costs::{search as cost, work};
 use crate::expr::{
     Arithmetic, Comparison, Env, Expr, Folder, Function, List, Op, Reads, Type, Value, Variable, of_integers,
@@ -14,8 +15,6 @@ use crate::host::Budget;
 
 /// At most so many nodes are looked at while one tape is written.
 const MOST_NODES: usize = 200_000;
-/// The work of writing one instruction, with the nodes that are looked at for it.
-const WRITING_WORK: u64 = 1_000;
 
 /// One step of a tape. Its operands are places among the registers of the tape's own evaluator.
 enum Instruction {

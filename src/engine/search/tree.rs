@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::host::Budget;
 use crate::host::parallel;
@@ -96,7 +97,7 @@ fn branches<C: Cursor>(cursor: &mut C, wanted: usize, budget: &Budget) -> Result
             within(cursor, &branch, |cursor| {
                 cursor.record(branch.times)?;
                 for option in 0..cursor.options()? {
-                    meter.spend(C::NODE_WORK + 4 * branch.symmetries.len() as u64)?;
+                    meter.spend(C::NODE_WORK + step::PRODUCT * branch.symmetries.len() as u64)?;
 
                     // Of the options that symmetries map to each other, only the first is searched.
                     let images = branch.symmetries.iter().map(|symmetry| cursor.image(*symmetry, option));

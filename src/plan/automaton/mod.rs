@@ -21,8 +21,8 @@ use transitions::TableBuilder;
 
 /// So many entries are worked out between two looks at the budget.
 const MAX_WAVE_ENTRIES: usize = 1 << 16;
-/// The work of one entry of a table.
-const ENTRY_WORK: u64 = 20;
+/// The work of one entry of a table, by which engines price an automaton too.
+pub(crate) const ENTRY_WORK: u64 = 20;
 
 /// Every value that the registers can take together, and the tables that lead from one to another.
 pub(crate) struct Automaton {

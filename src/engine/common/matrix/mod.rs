@@ -7,6 +7,7 @@ pub(crate) use squares::RepeatedSquares;
 
 use super::costs::matrix as cost;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
 use crate::host::{Budget, Meter};
 use crate::number::{Modulus, Ring};
 
@@ -67,7 +68,7 @@ impl Matrix {
 
     /// One step, modulo any divisor of the matrix's own modulus.
     fn step(&self, ring: Ring, vector: &[u64], meter: &mut Meter) -> Fallible<Vec<u64>> {
-        meter.spend(50 + self.entries.len() as u64 + 3 * self.size as u64)?;
+        meter.spend(step::ROW + self.entries.len() as u64 + step::OPERATION * self.size as u64)?;
         let mut after = vec![0; self.size];
         for row in self.entries.chunk_by(|a, b| a.1 == b.1) {
             let mut sum = 0;

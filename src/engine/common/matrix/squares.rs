@@ -1,6 +1,7 @@
 //! A dense matrix with its repeated squares, which are kept to serve any number of exponents.
 
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
 use crate::host::parallel;
 use crate::host::{Budget, Reservation};
 use crate::number::Semiring;
@@ -61,7 +62,7 @@ impl<T: Clone + Send + Sync> RepeatedSquares<T> {
         let (mut columns, mut meter) = (Vec::with_capacity(matrix.len()), budget.meter());
         for column in 0..size {
             columns.extend(matrix[column..].iter().step_by(size).cloned());
-            meter.spend(5 * size as u64)?;
+            meter.spend(step::PRODUCT * size as u64)?;
         }
         let rows = parallel::map(if size < LEAST_FOR_THREADS { 1 } else { budget.threads }, size, |to| {
             let (row, mut meter) = (&matrix[to * size..][..size], budget.meter());

@@ -9,6 +9,7 @@ use products::{RunningProducts, Terms};
 
 use super::costs::multinomials as cost;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
 use crate::host::{Budget, Reservation};
 use crate::number::{Modulus, Ring};
 
@@ -151,7 +152,7 @@ fn exponents(primes: &[u64], top: usize, budget: &Budget) -> Fallible<Vec<u64>> 
         let powers = std::iter::successors(Some(prime as usize), |power| power.checked_mul(prime as usize));
         for power in powers.take_while(|&power| power <= top) {
             exponents[power..].iter_mut().step_by(power).for_each(|fields| *fields += 1 << (EXPONENT_BITS * field));
-            budget.spend(4 * (top / power) as u64)?;
+            budget.spend(step::PRODUCT * (top / power) as u64)?;
         }
     }
 

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::multinomials as cost;
+use crate::engine::common::costs::step;
 use crate::host::Budget;
 use crate::number::{Montgomery, Ring};
 
@@ -140,7 +141,7 @@ impl RunningProducts {
                 product = self.ring.multiply(product, self.terms.of(first + done + 1));
                 inverse = self.ring.multiply(inverse, self.terms.of((last - done).max(1)));
             }
-            budget.spend(5 * products.len() as u64)?;
+            budget.spend(step::PRODUCT * products.len() as u64)?;
         }
         Ok([products, inverses])
     }

@@ -5,14 +5,14 @@ use std::collections::{BinaryHeap, VecDeque};
 
 use super::{ROOT, Sorted, StateGraph, witnesses};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::step;
+use crate::engine::common::costs::traversal::EDGE_WORK;
+use crate::engine::common::costs::traversal::NODE_WORK;
 use crate::engine::common::objective::add_cost;
-use crate::engine::common::predecessors::EDGE_WORK;
 use crate::host::{Budget, Meter};
 use crate::plan::Plan;
 
 const UNREACHED: u32 = u32::MAX;
-/// The work of taking one node from a queue or a heap.
-const NODE_WORK: u64 = 60;
 
 /// The least costs of each node. Costs of several parts compare from left to right.
 #[derive(Default)]
@@ -61,7 +61,7 @@ impl Relaxation<'_> {
             if self.open[edge] && self.graph.cost(edge) < &zero[..] {
                 return Ok(true);
             }
-            self.meter.spend(2)?;
+            self.meter.spend(step::OPERATION)?;
         }
         Ok(false)
     }

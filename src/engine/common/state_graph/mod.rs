@@ -11,9 +11,10 @@ pub(super) mod witnesses;
 
 use std::ops::Range;
 
-use super::predecessors::{EDGE_WORK, Predecessors};
+use super::predecessors::Predecessors;
 use super::states::States;
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::expr::Value;
 use crate::host::Budget;
 pub(crate) use explore::stops_at_the_best;

@@ -4,8 +4,9 @@ use super::distances::Distances;
 use super::explore::Explorer;
 use super::{ROOT, Sorted, StateGraph, drift, witnesses};
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::traversal::EDGE_WORK;
+use crate::engine::common::costs::traversal::RANK_WORK;
 use crate::engine::common::costs::{graph::WORD, work};
-use crate::engine::common::predecessors::EDGE_WORK;
 use crate::engine::{Collector, Tally, amount_of};
 use crate::host::{Budget, Reservation};
 use crate::number::Amount;
@@ -13,8 +14,6 @@ use crate::plan::Plan;
 
 /// While a graph may grow without end, it is first examined at this many nodes.
 const FIRST_LOOK: usize = 4096;
-/// The work of evaluating the key and the objective of one state, and finding its group.
-const RANK_WORK: u64 = 100;
 
 /// The paths that count: they are those from [`ROOT`] along open edges to a winner.
 pub(crate) struct Solutions<'a> {

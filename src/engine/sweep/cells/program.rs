@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::diagnostic::Span;
 use crate::engine::common::costs::sweep as cost;
+use crate::engine::common::costs::sweep::TERM_WORK;
 use crate::engine::common::job::Stop;
 use crate::engine::common::weights::residue_of;
 use crate::engine::sweep::collectors::ends_are_alike;
@@ -17,8 +18,6 @@ const MAX_TERMS: usize = 1 << 14;
 const MAX_TESTS: usize = 512;
 /// Shared sums are looked for among so many planes, of so many terms.
 const MAX_SHARING: usize = 32;
-/// The work of writing one term, with the search for its test.
-const TERM_WORK: u64 = 1_000;
 
 /// A test that holds on the cells of `region` for which `expr` does.
 #[derive(Clone, PartialEq)]

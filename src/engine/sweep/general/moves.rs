@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Numbering, StateBatch, Store, move_cost};
+use crate::engine::common::costs::sweep::WRITING_WORK;
 use crate::engine::common::costs::{sweep as cost, work};
 use crate::engine::common::job::Stop;
 use crate::engine::common::weights::no_inverse;
@@ -16,8 +17,6 @@ use crate::plan::{Move, Plan};
 
 /// So many moves share a batch, and with it whatever they have in common.
 const MOVES_PER_BATCH: usize = 16;
-/// The work of writing and compiling the expressions of one move.
-const WRITING_WORK: u64 = 20_000;
 
 /// A batch has three more inputs after the plan's registers: whether the lane is still going, its place in the level,
 /// and how many offsets a slide has gone.
