@@ -11,7 +11,6 @@ use super::packed_sums::PackedSums;
 use super::step::{MAX_LINKS, MAX_TRAIL_DEGREE};
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::frontier::{LINK_WORK, SITE_WORK};
-use crate::engine::common::costs::step;
 use crate::engine::common::job::Stop;
 use crate::engine::common::numbering::Numbering;
 use crate::expr::{Reads, Value};
