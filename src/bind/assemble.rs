@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use super::binder::{Binder, Bound, if_known};
 use super::cells::among;
+use super::counted;
 use super::input::Limits;
-use super::puzzle::{Length, Puzzle, Start, Waypoints};
+use super::puzzle::{Length, Puzzle, Route, Start, Walkers, Waypoints};
 use super::rules::each_expr;
 use super::warnings::WarningChecks;
 use crate::check::model::{Model, WaypointsModel};
 use crate::check::rules::Rule;
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
-use crate::expr::{CellSet, Env, Expr, Results, Type};
+use crate::expr::{CellSet, Env, Expr, Type};
 use crate::host::{Budget, MICROSECOND};
 use crate::number::Modulus;
 
@@ -36,6 +37,7 @@ impl Binder<'_> {
             grid,
             starts: self.starts()?,
             ends: self.ends()?,
+            walkers: self.walkers()?,
             blocks: self.tests(&model.blocks)?,
             barred: self.barred()?,
             stops: self.tests(&model.stops)?,
@@ -81,6 +83,24 @@ impl Binder<'_> {
         }
     }
 
+    fn walkers(&mut self) -> Bound<Option<Walkers>> {
+        let model = self.model;
+        let Some(first) = model.walkers.first() else { return Ok(None) };
+        let mut routes = Vec::new();
+        for statement in &model.walkers {
+            let (from, to) = (self.cells(statement.from)?.in_order, self.cells(statement.to)?.in_order);
+            if from.len() != to.len() {
+                let (starts, ends) = (counted(from.len(), "cell"), counted(to.len(), "cell"));
+                return Err(Diagnostic::new(Code::Walkers, format!("`from` has {starts}, but `to` has {ends}"))
+                    .at(statement.span, "each walker needs one of each")
+                    .help("name a cell once for each walker that begins or ends on it: `from a, a to b, c`")
+                    .into());
+            }
+            routes.extend(from.iter().zip(to.iter()).map(|(from, to)| Route { from: from.clone(), to: to.clone() }));
+        }
+        Ok(Some(Walkers { routes, no_meetings: model.no_meetings, span: first.span }))
+    }
+
     /// The blocked edges of every `block`, with the first statement that has any.
     fn barred(&mut self) -> Bound<Option<(Arc<CellSet>, Span)>> {
         let mut barred: Option<(Arc<CellSet>, Span)> = None;
@@ -112,9 +132,7 @@ impl Binder<'_> {
     fn modulus(&mut self) -> Bound<Option<Modulus>> {
         let Some(written) = &self.model.modulus else { return Ok(None) };
         let resolved = self.resolve(written)?;
-        let mut env = Env::new(&self.budget);
-        env.results = Some(Results::default());
-        let value = env.value(&resolved)?;
+        let value = Env::exact(&self.budget).value(&resolved)?;
         if let Some(modulus @ 1..) = value.as_integer() {
             return Ok(Some(Modulus::new(modulus as u64)));
         }

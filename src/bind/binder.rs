@@ -58,6 +58,8 @@ pub(crate) struct Binder<'a> {
     pub budget: Budget,
     pub inputs: Vec<Slot<Value>>,
     pub layers: Vec<Slot<Arc<Layer>>>,
+    /// The sums over the cases so far, this one included.
+    pub case_sums: Vec<Slot<Value>>,
     pub grid: Slot<Arc<Grid>>,
     /// The rows and columns of the layer that gives the grid its size, once it is read.
     pub drawn: Slot<(u64, u64)>,
@@ -82,6 +84,7 @@ impl<'a> Binder<'a> {
             budget: budget.clone(),
             inputs: vec![None; model.inputs],
             layers: vec![None; model.layers.len()],
+            case_sums: vec![None; model.case_sums.len()],
             grid: None,
             drawn: None,
             sets: vec![None; model.cell_sets.len()],
@@ -100,7 +103,7 @@ impl<'a> Binder<'a> {
         fn forget<T>(slot: &mut Slot<T>) {
             slot.take_if(|known| known.varies);
         }
-        self.inputs.iter_mut().for_each(forget);
+        self.inputs.iter_mut().chain(&mut self.case_sums).for_each(forget);
         self.layers.iter_mut().for_each(forget);
         self.sets.iter_mut().for_each(forget);
         forget(&mut self.grid);
@@ -188,6 +191,10 @@ impl<'a> Binder<'a> {
         let op = match *pending {
             Pending::Input(input) => {
                 let known = self.inputs[input].clone().ok_or(Unbound::Unread(expr.span))?;
+                Op::Constant(self.using(known))
+            }
+            Pending::CaseSum(sum) => {
+                let known = self.case_sums[sum].clone().ok_or(Unbound::Unread(expr.span))?;
                 Op::Constant(self.using(known))
             }
             Pending::Layer(layer) => Op::Layer(self.layer(layer)?),

@@ -7,12 +7,15 @@ use super::grid::{outside_help, why_outside};
 use crate::check::model::{CellsItem, Model};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{
-    Arithmetic, CellSet, Env, Expr, Grid, List, MAX_LIST, Op, Pending, Reads, Region, Type, Value, Variable, show_cell,
+    Arithmetic, Cell, CellSet, Env, Expr, Grid, List, MAX_LIST, Op, Pending, Reads, Region, Type, Value, Variable,
+    show_cell,
 };
 use crate::host::{Budget, Reservation};
 
 /// The work of putting one point into a set.
 const POINT_WORK: u64 = 50;
+/// What a walker's cell takes, here and in its route.
+const WALKER_BYTES: u64 = 200;
 
 /// What a set of cells is for, which decides what a cell outside the grid means.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,6 +25,8 @@ pub(super) enum Role {
     Block,
     Waypoints,
     OrderedWaypoints,
+    /// The first or the last cells of some walkers.
+    Walkers,
     /// The cells of a `stop` or a `visited`.
     Marked,
 }
@@ -35,7 +40,15 @@ impl Role {
         for waypoints in &model.waypoints {
             roles[waypoints.cells] = if waypoints.ordered { Self::OrderedWaypoints } else { Self::Waypoints };
         }
+        for walkers in &model.walkers {
+            (roles[walkers.from], roles[walkers.to]) = (Self::Walkers, Self::Walkers);
+        }
         roles
+    }
+
+    /// Whether the order of the cells matters, so that each must be listed.
+    fn is_ordered(self) -> bool {
+        matches!(self, Self::OrderedWaypoints | Self::Walkers)
     }
 }
 
@@ -44,6 +57,8 @@ impl Role {
 pub(super) struct CellTest {
     pub test: Expr,
     pub listed: Arc<CellSet>,
+    /// For walkers, the cells as they are named, with their repeats.
+    pub in_order: Arc<[Cell]>,
     pub edges: Option<Arc<CellSet>>,
     _memory: Arc<Reservation>,
 }
@@ -65,7 +80,7 @@ impl Binder<'_> {
         for item in &cells.items {
             match (item, role) {
                 (CellsItem::Anywhere(_), Role::Block) => gathered.conditions.push(Expr::truth(true)),
-                (CellsItem::Anywhere(span), Role::OrderedWaypoints) => {
+                (CellsItem::Anywhere(span), _) if role.is_ordered() => {
                     let (open, ty) = (self.blocked()?.negated(), Type::list(Type::cell(grid.axes.len())));
                     let list = Expr::new(Op::Where(grid.clone()), vec![open], ty, *span);
                     gathered.add(&Env::new(&self.budget).value(&list)?, *span)?;
@@ -80,7 +95,7 @@ impl Binder<'_> {
     /// Takes lists apart as written, so that no `where`, range or box in them is built.
     fn gather(&mut self, expr: &Expr, into: &mut CellSetBuilder) -> Bound<()> {
         match &expr.op {
-            Op::Pending(Pending::Where) if into.role != Role::OrderedWaypoints => {
+            Op::Pending(Pending::Where) if !into.role.is_ordered() => {
                 into.conditions.push(self.resolve(&expr.args[0])?);
             }
             _ if expr.op == Op::List || joins_lists(expr) => {
@@ -150,6 +165,7 @@ struct CellSetBuilder<'a> {
     region: Region,
     role: Role,
     listed: CellSet,
+    in_order: Vec<Cell>,
     edges: Option<CellSet>,
     conditions: Vec<Expr>,
     budget: Budget,
@@ -160,7 +176,7 @@ impl<'a> CellSetBuilder<'a> {
     fn new(grid: &'a Grid, role: Role, budget: &Budget) -> Self {
         let (listed, memory) = (CellSet::new(grid.axes.len(), 0), budget.empty_reservation("the listed cells"));
         let (region, budget) = (grid.region(), budget.clone());
-        Self { grid, region, role, listed, edges: None, conditions: Vec::new(), budget, memory }
+        Self { grid, region, role, listed, in_order: Vec::new(), edges: None, conditions: Vec::new(), budget, memory }
     }
 
     fn add(&mut self, value: &Value, span: Span) -> Fallible<()> {
@@ -202,9 +218,19 @@ impl<'a> CellSetBuilder<'a> {
                 self.edges.get_or_insert_with(|| CellSet::new(point.len(), 0)).insert(point);
             }
         } else if self.region.contains(point) {
-            self.listed.insert(point);
+            self.insert(point)?;
         } else {
             self.outside(point, span)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn insert(&mut self, cell: &[i64]) -> Fallible<()> {
+        self.listed.insert(cell);
+        if self.role == Role::Walkers {
+            self.memory.grow(WALKER_BYTES)?;
+            self.in_order.push(cell.to_vec());
         }
         Ok(())
     }
@@ -220,12 +246,13 @@ impl<'a> CellSetBuilder<'a> {
         }
 
         // A box stays unbuilt unless the order of its cells matters.
-        if self.role == Role::OrderedWaypoints || inside.single().is_some() {
+        if self.role.is_ordered() || inside.single().is_some() {
             check_size(inside.cells(), span)?;
             self.make_room(inside.cells())?;
-            let mut meter = self.budget.meter();
+            let budget = self.budget.clone();
+            let mut meter = budget.meter();
             for place in 0..inside.cells() {
-                self.listed.insert(&inside.cell_at(place));
+                self.insert(&inside.cell_at(place))?;
                 meter.spend(2 * POINT_WORK)?;
             }
         } else if !inside.is_empty() {
@@ -242,6 +269,7 @@ impl<'a> CellSetBuilder<'a> {
             Role::Start => "start",
             Role::End => "end",
             Role::Waypoints | Role::OrderedWaypoints => "waypoint",
+            Role::Walkers => "walker's cell",
             Role::Block | Role::Marked => return Ok(()),
         };
         Err(Diagnostic::new(Code::OutsideGrid, format!("the {what} {} is outside the grid", show_cell(cell)))
@@ -254,7 +282,13 @@ impl<'a> CellSetBuilder<'a> {
         let any_listed = listed.points().len() > 0 || !listed.boxes.is_empty();
         let member = any_listed.then(|| among(listed.clone(), self.grid.axes.len(), span));
         let test = Expr::any(member.into_iter().chain(self.conditions));
-        CellTest { test, listed, edges: self.edges.map(Arc::new), _memory: Arc::new(self.memory) }
+        CellTest {
+            test,
+            listed,
+            in_order: self.in_order.into(),
+            edges: self.edges.map(Arc::new),
+            _memory: Arc::new(self.memory),
+        }
     }
 }
 

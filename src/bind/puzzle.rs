@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::check::rules::{Rule, Rules};
 use crate::diagnostic::Span;
-use crate::expr::{CellSet, Expr, Grid};
+use crate::expr::{Cell, CellSet, Expr, Grid};
 use crate::number::Modulus;
 
 /// A set of cells is a test of `here`: an `or` of `Op::Member` for what is listed, and the conditions of its `where`s.
@@ -15,6 +15,8 @@ pub(crate) struct Puzzle {
     pub starts: Vec<Start>,
     /// Under `closed` without an `end`, this is the one test `true`.
     pub ends: Vec<Rule>,
+    /// With these, `starts` and `ends` hold the cells of all walkers.
+    pub walkers: Option<Walkers>,
     pub blocks: Vec<Rule>,
     /// The blocked edges of every `block`, with the first statement that has any.
     pub barred: Option<(Arc<CellSet>, Span)>,
@@ -29,6 +31,22 @@ pub(crate) struct Puzzle {
 pub(crate) struct Start {
     pub cells: Rule,
     pub weight: Expr,
+}
+
+/// What counts is a family: one path for each route.
+#[derive(Clone, Debug)]
+pub(crate) struct Walkers {
+    pub routes: Vec<Route>,
+    pub no_meetings: Option<Span>,
+    /// The first `walkers` statement.
+    pub span: Span,
+}
+
+/// Where one walker begins and ends. Both cells are in the grid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Route {
+    pub from: Cell,
+    pub to: Cell,
 }
 
 #[derive(Clone, Debug)]

@@ -18,9 +18,12 @@ pub(crate) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> B
 
     for fact in &mut rules.facts {
         match &mut fact.kind {
-            FactKind::Track { first, then } => [first].into_iter().chain(then).try_for_each(&mut *visit)?,
+            FactKind::Track { first, then, .. } => [first].into_iter().chain(then).try_for_each(&mut *visit)?,
             FactKind::Origin | FactKind::Last | FactKind::Turns => {}
             FactKind::Occurrences(pattern) => pattern.offsets.iter_mut().try_for_each(&mut *visit)?,
+            FactKind::PathList { element, condition } | FactKind::MoveList { element, condition } => {
+                [condition, element].into_iter().try_for_each(&mut *visit)?;
+            }
             FactKind::Visited(term)
             | FactKind::PathSum(term)
             | FactKind::MoveSum(term)
@@ -30,19 +33,25 @@ pub(crate) fn each_expr(rules: &mut Rules, visit: &mut dyn FnMut(&mut Expr) -> B
         }
     }
 
+    for print in &mut rules.prints {
+        let lists = print.loops.iter_mut().map(|(_, list)| list).chain(&mut print.over);
+        lists.chain([&mut print.condition]).chain(&mut print.items).try_for_each(&mut *visit)?;
+    }
+
     let conditions = rules.forbids.iter_mut().chain(&mut rules.keeps).chain(&mut rules.requires);
     conditions
         .map(|rule| &mut rule.condition)
         .chain(rules.avoids.iter_mut().flat_map(|pattern| &mut pattern.offsets))
         .chain(rules.objective.iter_mut().map(|objective| &mut objective.value))
         .chain(&mut rules.totals)
-        .chain(rules.prints.iter_mut().flat_map(|it| it.items.iter_mut().chain(&mut it.key).chain(&mut it.over)))
+        .chain(&mut rules.observed)
+        .chain(&mut rules.keys)
         .try_for_each(visit)
 }
 
 /// One node over the expressions of the rules, the sets of cells and the `assume`s.
 pub(crate) fn all_exprs(model: &Model) -> Expr {
-    let mut roots = model.assumes.clone();
+    let mut roots = [&model.assumes[..], &model.case_sums].concat();
     roots.extend(model.starts.iter().map(|(_, weight)| weight.clone()));
     roots.extend(model.cell_sets.iter().flat_map(|cells| &cells.items).filter_map(|item| match item {
         CellsItem::Listed { value, .. } => Some(value.clone()),

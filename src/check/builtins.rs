@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Going, List, Op, Outcome, Pending, Region, Type, Value};
 use crate::syntax::tree::{Provides, StatementKind};
 
-pub(super) const NAMES: [&str; 24] = [
+pub(super) const NAMES: [&str; 27] = [
     "right",
     "left",
     "up",
@@ -27,6 +27,9 @@ pub(super) const NAMES: [&str; 24] = [
     "count",
     "exists",
     "best",
+    "path",
+    "covered",
+    "infinite",
     "rows",
     "columns",
     "case",
@@ -62,6 +65,9 @@ impl<'a> Checker<'a> {
             "count" => self.leaf(Op::Outcome(Outcome::Count), self.sum_type(&Type::Integer), name, span),
             "exists" => self.leaf(Op::Outcome(Outcome::Exists), Type::Truth, name, span),
             "best" => self.best(span),
+            "path" => self.first_path(span),
+            "covered" => self.of_single_paths(Outcome::Covered, Vec::new(), Type::list(self.cell_type()), name, span),
+            "infinite" => self.leaf(Op::Outcome(Outcome::Infinite), Type::Truth, name, span),
             "rows" => self.drawn_size(Pending::Rows, name, span),
             "columns" => self.drawn_size(Pending::Columns, name, span),
             "case" => self.case(span),

@@ -4,7 +4,7 @@ use super::checker::Checker;
 use super::model::{Cells, CellsItem};
 use super::rules::Pattern;
 use super::sites::Site;
-use super::types::{Operand, fits};
+use super::types::{Operand, fits, innermost};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Type};
 use crate::syntax::tree::{Term, TermKind};
@@ -58,10 +58,7 @@ impl<'a> Checker<'a> {
     }
 
     fn cells(&mut self, operand: Operand<'a>, site: Site) -> Expr {
-        let mut inner = operand.ty();
-        while let Type::List(element) = inner {
-            inner = element;
-        }
+        let inner = innermost(operand.ty());
         let help = match inner {
             Type::Edge if site == Site::Block => return operand.expr,
             Type::Edge => "only `block` takes edges".into(),

@@ -3,13 +3,15 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::declarations::Declarations;
+use super::expansion::Expansion;
 use super::model::Model;
 use super::recovery::{depends_on_the_grid, losses};
+use super::sites::Site;
 use crate::diagnostic::{Class, Diagnostic, Span};
 use crate::expr::{Expr, Type, Value, Variable};
 use crate::host::{Budget, MICROSECOND, Meter, Reservation};
 use crate::syntax::sort_by_place;
-use crate::syntax::tree::{Name, Provides, Spec, Statement, Term};
+use crate::syntax::tree::{Name, Provides, Spec, Statement, StatementKind, Term};
 
 const BYTES_PER_TERM: u64 = 300;
 const TERM_WORK: u64 = 200;
@@ -23,10 +25,15 @@ pub(super) struct Checker<'a> {
     pub scope: Scope<'a>,
     /// The statements of which a spec has at most one.
     pub singles: Vec<&'a Statement>,
+    /// The place of the first `walkers`.
+    pub walkers_span: Option<Span>,
     /// The word behind each leaf that is no constant, so that a report can name it.
     pub words: FxHashMap<Span, &'a str>,
-    /// The facts and totals so far, by function and arguments.
+    /// The facts so far, by function and arguments.
     pub shared: FxHashMap<(&'a str, Vec<Expr>), usize>,
+    /// The place of each total, observed value, key and sum over the cases in its list of the model.
+    pub numbered: FxHashMap<(Site, Expr, Type), usize>,
+    pub expansion: Expansion,
     /// Known once the weights are checked: whether some weight is a fraction.
     pub fractional_weights: Option<bool>,
     /// The tracks that begin as a truth value and go on as an integer.
@@ -48,12 +55,17 @@ pub(super) struct Checker<'a> {
 /// What surrounds the term in hand. A definition starts afresh.
 #[derive(Default)]
 pub(super) struct Scope<'a> {
-    /// The `for` variables, innermost last.
+    /// The `for` variables and a function's parameters, innermost last.
     pub variables: Vec<(&'a str, Expr)>,
     /// Whether text may hold `{…}`.
     pub printing: bool,
     /// The declaration that is being defined or updated; naming it there is no use of it.
     pub owner: Option<usize>,
+}
+
+/// The place of the first statement of some kind.
+pub(super) fn find_span(spec: &Spec, wanted: fn(&StatementKind) -> bool) -> Option<Span> {
+    spec.statements.iter().find(|statement| wanted(&statement.kind)).map(|statement| statement.span)
 }
 
 /// Stands for a term whose mistake is reported. Its type fits everywhere, so that nothing more is said of it.
@@ -85,8 +97,11 @@ impl<'a> Checker<'a> {
             names: Declarations::default(),
             scope: Scope::default(),
             singles: Vec::new(),
+            walkers_span: find_span(spec, |kind| matches!(kind, StatementKind::Walkers { .. })),
             words: FxHashMap::default(),
             shared: FxHashMap::default(),
+            numbered: FxHashMap::default(),
+            expansion: Expansion::default(),
             fractional_weights: None,
             counting_tracks: FxHashSet::default(),
             variables_declared: 0,
@@ -108,6 +123,7 @@ impl<'a> Checker<'a> {
             self.declare_broken_names();
             self.check_axis_bounds();
             self.check_statements();
+            self.check_family();
             self.check_reads();
             self.check_prints();
             self.check_unused_definitions();
@@ -186,6 +202,12 @@ impl<'a> Checker<'a> {
             latest.help.take_if(|_| instead);
             self.errors.push(latest.help(help));
         }
+    }
+
+    /// Revises or drops each error that came after the first so many.
+    pub fn revise_errors(&mut self, earlier: usize, revise: &dyn Fn(Diagnostic) -> Option<Diagnostic>) {
+        let later = self.errors.split_off(earlier);
+        self.errors.extend(later.into_iter().filter_map(revise));
     }
 
     pub fn mistakes(&self) -> usize {

@@ -1,7 +1,7 @@
 //! `== != < <= > >=`, `in` and `not in`.
 
 use super::checker::Checker;
-use super::types::{Operand, common, describe, is_ordered};
+use super::types::{Operand, common, describe, holds_residues, is_ordered};
 use crate::diagnostic::Span;
 use crate::expr::{Comparison, Expr, List, Op, Type, Value};
 use crate::syntax::tree::{Relation, Term, TermKind};
@@ -24,7 +24,7 @@ impl<'a> Checker<'a> {
 
     fn relate(&mut self, relation: Relation, left: &Operand<'a>, right: &Operand<'a>) -> Expr {
         let span = left.span.to(right.span);
-        if let Some(residue) = [left, right].into_iter().find(|side| *side.ty() == Type::Residue) {
+        if let Some(residue) = [left, right].into_iter().find(|side| holds_residues(side.ty())) {
             return self.misused_residue(residue.span, "a comparison");
         }
 

@@ -7,7 +7,7 @@ use super::model::LayerModel;
 use super::rules::{Fact, FactKind};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::expr::{Expr, Type};
-use crate::syntax::tree::{Name, ReadItem, Shape, StatementKind, Term, WrittenLayer};
+use crate::syntax::tree::{Function, Name, ReadItem, Shape, StatementKind, Term, WrittenLayer};
 
 #[derive(Default)]
 pub(super) struct Declarations<'a> {
@@ -30,6 +30,7 @@ pub(super) struct Declaration<'a> {
 pub(super) enum Meaning<'a> {
     Param(&'a Term),
     Let(&'a Term),
+    Function(&'a Function),
     Track {
         fact: usize,
         first: &'a Term,
@@ -62,6 +63,7 @@ impl<'a> Meaning<'a> {
     pub fn term(self) -> Option<&'a Term> {
         match self {
             Self::Param(term) | Self::Let(term) | Self::Track { first: term, .. } => Some(term),
+            Self::Function(function) => Some(&function.body),
             _ => None,
         }
     }
@@ -70,6 +72,7 @@ impl<'a> Meaning<'a> {
         match self {
             Self::Param(_) => "a `param`",
             Self::Let(_) => "a `let`",
+            Self::Function(_) => "a function",
             Self::Track { .. } => "a track",
             Self::Axis(_) => "an axis",
             Self::Layer { characters: true, .. } => "a map",
@@ -121,15 +124,16 @@ impl<'a> Checker<'a> {
                     self.declare(name, Meaning::Param(settings.get(&name.text).unwrap_or(&term)));
                 }
                 StatementKind::Let(name, term) => self.declare(name, Meaning::Let(term)),
+                StatementKind::Function(name, function) => self.declare(name, Meaning::Function(function)),
                 StatementKind::Layer(name, written) => {
                     let layer = self.declare_layer(name, written.characters, Some(written.clone()));
                     self.names.first_layer.get_or_insert(layer);
                 }
-                StatementKind::Track { name, first, .. } => {
+                StatementKind::Track(name, track) => {
                     let fact = self.model.rules.facts.len();
-                    let kind = FactKind::Track { first: Expr::integer(0), then: None };
+                    let kind = FactKind::Track { first: Expr::integer(0), is_choice: track.is_choice, then: None };
                     self.model.rules.facts.push(Fact { name: name.text.clone(), kind, span: statement.span });
-                    self.declare(name, Meaning::Track { fact, first });
+                    self.declare(name, Meaning::Track { fact, first: &track.first });
                 }
                 StatementKind::Read(items) => items.iter().for_each(|item| self.declare_read(item)),
                 _ => {}

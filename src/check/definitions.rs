@@ -1,11 +1,14 @@
 //! The terms behind `param`s, `let`s and tracks, each checked once, when it is first needed.
+//!
+//! A function's term is checked at each call. Here it only takes part in the search for circles.
 
 use super::checker::{Checker, STATEMENT_WORK, Scope, mistaken};
 use super::declarations::{Meaning, Progress};
+use super::results::NUMBERED;
 use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::Expr;
-use crate::syntax::tree::{Piece, Term, TermKind};
+use crate::syntax::tree::{Name, Piece, Term, TermKind};
 
 const MAX_CHAIN: usize = 1_000;
 
@@ -17,7 +20,7 @@ struct Visit {
 }
 
 impl<'a> Checker<'a> {
-    /// The value of a `param` or `let`, or a track's first value.
+    /// The value of a `param` or `let`, or a track's first value. For a function, it is mistaken if that is circular.
     pub fn definition(&mut self, declaration: usize) -> Expr {
         if matches!(self.names.all[declaration].progress, Progress::Waiting) {
             self.define_from_below(declaration);
@@ -28,18 +31,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    /// Checks what nothing has used. The facts and totals that only these mention stay out of the model.
+    /// Checks what nothing has used. The facts and results that only these mention stay out of the model.
     pub fn check_unused_definitions(&mut self) {
-        let rules = &self.model.rules;
-        let (facts, totals, sets) = (rules.facts.len(), rules.totals.len(), self.model.cell_sets.len());
+        let (facts, sets) = (self.model.rules.facts.len(), self.model.cell_sets.len());
+        let lengths = NUMBERED.map(|site| self.terms_at(site).len());
         for declaration in 0..self.names.all.len() {
             if self.names.all[declaration].meaning.term().is_some() {
                 self.definition(declaration);
             }
         }
+        self.check_uncalled_functions();
+
         self.model.rules.facts.truncate(facts);
-        self.model.rules.totals.truncate(totals);
         self.model.cell_sets.truncate(sets);
+        NUMBERED.into_iter().zip(lengths).for_each(|(site, length)| self.terms_at(site).truncate(length));
     }
 
     /// Depth first with a stack of its own, because a chain of definitions may be very long.
@@ -69,8 +74,13 @@ impl<'a> Checker<'a> {
     fn begin(&mut self, declaration: usize) -> Visit {
         self.names.all[declaration].progress = Progress::Begun;
         let mut needs = Vec::new();
-        if let Some(term) = self.names.all[declaration].meaning.term() {
-            self.find_needs(term, &mut Vec::new(), &mut needs);
+        let meaning = self.names.all[declaration].meaning;
+        let mut hidden = match meaning {
+            Meaning::Function(function) => function.parameters.iter().map(|name| name.text.as_str()).collect(),
+            _ => Vec::new(),
+        };
+        if let Some(term) = meaning.term() {
+            self.find_needs(term, &mut hidden, &mut needs);
         }
         Visit { declaration, needs, seen: 0 }
     }
@@ -97,6 +107,7 @@ impl<'a> Checker<'a> {
             Meaning::Param(term) => self.placed(term, Site::Param),
             Meaning::Track { fact, first } => self.first_value(fact, first),
             Meaning::Let(term) => self.term(term),
+            Meaning::Function(function) => self.define_function(declaration, function),
             _ => mistaken(Span::default()),
         };
         self.scope = outer;
@@ -117,6 +128,10 @@ impl<'a> Checker<'a> {
         }
         let help = match self.names.all[circle[0].declaration].meaning {
             Meaning::Param(_) => "give it a value that does not depend on it".into(),
+            Meaning::Function(_) => {
+                "a function cannot call itself: write a `sum` or `product` of a list, or let the paths do the counting"
+                    .into()
+            }
             _ => format!(
                 "a value that changes along the path has a first value and a rule for the next: \
                  `track {first} = 0 then {first} + 1`"
@@ -125,12 +140,17 @@ impl<'a> Checker<'a> {
         self.report(report.help(help));
     }
 
-    /// The definitions that a term names, but for those hidden by a `for` variable.
+    /// The definitions that a term names, but for those hidden by a parameter or a `for` variable.
     fn find_needs(&self, term: &'a Term, hidden: &mut Vec<&'a str>, needs: &mut Vec<(usize, Span)>) {
         match &term.kind {
             TermKind::Name(name) if !hidden.contains(&name.as_str()) => {
                 let defined = self.names.find(name).filter(|&found| self.names.all[found].meaning.term().is_some());
                 needs.extend(defined.map(|found| (found, term.span)));
+            }
+            TermKind::Call(Name { text, span }, arguments) => {
+                let called = self.function_named(text).filter(|_| !hidden.contains(&text.as_str()));
+                needs.extend(called.map(|(found, _)| (found, *span)));
+                arguments.iter().for_each(|argument| self.find_needs(argument, hidden, needs));
             }
             TermKind::Comprehension { element, loops, condition } => {
                 let outer = hidden.len();
@@ -152,7 +172,8 @@ pub(super) fn parts(term: &Term) -> Vec<&Term> {
     use TermKind::*;
     match &term.kind {
         Tuple(parts) | List(parts) | Numbers(parts) | Call(_, parts) | And(parts) | Or(parts) => parts.iter().collect(),
-        Index(left, right) | Power(left, right) => vec![left, right],
+        Index(left, right) | Power(left, right) | Filtered { element: left, condition: right } => vec![left, right],
+        Groups(item, grouping) => [&**item].into_iter().chain(grouping.terms()).collect(),
         Negate(only) | Not(only) => vec![only],
         Chain(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.2)).collect(),
         Comparison(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.2)).collect(),

@@ -1,18 +1,31 @@
-//! Tracks, path facts and `total`.
+//! Path facts.
 
 use super::checker::{Checker, mistaken};
-use super::declarations::{Meaning, Progress};
 use super::model::CellsItem;
 use super::places::first_reading;
 use super::rules::{Fact, FactKind};
 use super::sites::Site;
-use super::types::{counted, describe, fits};
+use super::types::{counted, innermost};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::expr::{Expr, Op, Outcome, Pending, Reads, Type};
-use crate::syntax::tree::{Name, Term};
+use crate::expr::{Expr, Op, Pending, Reads, Type};
+use crate::syntax::tree::{Term, TermKind};
 
-pub(super) const PATH_FUNCTIONS: [&str; 8] =
-    ["visited", "occurrences", "total", "path_sum", "move_sum", "path_min", "path_max", "path_distinct"];
+/// The functions whose arguments are worked out elsewhere than where they are called.
+pub(super) const PATH_FUNCTIONS: [&str; 13] = [
+    "visited",
+    "occurrences",
+    "path_sum",
+    "move_sum",
+    "path_min",
+    "path_max",
+    "path_distinct",
+    "path_list",
+    "move_list",
+    "total",
+    "first",
+    "distinct",
+    "case_sum",
+];
 
 impl<'a> Checker<'a> {
     /// The fact that `word` makes of these arguments; it is carried once however often it is written.
@@ -30,7 +43,7 @@ impl<'a> Checker<'a> {
         let (kind, site): (fn(Expr) -> FactKind, _) = match word {
             "visited" => return Some(self.visited(arguments, span)),
             "occurrences" => return Some(self.occurrences(arguments, span)),
-            "total" => return Some(self.total(&arguments[0], span)),
+            "path_list" | "move_list" => return Some(self.list_fact(word, &arguments[0], span)),
             "path_sum" => (FactKind::PathSum, Site::PathSum),
             "move_sum" => (FactKind::MoveSum, Site::MoveSum),
             "path_min" => (FactKind::PathMin, Site::PathMin),
@@ -43,6 +56,10 @@ impl<'a> Checker<'a> {
         let term = match operand.ty() {
             Type::Tuple(_) => operand.expr,
             _ if matches!(site, Site::PathSum | Site::MoveSum) => self.expect(operand, &Type::Fraction, site.name()),
+            Type::List(_) | Type::Mixed(_) => {
+                let help = self.conversion(&operand, &Type::Integer);
+                self.mismatch(&operand, site.name(), "a number, a character or a tuple of integers", help)
+            }
             _ => self.ordered(operand, site.name()),
         };
         if !self.free_of_variables(word, [&term]) {
@@ -83,21 +100,38 @@ impl<'a> Checker<'a> {
         self.fact("occurrences", pattern.offsets.clone(), FactKind::Occurrences(pattern), Type::Integer, span)
     }
 
-    fn total(&mut self, argument: &'a Term, span: Span) -> Expr {
-        let term = self.typed_in(argument, Site::Total, &Type::Fraction);
-        if !self.free_of_variables("total", [&term]) {
+    /// `path_list` or `move_list`.
+    fn list_fact(&mut self, word: &'a str, argument: &'a Term, span: Span) -> Expr {
+        let site = if word == "path_list" { Site::PathList } else { Site::MoveList };
+        let (element, condition) = match &argument.kind {
+            TermKind::Filtered { element, condition } => (&**element, self.typed_in(condition, site, &Type::Truth)),
+            _ => (argument, Expr::truth(true)),
+        };
+        let element = self.carried_value(element, site);
+        if !self.free_of_variables(word, [&element, &condition]) || element.ty == Type::Unknown {
             return mistaken(span);
         }
-        let ty = self.sum_type(&term.ty);
-        let totals = &mut self.model.rules.totals;
-        let total = *self.shared.entry(("total", vec![term.clone()])).or_insert_with(|| {
-            totals.push(term);
-            totals.len() - 1
-        });
-        self.leaf(Op::Outcome(Outcome::Total(total)), ty, "total", span)
+
+        let (arguments, ty) = (vec![element.clone(), condition.clone()], Type::list(element.ty.clone()));
+        let kind = match site {
+            Site::PathList => FactKind::PathList { element, condition },
+            _ => FactKind::MoveList { element, condition },
+        };
+        self.fact(word, arguments, kind, ty, span)
     }
 
-    fn free_of_variables<'e>(&mut self, word: &str, arguments: impl IntoIterator<Item = &'e Expr>) -> bool {
+    /// A value that a path takes along or ends with. It has any type but text.
+    pub fn carried_value(&mut self, term: &'a Term, site: Site) -> Expr {
+        let operand = self.placed_operand(term, site);
+        if *innermost(operand.ty()) != Type::Text {
+            return operand.expr;
+        }
+        let help = "text is only for printing; a character has single quotes, and `join` prints a list of them";
+        self.mismatch(&operand, site.name(), "a value", Some(help.into()))
+    }
+
+    /// Whether `word` may take these arguments, which are worked out where no variable has a value.
+    pub fn free_of_variables<'e>(&mut self, word: &str, arguments: impl IntoIterator<Item = &'e Expr>) -> bool {
         let Some(bound) = arguments.into_iter().find(|argument| argument.reads.contains(Reads::VARIABLE)) else {
             return true;
         };
@@ -115,71 +149,26 @@ impl<'a> Checker<'a> {
         }
 
         let name = self.word(&leaf);
-        let report = Diagnostic::new(Code::Place, format!("`{word}` cannot use the `for` variable `{name}`"))
-            .at(leaf.span, format!("`{word}` is followed from the start of the path, where `{name}` has no value"))
-            .help(format!("write one `{word}(…)` for each value; a list of them can be indexed: `[a, b, c][{name}]`"));
-        self.report(report);
+        let elsewhere = match word {
+            "case_sum" => format!("`{word}` is added up as the input is read, where `{name}` has no value"),
+            _ => format!("`{word}` is followed from the start of the path, where `{name}` has no value"),
+        };
+        let argument =
+            if let Op::Variable(variable) = leaf.op { self.expansion.arguments.get(&variable) } else { None };
+        self.report(match argument {
+            Some(&argument) => Diagnostic::new(Code::Place, format!("only a constant argument can go into `{word}`"))
+                .at(leaf.span, elsewhere)
+                .at(argument, "this argument is no constant")
+                .help(format!("an argument is one value, not an expression: write it out inside `{word}`")),
+            None => Diagnostic::new(Code::Place, format!("`{word}` cannot use the `for` variable `{name}`"))
+                .at(leaf.span, elsewhere)
+                .help(format!(
+                    "write one `{word}(…)` for each value; a list of them can be indexed: `[a, b, c][{name}]`"
+                ))
+                .help(
+                    "a `for` of a list or a `print` does that by itself, for at most 1,000 values that need no input",
+                ),
+        });
         false
-    }
-
-    pub fn first_value(&mut self, fact: usize, term: &'a Term) -> Expr {
-        let operand = self.placed_operand(term, Site::FirstValue);
-        let value = match operand.ty() {
-            Type::Truth if self.counting_tracks.contains(&fact) => operand.expr.plus(Expr::integer(0)),
-            ty if ty.is_scalar() || matches!(ty, Type::Tuple(_) | Type::Unknown) => operand.expr,
-            ty => {
-                let help = match ty {
-                    Type::List(_) => {
-                        Some("`visited(…)` and `path_distinct(…)` keep sets; so do an integer's bits".into())
-                    }
-                    _ => self.conversion(&operand, &Type::Integer),
-                };
-                self.mismatch(&operand, "a track", "an integer, a truth value, a character or a tuple", help)
-            }
-        };
-        if let FactKind::Track { first, .. } = &mut self.model.rules.facts[fact].kind {
-            *first = value.clone();
-        }
-        value
-    }
-
-    pub fn check_track(&mut self, name: &Name, then: Option<&'a Term>) {
-        let Some(declaration) = self.names.find(&name.text) else { return };
-        let known = &self.names.all[declaration];
-        let (Meaning::Track { fact, .. }, true) = (known.meaning, known.name.span == name.span) else { return };
-        self.definition(declaration);
-        let update = then.map(|term| self.update(declaration, fact, term));
-        if let FactKind::Track { then, .. } = &mut self.model.rules.facts[fact].kind {
-            *then = update;
-        }
-    }
-
-    /// A track's `then`, or a `set` of it.
-    pub fn update(&mut self, declaration: usize, fact: usize, term: &'a Term) -> Expr {
-        let first = self.definition(declaration);
-        let outer = self.scope.owner.replace(declaration);
-        let operand = self.placed_operand(term, Site::NewValue);
-        self.scope.owner = outer;
-        if fits(operand.ty(), &first.ty) {
-            return operand.expr;
-        }
-        if (&first.ty, operand.ty()) == (&Type::Truth, &Type::Integer) {
-            self.counting_tracks.insert(fact);
-        }
-
-        let known = &self.names.all[declaration];
-        let (held, found) = (describe(&first.ty), describe(operand.ty()));
-        let report = Diagnostic::new(Code::Type, format!("the track `{}` holds {held}, not {found}", known.name.text))
-            .at(term.span, format!("this is {found}"))
-            .at(known.meaning.term().map(|first| first.span).unwrap_or_default(), format!("it begins as {held}"));
-        let help = match (&first.ty, operand.ty()) {
-            (Type::Truth, Type::Integer) => Some("write `true` or `false` here, or begin the track at `0`".into()),
-            (Type::Integer, Type::Tuple(_)) => Some("to hold a cell or an offset, begin at `here` or `stay`".into()),
-            _ => self.conversion(&operand, &first.ty),
-        };
-
-        // Either type may be the intended one, so the uses of the track are not judged.
-        self.names.all[declaration].progress = Progress::Done { value: mistaken(term.span), chain: (0, declaration) };
-        self.reject(help.into_iter().fold(report, Diagnostic::help))
     }
 }

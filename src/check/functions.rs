@@ -9,7 +9,7 @@ use crate::syntax::tree::{Name, Term};
 const MANY: usize = usize::MAX;
 
 /// A use of each function, with the fewest and the most arguments that it takes.
-const SIGNATURES: [(&str, usize, usize); 30] = [
+const SIGNATURES: [(&str, usize, usize); 36] = [
     ("abs(x)", 1, 1),
     ("sign(x)", 1, 1),
     ("gcd(a, b)", 2, MANY),
@@ -39,7 +39,13 @@ const SIGNATURES: [(&str, usize, usize); 30] = [
     ("path_max(value)", 1, 1),
     ("path_distinct(value)", 1, 1),
     ("move_sum(value)", 1, 1),
+    ("path_list(value)", 1, 1),
+    ("move_list(value)", 1, 1),
     ("total(value)", 1, 1),
+    ("first(value)", 1, 1),
+    ("distinct(value)", 1, 1),
+    ("through(cell)", 1, 1),
+    ("case_sum(value)", 1, 1),
 ];
 
 pub(super) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
@@ -69,6 +75,9 @@ fn of_one_value(word: &str, value: &Operand) -> String {
 impl<'a> Checker<'a> {
     pub fn call(&mut self, name: &'a Name, arguments: &'a [Term], span: Span) -> Expr {
         let word = name.text.as_str();
+        if let Some((declaration, function)) = self.function_named(word).filter(|_| self.variable(word).is_none()) {
+            return self.call_own(declaration, function, arguments, span);
+        }
         let Some((usage, fewest, most)) = signature(word).filter(|_| !self.is_declared(word)) else {
             arguments.iter().for_each(|argument| drop(self.term(argument)));
             return if self.is_broken(word) { mistaken(span) } else { self.unknown_function(name) };
@@ -80,7 +89,7 @@ impl<'a> Checker<'a> {
             let mut report = Diagnostic::new(Code::Arguments, format!("`{word}` takes {needed}{more}"))
                 .at(span, format!("but is given {}", arguments.len()))
                 .help(format!("write it as `{usage}`"));
-            if ["edge", "box", "inside", "blocked"].contains(&word) && self.axes() > 1 {
+            if ["edge", "box", "inside", "blocked", "through"].contains(&word) && self.axes() > 1 {
                 report = report.help(format!("each cell has parentheses of its own: `{}`", self.cell_pattern()));
             }
             return self.reject(report);
@@ -88,6 +97,9 @@ impl<'a> Checker<'a> {
 
         if let Some(fact) = self.path_function(word, arguments, span) {
             return fact;
+        }
+        if let Some(result) = self.result_function(word, &arguments[0], span) {
+            return result;
         }
         let operands = arguments.iter().map(|argument| self.operand(argument)).collect();
         self.plain_function(word, &format!("`{word}`"), operands, span)
@@ -98,7 +110,7 @@ impl<'a> Checker<'a> {
         let first = operands[0].ty().clone();
         if let ([only], "sum" | "min" | "max") = (&operands[..], word)
             && is_ordered(&first)
-            && first != Type::Unknown
+            && !matches!(first, Type::Unknown | Type::List(_))
         {
             return self.mismatch(
                 only,

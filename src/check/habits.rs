@@ -105,13 +105,17 @@ impl<'a> Checker<'a> {
                 "visited" => format!("write `{usage}`; the number of different cells stood on is `visited(anywhere)`"),
                 _ => format!("write it as `{usage}`"),
             };
-            let report = Diagnostic::new(Code::Arguments, format!("`{name}` is a function, and needs arguments"));
-            return self.reject(report.at(span, "expected `(…)` after this").help(help));
+            return self.needs_arguments(name, span, help);
         }
 
         let report = Diagnostic::new(Code::UnknownName, format!("unknown name `{name}`")).at(span, "not declared");
         let help = if self.may_suggest() { self.meant_by(name) } else { String::new() };
         self.reject(report.help(help))
+    }
+
+    pub fn needs_arguments(&mut self, function: &str, span: Span, help: String) -> Expr {
+        let report = Diagnostic::new(Code::Arguments, format!("`{function}` is a function, and needs arguments"));
+        self.reject(report.at(span, "expected `(…)` after this").help(help))
     }
 
     fn meant_by(&self, name: &str) -> String {

@@ -12,14 +12,15 @@ impl<'a> Checker<'a> {
     pub fn index(&mut self, base: &'a Term, index: &'a Term, span: Span) -> Expr {
         let (base, index) = (self.operand(base), self.operand(index));
         let declared = base.name().filter(|name| self.variable(name).is_none()).and_then(|name| self.names.get(name));
-        let has_elements = matches!(base.ty(), Type::List(_) | Type::Tuple(_) | Type::Text | Type::Unknown);
+        let has_elements =
+            matches!(base.ty(), Type::List(_) | Type::Tuple(_) | Type::Mixed(_) | Type::Text | Type::Unknown);
         let on_a_cell = matches!(index.ty(), Type::Tuple(_)) || !has_elements;
         match (declared.map(|known| known.meaning), base.ty()) {
             (Some(Meaning::Axis(_) | Meaning::Layer { .. }), _) => self.on_other_cell(&base, index, span),
             (Some(Meaning::Let(_)), _) if on_a_cell && (base.expr.reads.contains(Reads::HERE) || !has_elements) => {
                 self.on_other_cell(&base, index, span)
             }
-            (_, Type::List(_) | Type::Tuple(_)) => self.element_at(base, index, span),
+            (_, Type::List(_) | Type::Tuple(_) | Type::Mixed(_)) => self.element_at(base, index, span),
             (_, Type::Unknown) => Expr::new(Op::Index, vec![base.expr, index.expr], Type::Unknown, span),
             (_, ty) => {
                 let help = match ty {
@@ -73,7 +74,7 @@ impl<'a> Checker<'a> {
 
         let written = index.term.is_some_and(|term| !matches!(term.kind, TermKind::Name(_)));
         let (index_span, position) = (index.span, self.expect(index, &Type::Integer, "an index"));
-        let width = if let Type::Tuple(width) = *base.ty() { Some(width) } else { None };
+        let width = base.ty().width();
         let place = position.as_integer().filter(|_| position.ty != Type::Unknown);
         match (place, width) {
             (Some(place), Some(width)) if (1..=width as i64).contains(&place) => {
@@ -82,7 +83,7 @@ impl<'a> Checker<'a> {
                     Some(leaf) if base.expr.op == Op::Tuple && base.expr.depth == 2 && leaf.ty == Type::Integer => {
                         leaf.clone()
                     }
-                    _ => Expr::new(Op::Part(part), vec![base.expr], Type::Integer, span),
+                    _ => Expr::new(Op::Part(part), vec![base.expr.clone()], base.ty().part(part), span),
                 };
             }
             (Some(place), _) if written && (place < 1 || width.is_some()) => {
@@ -91,6 +92,13 @@ impl<'a> Checker<'a> {
                 let report = Diagnostic::new(Code::Index, format!("{} has no element {place}", describe(base.ty())))
                     .at(index_span, "lists and tuples count from 1")
                     .help(format!("the first is `{name}[1]`, and the last `{name}[{last}]`"));
+                return self.reject(report);
+            }
+            _ if matches!(base.ty(), Type::Mixed(_)) && position.ty != Type::Unknown => {
+                let report =
+                    Diagnostic::new(Code::Type, "a tuple that holds a list takes only a plain number as its index")
+                        .at(index_span, "the type of the part depends on this")
+                        .help("name the part, as in `best[1]` or `best[2]`");
                 return self.reject(report);
             }
             _ => {}

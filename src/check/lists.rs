@@ -2,7 +2,7 @@
 
 use super::checker::{Checker, mistaken};
 use super::sites::Site;
-use super::types::{Operand, common, describe};
+use super::types::{Operand, common, counted, describe, is_ordered};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, List, Op, Pending, Type, Value, Variable};
 use crate::syntax::tree::{Name, Term};
@@ -15,10 +15,15 @@ impl<'a> Checker<'a> {
         let mistakes = self.mistakes();
         let part = |part| if self.mistakes() > mistakes { self.term(part) } else { self.tuple_part(part) };
         let parts: Vec<_> = parts.iter().map(part).collect();
-        let ty = Type::Tuple(parts.len());
         if parts.iter().any(|part| part.ty == Type::Unknown) {
             return Expr::new(Op::Tuple, parts, Type::Unknown, span);
         }
+        if parts.iter().any(|part| matches!(part.ty, Type::List(_))) {
+            let ty = Type::Mixed(parts.iter().map(|part| counted(&part.ty)).collect());
+            return Expr::new(Op::Tuple, parts, ty, span);
+        }
+
+        let ty = Type::Tuple(parts.len());
         match parts.iter().map(Expr::as_integer).collect::<Option<Vec<_>>>() {
             Some(values) => Expr::constant(Value::cell(&values), ty, span),
             None => Expr::new(Op::Tuple, parts, ty, span),
@@ -32,6 +37,7 @@ impl<'a> Checker<'a> {
             (Type::Tuple(_), None) => {
                 "tuples do not nest; a list of cells has square brackets: `[(1, 2), (3, 4)]`".into()
             }
+            (list @ Type::List(_), _) if is_ordered(list) => return part.expr,
             (Type::Character, _) => {
                 "write `ord(…)` for its code; a set of characters is text, as in `c in \"RD\"`".into()
             }
@@ -41,7 +47,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn written_list(&mut self, elements: &'a [Term], span: Span) -> Expr {
-        let elements: Vec<_> = elements.iter().map(|element| self.element(element)).collect();
+        let elements: Vec<_> = elements.iter().map(|element| self.operand(element)).collect();
         let Some(ty) = self.one_type(&elements, "a list") else { return mistaken(span) };
         let plain = |element: &Operand| match element.expr.as_constant() {
             Some(Value::Int(_)) => true,
@@ -55,14 +61,6 @@ impl<'a> Checker<'a> {
             return Expr::constant(Value::list(list), Type::list(ty), span);
         }
         Expr::new(Op::List, elements.into_iter().map(|element| element.expr).collect(), Type::list(ty), span)
-    }
-
-    fn element(&mut self, term: &'a Term) -> Operand<'a> {
-        let mut element = self.operand(term);
-        if *element.ty() == Type::Residue {
-            element.expr = self.misused_residue(term.span, "a list");
-        }
-        element
     }
 
     /// The type that all these operands of `user` share.
@@ -107,13 +105,26 @@ impl<'a> Checker<'a> {
         self.reject(report.at(span, format!("these ends are {found}")).help(help))
     }
 
-    /// Brings a `for` variable into scope; the caller takes it out again.
-    pub fn declare_variable(&mut self, name: &'a Name, list: Operand<'a>) -> (Variable, Expr) {
-        self.warn_if_hiding(name);
-        let list = self.list(list, "`for`");
+    pub fn new_variable(&mut self, ty: Type, span: Span) -> (Variable, Expr) {
         let variable = self.variables_declared;
         self.variables_declared += 1;
-        let value = Expr::new(Op::Variable(variable), Vec::new(), list.ty.element(), name.span);
+        (variable, Expr::new(Op::Variable(variable), Vec::new(), ty, span))
+    }
+
+    /// Brings the variables of a statement's `for` into scope.
+    pub fn declare_loops(&mut self, loops: &'a [(Name, Term)], site: Site) -> Vec<(Variable, Expr)> {
+        let declare = |(name, list): &'a (Name, Term)| {
+            let list = self.placed_operand(list, site);
+            self.declare_variable(name, list)
+        };
+        loops.iter().map(declare).collect()
+    }
+
+    /// Brings a `for` variable into scope; the caller takes it out again.
+    fn declare_variable(&mut self, name: &'a Name, list: Operand<'a>) -> (Variable, Expr) {
+        self.warn_if_hiding(name);
+        let list = self.list(list, "`for`");
+        let (variable, value) = self.new_variable(list.ty.element(), name.span);
         self.note_type(name.span, &value.ty);
         self.scope.variables.push((&name.text, value));
         (variable, list)
@@ -138,7 +149,7 @@ impl<'a> Checker<'a> {
             })
             .unzip();
         args.push(condition.map_or(Expr::truth(true), |condition| self.typed(condition, &Type::Truth, "`if`")));
-        let element = self.element(element).expr;
+        let element = self.term(element);
         self.scope.variables.truncate(outer);
         let ty = Type::list(element.ty.clone());
         args.push(element);

@@ -7,6 +7,7 @@ mod checker;
 mod comparisons;
 mod declarations;
 mod definitions;
+mod expansion;
 mod facts;
 mod functions;
 mod grid;
@@ -16,6 +17,7 @@ mod lists;
 pub(crate) mod model;
 mod moves;
 mod places;
+mod prints;
 mod read_order;
 mod reads;
 mod recovery;
@@ -28,8 +30,10 @@ mod symbols;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod tracks;
 mod types;
 mod unrolling;
+mod walkers;
 mod warnings;
 
 use crate::diagnostic::{Class, Diagnostic, Fallible};

@@ -18,12 +18,17 @@ pub(crate) struct Model {
     pub header: Vec<InputStep>,
     pub repeat: Option<Repeat>,
     pub assumes: Vec<Expr>,
+    /// What `Pending::CaseSum` counts in: constant numbers.
+    pub case_sums: Vec<Expr>,
     /// What `Pending::InCells`, and the statements below, count in.
     pub cell_sets: Vec<Cells>,
     /// With their weights. None means the default.
     pub starts: Vec<(usize, Expr)>,
     /// None means the default, or under `closed` anywhere.
     pub ends: Vec<usize>,
+    /// Their sets are also the `starts` and the `ends`.
+    pub walkers: Vec<WalkersModel>,
+    pub no_meetings: Option<Span>,
     pub blocks: Vec<usize>,
     pub stops: Vec<usize>,
     pub waypoints: Vec<WaypointsModel>,
@@ -44,7 +49,7 @@ pub(crate) struct AxisModel {
     pub wrapping: bool,
 }
 
-/// Constant integers; `None` is an open end.
+/// Constant integers, or for a `read` of fractions any numbers; `None` is an open end.
 #[derive(Clone, Debug)]
 pub(crate) struct Bounds {
     pub low: Option<Expr>,
@@ -81,7 +86,10 @@ pub(crate) struct Read {
     pub target: usize,
     pub shape: Shape<Expr>,
     pub range: Option<Bounds>,
+    /// The constant list after `in`, if that is no range.
+    pub among: Option<Expr>,
     pub alphabet: Option<Vec<char>>,
+    pub with_spaces: bool,
     pub span: Span,
     /// The whole `read`, which a generated input gives one line.
     pub statement: Span,
@@ -113,4 +121,12 @@ pub(crate) struct WaypointsModel {
     pub cells: usize,
     pub mandatory: bool,
     pub ordered: bool,
+}
+
+/// One `walkers` statement, with its two sets of cells.
+#[derive(Clone, Debug)]
+pub(crate) struct WalkersModel {
+    pub from: usize,
+    pub to: usize,
+    pub span: Span,
 }

@@ -22,11 +22,7 @@ fn and_parts(condition: Expr) -> Vec<Expr> {
 
 impl<'a> Checker<'a> {
     pub fn check_moves(&mut self, moves: &'a Moves, span: Span) {
-        let declare = |(name, list): &'a (Name, Term)| {
-            let list = self.placed_operand(list, Site::For);
-            self.declare_variable(name, list)
-        };
-        let loops: Vec<_> = moves.loops.iter().map(declare).collect();
+        let loops = self.declare_loops(&moves.loops, Site::For);
         let offsets = self.offsets(&moves.offsets, Site::Offset);
 
         let guard = moves.guard.as_ref().map(|guard| self.typed_in(guard, Site::Guard, &Type::Truth));

@@ -4,12 +4,14 @@ use super::checker::Checker;
 use super::facts::PATH_FUNCTIONS;
 use super::sites::Site;
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::expr::{Expr, Op, Outcome, Reads, Type};
+use crate::expr::{Expr, Op, Outcome, Pending, Reads, Type};
 use crate::syntax::tree::Term;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
     Constant,
+    /// An `assume`.
+    Promise,
     /// A `where`, a start's weight or a track's first value.
     CellAlone,
     OnCell,
@@ -23,6 +25,7 @@ impl Place {
             | Reads::VARIABLE
             | match self {
                 Self::Constant => Reads::empty(),
+                Self::Promise => Reads::CASES,
                 Self::CellAlone => Reads::HERE,
                 Self::OnCell => Reads::HERE | Reads::PATH,
                 Self::OnMove => Reads::HERE | Reads::PATH | Reads::MOVE,
@@ -32,7 +35,7 @@ impl Place {
 
     fn limit(self) -> &'static str {
         match self {
-            Self::Constant => "is worked out once, before any path begins",
+            Self::Constant | Self::Promise => "is worked out once, before any path begins",
             Self::CellAlone => "sees the cell alone",
             Self::OnCell => "is worked out on a cell",
             Self::OnMove => "is worked out on a move",
@@ -64,7 +67,8 @@ impl<'a> Checker<'a> {
         let nature = match leaf.op {
             Op::Here(_) => "changes from cell to cell",
             Op::Next(_) | Op::Step(_) => "is known only during a move",
-            Op::Outcome(_) => "is known only once all paths are counted",
+            Op::Outcome(_) | Op::Groups(_) => "is known only once all paths are counted",
+            Op::Pending(Pending::CaseSum(_)) => "speaks of the cases before this one",
             _ => "depends on the path so far",
         };
 
@@ -87,8 +91,13 @@ impl<'a> Checker<'a> {
 
     /// A leaf that `word` stands for.
     pub fn leaf(&mut self, op: Op, ty: Type, word: &'a str, span: Span) -> Expr {
+        self.named_node(op, Vec::new(), ty, word, span)
+    }
+
+    /// A node that reports call `word`.
+    pub fn named_node(&mut self, op: Op, args: Vec<Expr>, ty: Type, word: &'a str, span: Span) -> Expr {
         self.words.insert(span, word);
-        Expr::new(op, Vec::new(), ty, span)
+        Expr::new(op, args, ty, span)
     }
 }
 
@@ -101,7 +110,19 @@ fn repair(op: &Op, word: &str, site: Site) -> String {
         (Op::Outcome(Outcome::Total(_)), _) => {
             "only `print` sees `total`; the sum along one path is `path_sum(…)`".into()
         }
-        (Op::Outcome(_), _) => format!("only `print` sees `{word}`"),
+        (Op::Outcome(Outcome::First(_)), _) => {
+            format!("only `print` sees `{word}`; the first cell is `origin`, and the cells so far `path_list(here)`")
+        }
+        (Op::Outcome(Outcome::Distinct(_)), _) => {
+            "only `print` sees `distinct`; the number of values along one path is `path_distinct(…)`".into()
+        }
+        (Op::Outcome(Outcome::Through | Outcome::Covered), _) => {
+            format!("only `print` sees `{word}`; whether this path has stood on a cell is `visited(cell) == 1`")
+        }
+        (Op::Outcome(_) | Op::Groups(_), _) => format!("only `print` sees `{word}`"),
+        (Op::Pending(Pending::CaseSum(_)), _) => {
+            "it is for a promise about all cases, as in `assume case_sum(n) <= 10^6`".into()
+        }
 
         (Op::Next(_) | Op::Here(_), Site::Visited) => {
             "`visited` counts fixed cells, as in `visited(keys)` or `visited(where a > 0)`\n\
@@ -109,6 +130,7 @@ fn repair(op: &Op, word: &str, site: Site) -> String {
                 .into()
         }
         (Op::Next(_) | Op::Step(_), Site::PathSum) => "to add up something of each move, write `move_sum(…)`".into(),
+        (Op::Next(_) | Op::Step(_), Site::PathList) => "to list something of each move, write `move_list(…)`".into(),
         (Op::Next(_) | Op::Step(_), Site::Offset | Site::For) => {
             format!("`{word}` follows from the offset: test it in the move's `if`")
         }
@@ -119,10 +141,11 @@ fn repair(op: &Op, word: &str, site: Site) -> String {
 
         (_, Site::Print) => format!(
             "for each value its own count: `print count by {fact}`\n\
+             for its value on one path: `print first({fact})`\n\
              for the sum over all paths: `print total({fact})`\n\
              for the highest or lowest: `maximize {fact}` or `minimize {fact}`, and `print best`"
         ),
-        (Op::Here(_), Site::Start | Site::End | Site::Block | Site::Stop | Site::Visit) => {
+        (Op::Here(_), Site::Start | Site::End | Site::Walkers | Site::Block | Site::Stop | Site::Visit) => {
             "to choose cells by a condition, put `where` before it".into()
         }
         (Op::Here(_), Site::Param) => "name an expression of the cell with `let`".into(),

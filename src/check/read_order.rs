@@ -77,18 +77,14 @@ impl Timeline {
     }
 
     fn wait_of_read(&self, read: &Read, model: &Model) -> Wait {
-        let (counts, on_grid) = match &read.shape {
-            Shape::Integer | Shape::Word => (vec![], false),
-            Shape::Ints { count } => (count.iter().collect(), false),
-            Shape::Table { rows, columns } => (vec![rows, columns], false),
-            Shape::Cell => (vec![], true),
-            Shape::Cells { count, .. } | Shape::Edges { count } => (count.iter().collect(), true),
-            Shape::Entries { count } => (vec![count], true),
-            Shape::Map | Shape::Layer | Shape::Digits => (vec![], model.sizing_layer != Some(read.target)),
+        let on_grid = match read.shape {
+            Shape::Cell | Shape::Cells { .. } | Shape::Edges { .. } | Shape::Entries { .. } => true,
+            Shape::Map | Shape::Layer | Shape::Digits => model.sizing_layer != Some(read.target),
+            _ => false,
         };
         let ends = read.range.iter().flat_map(|range| range.low.iter().chain(&range.high));
         let grid = Wait { steps: if on_grid { self.grid } else { 0 }, used: read.span, for_grid: true };
-        self.wait(counts.into_iter().chain(ends)).or(grid)
+        self.wait(read.shape.counts().into_iter().chain(ends).chain(&read.among)).or(grid)
     }
 
     fn too_early(&self, wait: Wait, step: usize) -> Diagnostic {

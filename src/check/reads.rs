@@ -1,11 +1,13 @@
 //! `read`, `repeat` and `until`.
 
 use super::checker::Checker;
-use super::model::{InputStep, Read, Repeat};
+use super::model::{Bounds, InputStep, Read, Repeat};
 use super::sites::Site;
+use super::statements::RANGE_HELP;
+use super::types::{describe, fits};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::expr::{Expr, Type};
-use crate::syntax::tree::{Provides, ReadItem, Shape, StatementKind, Term};
+use crate::expr::Type;
+use crate::syntax::tree::{Provides, ReadItem, StatementKind};
 
 impl<'a> Checker<'a> {
     pub fn check_reads(&mut self) {
@@ -52,31 +54,29 @@ impl<'a> Checker<'a> {
     }
 
     fn read(&mut self, item: &'a ReadItem, target: usize, statement: Span) -> Read {
-        let mut count = |term: &'a Term| -> Expr { self.constant_integer(term, Site::ReadCount) };
-        let shape = match &item.shape {
-            Shape::Integer => Shape::Integer,
-            Shape::Cell => Shape::Cell,
-            Shape::Cells { count: term, distinct } => {
-                Shape::Cells { count: term.as_ref().map(count), distinct: *distinct }
-            }
-            Shape::Edges { count: term } => Shape::Edges { count: term.as_ref().map(count) },
-            Shape::Ints { count: term } => Shape::Ints { count: term.as_ref().map(count) },
-            Shape::Table { rows, columns } => Shape::Table { rows: count(rows), columns: count(columns) },
-            Shape::Word => Shape::Word,
-            Shape::Map => Shape::Map,
-            Shape::Layer => Shape::Layer,
-            Shape::Digits => Shape::Digits,
-            Shape::Entries { count: term } => Shape::Entries { count: count(term) },
-        };
-
-        Read {
+        let mut read = Read {
             name: item.name.text.clone(),
             target,
-            shape,
-            range: item.range.as_ref().map(|range| self.bounds(range, Site::ReadRange)),
+            shape: item.shape.map_counts(|count| self.constant_integer(count, Site::ReadCount)),
+            range: None,
+            among: None,
             alphabet: item.alphabet.as_ref().map(|(alphabet, _)| alphabet.chars().collect()),
+            with_spaces: item.with_spaces,
             span: item.span,
             statement,
+        };
+
+        let Some(allowed) = &item.range else { return read };
+        let number = if item.shape.holds_fractions() { Type::Fraction } else { Type::Integer };
+        let list = Type::list(number.clone());
+        match self.ends_or_value(allowed, Site::ReadRange, &number) {
+            Ok([low, high]) => read.range = Some(Bounds { low, high, span: allowed.span }),
+            Err(values) if fits(values.ty(), &list) => read.among = Some(values.expr),
+            Err(other) => {
+                let help = format!("{RANGE_HELP}\na list of the values that are allowed is written `[-1, 1]`");
+                self.mismatch(&other, "a `read`'s `in`", &format!("a range or {}", describe(&list)), Some(help));
+            }
         }
+        read
     }
 }

@@ -19,7 +19,11 @@ pub(crate) struct Rules {
     pub objective: Option<Objective>,
     /// What `Outcome::Total` counts in: numbers, on the last cell.
     pub totals: Vec<Expr>,
-    /// Never empty: a spec without `print` gets the default one.
+    /// What `Outcome::First` and `Outcome::Distinct` count in: values of any type but text, on the last cell.
+    pub observed: Vec<Expr>,
+    /// What `Print::key` and `Op::Groups` count in: values that have an order, on the last cell.
+    pub keys: Vec<Expr>,
+    /// A spec without `print` gets the default one.
     pub prints: Vec<Print>,
 }
 
@@ -59,7 +63,9 @@ pub(crate) struct Fact {
 #[derive(Clone, Debug)]
 pub(crate) enum FactKind {
     Track {
+        /// With `is_choice`, a list of which each element begins a path.
         first: Expr,
+        is_choice: bool,
         then: Option<Expr>,
     },
     Origin,
@@ -75,6 +81,16 @@ pub(crate) enum FactKind {
     PathMin(Expr),
     PathMax(Expr),
     PathDistinct(Expr),
+    /// The element, of any type but text, on each cell stood on where the condition holds.
+    PathList {
+        element: Expr,
+        condition: Expr,
+    },
+    /// The same on each move.
+    MoveList {
+        element: Expr,
+        condition: Expr,
+    },
 }
 
 /// Constant offsets that follow each other; each item is one offset or a list of them.
@@ -94,8 +110,12 @@ pub(crate) struct Objective {
 #[derive(Clone, Debug)]
 pub(crate) struct Print {
     pub items: Vec<Expr>,
-    pub key: Option<Expr>,
-    /// A constant list of keys.
+    pub key: Option<usize>,
+    /// A list of keys, which reads no result.
     pub over: Option<Expr>,
+    /// Outermost first. Their lists speak of all paths, whatever the key.
+    pub loops: Vec<(Variable, Expr)>,
+    /// For each group. It is `true` without an `if`.
+    pub condition: Expr,
     pub span: Span,
 }

@@ -2,7 +2,7 @@
 
 use super::places::Place;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Site {
     Param,
     GridSize,
@@ -11,10 +11,12 @@ pub(super) enum Site {
     Repeat,
     Until,
     Assume,
+    CaseSum,
     Mod,
     Length,
     Start,
     End,
+    Walkers,
     Block,
     Stop,
     Visit,
@@ -37,12 +39,16 @@ pub(super) enum Site {
     PathMin,
     PathMax,
     PathDistinct,
+    PathList,
     Total,
+    First,
+    Distinct,
     Guard,
     MoveWeight,
     Forbid,
     NewValue,
     MoveSum,
+    MoveList,
     Print,
 }
 
@@ -63,11 +69,13 @@ impl Site {
             Self::ReadRange => (Place::Constant, "the range of a `read`"),
             Self::Repeat => (Place::Constant, "`repeat`"),
             Self::Until => (Place::Constant, "`until`"),
-            Self::Assume => (Place::Constant, "`assume`"),
+            Self::Assume => (Place::Promise, "`assume`"),
+            Self::CaseSum => (Place::Constant, "`case_sum`"),
             Self::Mod => (Place::Constant, "`mod`"),
             Self::Length => (Place::Constant, "`length`"),
             Self::Start => (Place::Constant, "`start`"),
             Self::End => (Place::Constant, "`end`"),
+            Self::Walkers => (Place::Constant, "`walkers`"),
             Self::Block => (Place::Constant, "`block`"),
             Self::Stop => (Place::Constant, "`stop`"),
             Self::Visit => (Place::Constant, "`visit`"),
@@ -92,13 +100,17 @@ impl Site {
             Self::PathMin => (Place::OnCell, "`path_min`"),
             Self::PathMax => (Place::OnCell, "`path_max`"),
             Self::PathDistinct => (Place::OnCell, "`path_distinct`"),
+            Self::PathList => (Place::OnCell, "`path_list`"),
             Self::Total => (Place::OnCell, "`total`"),
+            Self::First => (Place::OnCell, "`first`"),
+            Self::Distinct => (Place::OnCell, "`distinct`"),
 
             Self::Guard => (Place::OnMove, "a move's `if`"),
             Self::MoveWeight => (Place::OnMove, "a move's `weight`"),
             Self::Forbid => (Place::OnMove, "`forbid`"),
             Self::NewValue => (Place::OnMove, "a track's new value"),
             Self::MoveSum => (Place::OnMove, "`move_sum`"),
+            Self::MoveList => (Place::OnMove, "`move_list`"),
 
             Self::Print => (Place::Result, "`print`"),
         }

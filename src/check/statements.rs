@@ -4,9 +4,12 @@ use super::checker::{Checker, STATEMENT_WORK};
 use super::model::{Bounds, WaypointsModel};
 use super::rules::{Objective, Rule};
 use super::sites::Site;
+use super::types::{Operand, is_number};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::expr::{Op, Type};
+use crate::expr::{Expr, Op, Type};
 use crate::syntax::tree::{Provides, Statement, StatementKind, Term, TermKind};
+
+pub(super) const RANGE_HELP: &str = "a range is written `1..9`, and may lack an end: `1..` or `..9`";
 
 impl<'a> Checker<'a> {
     /// The place of the `grid`, `mod`, `repeat` or objective.
@@ -47,9 +50,12 @@ impl<'a> Checker<'a> {
 
     pub fn require_statements(&mut self) {
         let has = |wanted: fn(&StatementKind) -> bool| self.spec.statements.iter().any(|one| wanted(&one.kind));
-        let starts = self.may_be_broken(Provides::START) || has(|kind| matches!(kind, StatementKind::Start { .. }));
+        let starts = self.may_be_broken(Provides::START)
+            || has(|kind| matches!(kind, StatementKind::Start { .. } | StatementKind::Walkers { .. }));
         let ends = self.may_be_broken(Provides::END)
-            || has(|kind| matches!(kind, StatementKind::End(_) | StatementKind::Closed));
+            || has(|kind| {
+                matches!(kind, StatementKind::End(_) | StatementKind::Closed | StatementKind::Walkers { .. })
+            });
         if !self.may_be_broken(Provides::MOVES) && !has(|kind| matches!(kind, StatementKind::Moves(_))) {
             let report = Diagnostic::new(Code::MissingStatement, "this spec has no `moves`")
                 .help("say how a path goes on, as in `moves right, down` or `slide orthogonal`");
@@ -76,7 +82,7 @@ impl<'a> Checker<'a> {
     /// Tracks come first, since a mistake in one would show again in each rule that uses it.
     pub fn check_statements(&mut self) {
         let (tracks, others): (Vec<_>, Vec<_>) =
-            self.spec.statements.iter().partition(|statement| matches!(statement.kind, StatementKind::Track { .. }));
+            self.spec.statements.iter().partition(|statement| matches!(statement.kind, StatementKind::Track(..)));
         for statement in tracks.into_iter().chain(others) {
             if self.is_stopped_after(STATEMENT_WORK) {
                 return;
@@ -97,6 +103,7 @@ impl<'a> Checker<'a> {
                 let cells = self.cell_set(cells, Site::End, span);
                 self.model.ends.push(cells);
             }
+            StatementKind::Walkers { from, to } => self.check_walkers(from, to, span),
             StatementKind::Block(cells) => {
                 let cells = self.cell_set(cells, Site::Block, span);
                 self.model.blocks.push(cells);
@@ -124,8 +131,8 @@ impl<'a> Checker<'a> {
                 self.model.rules.requires.push(rule);
             }
             StatementKind::Length(length) => {
-                let bounds = self.bounds(length, Site::Length);
-                self.model.lengths.push(Bounds { span, ..bounds });
+                let [low, high] = self.length(length);
+                self.model.lengths.push(Bounds { low, high, span });
             }
             StatementKind::Avoid(offsets) => {
                 let pattern = self.pattern(offsets, Site::Avoid, span);
@@ -133,8 +140,9 @@ impl<'a> Checker<'a> {
             }
             StatementKind::NoRevisits => self.model.rules.no_revisits = Some(span),
             StatementKind::NoRetracing => self.model.rules.no_retracing = Some(span),
+            StatementKind::NoMeetings => self.model.no_meetings = Some(span),
             StatementKind::Closed => self.model.rules.closed = Some(span),
-            StatementKind::Track { name, then, .. } => self.check_track(name, then.as_ref()),
+            StatementKind::Track(name, track) => self.check_track(name, track.then.as_ref()),
             &StatementKind::Objective { maximize, ref value } => {
                 let site = if maximize { Site::Maximize } else { Site::Minimize };
                 let operand = self.placed_operand(value, site);
@@ -157,28 +165,30 @@ impl<'a> Checker<'a> {
         Rule { condition: self.typed_in(condition, site, &Type::Truth), span }
     }
 
-    /// A range whose ends may be open, the name of a range, or for `length` one integer.
-    pub fn bounds(&mut self, term: &'a Term, site: Site) -> Bounds {
-        let (user, single) = (site.name(), site == Site::Length);
-        let [low, high] = if let TermKind::Range(low, high) = &term.kind {
-            [low, high].map(|end| end.as_ref().map(|end| self.constant_integer(end, site)))
-        } else {
-            let operand = self.placed_operand(term, site);
-            match operand.ty() {
-                _ if operand.expr.op == Op::Range => [0, 1].map(|end| Some(operand.expr.args[end].clone())),
-                Type::Unknown => [None, None],
-                Type::Integer | Type::Truth | Type::Fraction if single => {
-                    let only = self.expect(operand, &Type::Integer, user);
-                    [Some(only.clone()), Some(only)]
-                }
-                _ => {
-                    let needed = if single { "a number or a range" } else { "a range" };
-                    let help = "a range is written `1..9`, and may lack an end: `1..` or `..9`";
-                    self.mismatch(&operand, user, needed, Some(help.into()));
-                    [None, None]
-                }
-            }
+    /// The ends of a `length`: a range, the name of one, or one integer.
+    fn length(&mut self, term: &'a Term) -> [Option<Expr>; 2] {
+        let operand = match self.ends_or_value(term, Site::Length, &Type::Integer) {
+            Ok(ends) => return ends,
+            Err(operand) => operand,
         };
-        Bounds { low, high, span: term.span }
+        if is_number(operand.ty()) {
+            let only = self.expect(operand, &Type::Integer, "`length`");
+            return [Some(only.clone()), Some(only)];
+        }
+        self.mismatch(&operand, "`length`", "a number or a range", Some(RANGE_HELP.into()));
+        [None, None]
+    }
+
+    /// The ends of a range, which may be open, or of the name of one. Any other term is handed back.
+    pub fn ends_or_value(&mut self, term: &'a Term, site: Site, ty: &Type) -> Result<[Option<Expr>; 2], Operand<'a>> {
+        if let TermKind::Range(low, high) = &term.kind {
+            return Ok([low, high].map(|end| end.as_ref().map(|end| self.typed_in(end, site, ty))));
+        }
+        let operand = self.placed_operand(term, site);
+        match operand.ty() {
+            _ if operand.expr.op == Op::Range => Ok([0, 1].map(|end| Some(operand.expr.args[end].clone()))),
+            Type::Unknown => Ok([None, None]),
+            _ => Err(operand),
+        }
     }
 }

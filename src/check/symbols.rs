@@ -12,7 +12,7 @@ use super::functions::signature;
 use super::types::describe;
 use crate::diagnostic::Span;
 use crate::expr::Type;
-use crate::syntax::tree::{Name, Shape, StatementKind, Term, TermKind};
+use crate::syntax::tree::{Grouping, Name, StatementKind, Term, TermKind};
 
 /// Answers questions about a byte offset in the spec.
 #[derive(Default)]
@@ -80,10 +80,12 @@ pub enum SymbolKind {
     Variable,
     /// A built-in value, such as `here`.
     BuiltIn,
-    /// A function.
+    /// A function, built in or defined by a `let`.
     Function,
     /// A name that a statement with a syntax mistake may declare.
     Broken,
+    /// A parameter of a function. Its type is the one that it has in the latest call.
+    Parameter,
 }
 
 impl SymbolIndex {
@@ -105,7 +107,7 @@ impl SymbolIndex {
         index
     }
 
-    /// Every declaration and `for` variable, and the built-ins that are used.
+    /// Every declaration, parameter and `for` variable, and the built-ins that are used.
     pub fn symbols(&self) -> &[Symbol] {
         &self.symbols
     }
@@ -135,7 +137,7 @@ struct Resolver<'r, 'a> {
     text: &'r str,
     /// Its first symbols are the checker's declarations, in their order.
     index: SymbolIndex,
-    /// The `for` variables in scope, innermost last.
+    /// The `for` variables and parameters in scope, innermost last.
     variables: Vec<(&'a str, usize)>,
     built_ins: FxHashMap<&'a str, usize>,
 }
@@ -149,6 +151,7 @@ impl<'a> Resolver<'_, 'a> {
         let (kind, ty) = match declaration.meaning {
             Meaning::Param(_) => (SymbolKind::Param, defined),
             Meaning::Let(_) => (SymbolKind::Let, defined),
+            Meaning::Function(_) => (SymbolKind::Function, Type::Unknown),
             Meaning::Track { .. } => (SymbolKind::Track, defined),
             Meaning::Axis(_) => (SymbolKind::Axis, Type::Integer),
             Meaning::Layer { characters: true, .. } => (SymbolKind::Layer, Type::Character),
@@ -184,33 +187,34 @@ impl<'a> Resolver<'_, 'a> {
             Assume(term) | Objective { value: term, .. } | Until { condition: term, .. } => self.term(term),
             End(terms) | Block(terms) | Stop(terms) | Avoid(terms) | Visit { cells: terms, .. } => self.terms(terms),
             Start { cells, weight } => self.terms(cells.iter().chain(weight)),
-            Track { first, then, .. } => self.terms([first].into_iter().chain(then)),
-            Print { items, key, over } => self.terms(items.iter().chain(key).chain(over)),
+            Walkers { from, to } => self.terms(from.iter().chain(to)),
+            Track(_, track) => self.terms([&track.first].into_iter().chain(&track.then)),
             Repeat(times) => self.terms(times),
 
             Grid(axes) => axes.iter().for_each(|axis| self.terms(axis.low.iter().chain(&axis.high))),
             Example(example) => self.assignments(&example.settings),
+            Function(_, function) => {
+                function.parameters.iter().for_each(|name| self.enter(name, SymbolKind::Parameter));
+                self.term(&function.body);
+            }
+            Print(print) => {
+                self.enter_loops(&print.loops);
+                self.terms(
+                    print.items.iter().chain(print.grouping.iter().flat_map(Grouping::terms)).chain(&print.condition),
+                );
+            }
             Moves(moves) => {
                 self.enter_loops(&moves.loops);
                 self.terms(moves.offsets.iter().chain(&moves.guard).chain(&moves.weight));
                 self.assignments(&moves.sets);
-                self.variables.clear();
             }
             Read(items) => items.iter().for_each(|item| {
-                self.counts(&item.shape);
+                self.terms(item.shape.counts());
                 self.terms(&item.range);
             }),
-            Layer(..) | NoRevisits | NoRetracing | Closed | Allow(_) | Broken(_) => {}
+            Layer(..) | NoRevisits | NoRetracing | NoMeetings | Closed | Allow(_) | Broken(_) => {}
         }
-    }
-
-    fn counts(&mut self, shape: &'a Shape<Term>) {
-        match shape {
-            Shape::Cells { count, .. } | Shape::Edges { count } | Shape::Ints { count } => self.terms(count),
-            Shape::Table { rows, columns } => self.terms([rows, columns]),
-            Shape::Entries { count } => self.term(count),
-            Shape::Integer | Shape::Cell | Shape::Word | Shape::Map | Shape::Layer | Shape::Digits => {}
-        }
+        self.variables.clear();
     }
 
     /// A `set` or a `with`, whose names no `for` variable hides.
@@ -224,10 +228,15 @@ impl<'a> Resolver<'_, 'a> {
     fn enter_loops(&mut self, loops: &'a [(Name, Term)]) {
         for (name, list) in loops {
             self.term(list);
-            let ty = self.index.types.get(&name.span).and_then(in_words);
-            let symbol = self.add_symbol(&name.text, SymbolKind::Variable, self.spelling(&name.text, name.span), ty);
-            self.variables.push((&name.text, symbol));
+            self.enter(name, SymbolKind::Variable);
         }
+    }
+
+    /// Brings a `for` variable or a parameter into scope.
+    fn enter(&mut self, name: &'a Name, kind: SymbolKind) {
+        let ty = self.index.types.get(&name.span).and_then(in_words);
+        let symbol = self.add_symbol(&name.text, kind, self.spelling(&name.text, name.span), ty);
+        self.variables.push((&name.text, symbol));
     }
 
     fn terms(&mut self, terms: impl IntoIterator<Item = &'a Term>) {

@@ -4,7 +4,8 @@ use dashu_int::IBig;
 
 use super::checker::{Checker, mistaken};
 use super::declarations::Meaning;
-use super::types::{common, describe, fits, is_number};
+use super::expansion::usage;
+use super::types::{common, describe, fits};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Arithmetic, Expr, Op, Pending, Type, Value};
 use crate::syntax::tree::{Piece, ReadItem, Shape, Term, TermKind};
@@ -23,6 +24,7 @@ fn text(words: &str, span: Span) -> Expr {
 impl<'a> Checker<'a> {
     pub fn term(&mut self, term: &'a Term) -> Expr {
         self.count_terms(1);
+        self.count_expanded_term();
         let expr = if self.past_a_limit() { mistaken(term.span) } else { self.term_of_any_size(term) };
         self.note_type(term.span, &expr.ty);
         // What is done with an expression may walk through all of it, however short its term is.
@@ -40,7 +42,7 @@ impl<'a> Checker<'a> {
         } else {
             (Code::Nesting, "is nested more than 50,000 deep")
         };
-        let report = Diagnostic::new(code, format!("{subject} {excess} once its `let`s are written out"))
+        let report = Diagnostic::new(code, format!("{subject} {excess} once its `let`s and calls are written out"))
             .at(term.span, "each name here stands for its whole definition")
             .help("name each `let` fewer times, or carry the value along the path in a `track`");
         self.reject(report)
@@ -51,6 +53,7 @@ impl<'a> Checker<'a> {
         match &term.kind {
             TermKind::Integer(value) => integer(*value, span),
             TermKind::WideInteger { digits, exponent } => wide_integer(digits, *exponent, span),
+            TermKind::Decimal { digits, places } => decimal(digits, *places, span),
             TermKind::Truth(holds) => Expr::constant(Value::Int((*holds).into()), Type::Truth, span),
             TermKind::Character(one) => Expr::constant(Value::Int(u32::from(*one).into()), Type::Character, span),
             TermKind::Text { pieces, .. } if self.scope.printing => self.formatted(pieces, span),
@@ -63,8 +66,14 @@ impl<'a> Checker<'a> {
             TermKind::Comprehension { element, loops, condition } => {
                 self.comprehension(element, loops, condition.as_deref(), span)
             }
+            TermKind::Groups(item, grouping) => self.groups(item, grouping, span),
 
             TermKind::Call(name, arguments) => self.call(name, arguments, span),
+            TermKind::Filtered { condition, .. } => self.reject(
+                Diagnostic::new(Code::Arguments, "only `path_list` and `move_list` take an `if` after their value")
+                    .at(condition.span, "this condition has no `then` and `else`")
+                    .help("choose between two values with `if c then a else 0`, or pick from a list: `[v for v in LIST if c]`"),
+            ),
             TermKind::Index(base, index) => self.index(base, index, span),
             TermKind::Negate(operand) => self.negate(operand, span),
             TermKind::Power(base, exponent) => self.power(base, exponent, span),
@@ -97,6 +106,10 @@ impl<'a> Checker<'a> {
         self.names.all[found].used |= self.scope.owner != Some(found);
         match self.names.all[found].meaning {
             Meaning::Param(_) | Meaning::Let(_) => self.definition(found),
+            Meaning::Function(function) => {
+                let help = format!("write it as `{}`", usage(self.names.all[found].name, function));
+                self.needs_arguments(name, span, help)
+            }
             Meaning::Track { fact, .. } => {
                 let ty = self.definition(found).ty.clone();
                 self.leaf(Op::Fact(fact), ty, name, span)
@@ -120,8 +133,12 @@ impl<'a> Checker<'a> {
             Shape::Cells { .. } => Type::list(self.cell_type()),
             Shape::Edges { .. } => Type::list(Type::Edge),
             Shape::Ints { .. } => Type::list(Type::Integer),
-            Shape::Table { .. } => Type::list(Type::list(Type::Integer)),
+            Shape::Table { .. } | Shape::Lines { .. } => Type::list(Type::list(Type::Integer)),
             Shape::Word => Type::list(Type::Character),
+            Shape::Words { .. } => Type::list(Type::list(Type::Character)),
+            Shape::Fraction => Type::Fraction,
+            Shape::Fractions { .. } => Type::list(Type::Fraction),
+            Shape::FractionTable { .. } => Type::list(Type::list(Type::Fraction)),
             _ => Type::Integer,
         }
     }
@@ -161,7 +178,6 @@ impl<'a> Checker<'a> {
         let (then, otherwise) = (self.operand(then), self.operand(otherwise));
         let ty = match (then.ty(), otherwise.ty()) {
             (Type::Text, _) | (_, Type::Text) => Some(Type::Text),
-            (Type::Residue, other) | (other, Type::Residue) if is_number(other) => Some(Type::Residue),
             (a, b) => common(a, b),
         };
         let Some(ty) = ty else {
@@ -190,4 +206,15 @@ fn wide_integer(digits: &str, exponent: u64, span: Span) -> Expr {
     }
     let power = Expr::arithmetic(Arithmetic::Power, integer(10, span), constant(exponent.into()), span);
     Expr::arithmetic(Arithmetic::Multiply, constant(leading), power, span)
+}
+
+/// `digits` over ten to the `places`.
+fn decimal(digits: &str, places: u64, span: Span) -> Expr {
+    let (numerator, denominator) = (wide_integer(digits, 0, span), wide_integer("1", places, span));
+    match numerator.as_constant().zip(denominator.as_constant()) {
+        Some((above, below)) => {
+            Expr::constant(Value::number(above.to_fraction() / below.to_fraction()), Type::Fraction, span)
+        }
+        None => Expr::arithmetic(Arithmetic::Divide, numerator, denominator, span),
+    }
 }

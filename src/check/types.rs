@@ -14,7 +14,11 @@ pub(super) fn common(a: &Type, b: &Type) -> Option<Type> {
         (Unknown, other) | (other, Unknown) => Some(other.clone()),
         (Truth, Integer) | (Integer, Truth) => Some(Integer),
         (Truth | Integer, Fraction) | (Fraction, Truth | Integer) => Some(Fraction),
+        (Truth | Integer | Fraction, Residue) | (Residue, Truth | Integer | Fraction) => Some(Residue),
         (List(a), List(b)) => common(a, b).map(Type::list),
+        (Mixed(a), Mixed(b)) if a.len() == b.len() => {
+            a.iter().zip(b.iter()).map(|(a, b)| common(a, b)).collect::<Option<_>>().map(Mixed)
+        }
         _ => None,
     }
 }
@@ -30,7 +34,17 @@ pub(super) fn is_number(ty: &Type) -> bool {
 
 /// Whether one of its values can be less than another.
 pub(super) fn is_ordered(ty: &Type) -> bool {
-    is_number(ty) || matches!(ty, Type::Character | Type::Tuple(_))
+    let inner = innermost(ty);
+    is_number(inner) || matches!(inner, Type::Character | Type::Tuple(_) | Type::Mixed(_))
+}
+
+/// The type without the lists around it.
+pub(super) fn innermost(ty: &Type) -> &Type {
+    if let Type::List(element) = ty { innermost(element) } else { ty }
+}
+
+pub(super) fn holds_residues(ty: &Type) -> bool {
+    *innermost(ty) == Type::Residue
 }
 
 /// The type with a truth value taken as 0 or 1.
@@ -45,6 +59,7 @@ pub(super) fn describe(ty: &Type) -> String {
         Type::Truth => "a truth value".into(),
         Type::Character => "a character".into(),
         Type::Tuple(width) => format!("a tuple of {width} integers"),
+        Type::Mixed(parts) => format!("a tuple of {}", parts.iter().map(describe).collect::<Vec<_>>().join(" and ")),
         Type::Edge => "an edge".into(),
         Type::List(element) if **element == Type::Unknown => "a list".into(),
         Type::List(element) => format!("a list of {}", describe_several(element)),
@@ -58,7 +73,9 @@ fn describe_several(ty: &Type) -> String {
     match ty {
         Type::Tuple(width) => format!("tuples of {width} integers"),
         Type::List(_) => "lists".into(),
+        Type::Mixed(_) => "tuples that hold lists".into(),
         Type::Text => "texts".into(),
+        Type::Residue => "residues under `mod`".into(),
         _ => format!("{}s", describe(ty).split_once(' ').unwrap_or_default().1),
     }
 }
@@ -115,7 +132,7 @@ impl<'a> Checker<'a> {
 
     /// Reports that `user` needs something else than this operand.
     pub fn mismatch(&mut self, operand: &Operand<'a>, user: &str, needed: &str, help: Option<String>) -> Expr {
-        if *operand.ty() == Type::Residue {
+        if holds_residues(operand.ty()) {
             return self.misused_residue(operand.span, user);
         }
         let message = format!("{user} needs {needed}, but this is {}", describe(operand.ty()));
@@ -152,13 +169,13 @@ impl<'a> Checker<'a> {
         self.typed_in(term, site, &Type::Integer)
     }
 
-    /// A number, character or tuple.
+    /// A number, character or tuple, or a list of what has an order.
     pub fn ordered(&mut self, operand: Operand<'a>, user: &str) -> Expr {
         if is_ordered(operand.ty()) {
             return operand.expr;
         }
         let help = self.conversion(&operand, &Type::Integer);
-        self.mismatch(&operand, user, "a number, a character or a tuple", help)
+        self.mismatch(&operand, user, "a number, a character, a tuple or a list of them", help)
     }
 
     pub fn list(&mut self, operand: Operand<'a>, user: &str) -> Expr {

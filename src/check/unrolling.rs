@@ -13,17 +13,24 @@ use crate::syntax::tree::{Name, Term, TermKind};
 /// The most elements that are written out.
 const MAX_UNROLLED: u128 = 1_000;
 
-/// Whether a path fact in the term names one of the variables.
-fn feeds_a_fact(term: &Term, loops: &[(Name, Term)], in_fact: bool) -> bool {
-    let in_fact = match &term.kind {
-        TermKind::Name(name) => return in_fact && loops.iter().any(|(variable, _)| variable.text == *name),
-        TermKind::Call(name, _) => in_fact || PATH_FUNCTIONS.contains(&name.text.as_str()),
-        _ => in_fact,
-    };
-    parts(term).into_iter().any(|part| feeds_a_fact(part, loops, in_fact))
-}
-
 impl<'a> Checker<'a> {
+    /// Whether a path fact, a result or a key in the term names one of the variables.
+    pub fn feeds_a_fact(&mut self, term: &Term, variables: &[&Name], in_fact: bool) -> bool {
+        let in_fact = match &term.kind {
+            TermKind::Name(name) => return in_fact && variables.iter().any(|variable| variable.text == *name),
+            TermKind::Call(name, _) => in_fact || self.passes_to_a_fact(&name.text),
+            TermKind::Groups(_, grouping) if self.feeds_a_fact(&grouping.key, variables, true) => return true,
+            _ => in_fact,
+        };
+        parts(term).into_iter().any(|part| self.feeds_a_fact(part, variables, in_fact))
+    }
+
+    fn passes_to_a_fact(&mut self, function: &str) -> bool {
+        let Some((declaration, _)) = self.function_named(function) else { return PATH_FUNCTIONS.contains(&function) };
+        self.definition(declaration);
+        self.expansion.feeding_facts.contains(&declaration)
+    }
+
     /// `None` if there is no need to, or if the lists are too long or wait for the input.
     pub fn unrolled(
         &mut self,
@@ -32,7 +39,8 @@ impl<'a> Checker<'a> {
         condition: Option<&'a Term>,
         span: Span,
     ) -> Option<Expr> {
-        if !condition.into_iter().chain([element]).any(|part| feeds_a_fact(part, loops, false)) {
+        let variables: Vec<_> = loops.iter().map(|(name, _)| name).collect();
+        if !condition.into_iter().chain([element]).any(|part| self.feeds_a_fact(part, &variables, false)) {
             return None;
         }
 
@@ -60,7 +68,7 @@ impl<'a> Checker<'a> {
     }
 
     /// The values of the variables in each round.
-    fn rounds(&mut self, loops: &'a [(Name, Term)]) -> Option<Vec<Vec<(&'a str, Expr)>>> {
+    pub fn rounds(&mut self, loops: &'a [(Name, Term)]) -> Option<Vec<Vec<(&'a str, Expr)>>> {
         let (outer, mut env) = (self.scope.variables.len(), Env::new(self.budget));
         let mut rounds = vec![Vec::new()];
         for (name, term) in loops {

@@ -138,7 +138,7 @@ impl Checker<'_> {
             let name = &known.name.text;
             let help = match known.meaning {
                 Meaning::Axis(_) | Meaning::Broken => return None,
-                Meaning::Param(_) | Meaning::Let(_) => "use it, or remove it".into(),
+                Meaning::Param(_) | Meaning::Let(_) | Meaning::Function(_) => "use it, or remove it".into(),
                 Meaning::Track { .. } => format!("a track alone bars nothing: add a rule such as `keep {name} >= 0`"),
                 Meaning::Layer { characters: true, .. } => {
                     format!("no character means anything by itself: for walls, write `block where {name} == '#'`")
@@ -147,7 +147,7 @@ impl Checker<'_> {
                     format!("use it, as in `block where {name} == 1` or `maximize path_sum({name})`")
                 }
                 Meaning::Input { item, .. } => match item.shape {
-                    Shape::Integer | Shape::Cell => return None,
+                    Shape::Integer | Shape::Fraction | Shape::Cell => return None,
                     Shape::Cells { .. } => format!("say what these cells are: `block {name}` or `must visit {name}`"),
                     Shape::Edges { .. } => format!("to bar these edges, write `block {name}`"),
                     _ => "use it, or write `allow unused` if it only has to be skipped".into(),

@@ -63,6 +63,7 @@ codes! {
         MissingStatement = "missing_statement",
         DuplicateStatement = "duplicate_statement",
         ReadOrder = "read_order",
+        Walkers = "walkers",
 
         // The input, and constants
         OutsideGrid = "outside_grid",

@@ -3,7 +3,7 @@
 use dashu_base::{BitTest, EstimatedLog2, Sign, UnsignedAbs};
 use dashu_ratio::RBig;
 
-use super::{Arithmetic, Env, Type, Value};
+use super::{Arithmetic, Evaluator, Type, Value};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::number::long::{self, fraction};
 
@@ -88,7 +88,7 @@ pub(super) fn digits(number: &RBig) -> f64 {
     f64::from(bits) * std::f64::consts::LOG10_2
 }
 
-impl Env {
+impl Evaluator<'_> {
     pub(super) fn negate(&mut self, operand: &Value, span: Span) -> Fallible<Value> {
         self.arithmetic(Arithmetic::Multiply, &Value::Int(-1), operand, span)
     }

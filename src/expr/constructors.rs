@@ -34,17 +34,18 @@ impl Expr {
         }
     }
 
-    /// The integers of a tuple, or the one value of any other type.
+    /// The parts of a tuple, or the one value of any other type.
     pub fn parts(&self) -> Vec<Self> {
-        let Type::Tuple(width) = self.ty else { return vec![self.clone()] };
+        let Some(width) = self.ty.width() else { return vec![self.clone()] };
         match &self.op {
             Op::Tuple => self.args.clone(),
             Op::Constant(Value::Tuple(parts)) => {
-                parts.iter().map(|part| Self::constant(part.clone(), Type::Integer, self.span)).collect()
+                let constant = |place: usize| Self::constant(parts[place].clone(), self.ty.part(place), self.span);
+                (0..width).map(constant).collect()
             }
-            _ => {
-                (0..width).map(|part| Self::new(Op::Part(part), vec![self.clone()], Type::Integer, self.span)).collect()
-            }
+            _ => (0..width)
+                .map(|part| Self::new(Op::Part(part), vec![self.clone()], self.ty.part(part), self.span))
+                .collect(),
         }
     }
 

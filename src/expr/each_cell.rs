@@ -1,6 +1,6 @@
 //! Finds the cells that pass a test, without looking at those that plainly cannot.
 
-use super::{Env, Expr, Op, Ranges, Region};
+use super::{Evaluator, Expr, Op, Ranges, Region};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::host::sorted_order;
 
@@ -10,11 +10,11 @@ const MAX_TESTED: u128 = 4_000_000_000;
 /// A box of so few cells is not split further.
 const SMALL_BOX: u128 = 1024;
 
-type Visit<'a> = dyn FnMut(&mut Env, &[i64]) -> Fallible<()> + 'a;
+type Visit<'a, 'r> = dyn FnMut(&mut Evaluator<'r>, &[i64]) -> Fallible<()> + 'a;
 
-impl Env {
+impl<'r> Evaluator<'r> {
     /// Visits, in rising order and with `here` set to it, each cell of `region` for which `test` holds.
-    pub fn each_cell(&mut self, test: &Expr, region: &Region, span: Span, visit: &mut Visit<'_>) -> Fallible<()> {
+    pub fn each_cell(&mut self, test: &Expr, region: &Region, span: Span, visit: &mut Visit<'_, 'r>) -> Fallible<()> {
         if let Some(mut cells) = listed_cells(test) {
             cells.retain(|cell| region.contains(cell));
             let mut order = sorted_order(cells.len(), &|a, b| cells[a].cmp(cells[b]), &self.budget)?;
@@ -91,7 +91,7 @@ impl Env {
         region: &Region,
         span: Span,
         tested: &mut u128,
-        visit: &mut Visit<'_>,
+        visit: &mut Visit<'_, 'r>,
     ) -> Fallible<()> {
         if region.is_empty() {
             return Ok(());
@@ -107,7 +107,7 @@ impl Env {
         self.halves(test, region, axis)?.iter().try_for_each(|half| self.bisect(test, half, span, tested, visit))
     }
 
-    fn test_cells(&mut self, test: &Expr, region: &Region, visit: &mut Visit<'_>) -> Fallible<()> {
+    fn test_cells(&mut self, test: &Expr, region: &Region, visit: &mut Visit<'_, 'r>) -> Fallible<()> {
         let mut cell = region.low.clone();
         let mut more = !region.is_empty();
         while more {

@@ -1,19 +1,22 @@
 //! The evaluator: a quick path for 64-bit integers, and a general one for every value.
 
 use super::arithmetic::{self, overflow};
+use super::results::Results;
 use super::set_numbers::SetNumbers;
-use super::{Expr, List, MAX_AXES, Op, Outcome, Type, Value, Variable, show_cell};
+use super::{Expr, InGroup, List, MAX_AXES, Op, Type, Value, Variable, show_cell};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::host::{Budget, Reservation};
-use crate::number::Modulus;
 
 /// The work of evaluating one node.
 const NODE_WORK: u64 = 5;
 /// The budget hears of the work once so many nodes have been evaluated.
 const NODES_PER_BATCH: u32 = 1 << 15;
 
+/// An evaluator that asks for no results, and so borrows nothing.
+pub(crate) type Env = Evaluator<'static>;
+
 /// Where an expression is evaluated. Set the fields that it reads.
-pub(crate) struct Env {
+pub(crate) struct Evaluator<'r> {
     pub here: [i64; MAX_AXES],
     pub next: [i64; MAX_AXES],
     pub step: [i64; MAX_AXES],
@@ -21,8 +24,10 @@ pub(crate) struct Env {
     pub registers: Vec<i64>,
     /// The `for` variables in scope, innermost last.
     pub variables: Vec<(Variable, Value)>,
+    /// The groups whose paths the results speak of, innermost last.
+    pub groups: Vec<InGroup>,
     /// Set for a `print` or a `mod`, whose arithmetic is exact at any size; only `value` heeds it.
-    pub results: Option<Results>,
+    pub(super) results: Option<Results<'r>>,
     pub(super) budget: Budget,
     pub(super) sets: SetNumbers,
     /// The bytes of the lists being built.
@@ -32,24 +37,15 @@ pub(crate) struct Env {
     work: u32,
 }
 
-/// What the paths came to, for a `print` to read.
-#[derive(Default)]
-pub(crate) struct Results {
-    pub outcomes: Vec<(Outcome, Value)>,
-    pub modulus: Option<Modulus>,
-    /// Why some outcomes are missing. It is the error of an expression that reads one of them.
-    pub failure: Option<Diagnostic>,
-}
-
 /// Many short-lived evaluators must add up too.
-impl Drop for Env {
+impl Drop for Evaluator<'_> {
     fn drop(&mut self) {
         // If this passes a limit, the next work that is spent reports it.
         let _ = self.budget.meter().spend(NODE_WORK * u64::from(self.work));
     }
 }
 
-impl Env {
+impl Evaluator<'_> {
     pub fn new(budget: &Budget) -> Self {
         Self {
             here: [0; MAX_AXES],
@@ -58,6 +54,7 @@ impl Env {
             steps: 0,
             registers: Vec::new(),
             variables: Vec::new(),
+            groups: Vec::new(),
             results: None,
             budget: budget.clone(),
             sets: SetNumbers::new(budget),
@@ -174,7 +171,7 @@ impl Env {
         }
     }
 
-    pub(super) fn condition(&mut self, expr: &Expr) -> Fallible<bool> {
+    pub fn condition(&mut self, expr: &Expr) -> Fallible<bool> {
         if self.results.is_none() { self.holds(expr) } else { Ok(self.operand(expr)? != Value::Int(0)) }
     }
 
@@ -200,11 +197,8 @@ impl Env {
             Op::Constant(value) => value.clone(),
             Op::Here(_) | Op::Next(_) | Op::Step(_) | Op::Steps | Op::Register(_) => Value::Int(self.integer(expr)?),
             Op::Variable(variable) => self.variable(*variable).cloned().ok_or_else(|| unavailable(expr))?,
-            Op::Outcome(wanted) => {
-                let results = self.results.as_ref().ok_or_else(|| unavailable(expr))?;
-                let missing = || results.failure.clone().unwrap_or_else(|| unavailable(expr));
-                results.outcomes.iter().find(|(outcome, _)| outcome == wanted).ok_or_else(missing)?.1.clone()
-            }
+            Op::Outcome(outcome) => self.outcome(*outcome, expr)?,
+            Op::Groups(key) => self.each_group(*key, expr)?,
             Op::Pending(_) | Op::Fact(_) => return Err(unavailable(expr)),
             Op::Layer(_) | Op::Member(_) | Op::Rank(_) => {
                 let cell: Vec<_> = args.iter().map(|arg| self.narrow_operand(arg)).collect::<Fallible<_>>()?;

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use super::arithmetic::{MAX_DIGITS, overflow, too_many_digits};
 use super::evaluate::unavailable;
-use super::{Arithmetic, Env, Expr, Function, List, Region, Type, Value};
+use super::{Arithmetic, Evaluator, Expr, Function, List, Region, Type, Value};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::host::Meter;
 use crate::number::{gcd, long};
@@ -67,7 +67,7 @@ fn negative_root(value: &Value, call: &Expr) -> Diagnostic {
         .help("test the sign first, or take `abs`")
 }
 
-impl Env {
+impl Evaluator<'_> {
     pub(super) fn call(&mut self, function: Function, call: &Expr) -> Fallible<Value> {
         let args = self.operands(&call.args)?;
         let whole = |value: &Value| value.to_fraction().numerator().clone();

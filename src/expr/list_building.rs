@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::evaluate::unavailable;
-use super::{Env, Expr, Grid, List, MAX_LIST, Type, Value, Variable};
+use super::{Evaluator, Expr, Grid, List, MAX_LIST, Type, Value, Variable};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::host::sorted_order;
 use crate::number::long::fraction;
@@ -22,7 +22,7 @@ fn list_too_long(length: Option<u128>, span: Span) -> Diagnostic {
     .help("a range, `box` or `where` is free as a test: after `in`, or in `block`, `end`, `stop` and `visited`")
 }
 
-impl Env {
+impl Evaluator<'_> {
     pub fn list(&mut self, expr: &Expr) -> Fallible<Arc<List>> {
         match self.operand(expr)? {
             Value::List(list) => Ok(list),
@@ -50,7 +50,9 @@ impl Env {
     fn push_items(&mut self, value: &Value, ty: &Type, items: &mut Vec<String>) -> Fallible<()> {
         match value {
             Value::Big(number) => items.push(fraction::to_decimal(number, &mut self.budget.meter())?),
-            Value::Tuple(parts) => parts.iter().try_for_each(|part| self.push_items(part, &Type::Integer, items))?,
+            Value::Tuple(parts) => {
+                parts.iter().enumerate().try_for_each(|(place, part)| self.push_items(part, &ty.part(place), items))?;
+            }
             Value::List(list) => {
                 let element = ty.element();
                 list.iter().try_for_each(|value| self.push_items(&value, &element, items))?;
@@ -69,7 +71,7 @@ impl Env {
 
     /// Builds a list with `build`. Its memory is counted while it grows, and afterwards only if it becomes part of
     /// another list.
-    fn building(&mut self, build: impl FnOnce(&mut Self, &mut List) -> Fallible<()>) -> Fallible<Value> {
+    pub(super) fn building(&mut self, build: impl FnOnce(&mut Self, &mut List) -> Fallible<()>) -> Fallible<Value> {
         let (before, mut list) = (self.built, List::Items(Vec::new()));
         let outcome = build(self, &mut list);
         if std::mem::replace(&mut self.built, before) >> 20 != before >> 20 {
@@ -78,7 +80,7 @@ impl Env {
         outcome.map(|()| Value::list(list))
     }
 
-    fn append(&mut self, list: &mut List, value: Value, span: Span) -> Fallible<()> {
+    pub(super) fn append(&mut self, list: &mut List, value: Value, span: Span) -> Fallible<()> {
         if list.len() >= MAX_LIST {
             return Err(list_too_long(None, span));
         }
@@ -176,7 +178,11 @@ pub(super) fn words(value: &Value) -> u64 {
 
 /// How many elements it prints, counted no further than just past the limit.
 fn printed_count(value: &Value) -> u128 {
-    let Value::List(list) = value else { return 1 };
+    let list = match value {
+        Value::List(list) => list,
+        Value::Tuple(parts) => return parts.iter().map(printed_count).max().unwrap_or(1),
+        _ => return 1,
+    };
     let List::Items(items) = &**list else { return list.len() };
     let mut count = 0_u128;
     for item in items {

@@ -24,6 +24,8 @@ bitflags::bitflags! {
         const VARIABLE = 1 << 7;
         /// The evaluator's own table of sets, so the value means nothing to another evaluator.
         const SETS = 1 << 8;
+        /// The cases before this one.
+        const CASES = 1 << 9;
 
         const MOVE = Self::NEXT.bits() | Self::STEP.bits();
         const PATH = Self::STEPS.bits() | Self::REGISTERS.bits() | Self::SETS.bits();
@@ -57,13 +59,14 @@ impl Expr {
         match &op {
             Op::Pending(Pending::Where) => reads = (reads - Reads::HERE) | Reads::PENDING,
             Op::Where(_) => reads -= Reads::HERE,
+            Op::Pending(Pending::CaseSum(_)) => reads |= Reads::PENDING | Reads::CASES,
             Op::Pending(_) => reads |= Reads::PENDING,
             Op::Here(_) => reads |= Reads::HERE,
             Op::Next(_) => reads |= Reads::NEXT,
             Op::Step(_) => reads |= Reads::STEP,
             Op::Steps => reads |= Reads::STEPS,
             Op::Fact(_) | Op::Register(_) => reads |= Reads::REGISTERS,
-            Op::Outcome(_) => reads |= Reads::OUTCOME,
+            Op::Outcome(_) | Op::Groups(_) => reads |= Reads::OUTCOME,
             Op::SetWith | Op::SetHas | Op::SetSize => reads |= Reads::SETS,
             Op::Variable(variable) => free.push(*variable),
             Op::Comprehension(bound) => free.retain(|variable| !bound.contains(variable)),
@@ -99,6 +102,11 @@ impl Expr {
     /// Whether it depends on nothing but these.
     pub fn reads_only(&self, allowed: Reads) -> bool {
         allowed.contains(self.reads)
+    }
+
+    /// Whether it reads this variable, and does not declare it.
+    pub fn reads_variable(&self, variable: Variable) -> bool {
+        self.free.contains(&variable)
     }
 
     /// Calls `visit` on each different node, parents first; it returns whether to look inside.

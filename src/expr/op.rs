@@ -26,7 +26,10 @@ pub(crate) enum Op {
     /// One integer of a plan's state.
     Register(usize),
     Variable(Variable),
+    /// Only `Outcome::Through` has an argument: its cell.
     Outcome(Outcome),
+    /// `[item]` or `[item, listed keys]`: the item for each group of one of the rules' `keys`.
+    Groups(usize),
 
     /// The layer's value at the coordinates; an error outside the grid.
     Layer(Arc<Layer>),
@@ -87,6 +90,8 @@ pub(crate) enum Pending {
     Rows,
     Columns,
     Case,
+    /// One of the model's `case_sums`, over the cases so far.
+    CaseSum(usize),
     /// An [`Op::Where`] whose grid is not known yet.
     Where,
 }
@@ -99,6 +104,12 @@ pub(crate) enum Outcome {
     Best,
     /// One of the puzzle's `totals`.
     Total(usize),
+    /// This and `Distinct` take one of the puzzle's `observed`.
+    First(usize),
+    Distinct(usize),
+    Through,
+    Covered,
+    Infinite,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,7 +4,7 @@ use dashu_base::{BitTest, Sign, UnsignedAbs};
 
 use super::arithmetic::failure;
 use super::evaluate::unavailable;
-use super::{Arithmetic, Env, Expr, Op, Type, Value};
+use super::{Arithmetic, Evaluator, Expr, Op, Type, Value};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::number::Modulus;
 
@@ -30,7 +30,7 @@ fn no_inverse(divisor: &str, modulus: Modulus, span: Span) -> Diagnostic {
         .help(format!("leave out `mod` and reduce the exact result in `print`, as in `count / 2 % {modulus}`"))
 }
 
-impl Env {
+impl Evaluator<'_> {
     /// The value modulo the modulus. Sums, products and powers of integers are reduced as they go, never built.
     pub(super) fn residue(&mut self, expr: &Expr) -> Fallible<u64> {
         let modulus = self.results.as_ref().and_then(|results| results.modulus).ok_or_else(|| unavailable(expr))?;

@@ -111,7 +111,7 @@ impl Names {
             Op::Call(function) => atom(format!("{}({})", name(*function), joined(", ", Level::If))),
             Op::SetWith => (format!("{} + [{}]", arg(0, Level::Sum), arg(1, Level::If)), Level::Sum),
             Op::SetSize => atom(format!("len({})", arg(0, Level::If))),
-            Op::Pending(_) | Op::Fact(_) | Op::Outcome(_) | Op::Text => atom("…".into()),
+            Op::Pending(_) | Op::Fact(_) | Op::Outcome(_) | Op::Groups(_) | Op::Text => atom("…".into()),
         }
     }
 }

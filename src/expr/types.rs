@@ -11,6 +11,8 @@ pub(crate) enum Type {
     Character,
     /// A tuple of so many integers, two at least.
     Tuple(usize),
+    /// A tuple of integers and lists, with one list at least.
+    Mixed(Arc<[Type]>),
     Edge,
     List(Arc<Type>),
     Text,
@@ -33,6 +35,23 @@ impl Type {
     /// Whether its values are single 64-bit integers outside results.
     pub fn is_scalar(&self) -> bool {
         matches!(self, Self::Integer | Self::Truth | Self::Character)
+    }
+
+    /// The type of a tuple's part, from 0.
+    pub fn part(&self, place: usize) -> Self {
+        match self {
+            Self::Mixed(parts) => parts[place].clone(),
+            _ => Self::Integer,
+        }
+    }
+
+    /// The number of parts, if it is a tuple of either kind.
+    pub fn width(&self) -> Option<usize> {
+        match self {
+            Self::Tuple(width) => Some(*width),
+            Self::Mixed(parts) => Some(parts.len()),
+            _ => None,
+        }
     }
 
     pub fn element(&self) -> Self {

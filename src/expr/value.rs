@@ -22,7 +22,7 @@ pub(crate) enum Value {
     Tuple(Arc<[Value]>),
     List(Arc<List>),
     Text(Arc<str>),
-    /// `best` without paths.
+    /// `best` or `first` without paths.
     None,
 }
 
@@ -88,7 +88,9 @@ impl Value {
             (Self::Int(code), Type::Character) => items.push(character(*code).to_string()),
             (Self::Int(integer), _) => items.push(integer.to_string()),
             (Self::Big(number), _) => items.push(number.to_string()),
-            (Self::Tuple(parts), _) => parts.iter().for_each(|part| part.push_items(&Type::Integer, items)),
+            (Self::Tuple(parts), _) => {
+                parts.iter().enumerate().for_each(|(place, part)| part.push_items(&ty.part(place), items));
+            }
             (Self::List(list), _) => {
                 let element = ty.element();
                 list.iter().for_each(|value| value.push_items(&element, items));
@@ -106,7 +108,7 @@ impl Value {
                 format!("a number of about {:.1e} digits", digits(number))
             }
             (Self::Tuple(parts), _) => {
-                let parts: Vec<_> = parts.iter().map(|part| part.show(&Type::Integer)).collect();
+                let parts: Vec<_> = parts.iter().enumerate().map(|(place, part)| part.show(&ty.part(place))).collect();
                 format!("{}({})", if *ty == Type::Edge { "edge" } else { "" }, parts.join(", "))
             }
             (Self::List(list), _) => {

@@ -8,7 +8,7 @@ use crate::bind::puzzle::Puzzle;
 use crate::check::rules::Print;
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
 use crate::engine::{Group, Tally};
-use crate::expr::{Env, Expr, Interval, List, Op, Outcome, Reads, Results, Value};
+use crate::expr::{Answers, Env, Evaluator, Expr, InGroup, Interval, List, Op, Outcome, Reads, Value};
 use crate::plan::Question;
 
 const MAX_LINES: u64 = 10_000_000;
@@ -16,7 +16,7 @@ const MAX_LINES: u64 = 10_000_000;
 /// What one or more prints with the same key read of the paths.
 #[derive(Clone, PartialEq)]
 struct Need {
-    key: Option<Expr>,
+    key: Option<usize>,
     outcomes: BTreeSet<Outcome>,
     /// The range of the listed keys, if every print lists integers.
     keys: Option<Interval>,
@@ -42,7 +42,7 @@ impl Need {
             _ => None,
         });
         Self {
-            key: print.key.clone(),
+            key: print.key,
             outcomes,
             keys: keys.filter(|keys| !keys.is_empty()),
             lists_groups: print.key.is_some() && print.over.is_none(),
@@ -85,7 +85,7 @@ impl Need {
         let factor =
             |sum| if let Outcome::Total(total) = sum { puzzle.rules.totals[total].clone() } else { Expr::integer(1) };
         Question {
-            key: self.key.clone(),
+            key: self.key.map(|key| puzzle.rules.keys[key].clone()),
             keys_wanted: self.keys,
             sums: self.sums().map(factor).collect(),
             ranked: self.outcomes.iter().any(|outcome| *outcome != Outcome::Exists),
@@ -98,7 +98,7 @@ impl Need {
 pub(crate) fn questions(puzzle: &Puzzle) -> Vec<Question> {
     let mut questions: Vec<Question> = Vec::new();
     for print in puzzle.rules.prints.iter().filter(|print| !Need::of(print).is_empty()) {
-        if !questions.iter().any(|other| other.key == print.key) {
+        if !questions.iter().any(|other| other.key.as_ref() == print.key.map(|key| &puzzle.rules.keys[key])) {
             questions.push(Need::shared(print, puzzle).question(puzzle));
         }
     }
@@ -222,8 +222,8 @@ impl<'a> Printer<'a> {
 
         let mut memory = budget.empty_reservation("the printed line");
         let mut push_items = |group: Option<&Group>, line: &mut Vec<String>| {
-            env.results =
-                Some(Results { outcomes: outcomes(&need, group), modulus: puzzle.modulus, failure: failure.clone() });
+            let mut found = Found { outcomes: outcomes(&need, group), failure: failure.clone() };
+            let mut env = Evaluator::for_results(budget, &mut found, puzzle.modulus);
             if line.len() <= crate::expr::MAX_AXES {
                 memory.resize(0)?;
             }
@@ -239,7 +239,7 @@ impl<'a> Printer<'a> {
         match (&print.key, listed) {
             (Some(key), None) => tally.groups.iter().try_for_each(|(value, group)| {
                 let mut line = Vec::new();
-                value.iter().for_each(|value| value.push_items(&key.ty, &mut line));
+                value.iter().for_each(|value| value.push_items(&puzzle.rules.keys[*key].ty, &mut line));
                 push_items(Some(group), &mut line).and_then(|()| write(line))
             }),
             (_, listed) => {
@@ -253,6 +253,25 @@ impl<'a> Printer<'a> {
                 write(line)
             }
         }
+    }
+}
+
+/// What the paths of one group came to.
+struct Found {
+    outcomes: Vec<(Outcome, Value)>,
+    /// Why some outcomes are missing.
+    failure: Option<Diagnostic>,
+}
+
+impl Answers for Found {
+    fn outcome(&mut self, wanted: Outcome, _: Option<&Value>, _: &[InGroup]) -> Fallible<Value> {
+        let missing =
+            || self.failure.clone().unwrap_or_else(|| Diagnostic::new(Code::Declined, "this result is unknown"));
+        Ok(self.outcomes.iter().find(|(outcome, _)| *outcome == wanted).ok_or_else(missing)?.1.clone())
+    }
+
+    fn keys(&mut self, _: usize, _: &[InGroup]) -> Fallible<std::sync::Arc<List>> {
+        Err(Diagnostic::new(Code::Declined, "these groups are unknown"))
     }
 }
 

@@ -27,6 +27,7 @@ fn meaning(opening: &str) -> (Provides, Declares) {
         "moves" | "slide" => (Provides::MOVES, Declares::Nothing),
         "start" => (Provides::START, Declares::Nothing),
         "end" | "closed" => (Provides::END, Declares::Nothing),
+        "walkers" => (Provides::START | Provides::END | Provides::WALKERS, Declares::Nothing),
         "minimize" | "maximize" => (Provides::OBJECTIVE, Declares::Nothing),
         "repeat" => (Provides::REPEAT, Declares::Nothing),
         _ => (Provides::empty(), Declares::Nothing),

@@ -3,7 +3,7 @@
 use super::parser::{Parser, Parts};
 use super::session::{Pair, Rule};
 use super::syntax_error;
-use super::tree::{Name, Operator, Relation, Term, TermKind};
+use super::tree::{Grouping, Name, Operator, Relation, Term, TermKind};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 
 const MAX_CHAIN: usize = 100_000;
@@ -89,6 +89,12 @@ impl<'a> Parser<'a> {
             }
         }
         Ok(bindings)
+    }
+
+    /// A `by` and its `over`, if that comes next.
+    pub(super) fn grouping(self, parts: &mut Parts<'a>) -> Fallible<Option<Grouping>> {
+        let Some(key) = self.optional_expression(parts.after(Rule::by))? else { return Ok(None) };
+        Ok(Some(Grouping { key, over: self.optional_expression(parts.after(Rule::over))? }))
     }
 
     /// An expression, or a range that lacks an end.
@@ -191,7 +197,7 @@ impl<'a> Parser<'a> {
         let mut operand = match arguments {
             Some(arguments) => {
                 let span = self.span_of(&primary).to(self.span_of(&arguments));
-                let arguments = innermost.deeper(&arguments)?.expressions(arguments)?;
+                let arguments = innermost.deeper(&arguments)?.arguments(Parts::of(arguments))?;
                 Operand::new(TermKind::Call(self.name(&primary), arguments), span)
             }
             None => innermost.operand(primary)?,
@@ -204,6 +210,18 @@ impl<'a> Parser<'a> {
         Ok(operand)
     }
 
+    fn arguments(self, mut parts: Parts<'a>) -> Fallible<Vec<Term>> {
+        let mut arguments = self.each(&mut parts, Rule::expression, Self::expression)?;
+        if let Some(condition) = self.clause(&mut parts, Rule::if_clause)?
+            && let Some(element) = arguments.pop()
+        {
+            let span = element.span.to(condition.span);
+            let kind = TermKind::Filtered { element: Box::new(element), condition: Box::new(condition) };
+            arguments.push(Term { kind, span });
+        }
+        Ok(arguments)
+    }
+
     /// A name, a number or an expression in parentheses.
     pub(super) fn primary(self, pair: Pair<'a>) -> Fallible<Term> {
         Ok(self.operand(pair)?.term)
@@ -213,7 +231,7 @@ impl<'a> Parser<'a> {
         let span = self.span_of(&pair);
         let kind = match pair.as_rule() {
             Rule::name => TermKind::Name(pair.as_str().to_owned()),
-            Rule::integer => self.integer(&pair)?,
+            Rule::integer | Rule::decimal => self.number(&pair)?,
             Rule::truth => TermKind::Truth(pair.as_str() == "true"),
             Rule::character => self.character(&pair)?,
             Rule::text | Rule::raw_text => self.text_with_pieces(&pair)?,
@@ -229,6 +247,10 @@ impl<'a> Parser<'a> {
 
     fn list(self, mut parts: Parts<'a>) -> Fallible<TermKind> {
         let mut elements = self.each(&mut parts, Rule::expression, Self::expression)?;
+        if let Some(grouping) = self.grouping(&mut parts)? {
+            return Ok(TermKind::Groups(Box::new(elements.remove(0)), Box::new(grouping)));
+        }
+
         let loops = self.bindings(&mut parts, Rule::for_clause)?;
         Ok(match elements.pop_if(|_| !loops.is_empty()) {
             Some(element) => {

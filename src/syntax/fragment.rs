@@ -4,7 +4,8 @@ use super::lexer::{Kind, all_tokens};
 use super::mistake;
 use super::parser::{Parser, Parts};
 use super::session::Rule;
-use super::tree::{Name, StatementKind, Term};
+use super::statement::Head;
+use super::tree::{Name, StatementKind, Term, Track};
 use super::window::Window;
 use crate::diagnostic::Fallible;
 
@@ -18,9 +19,13 @@ impl Parser<'_> {
         self.fragment(Rule::lone_definition, "param", |parser, mut parts| parser.definition(&mut parts))
     }
 
-    /// A track's first value, and what follows its `then`.
-    pub(super) fn lone_updates(self) -> Fallible<(Term, Option<Term>)> {
-        self.fragment(Rule::lone_updates, "track", |parser, mut parts| parser.updates(&mut parts))
+    pub(super) fn lone_head(self) -> Fallible<Head> {
+        self.fragment(Rule::lone_head, "let", |parser, mut parts| Ok(parser.head(&mut parts)))
+    }
+
+    /// A track's first value or its choice of them, and what follows its `then`.
+    pub(super) fn lone_updates(self) -> Fallible<Track> {
+        self.fragment(Rule::lone_updates, "track", |parser, mut parts| parser.track(&mut parts))
     }
 
     /// The cells or offsets of a statement with these opening words.

@@ -129,11 +129,13 @@ fn signed(word: &str, span: impl Fn() -> Span) -> Fallible<i64> {
         return Ok(value);
     }
     let (sign, digits) = word.strip_prefix('-').map_or((1, word), |digits| (-1, digits));
-    match literal::integer(digits) {
+    match literal::number(digits) {
         Some(TermKind::Integer(value)) => Ok(sign * value),
-        Some(_) => Err(Diagnostic::new(Code::Overflow, format!("`{word}` overflows the 64 bits of a layer's values"))
-            .at(span(), "too large")),
-        None => {
+        Some(TermKind::WideInteger { .. }) => {
+            Err(Diagnostic::new(Code::Overflow, format!("`{word}` overflows the 64 bits of a layer's values"))
+                .at(span(), "too large"))
+        }
+        _ => {
             let help = match super::mistake::in_ascii(word).filter(|plain| plain.parse::<i64>().is_ok()) {
                 Some(plain) => format!("write it with plain characters: `{plain}`"),
                 None if word.parse::<f64>().is_ok() => "scale the values so that all are whole numbers".to_owned(),

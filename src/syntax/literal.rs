@@ -8,37 +8,59 @@ use super::syntax_error;
 use super::tree::{Piece, TermKind};
 use crate::diagnostic::Fallible;
 
-/// The value of `12`, `1_000` or `1e9`, if `text` is such a number.
-pub(super) fn integer(text: &str) -> Option<TermKind> {
+/// The value of `12`, `1_000`, `1e9` or `0.25`, if `text` is such a number. TOML may also write `2.5e-3`.
+pub(super) fn number(text: &str) -> Option<TermKind> {
     if !text.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
     }
     if let Ok(value) = text.parse() {
         return Some(TermKind::Integer(value));
     }
-    let figures = |part: &str| {
-        let group = |group: &str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
-        part.split('_').all(group).then(|| part.replace('_', ""))
-    };
-    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
-    let (digits, exponent) = (figures(digits)?, figures(exponent)?.parse().unwrap_or(u64::MAX));
-    let narrow = digits.parse::<i64>().ok().and_then(|value| match value {
-        0 => Some(0),
-        _ => value.checked_mul(10_i64.checked_pow(exponent.try_into().ok()?)?),
-    });
-    Some(narrow.map_or(TermKind::WideInteger { digits, exponent }, TermKind::Integer))
+
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, decimals) = mantissa.split_once('.').unwrap_or((mantissa, "0"));
+    let size = figures(exponent.strip_prefix(['+', '-']).unwrap_or(exponent))?.parse().unwrap_or(u64::MAX);
+    let exponent = if exponent.starts_with('-') { -i128::from(size) } else { size.into() };
+    let (whole, decimals) = (figures(whole)?, figures(decimals)?);
+    let decimals = decimals.trim_end_matches('0');
+    Some(scaled(whole + decimals, exponent - decimals.len() as i128))
+}
+
+/// The digits of `text`, if it has nothing else but a `_` between two of them.
+fn figures(text: &str) -> Option<String> {
+    let is_group = |group: &str| !group.is_empty() && group.bytes().all(|byte| byte.is_ascii_digit());
+    text.split('_').all(is_group).then(|| text.replace('_', ""))
+}
+
+/// `digits` times ten to the `exponent`.
+fn scaled(mut digits: String, mut exponent: i128) -> TermKind {
+    if digits.bytes().all(|digit| digit == b'0') {
+        return TermKind::Integer(0);
+    }
+    while exponent < 0 && digits.ends_with('0') {
+        digits.pop();
+        exponent += 1;
+    }
+
+    let size = exponent.unsigned_abs().try_into().unwrap_or(u64::MAX);
+    if exponent < 0 {
+        return TermKind::Decimal { digits, places: size };
+    }
+    let narrow =
+        digits.parse::<i64>().ok().and_then(|value| value.checked_mul(10_i64.checked_pow(size.try_into().ok()?)?));
+    narrow.map_or(TermKind::WideInteger { digits, exponent: size }, TermKind::Integer)
 }
 
 impl Parser<'_> {
-    pub(super) fn integer(self, pair: &Pair) -> Fallible<TermKind> {
+    pub(super) fn number(self, pair: &Pair) -> Fallible<TermKind> {
         let (text, start) = (pair.as_str(), pair.as_span().start());
         // As two items, `1,000` would be a 1 and a 0, which nobody means.
         let thousands =
             self.text[..start].strip_suffix(',').filter(|before| before.ends_with(|c: char| c.is_ascii_digit()));
-        if thousands.is_some() && text.len() == 3 && text.starts_with('0') {
+        if thousands.is_some() && text.len() == 3 && text.starts_with('0') && !text.contains('.') {
             return Err(super::mistake::thousands(self, start - 1));
         }
-        integer(text).ok_or_else(|| syntax_error(format!("`{text}` is not a number"), self.span_of(pair), "here"))
+        number(text).ok_or_else(|| syntax_error(format!("`{text}` is not a number"), self.span_of(pair), "here"))
     }
 
     pub(super) fn character(self, pair: &Pair) -> Fallible<TermKind> {

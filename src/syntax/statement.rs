@@ -3,9 +3,24 @@
 use super::layer::Rows;
 use super::parser::{Parser, Parts};
 use super::session::{Pair, Rule};
-use super::tree::{Axis, Example, Moves, Name, StatementKind, Term, TermKind};
+use super::tree::{Axis, Example, Function, Moves, Name, Print, StatementKind, Term, TermKind, Track};
 use super::{mistake, syntax_error};
 use crate::diagnostic::Fallible;
+
+/// What stands before the `=` of a `let`.
+pub(super) struct Head {
+    name: Name,
+    parameters: Option<Vec<Name>>,
+}
+
+impl Head {
+    pub fn defined_as(self, body: Term) -> StatementKind {
+        match self.parameters {
+            Some(parameters) => StatementKind::Function(self.name, Function { parameters, body }),
+            None => StatementKind::Let(self.name, body),
+        }
+    }
+}
 
 impl<'a> Parser<'a> {
     pub(super) fn statement(self, pair: Pair<'a>) -> Fallible<StatementKind> {
@@ -17,7 +32,7 @@ impl<'a> Parser<'a> {
 
         let kind = match rule {
             Rule::param_statement => self.definition(parts).map(|(name, value)| Kind::Param(name, value))?,
-            Rule::let_statement => self.definition(parts).map(|(name, value)| Kind::Let(name, value))?,
+            Rule::let_statement => self.head(parts).defined_as(self.expression(parts.after_token())?),
             Rule::map_statement | Rule::layer_statement => self.drawing(parts, rule == Rule::map_statement)?,
 
             Rule::grid_statement => Kind::Grid(self.axes(parts)?),
@@ -25,6 +40,10 @@ impl<'a> Parser<'a> {
                 Kind::Start { cells: several(parts)?, weight: self.clause(parts, Rule::weight_clause)? }
             }
             Rule::end_statement => Kind::End(several(parts)?),
+            Rule::walkers_statement => Kind::Walkers {
+                from: self.expressions(parts.after_token())?,
+                to: self.expressions(parts.after_token())?,
+            },
             Rule::block_statement => Kind::Block(several(parts)?),
             Rule::stop_statement => Kind::Stop(several(parts)?),
             Rule::must_visit_statement | Rule::may_visit_statement => Kind::Visit {
@@ -41,16 +60,18 @@ impl<'a> Parser<'a> {
             Rule::avoid_statement => Kind::Avoid(several(parts)?),
             Rule::no_revisits_statement => Kind::NoRevisits,
             Rule::no_retracing_statement => Kind::NoRetracing,
+            Rule::no_meetings_statement => Kind::NoMeetings,
             Rule::closed_statement => Kind::Closed,
-            Rule::track_statement => self.track(parts)?,
+            Rule::track_statement => Kind::Track(self.name(&parts.required()), self.track(parts)?),
             Rule::minimize_statement => Kind::Objective { maximize: false, value: one(parts)? },
             Rule::maximize_statement => Kind::Objective { maximize: true, value: one(parts)? },
             Rule::mod_statement => Kind::Mod(one(parts)?),
-            Rule::print_statement => Kind::Print {
+            Rule::print_statement => Kind::Print(Print {
                 items: several(parts)?,
-                key: self.optional_expression(parts.after(Rule::by))?,
-                over: self.optional_expression(parts.after(Rule::over))?,
-            },
+                grouping: self.grouping(parts)?,
+                loops: self.bindings(parts, Rule::for_clause)?,
+                condition: self.clause(parts, Rule::if_clause)?,
+            }),
 
             Rule::read_statement => Kind::Read(self.each(parts, Rule::item, Self::read_item)?),
             Rule::assume_statement => Kind::Assume(one(parts)?),
@@ -67,14 +88,17 @@ impl<'a> Parser<'a> {
         Ok((self.name(&parts.required()), self.expression(parts.after_token())?))
     }
 
-    fn track(self, parts: &mut Parts<'a>) -> Fallible<StatementKind> {
-        let (name, _equals) = (self.name(&parts.required()), parts.required());
-        let (first, then) = self.updates(parts)?;
-        Ok(StatementKind::Track { name, first, then })
+    pub(super) fn head(self, parts: &mut Parts<'a>) -> Head {
+        let name = self.name(&parts.required());
+        let names = |parameters| Parts::of(parameters).map(|name| self.name(&name)).collect();
+        Head { name, parameters: parts.optional(Rule::parameters).map(names) }
     }
 
-    pub(super) fn updates(self, parts: &mut Parts<'a>) -> Fallible<(Term, Option<Term>)> {
-        Ok((self.expression(parts.required())?, self.optional_expression(parts.after(Rule::then))?))
+    /// What follows a track's name. In TOML it has no `=`.
+    pub(super) fn track(self, parts: &mut Parts<'a>) -> Fallible<Track> {
+        let is_choice = parts.optional(Rule::equals).is_none() && parts.optional(Rule::in_).is_some();
+        let first = self.expression(parts.required())?;
+        Ok(Track { first, is_choice, then: self.optional_expression(parts.after(Rule::then))? })
     }
 
     fn axes(self, parts: &mut Parts<'a>) -> Fallible<Vec<Axis>> {

@@ -23,6 +23,8 @@ pub(crate) struct Name {
 pub(crate) enum StatementKind {
     Param(Name, Term),
     Let(Name, Term),
+    /// A `let` with parameters.
+    Function(Name, Function),
     Layer(Name, WrittenLayer),
     /// `grid N by M` arrives as its two axes, `row` and `col`.
     Grid(Vec<Axis>),
@@ -31,6 +33,10 @@ pub(crate) enum StatementKind {
         weight: Option<Term>,
     },
     End(Vec<Term>),
+    Walkers {
+        from: Vec<Term>,
+        to: Vec<Term>,
+    },
     Block(Vec<Term>),
     Stop(Vec<Term>),
     Visit {
@@ -47,22 +53,15 @@ pub(crate) enum StatementKind {
     Avoid(Vec<Term>),
     NoRevisits,
     NoRetracing,
+    NoMeetings,
     Closed,
-    Track {
-        name: Name,
-        first: Term,
-        then: Option<Term>,
-    },
+    Track(Name, Track),
     Objective {
         maximize: bool,
         value: Term,
     },
     Mod(Term),
-    Print {
-        items: Vec<Term>,
-        key: Option<Term>,
-        over: Option<Term>,
-    },
+    Print(Print),
     Read(Vec<ReadItem>),
     Assume(Term),
     Repeat(Option<Term>),
@@ -95,6 +94,7 @@ bitflags::bitflags! {
         const END = 1 << 4;
         const OBJECTIVE = 1 << 5;
         const REPEAT = 1 << 6;
+        const WALKERS = 1 << 7;
     }
 }
 
@@ -130,6 +130,41 @@ pub(crate) struct Moves {
 }
 
 #[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub parameters: Vec<Name>,
+    pub body: Term,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Track {
+    /// With `is_choice`, the list of its first values.
+    pub first: Term,
+    pub is_choice: bool,
+    pub then: Option<Term>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Print {
+    pub items: Vec<Term>,
+    pub grouping: Option<Grouping>,
+    pub loops: Vec<(Name, Term)>,
+    pub condition: Option<Term>,
+}
+
+/// `by KEY over LIST`.
+#[derive(Clone, Debug)]
+pub(crate) struct Grouping {
+    pub key: Term,
+    pub over: Option<Term>,
+}
+
+impl Grouping {
+    pub fn terms(&self) -> impl Iterator<Item = &Term> {
+        [&self.key].into_iter().chain(&self.over)
+    }
+}
+
+#[derive(Clone, Debug)]
 pub(crate) struct ReadItem {
     pub name: Name,
     pub shape: Shape<Term>,
@@ -137,6 +172,7 @@ pub(crate) struct ReadItem {
     pub range: Option<Term>,
     /// What follows `of`.
     pub alphabet: Option<(String, Span)>,
+    pub with_spaces: bool,
     pub span: Span,
 }
 
@@ -149,11 +185,53 @@ pub(crate) enum Shape<N> {
     Edges { count: Option<N> },
     Ints { count: Option<N> },
     Table { rows: N, columns: N },
+    Lines { count: Option<N> },
+    Fraction,
+    Fractions { count: Option<N> },
+    FractionTable { rows: N, columns: N },
     Word,
+    Words { count: Option<N> },
     Map,
     Layer,
     Digits,
     Entries { count: N },
+}
+
+impl<N> Shape<N> {
+    pub fn holds_fractions(&self) -> bool {
+        matches!(self, Self::Fraction | Self::Fractions { .. } | Self::FractionTable { .. })
+    }
+
+    /// The counts that are written, in order.
+    pub fn counts(&self) -> Vec<&N> {
+        let mut counts = Vec::new();
+        self.map_counts(|count| counts.push(count));
+        counts
+    }
+
+    /// The same shape with each count converted.
+    pub fn map_counts<'a, M>(&'a self, mut convert: impl FnMut(&'a N) -> M) -> Shape<M> {
+        match self {
+            Self::Integer => Shape::Integer,
+            Self::Cell => Shape::Cell,
+            Self::Cells { count, distinct } => Shape::Cells { count: count.as_ref().map(convert), distinct: *distinct },
+            Self::Edges { count } => Shape::Edges { count: count.as_ref().map(convert) },
+            Self::Ints { count } => Shape::Ints { count: count.as_ref().map(convert) },
+            Self::Table { rows, columns } => Shape::Table { rows: convert(rows), columns: convert(columns) },
+            Self::Lines { count } => Shape::Lines { count: count.as_ref().map(convert) },
+            Self::Fraction => Shape::Fraction,
+            Self::Fractions { count } => Shape::Fractions { count: count.as_ref().map(convert) },
+            Self::FractionTable { rows, columns } => {
+                Shape::FractionTable { rows: convert(rows), columns: convert(columns) }
+            }
+            Self::Word => Shape::Word,
+            Self::Words { count } => Shape::Words { count: count.as_ref().map(convert) },
+            Self::Map => Shape::Map,
+            Self::Layer => Shape::Layer,
+            Self::Digits => Shape::Digits,
+            Self::Entries { count } => Shape::Entries { count: convert(count) },
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -178,6 +256,11 @@ pub(crate) enum TermKind {
         digits: String,
         exponent: u64,
     },
+    /// `digits` over ten to the `places`, where that is no integer.
+    Decimal {
+        digits: String,
+        places: u64,
+    },
     Truth(bool),
     Character(char),
     /// `plain` has braces as written. `pieces` is how the same text reads in a `print`, or why it cannot stand there.
@@ -195,7 +278,14 @@ pub(crate) enum TermKind {
         loops: Vec<(Name, Term)>,
         condition: Option<Box<Term>>,
     },
+    /// `[ITEM by KEY]`.
+    Groups(Box<Term>, Box<Grouping>),
     Call(Name, Vec<Term>),
+    /// `e if c`, as the one argument of a call.
+    Filtered {
+        element: Box<Term>,
+        condition: Box<Term>,
+    },
     Index(Box<Term>, Box<Term>),
     Negate(Box<Term>),
     Power(Box<Term>, Box<Term>),

@@ -12,18 +12,19 @@ pub(super) const CONTINUING: [&str; 12] =
     ["for", "if", "weight", "set", "then", "else", "and", "or", "by", "over", "with", "gives"];
 
 /// The opening words of each statement, and a sample of it for reports.
-pub(super) const STATEMENTS: [(&str, &str); 32] = [
+pub(super) const STATEMENTS: [(&str, &str); 34] = [
     ("grid", "`grid 3 by 4` or `grid x in 0..5, y in 0..5`"),
     ("moves", "`moves right, down` or `moves (k, 0) for k in 1..3 if x < 5 weight 2 set t = 0`"),
     ("slide", "`slide right, down` or `slide diagonal if x < 5 weight 2 set t = 0`"),
     ("start", "`start (1, 1)` or `start where row == 1 weight 2`"),
     ("end", "`end (3, 3)` or `end anywhere`"),
+    ("walkers", "`walkers from (1, 2), (2, 1) to (3, 4), (4, 3)`"),
     ("block", "`block (2, 2), (1, 3)` or `block where row == col`"),
     ("stop", "`stop (2, 2), (1, 3)` or `stop where row == col`"),
     ("must visit", "`must visit (2, 2), (3, 4)` or `must visit stops in order`"),
     ("may visit", "`may visit (2, 2), (3, 4) in order`"),
     ("param", "`param n = 8`"),
-    ("let", "`let half = n // 2`"),
+    ("let", "`let half = n // 2` or `let gap(a, b) = abs(a - b)`"),
     ("map", "`map board \"\"\"`, then a line for each row, then `\"\"\"`"),
     ("layer", "`layer cost \"\"\"`, then a line of integers for each row, then `\"\"\"`"),
     ("forbid", "`forbid step == down and col == 2`"),
@@ -33,12 +34,13 @@ pub(super) const STATEMENTS: [(&str, &str); 32] = [
     ("avoid", "`avoid up, up, down`"),
     ("no revisits", "`no revisits`"),
     ("no retracing", "`no retracing`"),
+    ("no meetings", "`no meetings`"),
     ("closed", "`closed`"),
-    ("track", "`track fuel = 5 then fuel - 1`"),
+    ("track", "`track fuel = 5 then fuel - 1` or `track side in [1, -1] then -side`"),
     ("minimize", "`minimize steps` or `minimize (steps, turns)`"),
     ("maximize", "`maximize path_sum(gold)`"),
     ("mod", "`mod 10^9 + 7`"),
-    ("print", "`print count` or `print count by turns over 0..4`"),
+    ("print", "`print count`, `print count by turns over 0..4` or `print through(c) for c in cells if exists`"),
     ("read", "`read N in 1..100, K` or `read walls: K cells`"),
     ("assume", "`assume K <= N`"),
     ("repeat", "`repeat T` or `repeat`"),

@@ -121,6 +121,15 @@ impl<'a> Reader<'a> {
                 self.table(item, size)?
             }
             Shape::Word => self.word(item)?,
+            Shape::Lines { .. }
+            | Shape::Words { .. }
+            | Shape::Fraction
+            | Shape::Fractions { .. }
+            | Shape::FractionTable { .. } => {
+                return Err(Diagnostic::new(Code::Declined, "this kind of item cannot be read")
+                    .at(item.read.span, "here")
+                    .into());
+            }
 
             Shape::Entries { count } => {
                 let count = self.count(item, count, binder)?;

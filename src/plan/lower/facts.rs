@@ -76,7 +76,14 @@ impl Lowering<'_, '_> {
         };
 
         Ok(match &fact.kind {
-            FactKind::Track { first, then } => self.store(&name, first.clone(), span, |_, now, by| {
+            FactKind::Track { is_choice: true, .. } | FactKind::PathList { .. } | FactKind::MoveList { .. } => {
+                return Err(crate::diagnostic::Diagnostic::new(
+                    crate::diagnostic::Code::Declined,
+                    "this cannot be planned",
+                )
+                .at(span, "here"));
+            }
+            FactKind::Track { first, then, .. } => self.store(&name, first.clone(), span, |_, now, by| {
                 let set = sets[by].iter().find(|(track, _)| *track == index).map(|(_, value)| value);
                 set.or(then.as_ref()).unwrap_or(now).clone()
             }),

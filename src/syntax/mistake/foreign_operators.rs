@@ -65,7 +65,7 @@ fn marker_before_prose(context: &ErrorContext) -> Option<(&'static str, Span)> {
         .filter(|found| is_prose(found) && found.kind != Kind::Close && translation(found.text).is_none())?;
     let count = context.earlier.iter().take_while(|token| is_prose(token)).count();
     let first = count.checked_sub(1).map_or(found, |index| context.earlier[index]);
-    if literal::integer(first.text).is_some() && count > 1
+    if literal::number(first.text).is_some() && count > 1
         || first.kind == Kind::Open
         || count == 0 && first.kind != Kind::Number
     {

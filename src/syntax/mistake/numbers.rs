@@ -13,20 +13,20 @@ pub(super) fn malformed(context: &ErrorContext) -> Option<Diagnostic> {
     }
 
     let text = token.text;
-    if token.kind != Kind::Number || literal::integer(text).is_some() {
+    let has_point_and_exponent = text.contains('.') && text.contains(['e', 'E']);
+    if token.kind != Kind::Number || literal::number(text).is_some() && !has_point_and_exponent {
         return None;
     }
 
-    let (digits, rest) = text.split_at(text.find(|c: char| !c.is_ascii_digit() && c != '_').unwrap_or(text.len()));
+    let is_figure = |c: char| c.is_ascii_digit() || c == '_' || c == '.';
+    let (digits, rest) = text.split_at(text.find(|c| !is_figure(c)).unwrap_or(text.len()));
     let radix = [("0x", 16), ("0b", 2), ("0o", 8)].into_iter().find_map(|(prefix, radix)| {
         u64::from_str_radix(&text.to_lowercase().strip_prefix(prefix)?.replace('_', ""), radix).ok()
     });
     let help = match rest.to_lowercase().as_str() {
         _ if let Some(value) = radix => format!("numbers are decimal: write `{value}`"),
-        _ if let Some(decimals) = rest.strip_prefix('.') => {
-            let report =
-                context.report(format!("`{text}` has a decimal point, but numbers here are exact"), "not an integer");
-            return Some(report.help(without_point(digits, decimals)));
+        _ if has_point_and_exponent => {
+            format!("only an integer takes an exponent, as in `15e8`; or write `{digits} * 10^3`, or `{digits} / 10^3`")
         }
         "" => "a `_` goes between digits, as in `1_000`".to_owned(),
         "e" if context.next_text() == "-" => {
@@ -42,16 +42,6 @@ pub(super) fn malformed(context: &ErrorContext) -> Option<Diagnostic> {
         _ => format!("to multiply, write `{digits} * {rest}`; a name cannot begin with a digit"),
     };
     Some(context.report(format!("`{text}` is neither a number nor a name"), "expected a number").help(help))
-}
-
-fn without_point(whole: &str, decimals: &str) -> String {
-    if decimals.bytes().all(|byte| byte == b'0') {
-        format!("write `{whole}`")
-    } else if let Ok(numerator) = format!("{whole}{decimals}").parse::<u64>() {
-        format!("write it as a fraction: `{numerator} / 1{}`", "0".repeat(decimals.len()))
-    } else {
-        "write a whole number, as in `15e8`, or a fraction, as in `3 / 2`".to_owned()
-    }
 }
 
 fn is_thousands(context: &ErrorContext) -> bool {

@@ -19,7 +19,7 @@ pub(in crate::syntax) fn refuse_prose(statement: &StatementKind) -> Fallible<()>
             among(if *mandatory { "must visit" } else { "may visit" }, cells)
                 .or_else(|| cells.iter().find_map(misplaced_order))
         }
-        StatementKind::Print { items, .. } => items.first().and_then(print_as_a_call),
+        StatementKind::Print(print) => print.items.first().and_then(print_as_a_call),
         _ => None,
     };
     mistake.map_or(Ok(()), Err)

@@ -6,9 +6,26 @@ use crate::syntax::lexer::Kind;
 use crate::syntax::session::Rule;
 use crate::syntax::syntax_error;
 
-const KINDS: [&str; 10] = ["cells", "edges", "ints", "entries", "distinct", "cell", "word", "map", "layer", "digits"];
-const ALL_KINDS: &str = "the kinds are `cell`, `K cells`, `K edges`, `K ints`, `N by M ints`, `K entries`, \
-                         `word`, `map`, `layer` and `digits`";
+/// The first [`COUNTED_KINDS`] of these may follow a count.
+const KINDS: [&str; 14] = [
+    "cells",
+    "edges",
+    "ints",
+    "fractions",
+    "lines",
+    "words",
+    "entries",
+    "distinct",
+    "cell",
+    "fraction",
+    "word",
+    "map",
+    "layer",
+    "digits",
+];
+const COUNTED_KINDS: usize = 8;
+const ALL_KINDS: &str = "the kinds are `cell`, `K cells`, `K edges`, `K ints`, `N by M ints`, `K lines`, `K entries`, \
+                         `fraction`, `K fractions`, `word`, `K words`, `map`, `layer` and `digits`";
 
 pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
     if context.opening != "read" {
@@ -64,16 +81,22 @@ pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
             "one integer needs no kind: write the name alone, as in `read N` or `read N in 1..100`".to_owned()
         }
         "int" | "integers" | "numbers" | "values" | "list" | "array" => "a list of integers is `K ints`".to_owned(),
-        "str" | "string" | "text" | "line" | "chars" | "characters" | "char" => {
+        "float" | "floats" | "double" | "doubles" | "real" | "reals" | "decimal" | "decimals" | "f64" => {
+            "a number such as `0.25` or `1/4` is a `fraction`, and several are `K fractions`".to_owned()
+        }
+        "line" | "rows" => "the integers of each line are `K lines`, and one word is `word`".to_owned(),
+        "strings" => "a list of words is `K words`, and a grid of characters is `map`".to_owned(),
+        "str" | "string" | "text" | "chars" | "characters" | "char" => {
             "one word is `word`, and a grid of characters is `map`".to_owned()
         }
-        "grid" | "matrix" | "board" | "table" | "lines" | "rows" | "strings" | "words" => {
+        "grid" | "matrix" | "board" | "table" => {
             "a value for each cell is `layer` (integers), `digits` or `map` (characters), with no count".to_owned()
         }
         "point" | "points" | "pair" | "pairs" | "position" | "positions" | "coordinates" => {
             "one is `cell`, and several are `K cells`".to_owned()
         }
-        "map" | "layer" | "digits" | "word" => {
+        "word" | "fraction" => format!("several are `K {}s`; one takes no count", word.text),
+        "map" | "layer" | "digits" => {
             format!("`{}` takes no count: its size comes from the grid or the input", word.text)
         }
         "x" | "times" if counted => "write `N by M ints`".to_owned(),
@@ -90,7 +113,7 @@ pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
                     .help(counts_or_kinds(context)),
             );
         }
-        _ => match nearest(word.text, KINDS[..if counted { 5 } else { KINDS.len() }].iter().copied()) {
+        _ => match nearest(word.text, KINDS[..if counted { COUNTED_KINDS } else { KINDS.len() }].iter().copied()) {
             Some(kind) => format!("did you mean `{kind}`?"),
             None => ALL_KINDS.to_owned(),
         },

@@ -20,7 +20,7 @@ use tables::{entries, truth};
 use value::{Entry, Node, Value, end_of, place};
 
 /// The first four act in this order, wherever they are written.
-const KEYS: [&str; 32] = [
+const KEYS: [&str; 34] = [
     "read",
     "repeat",
     "read_each",
@@ -28,6 +28,7 @@ const KEYS: [&str; 32] = [
     "grid",
     "start",
     "end",
+    "walkers",
     "blocked",
     "stop",
     "length",
@@ -45,6 +46,7 @@ const KEYS: [&str; 32] = [
     "allow",
     "revisits",
     "retracing",
+    "meetings",
     "closed",
     "params",
     "let",
@@ -111,10 +113,11 @@ impl Reader<'_> {
                 let statement = self.statement(opening, node).map(|kind| vec![Statement { kind, span: place(node) }]);
                 self.add(statement, Some(opening), node.span())
             }),
-            "revisits" | "retracing" | "closed" => {
+            "revisits" | "retracing" | "meetings" | "closed" => {
                 let kind = truth(node).map(|holds| match (word, holds) {
                     ("revisits", false) => Some(StatementKind::NoRevisits),
                     ("retracing", false) => Some(StatementKind::NoRetracing),
+                    ("meetings", false) => Some(StatementKind::NoMeetings),
                     ("closed", true) => Some(StatementKind::Closed),
                     _ => None,
                 });
@@ -125,6 +128,11 @@ impl Reader<'_> {
                 Ok(entries) => entries.iter().try_for_each(|entry| self.add_declaration(word, entry)),
                 Err(mistake) => self.add(Err(mistake.help(format!("put them below a line `[{word}]`"))), None, written),
             },
+            "walkers" => each.iter().try_for_each(|node| {
+                let span = if each.len() == 1 { span } else { place(node) };
+                let statement = self.walkers(node).map(|kind| vec![Statement { kind, span }]);
+                self.add(statement, Some(opening), node.span().start..end_of(node))
+            }),
             "waypoints" => each.iter().try_for_each(|table| self.add_table(self.waypoints(table), table)),
             "examples" => {
                 each.iter().try_for_each(|table| self.add_table(self.example(table).map(|one| vec![one]), table))

@@ -7,7 +7,7 @@ use crate::diagnostic::Fallible;
 use crate::syntax::lexer::tokens;
 use crate::syntax::statement::rows_by_columns;
 use crate::syntax::syntax_error;
-use crate::syntax::tree::{Axis, Moves, StatementKind, TermKind};
+use crate::syntax::tree::{Axis, Moves, Print, StatementKind, TermKind};
 
 impl Reader<'_> {
     /// The statement with this `opening`. A string holds the rest of it.
@@ -54,7 +54,7 @@ impl Reader<'_> {
             ("assume", _) => StatementKind::Assume(one()?),
             ("repeat", _) => StatementKind::Repeat(Some(one()?)),
             ("until", _) => StatementKind::Until { condition: one()?, early: true },
-            _ => StatementKind::Print { items: vec![one()?], key: None, over: None },
+            _ => StatementKind::Print(Print { items: vec![one()?], ..Print::default() }),
         })
     }
 

@@ -6,23 +6,44 @@ use super::{Reader, mistake};
 use crate::diagnostic::Fallible;
 use crate::syntax::layer::{Rows, code_points};
 use crate::syntax::syntax_error;
-use crate::syntax::tree::{Example, Statement, StatementKind, Term, TermKind, WrittenLayer};
+use crate::syntax::tree::{Example, Statement, StatementKind, Term, TermKind, Track, WrittenLayer};
 
 impl Reader<'_> {
     /// One `name = value` of `[params]`, `[let]`, `[tracks]`, `[maps]` or `[layers]`.
-    pub(super) fn declaration(&self, table: &str, (key, node): &Entry) -> Fallible<Statement> {
-        let name = name(key.get_ref(), key)?;
+    pub(super) fn declaration(&self, table: &str, entry @ (key, node): &Entry) -> Fallible<Statement> {
+        let name = match table {
+            "let" if key.get_ref().contains('(') => return self.function(entry),
+            _ => name(key.get_ref(), key)?,
+        };
         let kind = match table {
             "params" => self.term(node, TermKind::List).map(|value| StatementKind::Param(name, value)),
             "let" => self.term(node, TermKind::List).map(|value| StatementKind::Let(name, value)),
             "tracks" => self
                 .string(node, |parser| parser.lone_updates())
-                .unwrap_or_else(|| Ok((self.term(node, tuple)?, None)))
-                .map(|(first, then)| StatementKind::Track { name, first, then }),
+                .unwrap_or_else(|| Ok(Track { first: self.term(node, tuple)?, is_choice: false, then: None }))
+                .map(|track| StatementKind::Track(name, track)),
             _ => self.layer(node, table == "maps").map(|layer| StatementKind::Layer(name, layer)),
         };
         let kind = kind.map_err(|error| mistake::perhaps_misplaced(error, key.get_ref(), table))?;
         Ok(Statement { kind, span: place(key).to(place(node)) })
+    }
+
+    /// `"f(a, b)" = "…"`.
+    fn function(&self, (key, node): &Entry) -> Fallible<Statement> {
+        let head = self.inside(key.get_ref(), place(key), |parser| parser.lone_head())?;
+        Ok(Statement { kind: head.defined_as(self.term(node, TermKind::List)?), span: place(key).to(place(node)) })
+    }
+
+    /// A table of `from` and `to`, or the rest of the statement as a string.
+    pub(super) fn walkers(&self, node: &Node) -> Fallible<StatementKind> {
+        if let Some(statement) = self.string(node, |parser| parser.rest_of("walkers")) {
+            return statement;
+        }
+        let [from, to] = fields(node, "walkers", ["from", "to"])?;
+        let cells = |cells: Option<&Node>, key| {
+            self.several(cells.ok_or_else(|| mistake::missing_key(node, "walkers", key, "[[1, 2], [2, 1]]"))?, "start")
+        };
+        Ok(StatementKind::Walkers { from: cells(from, "from")?, to: cells(to, "to")? })
     }
 
     fn layer(&self, node: &Node, characters: bool) -> Fallible<WrittenLayer> {

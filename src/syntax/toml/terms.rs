@@ -4,7 +4,7 @@ use toml::Spanned;
 
 use super::Reader;
 use super::value::{Node, Value, locate, place};
-use crate::diagnostic::{Diagnostic, Fallible};
+use crate::diagnostic::{Diagnostic, Fallible, Span};
 use crate::syntax::lexer::tokens;
 use crate::syntax::parser::Parser;
 use crate::syntax::tree::{Name, Term, TermKind};
@@ -18,8 +18,13 @@ impl Reader<'_> {
     /// Parses the inside of `node`, if it is a string.
     pub(super) fn string<T>(&self, node: &Node, parse: impl FnOnce(Parser) -> Fallible<T>) -> Option<Fallible<T>> {
         let Value::String(text) = node.get_ref() else { return None };
-        let string = locate(text, place(node), self.text);
-        Some(parse(Parser::new(&string.text, &string.origin, self.session)))
+        Some(self.inside(text, place(node), parse))
+    }
+
+    /// Parses `text`, which the string or quoted key at `span` holds.
+    pub(super) fn inside<T>(&self, text: &str, span: Span, parse: impl FnOnce(Parser) -> T) -> T {
+        let string = locate(text, span, self.text);
+        parse(Parser::new(&string.text, &string.origin, self.session))
     }
 
     pub(super) fn term(&self, node: &Node, flat: Flat) -> Fallible<Term> {
@@ -62,8 +67,8 @@ impl Reader<'_> {
         let written = &self.text[node.span()];
         let negated = |kind| TermKind::Negate(Box::new(Term { kind, span: place(node) }));
         match written.strip_prefix('-') {
-            Some(digits) => literal::integer(digits).map(negated),
-            None => literal::integer(written),
+            Some(digits) => literal::number(digits).map(negated),
+            None => literal::number(written),
         }
         .ok_or_else(|| {
             syntax_error(format!("`{written}` is not an integer"), place(node), "expected an integer")

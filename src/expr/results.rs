@@ -1,0 +1,80 @@
+//! How a `print` asks for what the paths came to: one result at a time, and only those that it reaches.
+
+use std::sync::Arc;
+
+use super::evaluate::unavailable;
+use super::{Evaluator, Expr, List, Outcome, Value};
+use crate::diagnostic::Fallible;
+use crate::host::Budget;
+use crate::number::Modulus;
+
+/// The paths on which one of the rules' `keys` has this value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct InGroup {
+    pub key: usize,
+    pub value: Value,
+}
+
+/// Works out results, for the paths that are `within` each of some groups. The outermost group comes first.
+pub(crate) trait Answers: Send + Sync {
+    /// `cell` is the argument of a `through`. It may lie anywhere, even beyond 64 bits.
+    fn outcome(&mut self, outcome: Outcome, cell: Option<&Value>, within: &[InGroup]) -> Fallible<Value>;
+
+    /// The values of a key that have paths, rising.
+    fn keys(&mut self, key: usize, within: &[InGroup]) -> Fallible<Arc<List>>;
+}
+
+pub(super) struct Results<'r> {
+    answers: Option<&'r mut dyn Answers>,
+    pub modulus: Option<Modulus>,
+}
+
+impl<'r> Evaluator<'r> {
+    /// For constants whose arithmetic is exact at any size.
+    pub fn exact(budget: &Budget) -> Self {
+        let mut evaluator = Self::new(budget);
+        evaluator.results = Some(Results { answers: None, modulus: None });
+        evaluator
+    }
+
+    /// For the expressions of a `print`.
+    pub fn for_results(budget: &Budget, answers: &'r mut dyn Answers, modulus: Option<Modulus>) -> Self {
+        let mut evaluator = Self::new(budget);
+        evaluator.results = Some(Results { answers: Some(answers), modulus });
+        evaluator
+    }
+
+    /// The values of a key that have paths in the current groups, rising.
+    pub fn group_keys(&mut self, key: usize) -> Fallible<Arc<List>> {
+        match self.results.as_mut().and_then(|results| results.answers.as_mut()) {
+            Some(answers) => answers.keys(key, &self.groups),
+            None => Ok(Arc::new(List::Items(Vec::new()))),
+        }
+    }
+
+    pub(super) fn outcome(&mut self, outcome: Outcome, expr: &Expr) -> Fallible<Value> {
+        let cell = expr.args.first().map(|cell| self.operand(cell)).transpose()?;
+        let answers = self.results.as_mut().and_then(|results| results.answers.as_mut());
+        answers.ok_or_else(|| unavailable(expr))?.outcome(outcome, cell.as_ref(), &self.groups)
+    }
+
+    /// The list `[ITEM by KEY]`.
+    pub(super) fn each_group(&mut self, key: usize, expr: &Expr) -> Fallible<Value> {
+        let item = &expr.args[0];
+        let keys = match expr.args.get(1) {
+            Some(over) => self.list(over)?,
+            None => self.group_keys(key)?,
+        };
+        self.run_through(keys.len(), expr.span)?;
+
+        self.building(|env, list| {
+            keys.iter().try_for_each(|value| {
+                env.tick(item.size)?;
+                env.groups.push(InGroup { key, value });
+                let element = env.value(item);
+                env.groups.pop();
+                env.append(list, element?, expr.span)
+            })
+        })
+    }
+}
