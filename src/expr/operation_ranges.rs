@@ -1,5 +1,6 @@
 //! The range of each operation that evaluates all of its arguments.
 
+use super::interval::INFINITY;
 use super::ranges::squared;
 use super::{Arithmetic, Expr, Function, Interval, Op, Region, Type, Value};
 
@@ -69,7 +70,7 @@ pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool)
         },
 
         Op::Tuple | Op::List | Op::Part(_) => hull(),
-        Op::Range => Interval::new(operands[0].low, operands[1].high),
+        Op::Range => Interval::clamped(operands[0].ends()[0], operands[1].ends()[1]),
         Op::Index => {
             let length = match (&args[0].ty, args[0].as_constant()) {
                 (Type::Tuple(width), _) => *width as u128,
@@ -90,22 +91,25 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
     let first = operands[0];
     let hull = operands.iter().fold(Interval::EMPTY, |hull, range| hull.hull(*range));
     let numbers = args.iter().all(|arg| arg.ty.is_scalar() || arg.ty == Type::Fraction);
-    let both = |pick: fn(i64, i64) -> i64| {
-        operands.iter().fold(first, |a, b| Interval::new(pick(a.low, b.low), pick(a.high, b.high)))
+    let both = |pick: fn(i128, i128) -> i128| {
+        let ends = operands.iter().map(|range| range.ends());
+        let [low, high] = ends.fold(first.ends(), |a, b| [pick(a[0], b[0]), pick(a[1], b[1])]);
+        Interval::clamped(low, high)
     };
     let magnitude = hull.magnitude().min(i64::MAX as u64) as i64;
 
     match function {
-        Function::Min if numbers => both(i64::min),
-        Function::Max if numbers => both(i64::max),
+        Function::Min if numbers => both(i128::min),
+        Function::Max if numbers => both(i128::max),
         Function::Min | Function::Max => {
             *fails |= args.len() == 1;
             hull
         }
         Function::Abs | Function::Gcd => {
             *fails |= hull.low == i64::MIN;
-            let least = if function == Function::Abs { first.low.max(first.high.saturating_neg()).max(0) } else { 0 };
-            Interval::new(least, magnitude)
+            let [low, high] = hull.ends();
+            let least = if function == Function::Abs { low.max(-high).max(0) } else { 0 };
+            Interval::clamped(least, high.max(-low).max(0))
         }
         Function::Sign => Interval::new(first.low.signum(), first.high.signum()),
 
@@ -118,13 +122,15 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
             let ones = (u64::MAX.checked_shr(magnitude.leading_zeros()).unwrap_or(0)) as i64;
             Interval::new(if hull.low >= 0 { 0 } else { -ones - 1 }, ones)
         }
+        Function::Popcount if !first.is_bounded() => Interval::new(0, i64::MAX),
         Function::Popcount => {
             Interval::new(0, if first.low >= 0 { 64 - i64::from(first.high.leading_zeros()) } else { 64 })
         }
 
         Function::Isqrt => {
             *fails |= first.low < 0;
-            Interval::new(first.low.max(0).isqrt(), first.high.max(0).isqrt())
+            let [low, high] = first.ends().map(|end| if end == INFINITY { end } else { end.max(0).isqrt() });
+            Interval::clamped(low, high)
         }
         Function::Ord => first,
         Function::Digit => {

@@ -1,5 +1,6 @@
 //! What values an expression can take, and whether it can fail, given ranges for what it reads.
 
+use super::interval::INFINITY;
 use super::{
     Arithmetic, Comparison, Expr, Function, Interval, Linear, List, MAX_AXES, Op, Region, Type, Value, Variable,
 };
@@ -41,7 +42,7 @@ impl Ranges {
         self
     }
 
-    /// Bounds on the value where it has one: on every part of a tuple or list, and around a fraction.
+    /// Bounds on the true value, even where a run would overflow: on every part of a tuple or list, and around a fraction.
     pub fn of(&self, expr: &Expr) -> Interval {
         self.bounds(expr, true, &mut false)
     }
@@ -113,36 +114,46 @@ impl Ranges {
 
     /// As [`Self::assume`], for a linear form that is compared with 0.
     fn assume_linear(&mut self, linear: &Linear, comparison: Comparison) -> bool {
-        let scaled = |range: Interval, factor: i64| {
-            let [a, b] = range.wide().map(|bound| bound * i128::from(factor));
-            [a.min(b), a.max(b)]
-        };
-        let ranges: Vec<_> = linear.terms.iter().map(|(term, _)| self.rough_bounds(term)).collect();
         // Small factors keep every sum below far within 128 bits.
         if linear.terms.iter().any(|(_, factor)| factor.unsigned_abs() > 1 << 48) {
             return true;
         }
-
-        let parts: Vec<_> =
-            ranges.iter().zip(&linear.terms).map(|(range, (_, factor))| scaled(*range, *factor)).collect();
-        let total = [0, 1].map(|end| i128::from(linear.constant) + parts.iter().map(|part| part[end]).sum::<i128>());
-        let allowed = match comparison {
-            Comparison::Equal => [0, 0],
-            Comparison::NotEqual => [total[0] + i128::from(total[0] == 0), total[1] - i128::from(total[1] == 0)],
-            Comparison::Less => [total[0], -1],
-            Comparison::LessOrEqual => [total[0], 0],
-            Comparison::Greater => [1, total[1]],
-            Comparison::GreaterOrEqual => [0, total[1]],
+        let scaled = |(term, factor): &(Expr, i64)| {
+            let ends = self.rough_bounds(term).ends();
+            let [a, b] = ends.map(|end| (end.abs() < INFINITY).then(|| end * i128::from(*factor)));
+            if *factor > 0 { [a, b] } else { [b, a] }
         };
+        let parts: Vec<_> = linear.terms.iter().map(scaled).collect();
+
+        // One end of the sum without one of its parts, which is open if that of any other part is.
+        let open = [0, 1].map(|end| parts.iter().filter(|part| part[end].is_none()).count());
+        let finite = [0, 1].map(|end| parts.iter().filter_map(|part| part[end]).sum::<i128>());
+        let without = |part: [Option<i128>; 2], end: usize| {
+            (open[end] == usize::from(part[end].is_none()))
+                .then(|| i128::from(linear.constant) + finite[end] - part[end].unwrap_or(0))
+        };
+        let total = [0, 1].map(|end| without([Some(0); 2], end));
+        let allowed = match comparison {
+            Comparison::Equal => [Some(0), Some(0)],
+            Comparison::NotEqual => [(total[0] == Some(0)).then_some(1), (total[1] == Some(0)).then_some(-1)],
+            Comparison::Less => [None, Some(-1)],
+            Comparison::LessOrEqual => [None, Some(0)],
+            Comparison::Greater => [Some(1), None],
+            Comparison::GreaterOrEqual => [Some(0), None],
+        };
+        let is_above = |low: Option<i128>, high: Option<i128>| low.zip(high).is_some_and(|(low, high)| low > high);
+        if is_above(allowed[0], total[1]) || is_above(total[0], allowed[1]) {
+            return false;
+        }
 
         // Each term must make up what the others, at their extremes, leave to be made up.
-        allowed[0].max(total[0]) <= allowed[1].min(total[1])
-            && linear.terms.iter().zip(parts).all(|((term, factor), part)| {
-                let (least, most) = (allowed[0] - (total[1] - part[1]), allowed[1] - (total[0] - part[0]));
-                let (least, most) = if *factor > 0 { (least, most) } else { (-most, -least) };
-                let factor = i128::from(*factor).abs();
-                self.narrow(term, Interval::clamped(-(-least).div_euclid(factor), most.div_euclid(factor)))
-            })
+        linear.terms.iter().zip(&parts).all(|((term, factor), part)| {
+            let [least, most] = [0, 1].map(|end| Some(allowed[end]? - without(*part, 1 - end)?));
+            let [least, most] = if *factor > 0 { [least, most] } else { [most, least].map(|end| Some(-end?)) };
+            let factor = i128::from(*factor).abs();
+            let low = least.map_or(-INFINITY, |least| -(-least).div_euclid(factor));
+            self.narrow(term, Interval::clamped(low, most.map_or(INFINITY, |most| most.div_euclid(factor))))
+        })
     }
 
     /// Narrows the ranges to where the expression lies in `allowed`, and returns whether it can.
@@ -172,9 +183,12 @@ impl Ranges {
                 return possible;
             }
             Op::Call(Function::Max) if expr.args.iter().all(|arg| arg.ty.is_scalar()) => {
-                return expr.args.iter().all(|arg| self.narrow(arg, Interval::new(i64::MIN, range.high)));
+                return expr.args.iter().all(|arg| self.narrow(arg, Interval::clamped(-INFINITY, range.ends()[1])));
             }
-            Op::Arithmetic(Arithmetic::Multiply | Arithmetic::Power) if let Some(base) = squared(expr) => {
+            Op::Arithmetic(Arithmetic::Multiply | Arithmetic::Power)
+                if let Some(base) = squared(expr)
+                    && range.high < i64::MAX =>
+            {
                 let root = range.high.max(0).isqrt();
                 return self.narrow(base, Interval::new(-root, root));
             }

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::{Arithmetic, CellSet, Comparison, Expr, Folder, Function, Linear, List, Memo, Op, Ranges, Type, Value};
+use super::{
+    Arithmetic, CellSet, Comparison, Expr, Folder, Function, Linear, List, Memo, Op, Ranges, Reads, Type, Value,
+};
 use crate::number::lcm;
 
 /// Larger nodes are not asked about their range, which keeps the work linear.
@@ -175,6 +177,8 @@ impl Simplifier<'_> {
                 value.clone().compare(Comparison::LessOrEqual, list.args[1].clone()),
             ])),
             Op::Constant(Value::List(cells)) => Some(match &**cells {
+                // A region takes an end at the limit of 64 bits for open, but a track may overflow past it.
+                List::Box(region) if !region.is_bounded() && value.reads.contains(Reads::REGISTERS) => return None,
                 List::Box(region) => Expr::within(&value.parts(), region),
                 _ if cells.len() <= 4 => {
                     equals(&mut cells.iter().map(|option| Expr::constant(option, value.ty.clone(), list.span)))

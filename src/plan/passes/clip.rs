@@ -67,10 +67,7 @@ struct RisingSpan {
 fn rising_spans(plan: &Plan, offsets: &[Vec<Interval>]) -> Vec<RisingSpan> {
     let Order::Rising(chosen) = &plan.order else { return Vec::new() };
     let open = |factors: &[i64], region: &Region, highest: bool| {
-        let side = |axis: usize| {
-            if (factors[axis] > 0) == highest { region.high[axis] == i64::MAX } else { region.low[axis] == i64::MIN }
-        };
-        (0..factors.len()).any(|axis| factors[axis] != 0 && side(axis) && region.side(axis) > OPEN as u128)
+        (0..factors.len()).any(|axis| factors[axis] != 0 && is_open(plan, region, axis, (factors[axis] > 0) == highest))
     };
     let others = if plan.region.is_bounded() { Vec::new() } else { order::simple_directions(plan) };
     let span = |factors: Vec<i64>| {
@@ -80,6 +77,16 @@ fn rising_spans(plan: &Plan, offsets: &[Vec<Interval>]) -> Vec<RisingSpan> {
         (gain > 0 && bounded).then_some(RisingSpan { factors, gain, span: span.max(0) })
     };
     others.into_iter().chain([chosen.clone()]).filter_map(span).collect()
+}
+
+/// Whether a box goes on past 64 bits along an axis, upward or downward, or is too long to tell from one that does.
+fn is_open(plan: &Plan, region: &Region, axis: usize, upward: bool) -> bool {
+    let (written, side) = (&plan.grid.axes[axis], region.side(axis));
+    let (at_the_limit, border) = match upward {
+        true => (region.high[axis] == i64::MAX, written.high),
+        false => (region.low[axis] == i64::MIN, written.low),
+    };
+    at_the_limit && side > if border.is_none() { 1 } else { OPEN as u128 }
 }
 
 /// Sets `longest` to the least bound that the order, the history or the length gives.

@@ -1,7 +1,7 @@
 //! Bounds each register by running the updates on ranges until they settle.
 
 use crate::diagnostic::Fallible;
-use crate::expr::{Interval, Op};
+use crate::expr::{Arithmetic, Interval, Op};
 use crate::plan::Plan;
 use crate::plan::draft::{Draft, MOVE_WORK};
 
@@ -69,6 +69,6 @@ fn after_a_move(plan: &mut Plan, ranges: &[Interval], known: &[Interval]) -> Vec
 fn sum_range(plan: &Plan, register: usize, first: Interval) -> Option<Interval> {
     let (longest, increments) = (i128::from(plan.longest?), plan.increments(&Op::Register(register))?);
     let terms = plan.moves.iter().zip(&increments).filter_map(|(rule, term)| Some(plan.ranges_on(rule)?.of(term)));
-    let [least, most] = terms.fold(Interval::point(0), Interval::hull).wide();
-    Some(Interval::clamped(i128::from(first.low) + least * longest, i128::from(first.high) + most * longest))
+    let terms = terms.fold(Interval::point(0), Interval::hull);
+    Some(first.apply(Arithmetic::Add, terms.apply(Arithmetic::Multiply, Interval::clamped(0, longest)).0).0)
 }

@@ -74,7 +74,7 @@ impl OneWay {
             settled(&ranges)
         };
 
-        // Far enough from the ends of 64 bits that a sum of two such values is not taken for settled.
+        // The search stays so far from the ends of 64 bits that a cap can still be added to.
         let [low, high] = self.range.intersection(Interval::new(-1 << 61, 1 << 61)).wide().map(|end| end as i64);
         let (mut near, mut far) = if self.rising { (low, high) } else { (high, low) };
         (low <= high && holds_from(far)).then_some(())?;
