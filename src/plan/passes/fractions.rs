@@ -1,12 +1,13 @@
 //! Takes constant denominators out of the objective, the sums and the weights, so that the walk is in integers.
 
-use dashu_int::UBig;
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::FRACTIONS;
 use super::steps::StepLevels;
 use crate::expr::{Expr, Ranges, Type};
-use crate::number::lcm;
+use crate::host::Meter;
+use crate::number::{lcm, long};
 use crate::plan::Plan;
 use crate::plan::draft::Draft;
 
@@ -29,7 +30,7 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
         for (sum, scale) in plan.goal.sums.iter_mut().zip(&mut draft.sum_scales) {
             *scale /= RBig::from(take_out(sum, &at_end)) * RBig::from(of_starts);
         }
-        if let Some(divisor) = take_out_of_moves(plan) {
+        if let Some(divisor) = take_out_of_moves(plan, &mut draft.meter) {
             draft.sum_scales.iter_mut().for_each(|scale| *scale /= RBig::from(divisor.clone()));
             changed = true;
         }
@@ -45,7 +46,7 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
 }
 
 /// Makes the weights whole if all paths have the same number of moves, and gives what that multiplies each path by.
-fn take_out_of_moves(plan: &mut Plan) -> Option<UBig> {
+fn take_out_of_moves(plan: &mut Plan, meter: &mut Meter<'_>) -> Option<IBig> {
     plan.moves.iter().any(|rule| rule.weight.ty == Type::Fraction).then_some(())?;
     let exact = plan.length.filter(|length| length.least == length.most).map(|length| i128::from(length.most));
     let moves = usize::try_from(exact.or_else(|| StepLevels::of(plan)?.moves_to(&plan.ends))?)
@@ -63,6 +64,12 @@ fn take_out_of_moves(plan: &mut Plan) -> Option<UBig> {
     {
         return None;
     }
+
+    // If the time runs out, the plan stays as it is, and the next pass notices.
+    let mut power = IBig::ONE;
+    for bit in (0..usize::BITS - moves.leading_zeros()).rev() {
+        power = long::multiply(&power, &power, meter).ok()? * if (moves >> bit) & 1 == 1 { common } else { 1 };
+    }
     plan.moves.iter_mut().zip(weights).for_each(|(rule, weight)| rule.weight = weight);
-    Some(UBig::from(common as u64).pow(moves))
+    Some(power)
 }
