@@ -1,6 +1,7 @@
 //! The evaluator: a quick path for 64-bit integers, and a general one for every value.
 
 use super::arithmetic::{self, overflow};
+use super::list_numbers::ListNumbers;
 use super::results::Results;
 use super::set_numbers::SetNumbers;
 use super::{Expr, InGroup, List, MAX_AXES, Op, Type, Value, Variable, show_cell};
@@ -30,11 +31,19 @@ pub(crate) struct Evaluator<'r> {
     pub(super) results: Option<Results<'r>>,
     pub(super) budget: Budget,
     pub(super) sets: SetNumbers,
+    lists: ListNumbers,
     /// The bytes of the lists being built.
     pub(super) built: u64,
     pub(super) built_memory: Reservation,
     /// The nodes evaluated since the budget last heard of them.
     work: u32,
+}
+
+/// How many sets and lists an evaluator had numbered at some time.
+#[derive(Clone, Copy)]
+pub(crate) struct Numbered {
+    sets: usize,
+    lists: usize,
 }
 
 /// Many short-lived evaluators must add up too.
@@ -58,10 +67,21 @@ impl Evaluator<'_> {
             results: None,
             budget: budget.clone(),
             sets: SetNumbers::new(budget),
+            lists: ListNumbers::new(budget),
             built: 0,
             built_memory: budget.empty_reservation("the lists being built"),
             work: 0,
         }
+    }
+
+    pub fn numbered(&self) -> Numbered {
+        Numbered { sets: self.sets.count(), lists: self.lists.count() }
+    }
+
+    /// Forgets the sets and lists that were numbered since then. No state that holds one may be used again.
+    pub fn forget_since(&mut self, then: Numbered) {
+        self.sets.truncate(then.sets);
+        self.lists.truncate(then.lists);
     }
 
     /// Counts work in nodes evaluated, and spends it from the budget in batches.
@@ -279,6 +299,16 @@ impl Evaluator<'_> {
             Op::SetSize => {
                 let set = self.integer(&args[0])?;
                 Value::Int(self.sets.size(set))
+            }
+            Op::ListWith => {
+                let (list, value) = (self.integer(&args[0])?, self.value(&args[1])?);
+                Value::Int(self.lists.with(list, value, expr.span)?)
+            }
+            Op::ListOf(fact) => {
+                let number = self.integer(&args[0])?;
+                let (list, written) = self.lists.list(*fact, number);
+                self.tick(written)?;
+                Value::List(list)
             }
         })
     }

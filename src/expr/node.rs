@@ -22,7 +22,7 @@ bitflags::bitflags! {
         const OUTCOME = 1 << 6;
         /// A `for` variable declared outside it.
         const VARIABLE = 1 << 7;
-        /// The evaluator's own table of sets, so the value means nothing to another evaluator.
+        /// The evaluator's own tables of sets and lists, so the value means nothing to another evaluator.
         const SETS = 1 << 8;
         /// The cases before this one.
         const CASES = 1 << 9;
@@ -67,7 +67,7 @@ impl Expr {
             Op::Steps => reads |= Reads::STEPS,
             Op::Fact(_) | Op::Register(_) => reads |= Reads::REGISTERS,
             Op::Outcome(_) | Op::Groups(_) => reads |= Reads::OUTCOME,
-            Op::SetWith | Op::SetHas | Op::SetSize => reads |= Reads::SETS,
+            Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith | Op::ListOf(_) => reads |= Reads::SETS,
             Op::Variable(variable) => free.push(*variable),
             Op::Comprehension(bound) => free.retain(|variable| !bound.contains(variable)),
             _ => {}

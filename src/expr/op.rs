@@ -73,6 +73,10 @@ pub(crate) enum Op {
     /// `[set, value]`.
     SetHas,
     SetSize,
+    /// `[list, value]`: the list with that value appended. Such a list is a number as a set is; 0 is empty.
+    ListWith,
+    /// The list that has this number, as a value. It is a value of the fact that the operation names.
+    ListOf(usize),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -59,7 +59,7 @@ impl SetNumbers {
         let number = match self.numbers.get(&members[..]) {
             Some(number) => *number,
             None => {
-                self.memory.grow(4 * members.len() as u64 + 128)?;
+                self.memory.grow(bytes(&members))?;
                 let shared: Arc<[u32]> = members[..].into();
                 self.sets.push(shared.clone());
                 self.numbers.insert(shared, self.sets.len() as i64);
@@ -69,4 +69,21 @@ impl SetNumbers {
         self.scratch = members;
         Ok(number)
     }
+
+    /// How many sets have a number.
+    pub fn count(&self) -> usize {
+        self.sets.len()
+    }
+
+    /// Forgets all sets but the first `count`, whose numbers stay.
+    pub fn truncate(&mut self, count: usize) {
+        for members in self.sets.drain(count..) {
+            self.numbers.remove(&members);
+            self.memory.shrink(bytes(&members));
+        }
+    }
+}
+
+fn bytes(members: &[u32]) -> u64 {
+    4 * members.len() as u64 + 128
 }

@@ -109,7 +109,9 @@ impl Names {
             Op::Comprehension(_) => atom(format!("[{} for …]", arg(args.len() - 1, Level::If))),
             Op::Where(_) => (format!("where {}", arg(0, Level::Or)), Level::If),
             Op::Call(function) => atom(format!("{}({})", name(*function), joined(", ", Level::If))),
-            Op::SetWith => (format!("{} + [{}]", arg(0, Level::Sum), arg(1, Level::If)), Level::Sum),
+            Op::ListWith if args[0].is_false() => atom(format!("[{}]", arg(1, Level::If))),
+            Op::SetWith | Op::ListWith => (format!("{} + [{}]", arg(0, Level::Sum), arg(1, Level::If)), Level::Sum),
+            Op::ListOf(_) => self.bare(&args[0], depth),
             Op::SetSize => atom(format!("len({})", arg(0, Level::If))),
             Op::Pending(_) | Op::Fact(_) | Op::Outcome(_) | Op::Groups(_) | Op::Text => atom("…".into()),
         }

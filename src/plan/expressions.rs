@@ -72,10 +72,18 @@ impl Plan {
         self.exprs().map(|expr| expr.depth).fold(0, u32::max)
     }
 
-    /// Whether its states hold sets, which mean something only to the evaluator that numbered them.
+    /// Whether its states hold sets or lists, which mean something only to the evaluator that numbered them.
     pub fn holds_sets(&self) -> bool {
         let firsts = self.registers.iter().map(|register| &register.first);
         firsts.chain(self.updates()).any(|expr| expr.reads.contains(Reads::SETS))
+    }
+
+    /// Whether a register holds the number of a list.
+    pub fn holds_list(&self, register: usize) -> bool {
+        fn appends(value: &Expr) -> bool {
+            value.op == Op::ListWith || (value.op == Op::If && value.args[1..].iter().any(appends))
+        }
+        self.moves.iter().map(|rule| &rule.updates[register]).chain([&self.registers[register].first]).any(appends)
     }
 
     /// The conditions that are among the guards of every move.

@@ -41,10 +41,15 @@ impl<'a> Walker<'a> {
         Self { plan, env, reaches, arrived: vec![0; plan.state_width()], costs: vec![0; plan.costs()], landing: false }
     }
 
-    /// The evaluator, standing in `state`. Sets in a state mean something to this evaluator only.
+    /// The evaluator, standing in `state`. Sets and lists in a state mean something to this evaluator only.
     #[inline]
     pub fn env_at(&mut self, state: &[i64]) -> &mut Env {
         load(&mut self.env, state, self.plan.axes());
+        &mut self.env
+    }
+
+    /// The evaluator, wherever it stands.
+    pub fn env(&mut self) -> &mut Env {
         &mut self.env
     }
 

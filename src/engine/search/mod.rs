@@ -3,12 +3,15 @@
 //! Where the plan has few enough states, they are first listed as a graph in which paths may cross themselves. The
 //! search then evaluates no rule, never enters a state that cannot finish, and can prove symmetries, look ahead on bit
 //! boards, or meet in the middle. Otherwise it follows the plan's own walker.
+//!
+//! The walker also takes paths that may cross themselves, if their states remember so much that few are shared.
 
 mod board;
 mod builder;
 mod effort;
 mod graph_cursor;
 mod halves;
+mod merging;
 mod method;
 mod relaxed;
 mod symmetry;
@@ -22,11 +25,11 @@ use builder::GraphBuilder;
 use walker_cursor::{SplitPlan, WalkerCursor};
 
 use super::Collector;
-use super::common::costs::search as cost;
+use super::common::costs::{chooser, search as cost};
 use super::common::job::{Job, Stop};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::host::{Budget, SECOND};
-use crate::plan::{History, Plan, Walker};
+use crate::plan::{Plan, Walker};
 
 /// A graph of so many arcs is always worth listing.
 const SMALL_GRAPH: usize = 20_000;
@@ -43,7 +46,7 @@ const SEARCH_BYTES: f64 = 1e5;
 
 /// Prices a search. Preparing one may take a share of `rival_seconds`, the lowest price that another engine asks.
 pub(crate) fn prepare<'a>(plan: &'a Plan, rival_seconds: f64, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let history = plan.history.as_ref().ok_or_else(|| Stop::declined("paths may cross themselves"))?;
+    let Some(history) = &plan.history else { return prepare_without_history(plan, budget) };
     check_starts(plan, budget)?;
 
     let mut builder = Some(GraphBuilder::new(plan, history, budget));
@@ -51,9 +54,19 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, rival_seconds: f64, budget: &'a Budget
         return Ok(job);
     }
 
-    let job = walker_job(plan, history, budget)?;
+    let job = walker_job(plan, budget)?;
     let arcs = (LISTING_SHARE * job.seconds.min(rival_seconds) / cost::ARC).min(LARGEST_GRAPH);
     Ok(graph_job(&mut builder, arcs as usize, plan, budget)?.unwrap_or(job))
+}
+
+/// Prices a search for paths that may cross themselves. A table of states would hold each of them, and merge few.
+fn prepare_without_history<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+    merging::check_is_rare(plan, budget)?;
+    check_starts(plan, budget)?;
+
+    // Longer paths may merge after all, so this is no reason to refuse the plan.
+    let job = walker_job(plan, budget)?;
+    if job.seconds > chooser::LONGEST_RUN { Err(Stop::declined("there are too many paths to try")) } else { Ok(job) }
 }
 
 /// Declines a plan that has more starts than can be held.
@@ -92,11 +105,11 @@ fn graph_job<'a>(
 }
 
 /// A job that evaluates the rules at every node of the tree.
-fn walker_job<'a>(plan: &'a Plan, history: &'a History, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+fn walker_job<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let (rules, done) = (SplitPlan::new(plan), AtomicBool::new(false));
 
     // What a node costs depends on the rules and on the path's length, so the cursor counts it during the sample.
-    let mut cursor = WalkerCursor::new(&rules, history, &done, budget);
+    let mut cursor = WalkerCursor::new(&rules, &done, budget);
     let nodes = tree::sample(&mut cursor, WALKER_TRIES, budget)?.iter().sum::<f64>();
     let seconds = nodes * cursor.work_per_node() / SECOND as f64;
     drop(cursor);
@@ -104,7 +117,7 @@ fn walker_job<'a>(plan: &'a Plan, history: &'a History, budget: &'a Budget) -> R
     let threads = threads_for(seconds, budget);
     let method = format!("it tries about {nodes:.0e} partial paths, evaluating the rules for each");
     let run = move || {
-        let cursor = || WalkerCursor::new(&rules, history, &done, budget);
+        let cursor = || WalkerCursor::new(&rules, &done, budget);
         let mut collector = Collector::new(plan, plan.modulus, budget);
         for tally in tree::search(cursor, threads, budget, |cursor| cursor.collector.finish())? {
             collector.absorb(tally)?;

@@ -3,6 +3,8 @@
 //! A rule that looks back over the path, such as `any([… for k in 1..steps])`, then builds nothing, and works out each
 //! part that recurs only once. Every part is evaluated, wanted or not, so a failure here says nothing.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Span;
@@ -32,6 +34,8 @@ pub(super) struct Tape {
     instructions: Vec<(usize, Instruction)>,
     /// The register that holds each condition.
     results: Vec<usize>,
+    /// How many integers each list of the path has. Their registers follow those of the state.
+    list_words: Vec<usize>,
 }
 
 /// A value while the tape is written. Scalars are registers or constants.
@@ -55,14 +59,24 @@ struct Writer {
 }
 
 impl Tape {
-    /// A tape for conditions that read the cell, `steps` and so many registers, or `None` if they cannot be written
-    /// out.
-    pub fn new(conditions: &[Expr], registers: usize, steps: i64, budget: &Budget) -> Option<Self> {
-        let mut tape = Self { env: Env::new(budget), instructions: Vec::new(), results: Vec::new() };
+    /// A tape for conditions that read the cell, `steps`, so many registers, and lists as long as these `values`. It
+    /// is `None` if they cannot be written out.
+    pub fn new(
+        conditions: &[Expr],
+        registers: usize,
+        steps: i64,
+        (lists, values): (&[Expr], &[Arc<List>]),
+        budget: &Budget,
+    ) -> Option<Self> {
+        let mut tape =
+            Self { env: Env::new(budget), instructions: Vec::new(), results: Vec::new(), list_words: Vec::new() };
         tape.env.registers = vec![0; registers];
         let (folder, registers, shapes) = (Folder::new(budget), FxHashMap::default(), FxHashMap::default());
         let mut writer = Writer { tape, steps, folder, registers, variables: Vec::new(), shapes, nodes: 0 };
 
+        for (list, value) in lists.iter().zip(values) {
+            writer.take_in(list, value.len() as usize)?;
+        }
         for condition in conditions {
             let result = writer.scalar(condition)?;
             let result = writer.register(&result);
@@ -71,11 +85,18 @@ impl Tape {
         Some(writer.tape)
     }
 
-    /// Evaluates every condition, and gives `None` if any part fails.
-    pub fn run(&mut self, cell: &[i64], registers: &[i64]) -> Option<()> {
+    /// Evaluates every condition, and gives `None` if any part fails or a list has another length.
+    pub fn run(&mut self, cell: &[i64], registers: &[i64], lists: &[Arc<List>]) -> Option<()> {
         let env = &mut self.env;
         env.here[..cell.len()].copy_from_slice(cell);
         env.registers[..registers.len()].copy_from_slice(registers);
+        let mut first = registers.len();
+        for (list, &words) in lists.iter().zip(&self.list_words) {
+            let integers = if let List::Packed { data, .. } = &**list { &data[..] } else { &[] };
+            (integers.len() == words).then(|| env.registers[first..first + words].copy_from_slice(integers))?;
+            first += words;
+        }
+
         for (register, instruction) in &self.instructions {
             let values = &env.registers;
             env.registers[*register] = match *instruction {
@@ -110,6 +131,20 @@ impl Tape {
 }
 
 impl Writer {
+    /// Gives each integer of a list of the path a register. Its elements must be integers or tuples.
+    fn take_in(&mut self, list: &Expr, length: usize) -> Option<()> {
+        let (ty, registers) = (list.ty.element(), &mut self.tape.env.registers);
+        let width = if let Type::Tuple(width) = ty { width } else { ty.is_scalar().then_some(1)? };
+        let mut integer = || {
+            registers.push(0);
+            Shape::Known(Expr::leaf(Op::Register(registers.len() - 1)))
+        };
+        let element = |_| if width == 1 { integer() } else { Shape::Parts((0..width).map(|_| integer()).collect()) };
+        self.shapes.insert(list.clone(), Shape::Parts((0..length).map(element).collect()));
+        self.tape.list_words.push(length * width);
+        Some(())
+    }
+
     fn scalar(&mut self, expr: &Expr) -> Option<Expr> {
         match self.shape(expr)? {
             Shape::Known(value) if value.ty.is_scalar() => Some(value),
@@ -161,7 +196,9 @@ impl Writer {
             Op::Variable(wanted) => {
                 return Some(self.variables.iter().rfind(|(variable, _)| variable == wanted)?.1.clone());
             }
-            Op::Next(_) | Op::Step(_) | Op::SetWith | Op::SetHas | Op::SetSize => return None,
+            Op::Next(_) | Op::Step(_) | Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith | Op::ListOf(_) => {
+                return None;
+            }
 
             Op::Tuple | Op::List => {
                 return Some(Shape::Parts(args.iter().map(|arg| self.shape(arg)).collect::<Option<_>>()?));

@@ -11,19 +11,23 @@ use crate::engine::common::footprints::{Footprint, Footprints};
 use crate::engine::common::job::Stop;
 use crate::engine::common::objective::add_cost;
 use crate::engine::{Collector, amount_of};
-use crate::expr::{Expr, Op, Reads, Value};
+use crate::expr::{Expr, Numbered, Op, Reads, Value};
 use crate::host::{Budget, MILLISECOND, Meter, Reservation};
 use crate::number::Amount;
-use crate::plan::{Arrival, History, Move, Plan};
+use crate::plan::{Arrival, Move, Plan};
 
 /// After more moves than this, guards are evaluated as they are written, without a tape.
 const MOST_TAPES: usize = 256;
+/// A path that nothing is known to bound may be going round a loop once it has so many moves.
+const LONGEST_UNBOUNDED: usize = 10_000;
 
 /// A plan, with the guards that build lists from the path taken out of its moves.
 pub(super) struct SplitPlan {
     pub plan: Plan,
     /// What was taken out of each move's guards. It is empty if that is nothing at all.
     costly: Vec<Expr>,
+    /// The lists of the path that those guards read.
+    lists: Vec<Expr>,
     /// The work of listing the moves from a node, with the rules that are left in the plan.
     listing: Effort,
     /// The work of the costly guards, where there is no tape for them.
@@ -32,7 +36,7 @@ pub(super) struct SplitPlan {
 
 impl SplitPlan {
     pub fn new(plan: &Plan) -> Self {
-        let (mut plan, mut costly) = (plan.clone(), Vec::new());
+        let (mut plan, mut costly, mut lists) = (plan.clone(), Vec::new(), Vec::new());
         let wraps = plan.grid.wraps();
         for rule in &mut plan.moves {
             let offset = rule.single_offset().filter(|_| !wraps);
@@ -53,8 +57,10 @@ impl SplitPlan {
                     });
                     // What follows a part may rely on it, so it is taken out too.
                     if (builds || !taken.is_empty())
-                        && spelled.reads_only(Reads::HERE | Reads::STEPS | Reads::REGISTERS)
+                        && spelled.reads_only(Reads::HERE | Reads::PATH)
+                        && let Some(read) = lists_read(&spelled)
                     {
+                        read.into_iter().for_each(|list| lists.extend((!lists.contains(&list)).then_some(list)));
                         taken.push(spelled);
                     } else {
                         kept.push(part.clone());
@@ -76,13 +82,26 @@ impl SplitPlan {
         if costly.iter().all(Expr::is_true) {
             costly.clear();
         }
-        Self { plan, costly, listing, untaped }
+        Self { plan, costly, lists, listing, untaped }
     }
+}
+
+/// The lists of the state that a guard reads, unless it reads a set, or a list that is not the state's.
+fn lists_read(guard: &Expr) -> Option<Vec<Expr>> {
+    let (mut lists, mut reads_more) = (Vec::new(), false);
+    guard.walk(|part| {
+        let is_list = matches!(part.op, Op::ListOf(_)) && matches!(part.args[0].op, Op::Register(_));
+        lists.extend(is_list.then(|| part.clone()));
+        reads_more |= matches!(part.op, Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith);
+        !is_list && part.reads.contains(Reads::SETS)
+    });
+    (!reads_more).then_some(lists)
 }
 
 /// A start or move that the path can take.
 struct Choice {
-    footprint: Footprint,
+    /// What it uses up, if the plan has a history.
+    footprint: Option<Footprint>,
     weight: Value,
     by: usize,
 }
@@ -95,6 +114,8 @@ struct Level {
     first: Option<usize>,
     /// Whether it has a weight of its own on the stack of weights.
     weighted: bool,
+    /// The sets and lists that the walker knew on arriving. Those numbered later are only of the paths that go on.
+    numbered: Numbered,
 }
 
 pub(super) struct WalkerCursor<'a> {
@@ -106,7 +127,7 @@ pub(super) struct WalkerCursor<'a> {
     pub collector: Collector<'a>,
     /// The tape for each number of moves, once it is needed. It is `Some(None)` where none could be written.
     tapes: Vec<Option<Option<Tape>>>,
-    footprints: Footprints<'a>,
+    footprints: Option<Footprints<'a>>,
     /// The choices of every level, end to end.
     choices: Vec<Choice>,
     /// For each choice, its state and then its costs so far.
@@ -123,20 +144,22 @@ pub(super) struct WalkerCursor<'a> {
 }
 
 impl<'a> WalkerCursor<'a> {
-    pub fn new(rules: &'a SplitPlan, history: &'a History, done: &'a AtomicBool, budget: &'a Budget) -> Self {
+    pub fn new(rules: &'a SplitPlan, done: &'a AtomicBool, budget: &'a Budget) -> Self {
         let plan = &rules.plan;
+        let mut collector = Collector::new(plan, plan.modulus, budget);
+        let root = Level { choice: 0, first: None, weighted: false, numbered: collector.walker.env().numbered() };
         Self {
             rules,
             budget,
             meter: budget.meter(),
             done,
-            collector: Collector::new(plan, plan.modulus, budget),
+            collector,
             tapes: (0..if rules.costly.is_empty() { 0 } else { MOST_TAPES }).map(|_| None).collect(),
-            footprints: Footprints::new(history, plan.axes(), budget),
+            footprints: plan.history.as_ref().map(|history| Footprints::new(history, plan.axes(), budget)),
             choices: Vec::new(),
             rows: Vec::new(),
             row: vec![0; plan.state_width() + plan.costs()],
-            levels: vec![Level { choice: 0, first: None, weighted: false }],
+            levels: vec![root],
             weights: vec![Amount::of(1, plan.modulus)],
             listed: 0,
             listing_work: 0,
@@ -154,20 +177,24 @@ impl<'a> WalkerCursor<'a> {
         self.meter.spend(work)
     }
 
-    /// Draft the choices from the last level.
+    /// Lists the choices from the last level.
     fn list(&mut self) -> Fallible<()> {
         let Self { rules: SplitPlan { plan, .. }, footprints, choices, rows, row, levels, memory, .. } = self;
         let (axes, width, length) = (plan.axes(), plan.state_width(), row.len());
         self.listed += 1;
         match levels[1..].last() {
-            Some(_) if footprints.is_closed() => return Ok(()),
+            Some(_) if footprints.as_ref().is_some_and(Footprints::is_closed) => return Ok(()),
             Some(level) => row.copy_from_slice(&rows[level.choice * length..][..length]),
             None => row.fill(0),
         }
 
         let first = choices.len();
         let arrive = |arrival: Arrival<'_>| {
-            let Some(footprint) = footprints.of(&row[..axes], &arrival.state[..axes])? else { return Ok(()) };
+            let allowed = footprints.as_mut().map(|used| used.of(&row[..axes], &arrival.state[..axes]));
+            let footprint = match allowed.transpose()? {
+                Some(None) => return Ok(()),
+                allowed => allowed.flatten(),
+            };
             memory.make_room(choices, 1)?;
             memory.make_room(rows, length)?;
             choices.push(Choice { footprint, weight: arrival.weight.clone(), by: arrival.by });
@@ -195,18 +222,20 @@ impl<'a> WalkerCursor<'a> {
 
     /// Drops those of the choices from `first` on that the costly guards refuse.
     fn apply_costly_guards(&mut self, first: usize) -> Fallible<()> {
-        let (SplitPlan { plan, costly, untaped, .. }, length) = (self.rules, self.row.len());
+        let (SplitPlan { plan, costly, lists, untaped, .. }, length) = (self.rules, self.row.len());
         let (axes, state) = (plan.axes(), &self.row[..plan.state_width()]);
-        let mut tape = usize::try_from(state[axes]).ok().and_then(|moves| self.tapes.get_mut(moves));
+        let env = self.collector.walker.env_at(state);
+        let values = lists.iter().map(|list| env.list(list)).collect::<Fallible<Vec<_>>>()?;
+        let mut tape = self.tapes.get_mut(self.levels.len() - 2);
         if let Some(unwritten @ None) = &mut tape {
-            let written = Tape::new(costly, plan.registers.len(), state[axes], self.budget);
+            let written = Tape::new(costly, plan.registers.len(), state[axes], (lists, &values), self.budget);
             self.memory.grow(written.as_ref().map_or(0, Tape::bytes))?;
             self.meter.spend(written.as_ref().map_or(10 * MILLISECOND, Tape::writing_work))?;
             **unwritten = Some(written);
         }
 
         let tape = tape.and_then(|tape| tape.as_mut()?.as_mut());
-        let tape = tape.and_then(|tape| tape.run(&state[..axes], &state[axes + 1..]).map(|()| &*tape));
+        let tape = tape.and_then(|tape| tape.run(&state[..axes], &state[axes + 1..], &values).map(|()| &*tape));
         let spent = tape.map_or_else(|| untaped.after(self.levels.len()), Tape::running_work);
 
         let mut kept = first;
@@ -249,7 +278,15 @@ impl Cursor for WalkerCursor<'_> {
 
         let (plan, index) = (&self.rules.plan, self.levels[self.levels.len() - 1].first.unwrap_or(0) + option);
         let choice = &self.choices[index];
-        self.footprints.push(choice.footprint, Self::row_of(&self.rows, plan, index).0, &mut self.collector.walker)?;
+        match self.footprints.as_mut().zip(choice.footprint) {
+            Some((footprints, footprint)) => {
+                footprints.push(footprint, Self::row_of(&self.rows, plan, index).0, &mut self.collector.walker)?;
+            }
+            None if plan.longest.is_none() && self.levels.len() > LONGEST_UNBOUNDED => {
+                return Err(Stop::declined("a path may go on for ever"));
+            }
+            None => {}
+        }
 
         let weighted = !matches!(choice.weight, Value::Int(1)) && !plan.goal.sums.is_empty();
         if weighted {
@@ -260,7 +297,8 @@ impl Cursor for WalkerCursor<'_> {
             );
             self.weights.push(product);
         }
-        self.levels.push(Level { choice: index, first: None, weighted });
+        let numbered = self.collector.walker.env().numbered();
+        self.levels.push(Level { choice: index, first: None, weighted, numbered });
         Ok(true)
     }
 
@@ -269,8 +307,11 @@ impl Cursor for WalkerCursor<'_> {
         if let Some(first) = level.first {
             self.choices.truncate(first);
             self.rows.truncate(first * self.row.len());
+            self.collector.walker.env().forget_since(level.numbered);
         }
-        self.footprints.pop();
+        if let Some(footprints) = &mut self.footprints {
+            footprints.pop();
+        }
         self.weights.truncate(self.weights.len() - usize::from(level.weighted));
     }
 
@@ -279,7 +320,7 @@ impl Cursor for WalkerCursor<'_> {
         let Some(level) = self.levels[1..].last() else { return Ok(()) };
         let plan = &self.rules.plan;
         let (state, costs) = Self::row_of(&self.rows, plan, level.choice);
-        if self.footprints.is_complete() && self.collector.walker.accepts(state)? {
+        if self.footprints.as_ref().is_none_or(Footprints::is_complete) && self.collector.walker.accepts(state)? {
             self.collector.add_accepted(state, costs, &self.weights[self.weights.len() - 1])?;
             if plan.goal.key.is_none() && plan.goal.sums.is_empty() && plan.goal.objective.is_empty() {
                 self.done.store(true, Relaxed);

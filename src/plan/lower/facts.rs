@@ -1,14 +1,19 @@
 //! Tracks and path facts as integer registers, each with its update on every move.
 
+use super::lists::{list_of, list_with};
 use super::moves::Assignments;
 use super::patterns;
+use super::summaries::Facts;
 use super::visits::{SetForm, Visits};
-use crate::check::rules::{Fact, FactKind};
+use crate::check::rules::FactKind;
 use crate::diagnostic::{Fallible, Span};
-use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type, Value};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type, Value, Variable};
 use crate::number::{gcd, lcm};
 use crate::plan::draft::Draft;
-use crate::plan::{Order, Plan};
+use crate::plan::{Choice, Order, Plan};
+
+/// The variables of choices count down from here. No variable of a spec has such a number.
+const FIRST_CHOICE: Variable = Variable::MAX - 1;
 
 /// A fact on the start, in a state, and after each of the plan's moves. These may still read other facts.
 #[derive(Clone)]
@@ -32,12 +37,11 @@ struct Lowering<'a, 'b> {
 }
 
 /// Replaces every fact with registers. Tracks go first, since the terms of other facts may read them.
-pub(super) fn lower(draft: &mut Draft<'_>, facts: &[Fact], sets: &[Assignments], visits: &mut Visits) -> Fallible<()> {
-    let mut lowering = Lowering { draft, facts: vec![None; facts.len()], stored: Vec::new() };
-    let is_track = |index: &usize| matches!(facts[*index].kind, FactKind::Track { .. });
-    for index in (0..facts.len()).filter(is_track).chain((0..facts.len()).filter(|index| !is_track(index))) {
+pub(super) fn lower(draft: &mut Draft<'_>, facts: &Facts, sets: &[Assignments], visits: &mut Visits) -> Fallible<()> {
+    let mut lowering = Lowering { draft, facts: vec![None; facts.all.len()], stored: Vec::new() };
+    for index in facts.in_order() {
         lowering.draft.spend_on_moves()?;
-        lowering.facts[index] = Some(lowering.fact(index, &facts[index], sets, visits)?);
+        lowering.facts[index] = Some(lowering.fact(index, facts, sets, visits)?);
     }
 
     // Now that every fact has its registers, the facts that they read can be replaced.
@@ -62,8 +66,9 @@ pub(super) fn lower(draft: &mut Draft<'_>, facts: &[Fact], sets: &[Assignments],
 }
 
 impl Lowering<'_, '_> {
-    fn fact(&mut self, index: usize, fact: &Fact, sets: &[Assignments], visits: &mut Visits) -> Fallible<Lowered> {
-        let (axes, span, name) = (self.draft.plan.axes(), fact.span, format!("`{}`", fact.name));
+    fn fact(&mut self, index: usize, facts: &Facts, sets: &[Assignments], visits: &mut Visits) -> Fallible<Lowered> {
+        let fact = &facts.all[index];
+        let (axes, span, name) = (self.draft.plan.axes(), fact.span, facts.name(index));
         let moves = self.draft.plan.moves.len();
         let cell = |op| Expr::cell(Expr::coordinates_of(op, axes), span);
         let add = |sum: Expr, term: Expr| {
@@ -76,17 +81,22 @@ impl Lowering<'_, '_> {
         };
 
         Ok(match &fact.kind {
-            FactKind::Track { is_choice: true, .. } | FactKind::PathList { .. } | FactKind::MoveList { .. } => {
-                return Err(crate::diagnostic::Diagnostic::new(
-                    crate::diagnostic::Code::Declined,
-                    "this cannot be planned",
-                )
-                .at(span, "here"));
+            FactKind::Track { first, is_choice, then } => {
+                let first = if *is_choice { self.choice(index, first) } else { first.clone() };
+                self.store(&name, first, span, |_, now, by| {
+                    let set = sets[by].iter().find(|(track, _)| *track == index).map(|(_, value)| value);
+                    set.or(then.as_ref()).unwrap_or(now).clone()
+                })
             }
-            FactKind::Track { first, then, .. } => self.store(&name, first.clone(), span, |_, now, by| {
-                let set = sets[by].iter().find(|(track, _)| *track == index).map(|(_, value)| value);
-                set.or(then.as_ref()).unwrap_or(now).clone()
-            }),
+            FactKind::PathList { element, condition } | FactKind::MoveList { element, condition } => {
+                let (of_moves, form) = (matches!(fact.kind, FactKind::MoveList { .. }), facts.sets.get(&index));
+                let with = |list: Expr, element: Expr| match form {
+                    Some(form) => form.with(list, element),
+                    None => list_with(list, element, span),
+                };
+                let list = self.gather(&name, [element, condition], of_moves, span, &with);
+                if form.is_some() { list } else { list.map(|number| list_of(number, index, &element.ty, span)) }
+            }
             FactKind::Origin => {
                 let origin = Expr::cell(visits.origin.clone(), span);
                 Lowered { first: cell(Op::Here), now: origin.clone(), after: vec![origin; moves] }
@@ -139,6 +149,41 @@ impl Lowering<'_, '_> {
                 });
                 set.map(|set| form.size(set))
             }
+        })
+    }
+
+    /// Adds the choice of a track's first value to the plan, and gives the variable that holds it.
+    fn choice(&mut self, index: usize, list: &Expr) -> Expr {
+        let Draft { plan, folder, .. } = &mut *self.draft;
+        let at_start = plan.ranges().at(&plan.starts);
+        let (list, variable) = (folder.simplify(list, &at_start), FIRST_CHOICE - index as Variable);
+        let ty = Some(list.ty.element()).filter(|ty| *ty != Type::Unknown).unwrap_or(Type::Integer);
+        let chosen = Expr::new(Op::Variable(variable), Vec::new(), ty, list.span);
+
+        let range = Some(at_start.of(&list)).filter(|range| !range.is_empty());
+        if range.is_none() && !at_start.can_fail(&list) {
+            plan.start = Expr::truth(false);
+        }
+        plan.choices.push(Choice { variable, list, range: range.unwrap_or(Interval::point(0)) });
+        chosen
+    }
+
+    /// A register that begins as 0, and that `with` adds an element to on each cell or move where a condition holds.
+    fn gather(
+        &mut self,
+        name: &str,
+        terms: [&Expr; 2],
+        of_moves: bool,
+        span: Span,
+        with: &dyn Fn(Expr, Expr) -> Expr,
+    ) -> Lowered {
+        let extended = |known: &Expr, [element, condition]: [Expr; 2]| {
+            Expr::if_else(condition, with(known.clone(), element), known.clone())
+        };
+        let empty = Expr::integer(0);
+        let first = if of_moves { empty } else { extended(&empty, terms.map(|term| self.on_start(term))) };
+        self.store(name, first, span, |this, now, by| {
+            extended(now, terms.map(|term| if of_moves { term.clone() } else { this.on_landing(term, by) }))
         })
     }
 

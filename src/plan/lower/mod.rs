@@ -1,10 +1,13 @@
 //! A puzzle's statements as a first plan: plain moves, integer registers and a few conditions.
 
 mod facts;
+mod lists;
 mod moves;
 mod patterns;
 mod reversals;
+mod revisits;
 mod starts;
+mod summaries;
 mod visits;
 mod waypoints;
 
@@ -18,6 +21,7 @@ use crate::check::rules::Rule;
 use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
 use crate::host::Budget;
+use revisits::Reuse;
 pub(super) use starts::only_cell;
 pub(super) use waypoints::may_be_cut;
 
@@ -39,7 +43,7 @@ pub(super) fn lower<'a>(
     let shut: rustc_hash::FxHashSet<_> = blocked.disjuncts().iter().map(Expr::negated).collect();
     let end = Expr::all(end.conjuncts().iter().filter(|part| !shut.contains(*part)).cloned());
 
-    let (moves, sets): (Vec<_>, Vec<_>) = moves::spread(puzzle, &mut folder, budget)?.into_iter().unzip();
+    let (moves, mut sets): (Vec<_>, Vec<_>) = moves::spread(puzzle, &mut folder, budget)?.into_iter().unzip();
     let objective = rules.objective.as_ref().filter(|_| question.ranked);
     let plan = Plan {
         grid: puzzle.grid.clone(),
@@ -90,7 +94,8 @@ pub(super) fn lower<'a>(
         draft.plan.order = order::of_cells(&draft.plan).unwrap_or(Order::Cyclic);
     }
     let origin = origin(&mut draft.plan, rules.closed.unwrap_or_default());
-    let never_returns = history(&mut draft, puzzle, &origin);
+    let reuse = revisits::lower(&mut draft, rules);
+    let never_returns = history(&mut draft, rules.closed.is_some(), reuse, &origin);
     let mut visits = visits::Visits::new(&draft.plan, origin);
     if never_returns {
         visits.lands_on_new_cell = Some(Expr::truth(true));
@@ -99,8 +104,10 @@ pub(super) fn lower<'a>(
     for pattern in &rules.avoids {
         patterns::avoid(&mut draft, pattern)?;
     }
-    facts::lower(&mut draft, &rules.facts, &sets, &mut visits)?;
+    let facts = summaries::summarize(&mut draft, &rules.facts, &mut sets);
+    facts::lower(&mut draft, &facts, &sets, &mut visits)?;
     draft.drop_unused_registers();
+    lists::check_length(&draft)?;
 
     // A tuple in the objective becomes its parts, now that the facts in it are registers.
     let Draft { plan, folder, .. } = &mut draft;
@@ -131,11 +138,10 @@ fn origin(plan: &mut Plan, span: Span) -> Vec<Expr> {
 }
 
 /// Lowers `closed`, `no revisits` and `no retracing`. It returns whether the moves alone keep a path off its own cells.
-fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) -> bool {
-    let rules = &puzzle.rules;
-    let tour = rules.closed.is_some() && rules.no_revisits.is_some();
+fn history(draft: &mut Draft<'_>, closed: bool, reuse: Reuse, origin: &[Expr]) -> bool {
+    let tour = closed && reuse.no_revisits.is_some();
     let plan = &mut draft.plan;
-    if rules.closed.is_some() {
+    if closed {
         plan.ends = plan.ends.intersection(&plan.starts);
         let here = Expr::coordinates_of(Op::Here, plan.axes());
         if let Some(cell) = plan.starts.single() {
@@ -146,12 +152,12 @@ fn history(draft: &mut Draft<'_>, puzzle: &Puzzle, origin: &[Expr]) -> bool {
         }
     }
 
-    let Some(span) = rules.no_revisits.or(rules.no_retracing) else { return false };
+    let Some(span) = reuse.no_revisits.or(reuse.no_retracing) else { return false };
     let never_returns =
         !matches!(plan.order, Order::Cyclic) || (draft.allows(LOOP_FREE) && reversals::forbid(draft, span));
     let plan = &mut draft.plan;
     if !never_returns {
-        let (no_revisits, no_retracing) = (rules.no_revisits.is_some(), rules.no_retracing.is_some());
+        let (no_revisits, no_retracing) = (reuse.no_revisits.is_some(), reuse.no_retracing.is_some());
         // A path or a tour that stands on no cell twice cannot use an edge twice.
         let no_retracing = no_retracing && !no_revisits;
         plan.history =

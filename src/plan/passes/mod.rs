@@ -28,6 +28,8 @@ macro_rules! rewrites {
 
 rewrites! {
     LOOP_FREE = "loop_free",
+    REVISITS = "revisits",
+    LISTS = "lists",
     COUNTERS = "counters",
     MASKS = "masks",
     MANDATORY = "mandatory",

@@ -162,10 +162,11 @@ fn state(plan: &Plan, names: &Names) -> Vec<String> {
     let mut parts: Vec<_> =
         names.axes.iter().zip(plan.ranges().here).map(|(name, range)| within(name, range)).collect();
     parts.extend(plan.length.map(|length| within("steps", Interval::new(0, length.most))));
-    for (register, name) in plan.registers.iter().zip(&names.registers) {
+    for (index, (register, name)) in plan.registers.iter().zip(&names.registers).enumerate() {
         let meaning =
             if register.name.trim_matches('`') == name { String::new() } else { format!(": {}", register.name) };
-        parts.push(within(name, register.range) + &meaning);
+        let values = if plan.holds_list(index) { format!("{name}, a list") } else { within(name, register.range) };
+        parts.push(values + &meaning);
     }
     parts.extend(
         plan.history

@@ -1,7 +1,7 @@
 //! A plan as the recurrence that a contestant would write.
 
-use crate::expr::{Comparison, Expr, Names, Op, show_cell};
-use crate::plan::{Move, Plan};
+use crate::expr::{Comparison, Expr, Names, Op, Reads, show_cell};
+use crate::plan::{Choice, Move, Plan, Register};
 
 const MOST_MOVES: usize = 12;
 
@@ -38,9 +38,31 @@ impl Writer<'_> {
             Some(cell) => (cell.iter().map(i64::to_string).collect(), String::new()),
             None => (names.axes.clone(), self.condition("where", &plan.start)),
         };
-        let number = |first: &Expr| first.as_integer().map_or_else(|| names.show(first), |value| value.to_string());
-        let state = self.state(cell, "0", plan.registers.iter().map(|register| number(&register.first)).collect());
-        format!("{state} = {}{test}{}", names.show(&plan.start_weight), self.costs(&plan.start_costs))
+
+        // The choices are named as further registers, which no expression of the plan reads.
+        let chosen = (1..=plan.choices.len()).map(|number| format!("c{number}"));
+        let names =
+            &Names { axes: names.axes.clone(), registers: names.registers.iter().cloned().chain(chosen).collect() };
+        let as_register = |place: usize| Expr::leaf(Op::Register(plan.registers.len() + place));
+        let named = |expr: &Expr| {
+            expr.replace(Reads::VARIABLE, &mut |leaf| {
+                plan.choices.iter().position(|choice| leaf.op == Op::Variable(choice.variable)).map(as_register)
+            })
+        };
+        let each = |(place, choice): (usize, &Choice)| {
+            format!(" for {} in {}", names.show(&as_register(place)), names.show(&choice.list))
+        };
+        let lists: String = plan.choices.iter().enumerate().map(each).collect();
+
+        let first = |(index, register): (usize, &Register)| match register.first.as_integer() {
+            Some(0) if plan.holds_list(index) => "[]".into(),
+            Some(value) => value.to_string(),
+            None => names.show(&named(&register.first)),
+        };
+        let state = self.state(cell, "0", plan.registers.iter().enumerate().map(first).collect());
+        let costs = Writer { plan, names }.costs(&Vec::from_iter(plan.start_costs.iter().map(named)));
+        let sign = if plan.choices.is_empty() { "=" } else { "+=" };
+        format!("{state} {sign} {}{test}{lists}{costs}", names.show(&plan.start_weight))
     }
 
     fn transition(&self, rule: &Move) -> String {
