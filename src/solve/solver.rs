@@ -2,13 +2,15 @@
 
 use dashu_ratio::RBig;
 
+use super::choose::GRAPH;
+use super::loops;
 use crate::bind::puzzle::Puzzle;
-use crate::diagnostic::{Class, Fallible};
+use crate::diagnostic::{Class, Code, Fallible};
 use crate::engine::Tally;
 use crate::expr::Value;
 use crate::host::Budget;
 use crate::number::Amount;
-use crate::plan::{self, Planned, Question};
+use crate::plan::{self, Planned, Question, Reason};
 
 /// How questions are to be answered.
 #[derive(Clone, Copy)]
@@ -26,6 +28,13 @@ pub(crate) struct Used {
     pub rewrites: Vec<&'static str>,
 }
 
+impl Used {
+    pub(super) fn record(&mut self, engine: &'static str, reasons: &[Reason]) {
+        add_once(&mut self.engines, engine);
+        reasons.iter().for_each(|reason| add_once(&mut self.rewrites, reason.pass));
+    }
+}
+
 fn add_once(names: &mut Vec<&'static str>, name: &'static str) {
     if !names.contains(&name) {
         names.push(name);
@@ -40,6 +49,38 @@ impl<'a> Solver<'a> {
 
     pub fn tally(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Tally> {
         let planned = plan::plan(puzzle, question, self.skipped, self.budget)?;
+        if !self.may_add_up_loops(&planned) {
+            return self.tally_finite(&planned, puzzle, question, used);
+        }
+
+        // Where the loops give no sum, the ordinary walk finds the loop or the path that its error shows.
+        let failure = match self.add_up_loops(puzzle, question, used) {
+            Ok(Some(tally)) => return Ok(tally),
+            Ok(None) => None,
+            Err(error) => Some(error),
+        };
+        self.tally_finite(&planned, puzzle, question, used)
+            .map_err(|error| failure.filter(|_| error.code == Code::InfinitePaths).unwrap_or(error))
+    }
+
+    /// Whether `graph` may answer. The methods that follow single states outside any engine go by its name.
+    pub(super) fn may_follow_states(self) -> bool {
+        self.engine.is_none_or(|engine| engine == GRAPH)
+    }
+
+    fn may_add_up_loops(self, planned: &Planned) -> bool {
+        self.may_follow_states() && planned.legs.iter().any(loops::may_add_up)
+    }
+
+    fn add_up_loops(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Option<Tally>> {
+        let planned = loops::plan(puzzle, question, self.budget)?;
+        let Some(tally) = loops::add_up(&planned.legs[0], self.budget)? else { return Ok(None) };
+        used.record(GRAPH, &planned.legs[0].reasons);
+        Ok(Some(rescaled(tally, &planned)))
+    }
+
+    /// It is an error if a sum is asked for, and infinitely many paths count.
+    fn tally_finite(self, planned: &Planned, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Tally> {
         if let [plan] = &planned.legs[..]
             && plan.may_be_endless()
             && plan.history.is_none()
@@ -49,9 +90,9 @@ impl<'a> Solver<'a> {
             && (question.key.is_some() || question.sums != Question::count().sums)
         {
             // What is observed may grow with each round of a loop, and then hides that the paths are endless.
-            self.tally(puzzle, &Question::count(), used)?;
+            self.run(&plan::plan(puzzle, &Question::count(), self.skipped, self.budget)?, used)?;
         }
-        match self.run(&planned, used) {
+        match self.run(planned, used) {
             // A leg knows only its own part of the path to an error.
             Err(error) if planned.legs.len() > 1 && error.code.class() != Class::Limit => {
                 self.run(&plan::uncut(puzzle, question, self.skipped, self.budget)?, used)
@@ -69,8 +110,8 @@ impl<'a> Solver<'a> {
             }
             let (engine, rewrites);
             (tally, engine, rewrites) = crate::solve::evaluate(leg, self.engine, self.budget)?;
-            add_once(&mut used.engines, engine);
-            leg.reasons.iter().chain(&rewrites).for_each(|reason| add_once(&mut used.rewrites, reason.pass));
+            used.record(engine, &leg.reasons);
+            used.record(engine, &rewrites);
             if tally.groups.is_empty() {
                 break;
             }
@@ -81,16 +122,19 @@ impl<'a> Solver<'a> {
                 }
             }
         }
-        for group in tally.groups.values_mut() {
-            for (sum, scale) in group.sums.iter_mut().zip(&planned.sum_scales).filter(|(_, scale)| !scale.is_one()) {
-                *sum = Amount::exact(sum.to_fraction() * scale);
-            }
-            for (best, divisor) in
-                group.best.iter_mut().zip(&planned.best_divisors).filter(|(_, divisor)| **divisor != 1)
-            {
-                *best = Value::number(best.to_fraction() / RBig::from(*divisor));
-            }
-        }
-        Ok(tally)
+        Ok(rescaled(tally, planned))
     }
+}
+
+/// Undoes the scaling by which the planner made fractions whole.
+pub(super) fn rescaled(mut tally: Tally, planned: &Planned) -> Tally {
+    for group in tally.groups.values_mut() {
+        for (sum, scale) in group.sums.iter_mut().zip(&planned.sum_scales).filter(|(_, scale)| !scale.is_one()) {
+            *sum = Amount::exact(sum.to_fraction() * scale);
+        }
+        for (best, divisor) in group.best.iter_mut().zip(&planned.best_divisors).filter(|(_, divisor)| **divisor != 1) {
+            *best = Value::number(best.to_fraction() / RBig::from(*divisor));
+        }
+    }
+    tally
 }

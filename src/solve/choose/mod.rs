@@ -11,8 +11,8 @@ use crate::engine::common::job::{Job, Stop};
 use crate::host::Budget;
 use crate::plan::{Plan, Reason};
 pub use offers::ENGINES;
-use offers::{GRAPH, fits, offers_until};
-pub(crate) use offers::{Offer, offers};
+pub(crate) use offers::{GRAPH, Offer, offers};
+use offers::{fits, offers_until};
 
 /// A tally, the engine that found it, and the rewrites which that engine asked for.
 type Solved = (Tally, &'static str, Vec<Reason>);

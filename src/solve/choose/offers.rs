@@ -8,7 +8,7 @@ use crate::host::Budget;
 use crate::plan::Plan;
 
 /// The engine that takes any plan.
-pub(super) const GRAPH: &str = "graph";
+pub(crate) const GRAPH: &str = "graph";
 
 /// The engines in the order in which they are asked. Of two equal offers, the earlier wins.
 pub(super) const TABLE: &[(&str, Pricing)] = &[

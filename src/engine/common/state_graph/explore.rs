@@ -100,6 +100,11 @@ impl<'a> Explorer<'a> {
         Ok(explorer)
     }
 
+    /// Makes it go on to every state, even where the plan's own question is settled sooner.
+    pub fn exhaustive(self) -> Self {
+        Self { cheapest_first: None, any_will_do: false, ..self }
+    }
+
     /// Whether no path yet to be found can be better than those found.
     pub fn knows_the_best(&self) -> bool {
         self.plan.goal.objective.is_empty()

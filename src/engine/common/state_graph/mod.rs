@@ -7,6 +7,7 @@ mod distances;
 mod drift;
 mod explore;
 mod solutions;
+mod trimmed;
 pub(super) mod witnesses;
 
 use std::ops::Range;
@@ -19,6 +20,7 @@ use crate::expr::Value;
 use crate::host::Budget;
 pub(crate) use explore::stops_at_the_best;
 pub(crate) use solutions::Solutions;
+pub(crate) use trimmed::Trimmed;
 
 /// The node before any start: its edges are the starts. Node `n + 1` is state `n`.
 pub(crate) const ROOT: u32 = 0;

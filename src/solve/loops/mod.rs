@@ -1,0 +1,143 @@
+//! Adds up infinitely many paths, where their absolute weights are proved to have a finite sum.
+//!
+//! The weight that arrives on each state obeys linear equations. They are solved for one strongly connected part of the
+//! state graph at a time, so a state that only loops to itself costs one division.
+
+mod components;
+mod elimination;
+mod field;
+mod marks;
+mod system;
+
+use crate::bind::puzzle::Puzzle;
+use crate::diagnostic::{Code, Fallible};
+use crate::engine::common::state_graph::{ROOT, Trimmed};
+use crate::engine::{Collector, Tally, amount_of};
+use crate::expr::{Type, Value};
+use crate::host::{Budget, MICROSECOND};
+use crate::number::{Amount, Ring};
+use crate::plan::{self, Order, Plan, Planned, Question};
+use components::Components;
+use elimination::Factors;
+use field::{Field, Fractions};
+use system::System;
+
+/// Where the states may have no end, the attempt is given up after so many.
+const MOST_UNBOUNDED_STATES: u64 = 1 << 18;
+
+/// Whether the plan may have loops that add up. A loop whose weights are all integers never does.
+pub(super) fn may_add_up(plan: &Plan) -> bool {
+    matches!(plan.order, Order::Cyclic)
+        && plan.history.is_none()
+        && plan.goal.objective.is_empty()
+        && !plan.goal.sums.is_empty()
+        && plan.moves.iter().any(|rule| rule.weight.ty == Type::Fraction)
+}
+
+/// The one plan that is added up. It gets every rewrite, since its states may be finitely many only with them.
+pub(super) fn plan(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Planned> {
+    let (puzzle, question) = marks::marked(puzzle, question);
+    plan::uncut(&puzzle, &question, &[], budget)
+}
+
+/// The plan's tally, unless its sums are not finite or cannot be shown to be.
+pub(super) fn add_up(plan: &Plan, budget: &Budget) -> Fallible<Option<Tally>> {
+    let is_bounded = plan.region.is_bounded() && plan.registers.iter().all(|register| register.range.is_bounded());
+    let mut collector = Collector::new(plan, plan.modulus, budget);
+    let most_states = if is_bounded { u64::MAX } else { MOST_UNBOUNDED_STATES };
+    let paths = match Trimmed::new(plan, most_states, &mut collector.walker, budget) {
+        Err(error) if matches!(error.code, Code::States | Code::Memory) => return Ok(None),
+        paths => paths?,
+    };
+
+    budget.begin("adding up the loops", 0);
+    let equations = Equations { plan, components: Components::new(&paths, budget)?, paths, budget };
+    if !equations.converge()? {
+        return Ok(None);
+    }
+
+    if let Some(modulus) = plan.modulus
+        && let Some(amounts) = equations.solve(&Ring::new(modulus, budget.overrides.portable))?
+    {
+        return equations.collect(amounts, collector).map(Some);
+    }
+
+    // A pivot may have no inverse though the sum has a residue, so the fractions have the last word.
+    let Some(amounts) = equations.solve(&Fractions)? else { return Ok(None) };
+    let mut exact = Collector::new(plan, None, budget);
+    std::mem::swap(&mut exact.walker, &mut collector.walker);
+    let mut tally = equations.collect(amounts, exact)?;
+    let span = plan.moves.iter().map(|rule| &rule.weight).find(|weight| weight.ty == Type::Fraction).map(|it| it.span);
+    for sum in tally.groups.values_mut().flat_map(|group| &mut group.sums) {
+        *sum = amount_of(&Value::number(sum.to_fraction()), plan.modulus, span.unwrap_or_default())?;
+    }
+    Ok(Some(tally))
+}
+
+/// The equations of a whole state graph.
+struct Equations<'a> {
+    plan: &'a Plan,
+    paths: Trimmed,
+    components: Components,
+    budget: &'a Budget,
+}
+
+impl Equations<'_> {
+    fn system_of(&self, part: &[u32]) -> Fallible<Option<System>> {
+        System::of(part, &self.paths, &self.components, self.budget)
+    }
+
+    fn converge(&self) -> Fallible<bool> {
+        for part in self.components.in_order() {
+            if let Some(system) = self.system_of(part)?
+                && !system.converges(&self.paths, self.budget)?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// The weight that arrives on each accepting node; `None` if a pivot has no star in this field.
+    fn solve<F: Field>(&self, field: &F) -> Fallible<Option<Vec<Amount>>> {
+        let Self { plan, paths, components, budget } = self;
+        let weights: Vec<_> = paths.weights(plan).map(|(weight, span)| field.of(weight, span)).collect();
+        let weight_of = |edge: usize| weights[paths.weight_number(edge)].as_ref().map_err(Clone::clone);
+        let (nodes, mut meter) = (paths.graph.nodes(), budget.meter());
+        let mut memory = budget.reserve((nodes * size_of::<F::Item>()) as u64, "the weight on each state")?;
+        let mut arrived = vec![field.zero(); nodes];
+        arrived[ROOT as usize] = field.of(&Value::Int(1), plan.start_weight.span)?;
+
+        for part in components.in_order() {
+            if let Some(System { nodes, edges }) = self.system_of(part)? {
+                let entries = edges.into_iter().map(|(place, edge)| Ok((place, weight_of(edge)?.clone())));
+                let entries = entries.collect::<Fallible<Vec<_>>>()?;
+                let Some(factors) = Factors::new(field, nodes.len(), &entries, budget)? else { return Ok(None) };
+                let mut values: Vec<_> = nodes.iter().map(|node| arrived[*node as usize].clone()).collect();
+                factors.solve(&mut values, &mut meter)?;
+                nodes.iter().zip(values).for_each(|(node, value)| arrived[*node as usize] = value);
+            }
+
+            for &node in part {
+                let amount = arrived[node as usize].clone();
+                memory.grow(field.heap_bytes(&amount))?;
+                for edge in paths.edges_from(node) {
+                    let to = paths.graph.target(edge);
+                    if !components.are_together(node, to) {
+                        field.add_product(&mut arrived[to as usize], &amount, weight_of(edge)?, &mut meter)?;
+                    }
+                }
+            }
+        }
+        Ok(Some(paths.accepting().iter().map(|node| field.to_amount(arrived[*node as usize].clone())).collect()))
+    }
+
+    fn collect(&self, amounts: Vec<Amount>, mut collector: Collector<'_>) -> Fallible<Tally> {
+        let mut meter = self.budget.meter();
+        for (node, amount) in self.paths.accepting().iter().zip(amounts) {
+            collector.add_accepted(self.paths.graph.state(*node), &[], &amount)?;
+            meter.spend(MICROSECOND + amount.heap_bytes())?;
+        }
+        Ok(collector.finish())
+    }
+}
