@@ -4,6 +4,9 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::Modulus;
+use super::long::fraction;
+use crate::diagnostic::Fallible;
+use crate::host::Meter;
 
 /// Exact amounts stay integers until a fraction joins them, since that is several times faster.
 #[derive(Clone, Debug)]
@@ -25,6 +28,8 @@ impl Amount {
     }
 
     /// Adds `amount` times `factor`. Either all three are residues, or none is.
+    ///
+    /// It counts no work, so it is for one move of a walk, whose numbers grow a little at a time.
     #[inline]
     pub fn add_product(&mut self, amount: &Self, factor: &Self) {
         match (&mut *self, amount, factor) {
@@ -35,6 +40,14 @@ impl Amount {
             (Self::Whole(sum), Self::Whole(amount), Self::Whole(factor)) => *sum += amount * factor,
             _ => *self = Self::exact(self.to_fraction() + amount.to_fraction() * factor.to_fraction()),
         }
+    }
+
+    /// The product, which keeps to the budget however long the numbers are. Either both are residues, or neither is.
+    pub fn times(&self, other: &Self, meter: &mut Meter) -> Fallible<Self> {
+        Ok(match (self, other) {
+            (Self::Residue(a, modulus), Self::Residue(b, _)) => Self::Residue(modulus.multiply(*a, *b), *modulus),
+            _ => Self::exact(fraction::multiply(&self.to_fraction(), &other.to_fraction(), meter)?),
+        })
     }
 
     /// The amount as a number; a residue gives the one from 0 to `M - 1`.

@@ -10,6 +10,7 @@ use crate::engine::Tally;
 use crate::expr::Value;
 use crate::host::Budget;
 use crate::number::Amount;
+use crate::number::long::fraction;
 use crate::plan::{self, Planned, Question, Reason};
 
 /// How questions are to be answered.
@@ -76,7 +77,7 @@ impl<'a> Solver<'a> {
         let planned = loops::plan(puzzle, question, self.budget)?;
         let Some(tally) = loops::add_up(&planned.legs[0], self.budget)? else { return Ok(None) };
         used.record(GRAPH, &planned.legs[0].reasons);
-        Ok(Some(rescaled(tally, &planned)))
+        rescaled(tally, &planned, self.budget).map(Some)
     }
 
     /// It is an error if a sum is asked for, and infinitely many paths count.
@@ -85,7 +86,7 @@ impl<'a> Solver<'a> {
             && plan.may_be_endless()
             && plan.history.is_none()
             && plan.goal.objective.is_empty()
-            && plan.registers.iter().any(|register| !register.range.is_bounded())
+            && loops::has_growing_register(plan)
             && !question.sums.is_empty()
             && (question.key.is_some() || question.sums != Question::count().sums)
         {
@@ -104,7 +105,6 @@ impl<'a> Solver<'a> {
     fn run(self, planned: &Planned, used: &mut Used) -> Fallible<Tally> {
         let (mut tally, mut factor) = (Tally::default(), None::<Amount>);
         for leg in &planned.legs {
-            let zero = Amount::of(0, leg.modulus);
             if let Some(count) = tally.groups.values().next().and_then(|group| group.sums.first()) {
                 factor = Some(count.clone());
             }
@@ -117,24 +117,24 @@ impl<'a> Solver<'a> {
             }
             if let Some(factor) = &factor {
                 for sum in tally.groups.values_mut().flat_map(|group| &mut group.sums) {
-                    let own = std::mem::replace(sum, zero.clone());
-                    sum.add_product(&own, factor);
+                    *sum = sum.times(factor, &mut self.budget.meter())?;
                 }
             }
         }
-        Ok(rescaled(tally, planned))
+        rescaled(tally, planned, self.budget)
     }
 }
 
 /// Undoes the scaling by which the planner made fractions whole.
-pub(super) fn rescaled(mut tally: Tally, planned: &Planned) -> Tally {
+pub(super) fn rescaled(mut tally: Tally, planned: &Planned, budget: &Budget) -> Fallible<Tally> {
+    let mut meter = budget.meter();
     for group in tally.groups.values_mut() {
         for (sum, scale) in group.sums.iter_mut().zip(&planned.sum_scales).filter(|(_, scale)| !scale.is_one()) {
-            *sum = Amount::exact(sum.to_fraction() * scale);
+            *sum = Amount::exact(fraction::multiply(&sum.to_fraction(), scale, &mut meter)?);
         }
         for (best, divisor) in group.best.iter_mut().zip(&planned.best_divisors).filter(|(_, divisor)| **divisor != 1) {
-            *best = Value::number(best.to_fraction() / RBig::from(*divisor));
+            *best = Value::number(fraction::divide(&best.to_fraction(), &RBig::from(*divisor), &mut meter)?);
         }
     }
-    tally
+    Ok(tally)
 }

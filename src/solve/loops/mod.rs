@@ -24,6 +24,8 @@ use system::System;
 
 /// Where the states may have no end, the attempt is given up after so many.
 const MOST_UNBOUNDED_STATES: u64 = 1 << 18;
+/// A register with more values is as good as unbounded.
+const MOST_REGISTER_VALUES: u128 = 1 << 24;
 
 /// Whether the plan may have loops that add up. A loop whose weights are all integers never does.
 pub(super) fn may_add_up(plan: &Plan) -> bool {
@@ -34,6 +36,11 @@ pub(super) fn may_add_up(plan: &Plan) -> bool {
         && plan.moves.iter().any(|rule| rule.weight.ty == Type::Fraction)
 }
 
+/// Whether some register has so many values that it may well grow with each round of a loop.
+pub(super) fn has_growing_register(plan: &Plan) -> bool {
+    plan.registers.iter().any(|register| register.range.size() > MOST_REGISTER_VALUES)
+}
+
 /// The one plan that is added up. It gets every rewrite, since its states may be finitely many only with them.
 pub(super) fn plan(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Planned> {
     let (puzzle, question) = marks::marked(puzzle, question);
@@ -42,7 +49,7 @@ pub(super) fn plan(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fal
 
 /// The plan's tally, unless its sums are not finite or cannot be shown to be.
 pub(super) fn add_up(plan: &Plan, budget: &Budget) -> Fallible<Option<Tally>> {
-    let is_bounded = plan.region.is_bounded() && plan.registers.iter().all(|register| register.range.is_bounded());
+    let is_bounded = plan.region.is_bounded() && !has_growing_register(plan);
     let mut collector = Collector::new(plan, plan.modulus, budget);
     let most_states = if is_bounded { u64::MAX } else { MOST_UNBOUNDED_STATES };
     let paths = match Trimmed::new(plan, most_states, &mut collector.walker, budget) {

@@ -9,8 +9,9 @@ use crate::check::rules::Rule;
 use crate::diagnostic::{Fallible, Span};
 use crate::engine::Group;
 use crate::expr::{Cell, Expr, Op, Ranges, Region, Type};
-use crate::host::{Budget, SECOND};
+use crate::host::{Budget, Meter, SECOND};
 use crate::number::Amount;
+use crate::number::long::fraction;
 use crate::plan::{self, Question};
 use crate::solve::{Solver, Used};
 
@@ -26,13 +27,13 @@ pub(super) struct Count {
 }
 
 impl Count {
-    fn new(group: &Group) -> Self {
+    fn new(group: &Group, meter: &mut Meter) -> Fallible<Self> {
         let number = group.sums[0].to_fraction();
         let exact = !matches!(group.sums[0], Amount::Residue(..)) && !number.is_zero();
         let size =
             exact.then(|| f64::from(number.numerator().unsigned_abs().log2_est() - number.denominator().log2_est()));
         let best: Vec<_> = group.best.iter().map(|part| part.show(&Type::Integer)).collect();
-        Self { text: number.to_string(), size, best: (!best.is_empty()).then(|| best.join(" ")) }
+        Ok(Self { text: fraction::to_decimal(&number, meter)?, size, best: (!best.is_empty()).then(|| best.join(" ")) })
     }
 
     /// Whole if it has no more characters than this, and else its first digits, as in `1.2e15`.
@@ -105,15 +106,14 @@ pub(super) fn on_each_cell(
     holds_all_paths: bool,
     solver: Solver<'_>,
 ) -> Fallible<(Option<Counts>, Vec<String>)> {
-    let mut budget = solver.budget.portion(MOST_WORK, u64::MAX);
-    budget.threads = solver.budget.threads;
+    let budget = solver.budget.portion(MOST_WORK, u64::MAX);
     let here = Expr::coordinates_of(Op::Here, region.low.len());
     let question = Question { key: Some(Expr::cell(here.clone(), Span::default())), ..Question::count() };
     let count = |puzzle: &Puzzle| {
         let tally = Solver { budget: &budget, ..solver }.tally(puzzle, &question, &mut Used::default())?;
-        let groups =
-            tally.groups.iter().filter_map(|(cell, group)| Some((cell.as_ref()?.coordinates(), Count::new(group))));
-        Fallible::Ok(groups.collect::<FxHashMap<_, _>>())
+        let mut meter = budget.meter();
+        let groups = tally.groups.iter().filter_map(|(cell, group)| Some((cell.as_ref()?.coordinates(), group)));
+        groups.map(|(cell, group)| Ok((cell, Count::new(group, &mut meter)?))).collect::<Fallible<FxHashMap<_, _>>>()
     };
 
     // The open puzzle ends on any cell drawn, and has none of the rules for the last cell.
