@@ -29,6 +29,9 @@ pub(crate) fn without_input(model: &Model, budget: &Budget, warnings: &mut Vec<D
     Ok(())
 }
 
+/// A determinant costs the cube of their number.
+const MAX_WALKERS: usize = 1_000;
+
 impl Binder<'_> {
     pub fn puzzle(&mut self) -> Bound<Puzzle> {
         let (model, grid) = (self.model, self.grid()?);
@@ -95,6 +98,11 @@ impl Binder<'_> {
                     .at(statement.span, "each walker needs one of each")
                     .help("name a cell once for each walker that begins or ends on it: `from a, a to b, c`")
                     .into());
+            }
+            if routes.len() + from.len() > MAX_WALKERS {
+                let message = format!("there are {} walkers, and the limit is 1,000", routes.len() + from.len());
+                let report = Diagnostic::new(Code::ListSize, message).at(statement.span, "these are too many");
+                return Err(report.help("walkers that may meet can be counted alone, as in `print count ^ k`").into());
             }
             routes.extend(from.iter().zip(to.iter()).map(|(from, to)| Route { from: from.clone(), to: to.clone() }));
         }

@@ -50,6 +50,14 @@ impl Amount {
         })
     }
 
+    /// The sum, in the same way.
+    pub fn plus(&self, other: &Self, meter: &mut Meter) -> Fallible<Self> {
+        Ok(match (self, other) {
+            (Self::Residue(a, modulus), Self::Residue(b, _)) => Self::Residue(modulus.add(*a, *b), *modulus),
+            _ => Self::exact(fraction::add(&self.to_fraction(), &other.to_fraction(), meter)?),
+        })
+    }
+
     /// The amount as a number; a residue gives the one from 0 to `M - 1`.
     pub fn to_fraction(&self) -> RBig {
         match self {

@@ -9,6 +9,7 @@ mod bits;
 mod bounds;
 mod draft;
 mod expressions;
+mod family;
 mod history;
 mod landmarks;
 mod lower;
@@ -30,8 +31,10 @@ use crate::host::Budget;
 pub(crate) use additive::increment;
 pub(crate) use automaton::{Automaton, ENTRY_WORK, Landing, TransitionTable, without_loops};
 use draft::Draft;
+pub(crate) use family::scale_for_family;
 pub(crate) use landmarks::{Direction, Landmarks};
 pub(crate) use order::{extent, level_of};
+pub(crate) use passes::DETERMINANT;
 pub use passes::REWRITES;
 pub(crate) use shape::{Choice, Goal, History, Length, Move, Order, Plan, Reason, Register};
 pub(crate) use variants::Variant;
@@ -79,7 +82,7 @@ pub(crate) struct Planned {
 
 /// Plans with every rewrite but those `skipped`.
 pub(crate) fn plan(puzzle: &Puzzle, question: &Question, skipped: &[String], budget: &Budget) -> Fallible<Planned> {
-    if lower::may_be_cut(puzzle) && !skipped.iter().any(|name| name == passes::BOXES) {
+    if puzzle.walkers.is_none() && lower::may_be_cut(puzzle) && !skipped.iter().any(|name| name == passes::BOXES) {
         let draft = rewritten(puzzle, question, skipped, true, budget)?;
         if draft.cut_cells.is_empty() {
             return Ok(draft.into_planned());
@@ -116,5 +119,8 @@ fn rewritten<'a>(
     budget.begin("planning", 0);
     let mut draft = lower::lower(puzzle, question, skipped, cut_cells, budget)?;
     passes::run(&mut draft)?;
+    if let Some(walkers) = &puzzle.walkers {
+        family::join(&mut draft, walkers)?;
+    }
     Ok(draft)
 }

@@ -1,8 +1,8 @@
 //! Adds registers to a plan, and changes how they are read and updated.
 
-use super::{Plan, Register};
+use super::{Length, Plan, Register};
 use crate::diagnostic::Span;
-use crate::expr::{Expr, Interval, Op, Reads};
+use crate::expr::{Comparison, Expr, Interval, Op, Reads};
 
 impl Plan {
     /// Replaces registers, facts or `steps` wherever they are read.
@@ -21,6 +21,22 @@ impl Plan {
     /// Gives a register the same update on every move.
     pub(super) fn set_update(&mut self, register: usize, update: &Expr) {
         self.moves.iter_mut().for_each(|rule| rule.updates[register] = update.clone());
+    }
+
+    /// A plan with the same paths and no `length`, to which moves that are no steps can be added.
+    pub(super) fn with_steps_in_a_register(&self) -> Self {
+        let mut new = self.clone();
+        let Some(Length { least, most, span, .. }) = new.length.take() else { return new };
+        let steps = Expr::leaf(Op::Register(self.registers.len()));
+        let is = |comparison, bound| steps.clone().compare(comparison, Expr::integer(bound));
+        new.rewrite(|expr| expr.replace(Reads::STEPS, &mut |node| (node.op == Op::Steps).then(|| steps.clone())));
+        let register = new.add_register("`steps`", Expr::integer(0), Interval::new(0, most), span);
+        new.set_update(register, &steps.clone().plus(Expr::integer(1)));
+        for rule in &mut new.moves {
+            rule.early_guard = Expr::all([is(Comparison::Less, most), rule.early_guard.clone()]);
+        }
+        new.require = Expr::all([is(Comparison::GreaterOrEqual, least), new.require]);
+        new
     }
 
     /// Drops the registers that are not `kept`, which nothing may read any more, and renumbers the rest.

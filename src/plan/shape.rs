@@ -50,6 +50,9 @@ pub(crate) struct Plan {
     pub order: Order,
     /// This is there under `no revisits` or `no retracing`, unless a rewrite found it needless.
     pub history: Option<History>,
+    /// Whether it walks several walkers one after another. Its grid then has a last axis that numbers them, which its
+    /// layers and sets of cells lack, so only a [`Walker`](super::Walker) can follow it.
+    pub is_family: bool,
     pub goal: Goal,
     /// Sums are taken modulo this, or exactly if there is none.
     pub modulus: Option<Modulus>,

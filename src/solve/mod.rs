@@ -1,6 +1,7 @@
 //! From questions to plans, from plans to tallies by the quickest engine, and from tallies to printed lines.
 
 mod choose;
+mod family;
 mod loops;
 mod no_paths;
 mod print;

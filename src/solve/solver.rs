@@ -3,6 +3,7 @@
 use dashu_ratio::RBig;
 
 use super::choose::GRAPH;
+use super::family::Family;
 use super::loops;
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Class, Code, Fallible};
@@ -11,7 +12,7 @@ use crate::expr::Value;
 use crate::host::Budget;
 use crate::number::Amount;
 use crate::number::long::fraction;
-use crate::plan::{self, Planned, Question, Reason};
+use crate::plan::{self, Plan, Planned, Question, Reason};
 
 /// How questions are to be answered.
 #[derive(Clone, Copy)]
@@ -32,7 +33,11 @@ pub(crate) struct Used {
 impl Used {
     pub(super) fn record(&mut self, engine: &'static str, reasons: &[Reason]) {
         add_once(&mut self.engines, engine);
-        reasons.iter().for_each(|reason| add_once(&mut self.rewrites, reason.pass));
+        reasons.iter().for_each(|reason| self.record_rewrite(reason.pass));
+    }
+
+    pub(super) fn record_rewrite(&mut self, name: &'static str) {
+        add_once(&mut self.rewrites, name);
     }
 }
 
@@ -49,6 +54,27 @@ impl<'a> Solver<'a> {
     }
 
     pub fn tally(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Tally> {
+        match &puzzle.walkers {
+            Some(walkers) => Family::new(self, puzzle, walkers, question).tally(used),
+            None => self.tally_of_paths(puzzle, question, used),
+        }
+    }
+
+    /// The plans that [`Self::tally`] would walk, or that stand for them, each with a note on any method around them.
+    pub fn outline(self, puzzle: &Puzzle, question: &Question) -> Fallible<Vec<Plan>> {
+        match &puzzle.walkers {
+            Some(walkers) => Family::new(self, puzzle, walkers, question).outline(),
+            None => self.outline_of_paths(puzzle, question),
+        }
+    }
+
+    pub(super) fn outline_of_paths(self, puzzle: &Puzzle, question: &Question) -> Fallible<Vec<Plan>> {
+        let planned = plan::plan(puzzle, question, self.skipped, self.budget)?;
+        Ok(if self.may_add_up_loops(&planned) { loops::outline(puzzle, question, self.budget)? } else { planned.legs })
+    }
+
+    /// Walks the puzzle's own plan, in which a family is one path.
+    pub(super) fn tally_of_paths(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Tally> {
         let planned = plan::plan(puzzle, question, self.skipped, self.budget)?;
         if !self.may_add_up_loops(&planned) {
             return self.tally_finite(&planned, puzzle, question, used);

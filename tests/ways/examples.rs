@@ -48,6 +48,7 @@ const FLOORS: &[Floor] = &[
     ("invariants", 1),
     ("running_sums", 1),
     ("lumping", 1),
+    ("determinant", 1),
 ];
 
 /// A spec's text, and what is asked of it.

@@ -65,6 +65,7 @@ pub(super) fn lower<'a>(
         longest: None,
         order: Order::Cyclic,
         history: None,
+        is_family: false,
         goal: Goal {
             key: question.key.clone(),
             sums: question.sums.clone(),

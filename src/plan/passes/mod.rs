@@ -19,7 +19,7 @@ pub(super) use legs::cut_into_legs;
 
 macro_rules! rewrites {
     ($($constant:ident = $name:literal,)*) => {
-        $(pub(super) const $constant: &str = $name;)*
+        $(pub(crate) const $constant: &str = $name;)*
 
         /// The name of every rewrite.
         pub const REWRITES: &[&str] = &[$($name),*];
@@ -50,6 +50,7 @@ rewrites! {
     INVARIANTS = "invariants",
     RUNNING_SUMS = "running_sums",
     LUMPING = "lumping",
+    DETERMINANT = "determinant",
 }
 
 /// These keep the answer but not each path with its own weight.

@@ -9,7 +9,7 @@ use crate::expr::{Comparison, Env, Expr, Folder, Interval, Linear, List, Op, Ran
 use crate::host::Budget;
 use crate::plan::draft::MOVE_WORK;
 use crate::plan::passes::RUNNING_SUMS;
-use crate::plan::{Length, Move, Order, Plan, Register};
+use crate::plan::{Move, Order, Plan, Register};
 
 /// A move by `unit` times any number from 1 to `most`, whose `rule` reads neither the distance nor the cell left.
 struct LongMove {
@@ -37,7 +37,8 @@ fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
     if !long || !matches!(plan.order, Order::Rising(_)) || plan.grid.wraps() {
         return None;
     }
-    let plan = &with_steps_in_a_register(plan);
+    // A part of a long move is no step, so an engine must not count it as one.
+    let plan = &plan.with_steps_in_a_register();
     let (mut long_moves, mut meter) = (Vec::new(), budget.meter());
     for rule in &plan.moves {
         meter.spend(MOVE_WORK * (1 + rule.updates.len() as u64)).ok()?;
@@ -89,22 +90,6 @@ fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
     // With jumps, no blocked cell is left to end a slide, and a part of a jump could be taken for a blocked edge.
     let sound = !jumps || (!new.has_slides() && plan.barred.is_none());
     sound.then_some(new)
-}
-
-/// A part of a long move is no step, so an engine must not count it as one.
-fn with_steps_in_a_register(plan: &Plan) -> Plan {
-    let mut new = plan.clone();
-    let Some(Length { least, most, span, .. }) = new.length.take() else { return new };
-    let steps = Expr::leaf(Op::Register(plan.registers.len()));
-    let is = |comparison, bound| steps.clone().compare(comparison, Expr::integer(bound));
-    new.rewrite(|expr| expr.replace(Reads::STEPS, &mut |node| (node.op == Op::Steps).then(|| steps.clone())));
-    let register = new.add_register("`steps`", Expr::integer(0), Interval::new(0, most), span);
-    new.set_update(register, &steps.clone().plus(Expr::integer(1)));
-    for rule in &mut new.moves {
-        rule.early_guard = Expr::all([is(Comparison::Less, most), rule.early_guard.clone()]);
-    }
-    new.require = Expr::all([is(Comparison::GreaterOrEqual, least), new.require]);
-    new
 }
 
 /// Writes the short moves. The phase is a new register: 0 on a cell that the path stands on, and else the part of a

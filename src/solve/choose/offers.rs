@@ -75,7 +75,10 @@ pub(super) fn offers_until<'a>(
 ) -> Fallible<Vec<Offer<'a>>> {
     let (mut offers, mut quickest) = (Vec::new(), f64::INFINITY);
     for &(engine, pricing) in TABLE.iter().filter(|(engine, _)| forced.is_none_or(|forced| forced == *engine)) {
-        let job = match pricing.ask(plan, quickest, budget) {
+        let suits = engine == GRAPH || !plan.is_family;
+        let offer =
+            if suits { pricing.ask(plan, quickest, budget) } else { Err(Stop::declined("there are several walkers")) };
+        let job = match offer {
             Ok(job) => Ok(job),
             Err(Stop::Declined(reason)) => Err(reason),
             Err(Stop::Failed(error)) if forced.is_some() => return Err(error),

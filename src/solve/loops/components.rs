@@ -1,7 +1,7 @@
 //! The strongly connected parts of a state graph, by Tarjan's method.
 
 use crate::diagnostic::Fallible;
-use crate::engine::common::predecessors::EDGE_WORK;
+use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::engine::common::state_graph::{ROOT, Trimmed};
 use crate::host::Budget;
 

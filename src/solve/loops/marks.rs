@@ -105,7 +105,7 @@ fn sum_of(leaf: Op, rules: &mut Rules) -> Option<Sum> {
 
 /// Adds a track that begins at 0, and gives its place among the facts.
 fn add_track(rules: &mut Rules, name: &str, then: Option<Expr>) -> usize {
-    let kind = FactKind::Track { first: Expr::integer(0), then };
+    let kind = FactKind::Track { first: Expr::integer(0), is_choice: false, then };
     rules.facts.push(Fact { name: name.into(), kind, span: Span::default() });
     rules.facts.len() - 1
 }

@@ -16,7 +16,7 @@ use crate::engine::{Collector, Tally, amount_of};
 use crate::expr::{Type, Value};
 use crate::host::{Budget, MICROSECOND};
 use crate::number::{Amount, Ring};
-use crate::plan::{self, Order, Plan, Planned, Question};
+use crate::plan::{self, Order, Plan, Planned, Question, Reason};
 use components::Components;
 use elimination::Factors;
 use field::{Field, Fractions};
@@ -45,6 +45,15 @@ pub(super) fn has_growing_register(plan: &Plan) -> bool {
 pub(super) fn plan(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Planned> {
     let (puzzle, question) = marks::marked(puzzle, question);
     plan::uncut(&puzzle, &question, &[], budget)
+}
+
+/// That plan, with a note on the method.
+pub(super) fn outline(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Vec<Plan>> {
+    let mut plans = plan(puzzle, question, budget)?.legs;
+    let text = "where the absolute weights of the loops have a finite sum, each group of states that lead to each other is \
+                solved as a linear system";
+    plans[0].reasons.push(Reason { pass: "loops", text: text.into() });
+    Ok(plans)
 }
 
 /// The plan's tally, unless its sums are not finite or cannot be shown to be.

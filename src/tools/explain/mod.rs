@@ -51,7 +51,7 @@ pub(crate) fn explain(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Vec<PlanS
 }
 
 fn summarize(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<PlanSummary> {
-    let legs = plan::plan(puzzle, question, solver.skipped, solver.budget)?.legs;
+    let legs = solver.outline(puzzle, question)?;
     let largest = legs.iter().max_by_key(|leg| leg.region.cells()).unwrap_or(&legs[0]);
     let mut grid = puzzle.grid.show();
     if legs.len() > 1 {

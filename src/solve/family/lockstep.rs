@@ -1,0 +1,231 @@
+//! Follows the joint state of walkers that may not meet, where every move raises some level of the cell.
+//!
+//! The walker on the lowest level always moves next. Every cell that was left then lies no higher than any walker, so a
+//! move can only meet a walker where that one stands at the time, and no trail need be remembered.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+
+use super::product::{Combiner, Share};
+use crate::bind::puzzle::Walkers;
+use crate::diagnostic::{Fallible, Span};
+use crate::engine::common::costs::{graph as cost, work};
+use crate::engine::common::numbering::Numbering;
+use crate::engine::common::objective::add_cost;
+use crate::engine::common::state_graph::{ROOT, Trimmed};
+use crate::engine::common::states::States;
+use crate::engine::{Collector, Group, Tally, amount_of};
+use crate::expr::{Expr, Value};
+use crate::host::{Budget, Reservation};
+use crate::number::Amount;
+use crate::plan::{Order, Plan, level_of};
+
+/// The level of a walker that has not yet started, and of one that has finished.
+const NOT_STARTED: i128 = i128::MIN;
+const FINISHED: i128 = i128::MAX;
+
+/// Whether the plan of any one walker has such a level, and finitely many states.
+pub(super) fn suits(plan: &Plan) -> bool {
+    matches!(plan.order, Order::Rising(_) | Order::Ranked(_)) && plan.history.is_none() && !plan.may_be_endless()
+}
+
+/// What a finished walker adds to its family: its key, the objective less the costs, and its factor for each sum.
+type Ending = (Option<Value>, Vec<Value>, Vec<Value>);
+
+/// The paths of one walker. Its **place** is a node of their graph, or past the nodes the number of an ending.
+struct Course {
+    paths: Trimmed,
+    places: Vec<Place>,
+    weights: Vec<Fallible<Amount>>,
+    endings: Vec<Fallible<Share>>,
+    _memory: Reservation,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    level: i128,
+    /// The number of the cell, if a walker here can meet another.
+    cell: Option<u32>,
+    /// Where the walker goes if its path finishes here.
+    ending: Option<u32>,
+}
+
+impl Course {
+    /// `cells` numbers the cells alike for all walkers. The `terminals` are left out: the plan allows only their owners.
+    fn new(plan: &Plan, terminals: &Expr, cells: &mut States, budget: &Budget) -> Fallible<Self> {
+        let mut collector = Collector::new(plan, plan.modulus, budget);
+        let paths = Trimmed::new(plan, u64::MAX, &mut collector.walker, budget)?;
+        let (nodes, mut meter) = (paths.graph.nodes(), budget.meter());
+        let memory = budget.reserve((nodes * size_of::<Place>()) as u64, "the states of each walker")?;
+
+        let mut places = vec![Place { level: NOT_STARTED, cell: None, ending: None }];
+        for state in (1..nodes as u32).map(|node| paths.graph.state(node)) {
+            let env = collector.walker.env_at(state);
+            let level = match &plan.order {
+                Order::Ranked(rank) => env.integer(rank)?.into(),
+                Order::Rising(factors) => level_of(factors, state),
+                Order::Steps | Order::Cyclic => unreachable!("such a plan does not suit"),
+            };
+            let cell = if env.holds(terminals)? { None } else { Some(cells.insert(&state[..plan.axes()])?.0) };
+            places.push(Place { level, cell, ending: None });
+            meter.spend(work(cost::MOVE))?;
+        }
+
+        let mut endings = Numbering::<Ending>::default();
+        for &node in paths.accepting() {
+            let state = paths.graph.state(node);
+            let (key, rest) = collector.standing(state, &[])?;
+            let env = collector.walker.env_at(state);
+            let factors = plan.goal.sums.iter().map(|sum| env.value(sum)).collect::<Fallible<_>>()?;
+            places[node as usize].ending = Some((nodes + endings.number(&(key, rest, factors)).0) as u32);
+            meter.spend(work(cost::MOVE))?;
+        }
+        places.resize(nodes + endings.len(), Place { level: FINISHED, cell: None, ending: None });
+
+        // A number without a residue is an error only once a family needs it.
+        let amount = |(number, span): (&Value, Span)| amount_of(number, plan.modulus, span);
+        let as_share = |(key, best, factors): Ending| {
+            let spans = plan.goal.sums.iter().map(|sum| sum.span);
+            Ok((key, Group { best, sums: factors.iter().zip(spans).map(amount).collect::<Fallible<_>>()? }))
+        };
+        let (weights, endings) = (paths.weights(plan).map(amount).collect(), endings.items.into_iter().map(as_share));
+        Ok(Self { paths, places, weights, endings: endings.collect(), _memory: memory })
+    }
+}
+
+/// The joint states in which one walker, on one level, is next to move. A state is the place of each walker.
+struct Layer {
+    states: States,
+    /// The least costs of each state, end to end, and the weight of the families that have them.
+    costs: Vec<i64>,
+    amounts: Vec<Amount>,
+    memory: Reservation,
+}
+
+struct Lockstep<'a> {
+    plan: &'a Plan,
+    courses: &'a [Course],
+    /// The layers by their level and walker.
+    waiting: BTreeMap<(i128, usize), Layer>,
+    budget: &'a Budget,
+}
+
+/// The tally of the families. `plan` is that of any one walker.
+pub(super) fn tally(plan: &Plan, walkers: &Walkers, mut combiner: Combiner<'_>, budget: &Budget) -> Fallible<Tally> {
+    let (terminals, mut cells) = (walkers.terminal_test(plan.axes()), States::new(plan.axes(), budget));
+    let mut courses = Vec::new();
+    for route in &walkers.routes {
+        let own = plan.on_route(route, walkers);
+        if own.is_hopeless() {
+            return Ok(Tally::default());
+        }
+        courses.push(Course::new(&own, &terminals, &mut cells, budget)?);
+    }
+
+    budget.begin("following the walkers together", 0);
+    let mut tally = Tally::default();
+    let Some(finished) = (Lockstep { plan, courses: &courses, waiting: BTreeMap::new(), budget }).walk()? else {
+        return Ok(tally);
+    };
+    for (number, amount) in finished.amounts.iter().enumerate() {
+        let mut share = combiner.weighing(amount, &finished.costs[number * plan.costs()..][..plan.costs()]);
+        for (course, place) in courses.iter().zip(finished.states.get(number as u32)) {
+            let (key, own) =
+                course.endings[*place as usize - course.paths.graph.nodes()].as_ref().map_err(Clone::clone)?;
+            share = combiner.product((&share.0, &share.1), (key, own))?;
+        }
+        combiner.gather(&mut tally, share)?;
+    }
+    Ok(tally)
+}
+
+impl Lockstep<'_> {
+    /// The layer in which all walkers have finished, if any family gets there.
+    fn walk(mut self) -> Fallible<Option<Layer>> {
+        let (plan, courses, parts, mut meter) = (self.plan, self.courses, self.plan.costs(), self.budget.meter());
+        let (mut state, mut costs) = (vec![i64::from(ROOT); courses.len()], vec![0; parts]);
+        let one = Amount::of(1, plan.modulus);
+        self.arrive(&state, &costs, &one, &one)?;
+
+        while let Some(((level, walker), layer)) = self.waiting.pop_first() {
+            if level == FINISHED {
+                return Ok(Some(layer));
+            }
+
+            let Course { paths, places, weights, .. } = &courses[walker];
+            for (number, amount) in layer.amounts.iter().enumerate() {
+                state.copy_from_slice(layer.states.get(number as u32));
+                let (node, before) = (state[walker] as u32, &layer.costs[number * parts..][..parts]);
+                if let Some(ending) = places[node as usize].ending {
+                    state[walker] = ending.into();
+                    self.arrive(&state, before, amount, &one)?;
+                }
+
+                for edge in paths.edges_from(node) {
+                    meter.spend(work(cost::MOVE) + state.len() as u64 + work(cost::WORD) * amount.heap_bytes() / 8)?;
+                    state[walker] = paths.graph.target(edge).into();
+                    if self.meets(&state, walker) {
+                        continue;
+                    }
+                    for (sum, (cost, term)) in costs.iter_mut().zip(before.iter().zip(paths.costs(edge))) {
+                        *sum = add_cost(*cost, *term, plan)?;
+                    }
+                    let weight =
+                        if plan.goal.sums.is_empty() { Ok(&one) } else { weights[paths.weight_number(edge)].as_ref() };
+                    self.arrive(&state, &costs, amount, weight.map_err(Clone::clone)?)?;
+                }
+            }
+            self.budget.advance(layer.amounts.len() as u64, work(cost::MOVE) * layer.amounts.len() as u64)?;
+        }
+        Ok(None)
+    }
+
+    fn place(&self, state: &[i64], walker: usize) -> &Place {
+        &self.courses[walker].places[state[walker] as usize]
+    }
+
+    fn meets(&self, state: &[i64], walker: usize) -> bool {
+        let cell = self.place(state, walker).cell;
+        cell.is_some() && (0..state.len()).any(|other| other != walker && self.place(state, other).cell == cell)
+    }
+
+    /// Adds families that reach `state` at these costs, and weigh `amount` times `weight`.
+    fn arrive(&mut self, state: &[i64], costs: &[i64], amount: &Amount, weight: &Amount) -> Fallible<()> {
+        let (plan, budget, zero) = (self.plan, self.budget, Amount::of(0, self.plan.modulus));
+        let next = (0..state.len()).map(|walker| (self.place(state, walker).level, walker)).min().unwrap_or_default();
+        let layer = self.waiting.entry(next).or_insert_with(|| Layer {
+            states: States::new(state.len(), budget),
+            costs: Vec::new(),
+            amounts: Vec::new(),
+            memory: budget.empty_reservation("the joint states of the walkers"),
+        });
+
+        let (number, is_new) = layer.states.insert(state)?;
+        if is_new {
+            layer.memory.make_room(&mut layer.amounts, 1)?;
+            layer.memory.make_room(&mut layer.costs, costs.len())?;
+            layer.amounts.push(zero.clone());
+            layer.costs.extend_from_slice(costs);
+        }
+
+        let sum = &mut layer.amounts[number as usize];
+        let least = &mut layer.costs[number as usize * costs.len()..][..costs.len()];
+        match costs.cmp(least) {
+            Ordering::Greater => return Ok(()),
+            Ordering::Equal => {}
+            Ordering::Less => {
+                least.copy_from_slice(costs);
+                *sum = zero;
+            }
+        }
+        if plan.goal.sums.is_empty() {
+            return Ok(());
+        }
+        let before = sum.heap_bytes();
+        sum.add_product(amount, weight);
+        match sum.heap_bytes().saturating_sub(before) {
+            0 => Ok(()),
+            more => layer.memory.grow(more),
+        }
+    }
+}
