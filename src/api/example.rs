@@ -85,7 +85,9 @@ impl Spec {
         let answer =
             self.answer_with(&example.written.settings, Input::text("example input", example.input()), options);
         let name = format!("{}:{}", self.name(), example.line);
-        self.compare(name, answer, example.expected(), &|failure| failure.at(example.span, "this example"))
+        let is_given = |output: &&str| answer.as_ref().is_ok_and(|answer| answer.to_string().trim() == *output);
+        let expected = example.written.other_output.as_deref().filter(is_given).unwrap_or(example.expected());
+        self.compare(name, answer, expected, &|failure| failure.at(example.span, "this example"))
     }
 
     /// The same for one of a judge's cases.

@@ -106,9 +106,9 @@ impl<'a> Checker<'a> {
         }
 
         let help = match (left.ty(), right.ty()) {
-            (Type::Text, _) | (_, Type::Text) => {
-                Some("to print a value inside text, write `\"paths: {count}\"`".into())
-            }
+            (Type::Text, _) | (_, Type::Text) => Some(
+                "to print a value inside text, write `\"paths: {count}\"`; `join(list)` makes one text of many".into(),
+            ),
             (Type::Integer, Type::List(_)) if left.expr.reads.intersects(Reads::HERE | Reads::MOVE) => {
                 self.conversion(right, &Type::Integer)
             }

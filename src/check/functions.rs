@@ -1,15 +1,15 @@
 //! Calls of the built-in functions.
 
 use super::checker::{Checker, mistaken};
-use super::types::{Operand, common, counted, describe, fits, is_ordered};
+use super::types::{Operand, common, counted, describe, fits, holds_residues, is_ordered};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::expr::{Expr, Function, Op, Pending, Reads, Type};
+use crate::expr::{Expr, Function, Op, Pending, Reads, Type, Value};
 use crate::syntax::tree::{Name, Term};
 
 const MANY: usize = usize::MAX;
 
 /// A use of each function, with the fewest and the most arguments that it takes.
-const SIGNATURES: [(&str, usize, usize); 36] = [
+const SIGNATURES: [(&str, usize, usize); 43] = [
     ("abs(x)", 1, 1),
     ("sign(x)", 1, 1),
     ("gcd(a, b)", 2, MANY),
@@ -17,6 +17,10 @@ const SIGNATURES: [(&str, usize, usize); 36] = [
     ("max(a, b)", 1, MANY),
     ("len(list)", 1, 1),
     ("sum([a, b])", 1, 1),
+    ("product([a, b])", 1, 1),
+    ("sort(list)", 1, 1),
+    ("reverse(list)", 1, 1),
+    ("join(list, \", \")", 1, 2),
     ("any([a, b])", 1, 1),
     ("all([a, b])", 1, 1),
     ("xor(a, b)", 2, MANY),
@@ -24,6 +28,9 @@ const SIGNATURES: [(&str, usize, usize); 36] = [
     ("bit_or(a, b)", 2, MANY),
     ("popcount(n)", 1, 1),
     ("isqrt(n)", 1, 1),
+    ("binomial(n, k)", 2, 2),
+    ("factorial(n)", 1, 1),
+    ("valuation(x, p)", 2, 2),
     ("ord('a')", 1, 1),
     ("digit('7')", 1, 1),
     ("index(list, x)", 2, 2),
@@ -60,6 +67,9 @@ pub(super) fn signature(name: &str) -> Option<(&'static str, usize, usize)> {
 fn of_one_value(word: &str, value: &Operand) -> String {
     let it = value.name().unwrap_or("…");
     match word {
+        "product" if !value.expr.reads.is_empty() => {
+            "along the path, carry it in a track, `track p = a then p * a[next]`, or make it the moves' `weight`".into()
+        }
         "sum" if value.expr.reads.intersects(Reads::PATH) => format!("the sum over all paths is `print total({it})`"),
         _ if value.expr.reads.intersects(Reads::PATH) => {
             format!("for the best of all paths, write the statement `{word}imize {it}`, and `print best`")
@@ -85,7 +95,11 @@ impl<'a> Checker<'a> {
 
         if !(fewest..=most).contains(&arguments.len()) {
             let needed = ["one argument", "two arguments"][fewest - 1];
-            let more = if most == MANY { " or more" } else { "" };
+            let more = match most {
+                MANY => " or more",
+                _ if most > fewest => " or two",
+                _ => "",
+            };
             let mut report = Diagnostic::new(Code::Arguments, format!("`{word}` takes {needed}{more}"))
                 .at(span, format!("but is given {}", arguments.len()))
                 .help(format!("write it as `{usage}`"));
@@ -108,14 +122,14 @@ impl<'a> Checker<'a> {
     fn plain_function(&mut self, word: &'a str, user: &str, operands: Vec<Operand<'a>>, span: Span) -> Expr {
         use Type::{Character, Fraction, Integer, Truth};
         let first = operands[0].ty().clone();
-        if let ([only], "sum" | "min" | "max") = (&operands[..], word)
+        if let ([only], "sum" | "product" | "min" | "max") = (&operands[..], word)
             && is_ordered(&first)
             && !matches!(first, Type::Unknown | Type::List(_))
         {
             return self.mismatch(
                 only,
                 user,
-                if word == "sum" { "a list" } else { "a list, or two values or more" },
+                if matches!(word, "min" | "max") { "a list, or two values or more" } else { "a list" },
                 Some(of_one_value(word, only)),
             );
         }
@@ -126,9 +140,14 @@ impl<'a> Checker<'a> {
             "index" => return self.position(operands, span),
             "inside" | "blocked" | "edge" | "box" => return self.of_cells(word, user, operands, span),
             "len" => (Function::Len, Type::list(Type::Unknown), Integer),
+            "sort" | "reverse" => return self.reordering(word, user, &operands[0], span),
+            "join" => return self.joining(operands, span),
             "sum" if matches!(first.element(), Type::Tuple(_)) => (Function::Sum, first.clone(), first.element()),
-            "sum" if fits(&first.element(), &Integer) => (Function::Sum, Type::list(Integer), Integer),
-            "sum" => (Function::Sum, Type::list(Fraction), Fraction),
+            "sum" | "product" => {
+                let holds = |number: &Type| fits(&first.element(), number);
+                let number = [Integer, Fraction, Type::Residue].into_iter().find(holds).unwrap_or(Fraction);
+                (if word == "sum" { Function::Sum } else { Function::Product }, Type::list(number.clone()), number)
+            }
             "any" => (Function::Any, Type::list(Truth), Truth),
             "all" => (Function::All, Type::list(Truth), Truth),
             "abs" => (Function::Abs, Fraction, counted(&first)),
@@ -139,6 +158,9 @@ impl<'a> Checker<'a> {
             "bit_or" => (Function::BitOr, Integer, Integer),
             "popcount" => (Function::Popcount, Integer, Integer),
             "isqrt" => (Function::Isqrt, Integer, Integer),
+            "binomial" => (Function::Binomial, Integer, Integer),
+            "factorial" => (Function::Factorial, Integer, Integer),
+            "valuation" => (Function::Valuation, Integer, Integer),
             "ord" => (Function::Ord, Character, Integer),
             "digit" => (Function::Digit, Character, Integer),
             _ => (Function::Decimal, Fraction, Type::Text),
@@ -161,7 +183,7 @@ impl<'a> Checker<'a> {
     fn extreme(&mut self, function: Function, user: &str, mut operands: Vec<Operand<'a>>, span: Span) -> Expr {
         let ty = if let [only] = &operands[..] {
             if !matches!(only.ty(), Type::List(_) | Type::Unknown) || !is_ordered(&only.ty().element()) {
-                return self.mismatch(only, user, "a list of numbers, characters or tuples", None);
+                return self.mismatch(only, user, "a list of numbers, characters, tuples or lists", None);
             }
             only.ty().element()
         } else {
@@ -174,8 +196,41 @@ impl<'a> Checker<'a> {
         Expr::new(Op::Call(function), operands.into_iter().map(|operand| operand.expr).collect(), counted(&ty), span)
     }
 
+    /// `sort` or `reverse`.
+    fn reordering(&mut self, word: &str, user: &str, operand: &Operand<'a>, span: Span) -> Expr {
+        let list = self.list(operand.clone(), user);
+        if word == "sort" && !is_ordered(&list.ty) {
+            return self.mismatch(operand, user, "a list of numbers, characters, tuples or lists", None);
+        }
+        let (function, ty) = (if word == "sort" { Function::Sort } else { Function::Reverse }, list.ty.clone());
+        Expr::new(Op::Call(function), vec![list], ty, span)
+    }
+
+    fn joining(&mut self, operands: Vec<Operand<'a>>, span: Span) -> Expr {
+        if let [first, second] = &operands[..]
+            && (first.ty(), second.ty()) == (&Type::Text, &Type::list(second.ty().element()))
+        {
+            let help = "the list comes first: `join(list, \", \")`";
+            return self.mismatch(first, "`join`", "a list", Some(help.into()));
+        }
+
+        let list = self.list(operands[0].clone(), "`join`");
+        let between = match operands.get(1) {
+            None => Expr::constant(Value::Text("".into()), Type::Text, span),
+            Some(between) if fits(between.ty(), &Type::Text) => between.expr.clone(),
+            Some(between) => {
+                let help = "what goes between the elements has double quotes: `join(list, \", \")`";
+                self.mismatch(between, "`join`", "text", Some(help.into()))
+            }
+        };
+        Expr::new(Op::Call(Function::Join), vec![list, between], Type::Text, span)
+    }
+
     fn position(&mut self, operands: Vec<Operand<'a>>, span: Span) -> Expr {
         let (among, value) = (&operands[0], &operands[1]);
+        if let Some(residue) = operands.iter().find(|operand| holds_residues(operand.ty())) {
+            return self.misused_residue(residue.span, "`index`");
+        }
         let list = self.list(among.clone(), "`index`");
         if common(&list.ty.element(), value.ty()).is_none() {
             let message = format!("cannot look for {} in {}", describe(value.ty()), describe(&list.ty));

@@ -41,7 +41,7 @@ const FOREIGN_NAMES: &[(&[&str], &str)] = &[
     (&["answer", "ans", "result", "paths", "ways"], "the number of paths is `count`, and the optimum `best`"),
     (&["width", "cols"], "the width of the grid is `columns`"),
     (&["height"], "the height of the grid is `rows`"),
-    (&["path"], "a path is known by its facts, such as `steps`, `turns`, `visited(…)` and `path_sum(…)`"),
+    (&["route", "trail", "history"], "the cells so far are `path_list(here)`, and in `print` the first path is `path`"),
     (&["even", "odd"], "test the remainder: `n % 2 == 0`"),
 ];
 
@@ -56,17 +56,23 @@ const FOREIGN_FUNCTIONS: &[(&[&str], &str)] = &[
     (&["ceil"], "`(a + b - 1) // b` divides and rounds up"),
     (&["round", "float"], "`decimal(x, digits)` prints a fraction rounded"),
     (&["mod", "rem"], "a remainder is `a % b`; the statement `mod M` reduces the count"),
-    (&["lcm"], "write `a * b // gcd(a, b)`"),
+    (&["lcm"], "define it: `let lcm(a, b) = a * b // gcd(a, b)`"),
     (&["size", "length"], "the length of a list is `len(list)`, and the number of moves `steps`"),
     (&["str", "format"], "text takes values in braces: `\"paths: {count}\"`"),
+    (&["comb", "choose", "ncr", "binom", "combinations"], "write `binomial(n, k)`"),
+    (&["fact", "fac"], "write `factorial(n)`"),
+    (&["prod"], "write `product(list)`"),
+    (&["reversed", "rev"], "write `reverse(list)`"),
+    (&["concat"], "`+` joins two lists, and `join(list)` prints one without spaces"),
+    (&["unique", "uniq"], "over all paths it is `distinct(e)`, and along one path `path_distinct(e)`"),
     (&["contains", "member"], "write `x in list`"),
     (&["find", "index_of"], "write `index(list, x)`"),
     (&["even", "odd", "is_even", "is_odd"], "test the remainder: `n % 2 == 0`"),
-    (&["distance", "dist", "manhattan"], "write it out: `abs(a[1] - b[1]) + abs(a[2] - b[2])`"),
+    (&["distance", "dist", "manhattan"], "define it: `let distance(a, b) = abs(a[1] - b[1]) + abs(a[2] - b[2])`"),
     (&["rect", "rectangle"], "the cells between two corners are `box(a, b)`"),
     (&["avg", "average", "mean", "expected"], "the mean over all paths is `total(e) / count`"),
     (&["path_xor"], "carry it in a track: `track bits = a then xor(bits, a[next])`"),
-    (&["path_product", "path_prod", "product"], "carry it in a track: `track p = a then p * a[next]`"),
+    (&["path_product", "path_prod"], "carry it in a track: `track p = a then p * a[next]`"),
     (
         &["path_count", "count"],
         "`path_sum(condition)` counts the cells stood on where it holds, and `move_sum` the moves",
@@ -102,6 +108,7 @@ impl<'a> Checker<'a> {
             let help = match name {
                 "sum" | "min" | "max" => format!("write `{usage}`, or for the cells stood on, `path_{name}(value)`"),
                 "all" | "any" => format!("every cell is `everywhere` or `anywhere`; the function is `{usage}`"),
+                "first" => format!("write `{usage}`; the cell where a path begins is `origin`"),
                 "visited" => format!("write `{usage}`; the number of different cells stood on is `visited(anywhere)`"),
                 _ => format!("write it as `{usage}`"),
             };
@@ -125,13 +132,16 @@ impl<'a> Checker<'a> {
         let declare = format!("declare it with `let {name} = …`, `param {name} = …` or `read {name}`");
 
         let binds = |kind: &StatementKind| match kind {
-            StatementKind::Moves(moves) => moves.loops.iter().any(|(variable, _)| variable.text == name),
-            _ => false,
+            StatementKind::Moves(moves) if moves.loops.iter().any(|(variable, _)| variable.text == name) => {
+                Some("its own `moves` statement; elsewhere, a move's offset is `step`".into())
+            }
+            StatementKind::Function(owner, function) if function.parameters.iter().any(|one| one.text == name) => {
+                Some(format!("the function `{}`; pass it on as an argument, or {declare}", owner.text))
+            }
+            _ => None,
         };
-        if self.spec.statements.iter().any(|statement| binds(&statement.kind)) {
-            return format!(
-                "`{name}` is known only in its own `moves` statement; elsewhere, a move's offset is `step`"
-            );
+        if let Some(scope) = self.spec.statements.iter().find_map(|statement| binds(&statement.kind)) {
+            return format!("`{name}` is known only in {scope}");
         }
 
         if let Some(meant) = all().find(|known| known.to_lowercase() == name.to_lowercase()) {
@@ -165,9 +175,12 @@ impl<'a> Checker<'a> {
         let word = name.text.as_str();
         let foreign = translation(FOREIGN_FUNCTIONS, word);
         if !self.is_declared(word) && !NAMES.contains(&word) {
-            let help = foreign
-                .or_else(|| nearest(word, function_names()).map(did_you_mean))
-                .unwrap_or_else(|| format!("the functions are {}", function_names().collect::<Vec<_>>().join(", ")));
+            let own = || self.names.of_kind(|meaning| matches!(meaning, Meaning::Function(_)));
+            let near = || nearest(word, self.may_suggest().then(own).into_iter().flatten().chain(function_names()));
+            let help = foreign.or_else(|| near().map(did_you_mean)).unwrap_or_else(|| {
+                let built_in = function_names().collect::<Vec<_>>().join(", ");
+                format!("define it, as in `let {word}(a, b) = …`\nthe built-in functions are {built_in}")
+            });
             let report = Diagnostic::new(Code::UnknownName, format!("unknown function `{word}`"));
             return self.reject(report.at(name.span, "not a function").help(help));
         }
@@ -180,7 +193,11 @@ impl<'a> Checker<'a> {
         }
         let help = match known.map(|known| known.meaning) {
             _ if signature(word).is_some() => format!("your `{word}` hides the built-in function: rename it"),
-            Some(Meaning::Layer { .. } | Meaning::Axis(_) | Meaning::Let(_)) => {
+            Some(Meaning::Let(_)) => format!(
+                "to make it a function, give it parameters: `let {word}(a) = …`\n\
+                 its value on another cell takes square brackets, as in `{word}[next]`; a product needs `*`"
+            ),
+            Some(Meaning::Layer { .. } | Meaning::Axis(_)) => {
                 format!("its value on another cell takes square brackets, as in `{word}[next]`; a product needs `*`")
             }
             Some(_) => format!("an element takes square brackets, as in `{word}[1]`; a product needs `*`"),
@@ -225,7 +242,9 @@ impl<'a> Checker<'a> {
             (List(element), Truth) if **element == Truth => "write `all([…])` or `any([…])`".into(),
             (List(_), Truth) => format!("ask whether it holds something, as in `here in {it}`"),
 
-            (Fraction, Integer) => "`/` gives an exact fraction; `//` divides and rounds down".into(),
+            (Fraction, Integer) => {
+                "`/` and a decimal point give an exact fraction; `//` divides and rounds down".into()
+            }
             (Tuple(_), Integer | Fraction) => format!("take one part of it: `{it}[1]` is the first"),
             (List(_), Integer | Fraction) => format!(
                 "take an element, as in `{it}[1]`, or its `len` or `sum`\n\

@@ -40,6 +40,13 @@ pub(crate) struct Model {
     pub allowed: Vec<Code>,
 }
 
+impl Model {
+    /// Whether the spec has any `read`.
+    pub fn reads_input(&self) -> bool {
+        !self.header.is_empty() || self.repeat.as_ref().is_some_and(|repeat| !repeat.steps.is_empty())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct AxisModel {
     pub name: String,

@@ -126,7 +126,7 @@ fn repair(op: &Op, word: &str, site: Site) -> String {
 
         (Op::Next(_) | Op::Here(_), Site::Visited) => {
             "`visited` counts fixed cells, as in `visited(keys)` or `visited(where a > 0)`\n\
-                 to keep a path off its own cells, write `no revisits`"
+                 to keep a path off its own cells, write `no revisits`; to ask, `next in path_list(here)`"
                 .into()
         }
         (Op::Next(_) | Op::Step(_), Site::PathSum) => "to add up something of each move, write `move_sum(…)`".into(),
@@ -135,7 +135,8 @@ fn repair(op: &Op, word: &str, site: Site) -> String {
             format!("`{word}` follows from the offset: test it in the move's `if`")
         }
         (Op::Next(_) | Op::Step(_), _) => {
-            let instead = if word == "step" { "the latest offset is `last`" } else { "the cell stood on is `here`" };
+            let instead =
+                if matches!(op, Op::Step(_)) { "the latest offset is `last`" } else { "the cell stood on is `here`" };
             format!("{instead}\nfor a rule about moves, write `forbid …`, or `if …` after the offsets in `moves`")
         }
 

@@ -1,6 +1,6 @@
 //! A written term becomes a typed expression.
 
-use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 use super::checker::{Checker, mistaken};
 use super::declarations::Meaning;
@@ -8,6 +8,7 @@ use super::expansion::usage;
 use super::types::{common, describe, fits};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Arithmetic, Expr, Op, Pending, Type, Value};
+use crate::syntax::exact_value;
 use crate::syntax::tree::{Piece, ReadItem, Shape, Term, TermKind};
 
 const MAX_SIZE: u32 = 1_000_000;
@@ -52,8 +53,8 @@ impl<'a> Checker<'a> {
         let span = term.span;
         match &term.kind {
             TermKind::Integer(value) => integer(*value, span),
-            TermKind::WideInteger { digits, exponent } => wide_integer(digits, *exponent, span),
-            TermKind::Decimal { digits, places } => decimal(digits, *places, span),
+            TermKind::WideInteger { digits, exponent } => scaled(term, digits, Arithmetic::Multiply, *exponent),
+            TermKind::Decimal { digits, places } => scaled(term, digits, Arithmetic::Divide, *places),
             TermKind::Truth(holds) => Expr::constant(Value::Int((*holds).into()), Type::Truth, span),
             TermKind::Character(one) => Expr::constant(Value::Int(u32::from(*one).into()), Type::Character, span),
             TermKind::Text { pieces, .. } if self.scope.printing => self.formatted(pieces, span),
@@ -197,24 +198,18 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// A huge power of ten is left to the evaluator, which knows when it may be built.
-fn wide_integer(digits: &str, exponent: u64, span: Span) -> Expr {
-    let constant = |value: IBig| Expr::constant(Value::number(value.into()), Type::Integer, span);
-    let leading: IBig = digits.parse().unwrap_or_default();
-    if exponent <= 1_000 {
-        return constant(leading * IBig::from(10).pow(exponent as usize));
-    }
-    let power = Expr::arithmetic(Arithmetic::Power, integer(10, span), constant(exponent.into()), span);
-    Expr::arithmetic(Arithmetic::Multiply, constant(leading), power, span)
-}
-
-/// `digits` over ten to the `places`.
-fn decimal(digits: &str, places: u64, span: Span) -> Expr {
-    let (numerator, denominator) = (wide_integer(digits, 0, span), wide_integer("1", places, span));
-    match numerator.as_constant().zip(denominator.as_constant()) {
-        Some((above, below)) => {
-            Expr::constant(Value::number(above.to_fraction() / below.to_fraction()), Type::Fraction, span)
-        }
-        None => Expr::arithmetic(Arithmetic::Divide, numerator, denominator, span),
-    }
+/// `digits` times or over a power of ten. A huge one is left to the evaluator, which knows when it may be built.
+fn scaled(number: &Term, digits: &str, operator: Arithmetic, exponent: u64) -> Expr {
+    let span = number.span;
+    let constant = |value: RBig| {
+        let ty = if value.is_int() { Type::Integer } else { Type::Fraction };
+        Expr::constant(Value::number(value), ty, span)
+    };
+    exact_value(&number.kind).map_or_else(
+        || {
+            let power = Expr::arithmetic(Arithmetic::Power, integer(10, span), constant(exponent.into()), span);
+            Expr::arithmetic(operator, constant(digits.parse().unwrap_or_default()), power, span)
+        },
+        constant,
+    )
 }

@@ -4,7 +4,7 @@ use super::arithmetic::{self, overflow};
 use super::list_numbers::ListNumbers;
 use super::results::Results;
 use super::set_numbers::SetNumbers;
-use super::{Expr, InGroup, List, MAX_AXES, Op, Type, Value, Variable, show_cell};
+use super::{Expr, Function, InGroup, List, MAX_AXES, Op, Outcome, Type, Value, Variable, show_cell};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::host::{Budget, Reservation};
 
@@ -184,11 +184,28 @@ impl Evaluator<'_> {
     /// The value of an operand, which may not be `none`.
     pub(super) fn operand(&mut self, expr: &Expr) -> Fallible<Value> {
         match self.value(expr)? {
-            Value::None => Err(Diagnostic::new(Code::NoBest, "there is no path, so `best` has no value to work with")
-                .at(expr.span, "this is `none`")
-                .help("test for a path first: `if exists then best + 1 else -1`")),
+            Value::None => Err(no_value(expr, "this is `none`")),
             value => Ok(value),
         }
+    }
+
+    /// The value of an operand whose elements are looked at, so that none of them may be `none` either.
+    pub(super) fn whole_operand(&mut self, expr: &Expr) -> Fallible<Value> {
+        let value = self.operand(expr)?;
+        if self.results.is_some() && self.holds_none(&value)? {
+            return Err(no_value(expr, "this holds a `none`"));
+        }
+        Ok(value)
+    }
+
+    fn holds_none(&mut self, value: &Value) -> Fallible<bool> {
+        let inner: &[Value] = match value {
+            Value::Tuple(parts) => parts,
+            Value::List(list) if let List::Items(items) = &**list => items,
+            _ => return Ok(*value == Value::None),
+        };
+        self.tick(inner.len() as u32)?;
+        inner.iter().try_fold(false, |found, element| Ok(found || self.holds_none(element)?))
     }
 
     pub fn condition(&mut self, expr: &Expr) -> Fallible<bool> {
@@ -225,7 +242,9 @@ impl Evaluator<'_> {
                 Value::Int(look_up(expr, &cell)?)
             }
 
-            Op::Negate | Op::Arithmetic(_) | Op::Chain(_) if expr.ty == Type::Residue => {
+            Op::Negate | Op::Arithmetic(_) | Op::Chain(_) | Op::Call(Function::Sum | Function::Product)
+                if expr.ty == Type::Residue =>
+            {
                 Value::Int(self.residue(expr)? as i64)
             }
             Op::Negate => {
@@ -241,10 +260,12 @@ impl Evaluator<'_> {
                 result
             }
 
-            Op::Compare(comparison) => truth(comparison.holds(self.operand(&args[0])?.cmp(&self.operand(&args[1])?))),
+            Op::Compare(comparison) => {
+                truth(comparison.holds(self.whole_operand(&args[0])?.cmp(&self.whole_operand(&args[1])?)))
+            }
             Op::In => {
-                let value = self.operand(&args[0])?;
-                let list = self.list(&args[1])?;
+                let value = self.whole_operand(&args[0])?;
+                let Value::List(list) = self.whole_operand(&args[1])? else { return Err(unavailable(expr)) };
                 truth(self.position(&list, &value)?.is_some())
             }
             Op::Not => truth(!self.condition(&args[0])?),
@@ -334,7 +355,23 @@ fn look_up(expr: &Expr, cell: &[i64]) -> Fallible<i64> {
 }
 
 fn narrow(value: Value, expr: &Expr) -> Fallible<i64> {
-    value.as_integer().ok_or_else(|| overflow(&value.show(&expr.ty), expr.span))
+    match value {
+        Value::Int(integer) => Ok(integer),
+        Value::None => Err(no_value(expr, "this is `none`")),
+        _ => Err(overflow(&value.show(&expr.ty), expr.span)),
+    }
+}
+
+#[cold]
+fn no_value(expr: &Expr, label: &str) -> Diagnostic {
+    let (word, test) = match expr.op {
+        Op::Outcome(Outcome::First(_)) => ("`first` or `path`", "print … if exists"),
+        Op::Outcome(_) => ("`best`", "if exists then best + 1 else -1"),
+        _ => ("`best`, `first` or `path`", "if exists then best else -1"),
+    };
+    Diagnostic::new(Code::NoBest, format!("there is no path, so {word} has no value to work with"))
+        .at(expr.span, label)
+        .help(format!("test for a path first: `{test}`"))
 }
 
 /// The place, from 0, of the element with this index, from 1.

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 
 use super::arithmetic::{MAX_DIGITS, overflow, too_many_digits};
 use super::evaluate::unavailable;
-use super::{Arithmetic, Evaluator, Expr, Function, List, Region, Type, Value};
+use super::{Evaluator, Expr, Function, List, Region, Type, Value, combinatorics};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::host::Meter;
 use crate::number::{gcd, long};
@@ -14,10 +14,8 @@ use crate::number::{gcd, long};
 impl Function {
     /// Whether it takes integers to an integer.
     pub fn is_scalar(self) -> bool {
-        !matches!(
-            self,
-            Self::Len | Self::Sum | Self::Any | Self::All | Self::Position | Self::Edge | Self::Box | Self::Decimal
-        )
+        use Function::*;
+        !matches!(self, Len | Sum | Product | Any | All | Sort | Reverse | Join | Position | Edge | Box | Decimal)
     }
 
     /// Applies a scalar function of one argument; `call` is where an error points.
@@ -40,6 +38,7 @@ impl Function {
                     .at(call.span, "`digit` takes '0' to '9'")
                     .help(format!("block such cells, or test first: `if c == {shown} then 0 else digit(c)`")));
             }
+            Self::Factorial => combinatorics::factorial(value, call)?,
             Self::Denominator => 1,
             _ => value,
         })
@@ -54,6 +53,8 @@ impl Function {
             Self::Xor => a ^ b,
             Self::BitAnd => a & b,
             Self::BitOr => a | b,
+            Self::Binomial => combinatorics::binomial(a, b, call)?,
+            Self::Valuation => combinatorics::valuation(a, b, call)?,
             _ => i64::try_from(gcd(a.unsigned_abs(), b.unsigned_abs()))
                 .map_err(|_| overflow(&format!("gcd({a}, {b})"), call.span))?,
         })
@@ -69,8 +70,10 @@ fn negative_root(value: &Value, call: &Expr) -> Diagnostic {
 
 impl Evaluator<'_> {
     pub(super) fn call(&mut self, function: Function, call: &Expr) -> Fallible<Value> {
-        let args = self.operands(&call.args)?;
-        let whole = |value: &Value| value.to_fraction().numerator().clone();
+        let args = match function {
+            Function::Len | Function::Reverse => self.operands(&call.args)?,
+            _ => call.args.iter().map(|arg| self.whole_operand(arg)).collect::<Fallible<_>>()?,
+        };
         let number = |integer: IBig| Value::number(integer.into());
 
         Ok(match (function, &args[..]) {
@@ -79,6 +82,8 @@ impl Evaluator<'_> {
                 let place = self.position(list, value)?.map_or(0, |place| place.saturating_add(1));
                 self.checked(number(place.into()), call)?
             }
+            (Function::Join, [Value::List(list), Value::Text(between)]) => self.joined_text(list, between, call)?,
+            (Function::Binomial | Function::Factorial | Function::Valuation, _) => self.of_any_size(&args, call)?,
             (Function::Min, _) => args.into_iter().min().unwrap_or(Value::None),
             (Function::Max, _) => args.into_iter().max().unwrap_or(Value::None),
             (Function::Edge, [a, b]) => Value::edge(a.clone(), b.clone()),
@@ -102,18 +107,18 @@ impl Evaluator<'_> {
             (Function::Abs, [value]) => self.checked(Value::number(value.to_fraction().abs()), call)?,
             (_, [Value::Int(value)]) => Value::Int(function.of_integer(*value, call)?),
             (Function::Sign, [value]) => Value::Int(value.cmp(&Value::Int(0)) as i64),
-            (Function::Numerator, [value]) => number(whole(value)),
+            (Function::Numerator, [value]) => number(value.to_integer()),
             (Function::Denominator, [value]) => number(value.to_fraction().denominator().clone().into()),
             (Function::Isqrt, [value]) if *value < Value::Int(0) => return Err(negative_root(value, call)),
-            (Function::Isqrt, [value]) => number(long::square_root(&whole(value), &mut self.budget.meter())?),
-            (Function::Popcount, [value]) => match UBig::try_from(whole(value)) {
+            (Function::Isqrt, [value]) => number(long::square_root(&value.to_integer(), &mut self.budget.meter())?),
+            (Function::Popcount, [value]) => match UBig::try_from(value.to_integer()) {
                 Ok(bits) => Value::Int(bits.count_ones() as i64),
                 Err(_) => return Err(overflow(&value.show(&Type::Integer), call.span)),
             },
 
             (Function::Gcd | Function::Xor | Function::BitAnd | Function::BitOr, _) => {
-                let mut combined = whole(&args[0]);
-                for next in args[1..].iter().map(whole) {
+                let mut combined = args[0].to_integer();
+                for next in args[1..].iter().map(Value::to_integer) {
                     combined = match function {
                         Function::Xor => combined ^ next,
                         Function::BitAnd => combined & next,
@@ -128,45 +133,8 @@ impl Evaluator<'_> {
     }
 
     /// Refuses a number beyond 64 bits, except in a result.
-    fn checked(&self, value: Value, call: &Expr) -> Fallible<Value> {
+    pub(super) fn checked(&self, value: Value, call: &Expr) -> Fallible<Value> {
         if self.results.is_some() { Ok(value) } else { super::arithmetic::within_64_bits(value, call.span) }
-    }
-
-    fn of_list(&mut self, function: Function, list: &List, call: &Expr) -> Fallible<Value> {
-        let length = list.len();
-
-        // A range or a box gives most answers without being run through.
-        match (function, list) {
-            (Function::Len, _) => return self.checked(Value::number(UBig::from(length).into()), call),
-            (Function::Min | Function::Max, _) if length == 0 => {
-                return Err(Diagnostic::new(Code::Domain, "an empty list has no least or greatest element")
-                    .at(call.args[0].span, "this list is empty")
-                    .help("test `len(…) > 0` first, or join a default to it: `max([0] + list)`"));
-            }
-            (Function::Min, List::Box(region)) => return Ok(Value::cell(&region.low)),
-            (Function::Max, List::Box(region)) => return Ok(Value::cell(&region.high)),
-            (Function::Sum, List::Box(Region { low, high })) if low.len() == 1 => {
-                let sum = (IBig::from(low[0]) + high[0]) * length / 2_u8;
-                return self.checked(Value::number(sum.into()), call);
-            }
-            _ => self.run_through(length, call.args[0].span)?,
-        }
-
-        let mut result = match function {
-            Function::Min | Function::Max => list.get(0),
-            Function::Any => return Ok(Value::Int(list.iter().any(|value| value != Value::Int(0)).into())),
-            Function::All => return Ok(Value::Int(list.iter().all(|value| value != Value::Int(0)).into())),
-            _ => Value::cell(&vec![0; if let Type::Tuple(width) = call.ty { width } else { 1 }]),
-        };
-        for value in list.iter() {
-            self.tick(2)?;
-            result = match function {
-                Function::Min => result.min(value),
-                Function::Max => result.max(value),
-                _ => self.arithmetic(Arithmetic::Add, &result, &value, call.span)?,
-            };
-        }
-        Ok(result)
     }
 }
 

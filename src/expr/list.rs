@@ -97,6 +97,8 @@ impl List {
     /// Compares element by element, and then by length.
     pub fn compare(&self, other: &Self) -> Ordering {
         match (self, other) {
+            _ if std::ptr::eq(self, other) => Ordering::Equal,
+            (Self::Packed { data: a, .. }, Self::Packed { data: b, .. }) => a.cmp(b),
             // Boxes that begin alike differ only when the shorter of their runs ends.
             (Self::Box(a), Self::Box(b)) if a.low == b.low && !a.is_empty() && !b.is_empty() => {
                 match (0..a.low.len()).rev().find(|&axis| a.high[axis] != b.high[axis]) {

@@ -38,11 +38,15 @@ impl Evaluator<'_> {
     /// The value as `print` writes it.
     pub fn items(&mut self, expr: &Expr) -> Fallible<Vec<String>> {
         let value = self.value(expr)?;
-        let count = printed_count(&value);
-        self.run_through(count, expr.span)?;
+        self.printed(&value, &expr.ty, expr.span)
+    }
+
+    pub(super) fn printed(&mut self, value: &Value, ty: &Type, span: Span) -> Fallible<Vec<String>> {
+        let count = printed_count(value);
+        self.run_through(count, span)?;
         let _memory = self.budget.reserve(count as u64 * 80, "the printed list")?;
         let mut items = Vec::new();
-        self.push_items(&value, &expr.ty, &mut items)?;
+        self.push_items(value, ty, &mut items)?;
         Ok(items)
     }
 

@@ -3,6 +3,7 @@
 mod arithmetic;
 mod batch;
 mod cell_set;
+mod combinatorics;
 mod constructors;
 mod each_cell;
 mod evaluate;
@@ -13,6 +14,7 @@ mod layer;
 mod linear;
 mod list;
 mod list_building;
+mod list_functions;
 mod list_numbers;
 mod node;
 mod op;

@@ -162,6 +162,14 @@ pub(crate) enum Function {
     Edge,
     Box,
     Decimal,
+    Binomial,
+    Factorial,
+    Valuation,
+    Sort,
+    Reverse,
+    Product,
+    /// `[list, the text between its elements]`.
+    Join,
     /// These two let registers hold a fraction; a spec cannot call them.
     Numerator,
     Denominator,

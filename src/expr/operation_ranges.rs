@@ -147,6 +147,14 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
         },
         Function::Edge | Function::Box => hull,
         Function::Any | Function::All | Function::Numerator | Function::Denominator => Interval::ALL,
+        Function::Binomial | Function::Factorial | Function::Valuation => {
+            *fails = true;
+            Interval::new(0, if function == Function::Valuation { 63 } else { i64::MAX })
+        }
+        Function::Sort | Function::Reverse | Function::Product | Function::Join => {
+            *fails = true;
+            Interval::ALL
+        }
         Function::Len | Function::Sum | Function::Decimal => {
             *fails = true;
             Interval::new(if function == Function::Len || first.low >= 0 { 0 } else { i64::MIN }, i64::MAX)

@@ -4,7 +4,7 @@ use dashu_base::{BitTest, Sign, UnsignedAbs};
 
 use super::arithmetic::failure;
 use super::evaluate::unavailable;
-use super::{Arithmetic, Evaluator, Expr, Op, Type, Value};
+use super::{Arithmetic, Evaluator, Expr, Function, Op, Type, Value};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::number::Modulus;
 
@@ -31,7 +31,8 @@ fn no_inverse(divisor: &str, modulus: Modulus, span: Span) -> Diagnostic {
 }
 
 impl Evaluator<'_> {
-    /// The value modulo the modulus. Sums, products and powers of integers are reduced as they go, never built.
+    /// The value modulo the modulus. Sums, products, powers and binomials of integers are reduced as they go, and
+    /// never built.
     pub(super) fn residue(&mut self, expr: &Expr) -> Fallible<u64> {
         let modulus = self.results.as_ref().and_then(|results| results.modulus).ok_or_else(|| unavailable(expr))?;
         let in_ring = |operator: &Arithmetic| match operator {
@@ -47,13 +48,14 @@ impl Evaluator<'_> {
             }
             Op::Arithmetic(Arithmetic::Power) => {
                 let exponent = self.operand(&expr.args[1])?;
-                let times = exponent.to_fraction().numerator().clone();
+                let times = exponent.to_integer();
                 if times.sign() == Sign::Negative {
                     return Err(failure(Arithmetic::Power, &self.operand(&expr.args[0])?, &exponent, expr.span));
                 }
 
                 let (times, mut power) = (times.unsigned_abs(), modulus.of(1));
-                let base = if times.is_zero() {
+                // A fraction to the power 0 is 1, even where it has no residue.
+                let base = if times.is_zero() && expr.args[0].ty == Type::Fraction {
                     self.operand(&expr.args[0]).map(|_| 0)?
                 } else {
                     self.residue(&expr.args[0])?
@@ -64,6 +66,10 @@ impl Evaluator<'_> {
                     power = if times.bit(bit) { modulus.multiply(power, base) } else { power };
                 }
                 Ok(power)
+            }
+            Op::Call(Function::Binomial | Function::Factorial) => self.counting_residue(expr, modulus),
+            Op::Call(function @ (Function::Sum | Function::Product)) if expr.ty != Type::Fraction => {
+                self.list_residue(*function, &expr.args[0], modulus)
             }
             Op::Arithmetic(_) | Op::Chain(_) if expr.operators().iter().all(in_ring) => self.ring_chain(expr, modulus),
             // A fraction such as `1 / 3 ^ n` is reduced part by part, so that it is never built. Where the parts
@@ -78,6 +84,20 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The `sum` or `product` of the residues of a list's elements.
+    fn list_residue(&mut self, function: Function, list: &Expr, modulus: Modulus) -> Fallible<u64> {
+        let Value::List(values) = self.whole_operand(&with_reduced_elements(list))? else {
+            return Err(unavailable(list));
+        };
+        self.run_through(values.len(), list.span)?;
+
+        let (neutral, combine): (_, fn(_, _, _) -> _) =
+            if function == Function::Sum { (0, Modulus::add) } else { (modulus.of(1), Modulus::multiply) };
+        values
+            .iter()
+            .try_fold(neutral, |result, value| Ok(combine(modulus, result, value.residue(modulus, list.span)?)))
+    }
+
     /// Applies each operator to the residues of its operands. A division multiplies by the inverse.
     fn ring_chain(&mut self, expr: &Expr, modulus: Modulus) -> Fallible<u64> {
         let mut result = self.residue(&expr.args[0])?;
@@ -89,6 +109,7 @@ impl Evaluator<'_> {
                 Arithmetic::Multiply => modulus.multiply(result, operand),
                 _ if arg.ty != Type::Residue
                     && operand == 0
+                    && arg.op != Op::Call(Function::Factorial)
                     && self.operand(arg).is_ok_and(|value| value == Value::Int(0)) =>
                 {
                     return Err(failure(*operator, &Value::Int(result as i64), &Value::Int(0), expr.span));
@@ -102,4 +123,19 @@ impl Evaluator<'_> {
         }
         Ok(result)
     }
+}
+
+/// The list with each element that is written in it taken as a residue, so that it is never built in full.
+fn with_reduced_elements(list: &Expr) -> Expr {
+    let mut args = list.args.clone();
+    let elements = match list.op {
+        Op::List => 0..args.len(),
+        Op::Comprehension(_) => args.len() - 1..args.len(),
+        Op::Groups(_) => 0..1,
+        _ => return list.clone(),
+    };
+    for element in &mut args[elements] {
+        *element = Expr::new(Op::Chain([].into()), vec![element.clone()], Type::Residue, element.span);
+    }
+    list.with_args(args)
 }

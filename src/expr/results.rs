@@ -6,7 +6,7 @@ use super::evaluate::unavailable;
 use super::{Evaluator, Expr, List, Outcome, Value};
 use crate::diagnostic::Fallible;
 use crate::host::Budget;
-use crate::number::Modulus;
+use crate::number::{Modulus, OnDemand};
 
 /// The paths on which one of the rules' `keys` has this value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,20 +27,22 @@ pub(crate) trait Answers: Send + Sync {
 pub(super) struct Results<'r> {
     answers: Option<&'r mut dyn Answers>,
     pub modulus: Option<Modulus>,
+    /// The tables for `factorial` and `binomial`, once one has met a residue.
+    pub factorials: Option<Box<OnDemand>>,
 }
 
 impl<'r> Evaluator<'r> {
     /// For constants whose arithmetic is exact at any size.
     pub fn exact(budget: &Budget) -> Self {
         let mut evaluator = Self::new(budget);
-        evaluator.results = Some(Results { answers: None, modulus: None });
+        evaluator.results = Some(Results { answers: None, modulus: None, factorials: None });
         evaluator
     }
 
     /// For the expressions of a `print`.
     pub fn for_results(budget: &Budget, answers: &'r mut dyn Answers, modulus: Option<Modulus>) -> Self {
         let mut evaluator = Self::new(budget);
-        evaluator.results = Some(Results { answers: Some(answers), modulus });
+        evaluator.results = Some(Results { answers: Some(answers), modulus, factorials: None });
         evaluator
     }
 

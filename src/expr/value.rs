@@ -1,5 +1,6 @@
 //! The values of expressions.
 
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 use std::cmp::Ordering;
 use std::fmt::Write;
@@ -66,6 +67,11 @@ impl Value {
         }
     }
 
+    /// The value of an integer of any size, or the numerator of a fraction.
+    pub fn to_integer(&self) -> IBig {
+        self.to_fraction().into_parts().0
+    }
+
     /// Appends the integers of a cell, an offset or an edge.
     pub fn push_coordinates(&self, coordinates: &mut Vec<i64>) {
         match self {
@@ -130,7 +136,7 @@ fn character(code: i64) -> char {
     u32::try_from(code).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
-/// Orders two values of one type.
+/// Orders two values of one type, with `none` before all others.
 impl Ord for Value {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self, other) {
@@ -138,6 +144,7 @@ impl Ord for Value {
             (Self::Tuple(a), Self::Tuple(b)) => a.cmp(b),
             (Self::List(a), Self::List(b)) => a.compare(b),
             (Self::Text(a), Self::Text(b)) => a.cmp(b),
+            (Self::None, _) | (_, Self::None) => (*other == Self::None).cmp(&(*self == Self::None)),
             _ => self.to_fraction().cmp(&other.to_fraction()),
         }
     }

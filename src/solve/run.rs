@@ -106,13 +106,6 @@ impl Runner<'_> {
 /// Binding and planning take this much even for the smallest case.
 const WORK_OF_A_CASE: u64 = 100 * crate::host::MICROSECOND;
 
-impl Model {
-    /// Whether the spec has any `read`.
-    pub(crate) fn reads_input(&self) -> bool {
-        !self.header.is_empty() || self.repeat.as_ref().is_some_and(|repeat| !repeat.steps.is_empty())
-    }
-}
-
 /// Printed lines as the command writes them.
 pub(crate) fn as_text(lines: &[Vec<String>]) -> String {
     lines.iter().map(|items| items.join(" ") + "\n").collect()

@@ -40,7 +40,7 @@ fn meaning(opening: &str) -> (Provides, Declares) {
 pub(super) fn salvage(parser: Parser, opening: Option<&str>) -> Fallible<StatementKind> {
     let (mut provides, mut declares) = opening.map_or((Provides::all(), Declares::Any), meaning);
     let (mut names, mut follows_an_opening) = (Vec::new(), false);
-    let mut meter = parser.session.budget.meter();
+    let mut meter = parser.matcher.budget.meter();
 
     for (start, word) in words(parser.text) {
         meter.spend(50)?;
@@ -52,7 +52,7 @@ pub(super) fn salvage(parser: Parser, opening: Option<&str>) -> Fallible<Stateme
             Declares::Any => start > 0 || opening.is_none(),
         };
         if is_declared && names.len() < MOST_NAMES {
-            parser.session.keep((2 * size_of::<Name>() + word.len()) as u64)?;
+            parser.matcher.keep((2 * size_of::<Name>() + word.len()) as u64)?;
             names.push(Name { text: word.to_owned(), span: parser.span(start..end) });
         }
 

@@ -2,9 +2,9 @@
 
 use super::lexer::{Kind, Token, tokens};
 use super::lossless::TreeBuilder;
+use super::matcher::{Matcher, Pair, Rule};
 use super::origin::Origin;
 use super::parser::Parser;
-use super::session::{Pair, Rule, Session};
 use super::tree::{Statement, StatementKind};
 use super::window::Window;
 use super::{Parsed, broken, mistake, words};
@@ -16,19 +16,20 @@ pub(super) const WINDOW_TOKENS: u64 = 4096;
 /// Adds the statements and mistakes of `text` to `parsed`, and fails at a limit.
 pub(super) fn parse(
     text: &str,
-    session: &Session,
+    matcher: &Matcher,
     parsed: &mut Parsed,
     mut tree: Option<&mut TreeBuilder>,
 ) -> Fallible<()> {
     let origin = Origin::whole(0);
-    let whole = Parser::new(text, &origin, session);
-    let (mut start, mut least_tokens) = (0, WINDOW_TOKENS);
+    let whole = Parser::new(text, &origin, matcher);
+    let byte_order_mark = text.len() - text.strip_prefix('\u{FEFF}').unwrap_or(text).len();
+    let (mut start, mut least_tokens) = (byte_order_mark, WINDOW_TOKENS);
 
     while start < text.len() && parsed.is_whole() {
         let window = Window::open(whole.part(start..text.len()), least_tokens)?;
         let parser = whole.part(start..start + window.length);
         let is_final = start + window.length == text.len() && window.too_deep.is_none();
-        let mut parts = session.run(Rule::spec, parser.text, window.tokens)?.expect("every text is a `spec`");
+        let mut parts = matcher.run(Rule::spec, parser.text, window.tokens)?.expect("every text is a `spec`");
 
         // The last statement may go on past the window, so the next window begins with it.
         let (mut statement, mut has_advanced) = (parts.required(), is_final);
@@ -61,7 +62,7 @@ pub(super) fn parse(
 /// Builds a statement that the grammar matched in this `window` of the `whole` text. It can still be refused.
 fn add_statement<'a>(whole: Parser, window: Parser<'a>, pair: Pair<'a>, parsed: &mut Parsed) -> Fallible<()> {
     let (count, length) = tokens(pair.as_str()).fold((0, 0), |(count, _), token| (count + 1, token.end()));
-    window.session.keep_terms(count, length)?;
+    window.matcher.keep_terms(count, length)?;
     let start = pair.as_span().start();
     let span = window.span(start..start + length);
 
@@ -82,7 +83,9 @@ fn add_broken(whole: Parser, span: Span, next_statement: Option<Span>, parsed: &
             return Ok(());
         }
         // The statement above lacks this part of itself, so it is not judged.
-        (Some(above), Some(first)) if is_meant_to_continue(first) => *above = salvage(whole, above.span)?,
+        (Some(above), Some(first)) if is_torn_off(first, whole.part(above.span.bytes()).text) => {
+            *above = salvage(whole, above.span)?;
+        }
         _ => {}
     }
 
@@ -91,9 +94,12 @@ fn add_broken(whole: Parser, span: Span, next_statement: Option<Span>, parsed: &
     Ok(())
 }
 
-/// Whether a line that begins like this was written as more of the line above. `//` is more likely a comment.
-fn is_meant_to_continue(first: Token) -> bool {
-    first.asks_for_more() && first.text != "//" || first.text == ".." || words::is_reserved(first.text)
+/// Whether a line that begins like this was written as more of the statement above. `//` is more likely a comment.
+fn is_torn_off(first: Token, above: &str) -> bool {
+    above.ends_with("..")
+        || first.asks_for_more() && first.text != "//"
+        || first.text == ".."
+        || words::is_reserved(first.text)
 }
 
 fn salvage(whole: Parser, span: Span) -> Fallible<Statement> {
@@ -113,7 +119,7 @@ fn explain(statement: Parser) -> Diagnostic {
         return mistake::unknown_statement(statement);
     };
     let outcome = Window::open(statement, u64::MAX)
-        .and_then(|window| statement.session.run(Rule::lone_statement, statement.text, window.tokens));
+        .and_then(|window| statement.matcher.run(Rule::lone_statement, statement.text, window.tokens));
     match outcome {
         Ok(Err(stop)) => mistake::explain(statement.part(length..statement.text.len()), opening, stop.after(length)),
         Ok(Ok(_)) => mistake::unknown_statement(statement),

@@ -1,7 +1,7 @@
 //! Gives the grammar's flat run of operands and operators its precedence.
 
+use super::matcher::{Pair, Rule};
 use super::parser::{Parser, Parts};
-use super::session::{Pair, Rule};
 use super::syntax_error;
 use super::tree::{Grouping, Name, Operator, Relation, Term, TermKind};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};

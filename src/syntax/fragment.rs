@@ -1,9 +1,9 @@
 //! Texts that hold less than a spec: a string in TOML, a `--set`, and the braces in a printed text.
 
 use super::lexer::{Kind, all_tokens};
+use super::matcher::Rule;
 use super::mistake;
 use super::parser::{Parser, Parts};
-use super::session::Rule;
 use super::statement::Head;
 use super::tree::{Name, StatementKind, Term, Track};
 use super::window::Window;
@@ -46,12 +46,12 @@ impl Parser<'_> {
     ) -> Fallible<T> {
         let window = Window::open(self, u64::MAX)?;
         window.check_nesting()?;
-        self.session.keep_terms(window.tokens, self.text.len())?;
+        self.matcher.keep_terms(window.tokens, self.text.len())?;
 
         let mut line = if rule == Rule::lone_statement { format!("{opening} ") } else { String::new() };
         let added = line.len();
         push_as_one_line(self.text, &mut line);
-        match self.session.run(rule, &line, window.tokens)? {
+        match self.matcher.run(rule, &line, window.tokens)? {
             Ok(parts) => build(self.of_copy(&line, added), parts),
             Err(stop) => Err(mistake::explain(self, opening, stop.after(added))),
         }

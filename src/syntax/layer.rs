@@ -51,7 +51,7 @@ impl Rows {
                 self.statement.get_or_insert(row.span(0..row.text.len()));
             }
             let most = if self.layer.characters { row.text.len() } else { row.text.len().div_ceil(2) };
-            parser.session.keep((most * size_of::<i64>()) as u64)?;
+            parser.matcher.keep((most * size_of::<i64>()) as u64)?;
             let values = if self.layer.characters { code_points(row.text) } else { integers(row)? };
             if !values.is_empty() {
                 self.add_row(&values, row.span(0..row.text.len()))?;

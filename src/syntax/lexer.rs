@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use unicode_ident::{is_xid_continue, is_xid_start};
 
-use super::words::is_reserved;
+use super::words::{ASKING_FOR_MORE, is_reserved};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -66,28 +66,7 @@ impl Token<'_> {
 
     /// Whether the statement goes on to the next line after this.
     pub fn asks_for_more(&self) -> bool {
-        matches!(
-            self.text,
-            "," | "="
-                | "then"
-                | "else"
-                | "and"
-                | "or"
-                | "in"
-                | "+"
-                | "-"
-                | "*"
-                | "/"
-                | "//"
-                | "%"
-                | "^"
-                | "=="
-                | "!="
-                | "<"
-                | "<="
-                | ">"
-                | ">="
-        )
+        ASKING_FOR_MORE.contains(&self.text)
     }
 }
 

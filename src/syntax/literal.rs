@@ -1,9 +1,12 @@
 //! Numbers, characters and texts.
 
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
 use super::lexer::{LINE_ENDS, tokens};
+use super::matcher::{Pair, Rule};
 use super::origin::Unquoted;
 use super::parser::Parser;
-use super::session::{Pair, Rule};
 use super::syntax_error;
 use super::tree::{Piece, TermKind};
 use crate::diagnostic::Fallible;
@@ -49,6 +52,17 @@ fn scaled(mut digits: String, mut exponent: i128) -> TermKind {
     let narrow =
         digits.parse::<i64>().ok().and_then(|value| value.checked_mul(10_i64.checked_pow(size.try_into().ok()?)?));
     narrow.map_or(TermKind::WideInteger { digits, exponent: size }, TermKind::Integer)
+}
+
+/// The value of a number that is no 64-bit integer, unless its power of ten is so large that it may never be needed.
+pub(crate) fn exact_value(number: &TermKind) -> Option<RBig> {
+    let power = |exponent: u64| (exponent <= 1_000).then(|| RBig::from(10).pow(exponent as isize));
+    let whole = |digits: &str| digits.parse::<UBig>().ok().map(RBig::from);
+    match number {
+        TermKind::WideInteger { digits, exponent } => Some(power(*exponent)? * whole(digits)?),
+        TermKind::Decimal { digits, places } => Some(whole(digits)? / power(*places)?),
+        _ => None,
+    }
 }
 
 impl Parser<'_> {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::lexer::{Kind, all_tokens, tokens};
+use super::matcher::{BUILDING_WORK, Pair, Rule};
 use super::parser::Parts;
-use super::session::{BUILDING_WORK, Pair, Rule};
 use crate::diagnostic::{Fallible, Span};
 use crate::host::{Budget, Meter, Reservation};
 

@@ -12,12 +12,12 @@ mod layer;
 mod lexer;
 mod literal;
 mod lossless;
+mod matcher;
 mod mistake;
 mod nesting;
 mod origin;
 mod parser;
 mod read;
-mod session;
 mod statement;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -28,12 +28,13 @@ mod words;
 
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span, show_bytes};
 use crate::host::Budget;
+pub(crate) use literal::exact_value;
 pub use lossless::Node;
 pub(crate) use lossless::SyntaxTree;
 use lossless::TreeBuilder;
+use matcher::Matcher;
 use origin::Origin;
 use parser::Parser;
-use session::Session;
 use tree::{Name, Spec, Term};
 
 /// The longest spec, in bytes.
@@ -96,10 +97,10 @@ pub(crate) fn parse_losslessly(text: &str, form: Form, budget: &Budget) -> (Pars
 }
 
 fn parse_into(text: &str, form: Form, budget: &Budget, tree: Option<&mut TreeBuilder>) -> Parsed {
-    let (session, mut parsed) = (Session::new(budget), Parsed::default());
+    let (matcher, mut parsed) = (Matcher::new(budget), Parsed::default());
     let outcome = check_size(text.len() as u64).and_then(|()| match form {
-        Form::Dsl => dsl::parse(text, &session, &mut parsed, tree),
-        Form::Toml => toml::parse(text, &session, &mut parsed),
+        Form::Dsl => dsl::parse(text, &matcher, &mut parsed, tree),
+        Form::Toml => toml::parse(text, &matcher, &mut parsed),
     });
     if let Err(limit) = outcome {
         parsed.mistakes = vec![limit];
@@ -120,8 +121,8 @@ pub(crate) fn parse_dsl(text: &str, budget: &Budget) -> Result<Spec, Vec<Diagnos
 /// Parses `NAME=EXPR`, the whole text of source `source`.
 pub(crate) fn parse_setting(text: &str, source: u32) -> Result<(Name, Term), Vec<Diagnostic>> {
     let budget = Budget::new(None, u64::MAX, 1);
-    let (session, origin) = (Session::new(&budget), Origin::whole(source));
-    let parser = Parser::new(text, &origin, &session);
+    let (matcher, origin) = (Matcher::new(&budget), Origin::whole(source));
+    let parser = Parser::new(text, &origin, &matcher);
     if !text.contains('=') {
         let name = lexer::tokens(text).next().map_or("n", |token| token.text);
         let mistake = Diagnostic::new(Code::Syntax, format!("the setting `{text}` has no `=` and no value"))

@@ -5,9 +5,9 @@ use std::ops::Range;
 use pest::iterators::Pairs;
 
 use super::lexer::tokens;
+use super::matcher::{BUILDING_WORK, Matcher, Pair, Rule};
 use super::nesting::{MAX_NESTING, too_deep};
 use super::origin::{Origin, Unquoted};
-use super::session::{BUILDING_WORK, Pair, Rule, Session};
 use super::tree::Name;
 use crate::diagnostic::{Fallible, Span};
 use crate::host::Reservation;
@@ -16,7 +16,7 @@ use crate::host::Reservation;
 #[derive(Clone, Copy)]
 pub(super) struct Parser<'a> {
     pub text: &'a str,
-    pub session: &'a Session,
+    pub matcher: &'a Matcher,
     /// The first word of the statement after this text.
     pub next_statement: Option<Span>,
     origin: &'a Origin,
@@ -32,8 +32,8 @@ pub(super) struct Parts<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(text: &'a str, origin: &'a Origin, session: &'a Session) -> Self {
-        Self { text, session, next_statement: None, origin, offset: 0, depth: 0 }
+    pub fn new(text: &'a str, origin: &'a Origin, matcher: &'a Matcher) -> Self {
+        Self { text, matcher, next_statement: None, origin, offset: 0, depth: 0 }
     }
 
     pub fn part(self, bytes: Range<usize>) -> Self {
@@ -51,7 +51,7 @@ impl<'a> Parser<'a> {
 
     /// A parser for the inside of one of this text's strings.
     pub fn inside(self, string: &'a Unquoted) -> Self {
-        Self { depth: self.depth, ..Self::new(&string.text, &string.origin, self.session) }
+        Self { depth: self.depth, ..Self::new(&string.text, &string.origin, self.matcher) }
     }
 
     /// One level further in, for the form that begins at `opening`.
@@ -88,7 +88,7 @@ impl<'a> Parser<'a> {
         rule: Rule,
         build: fn(Self, Pair<'a>) -> Fallible<T>,
     ) -> Fallible<Vec<T>> {
-        let (mut built, mut meter) = (Vec::with_capacity(parts.pairs.len()), self.session.budget.meter());
+        let (mut built, mut meter) = (Vec::with_capacity(parts.pairs.len()), self.matcher.budget.meter());
         while let Some(pair) = parts.optional(rule) {
             meter.spend(BUILDING_WORK + pair.as_str().len() as u64)?;
             built.push(build(self, pair)?);

@@ -1,7 +1,7 @@
 //! The items of a `read`.
 
+use super::matcher::{Pair, Rule};
 use super::parser::{Parser, Parts};
-use super::session::{Pair, Rule};
 use super::syntax_error;
 use super::tree::{ReadItem, Shape, Spec, StatementKind, Term, TermKind};
 use crate::diagnostic::Fallible;

@@ -1,8 +1,8 @@
 //! Builds a statement from what its rule matched.
 
 use super::layer::Rows;
+use super::matcher::{Pair, Rule};
 use super::parser::{Parser, Parts};
-use super::session::{Pair, Rule};
 use super::tree::{Axis, Example, Function, Moves, Name, Print, StatementKind, Term, TermKind, Track};
 use super::{mistake, syntax_error};
 use crate::diagnostic::Fallible;
@@ -147,6 +147,7 @@ impl<'a> Parser<'a> {
             input: input.map(|input| self.unquote(&input)).transpose()?.map(|input| input.text),
             settings: self.bindings(parts, Rule::with_clause)?,
             output: self.unquote(&parts.after_token())?.text,
+            other_output: None,
         }))
     }
 }

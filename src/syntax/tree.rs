@@ -239,6 +239,8 @@ pub(crate) struct Example {
     pub input: Option<String>,
     pub settings: Vec<(Name, Term)>,
     pub output: String,
+    /// What passes too: the value of a TOML number such as `0.50`, as it prints.
+    pub other_output: Option<String>,
 }
 
 /// An expression. Parentheses leave no node.

@@ -1,9 +1,9 @@
 //! A stretch of text that pest may be given at once: its size is known, and its nesting is bounded.
 
 use super::lexer::tokens;
+use super::matcher::LEXING_WORK;
 use super::nesting::{Nesting, too_deep};
 use super::parser::Parser;
-use super::session::LEXING_WORK;
 use crate::diagnostic::{Fallible, Span};
 
 pub(super) struct Window {
@@ -19,7 +19,7 @@ impl Window {
     /// The start of the parser's text: at least this many tokens, and then up to the first token of a line that is
     /// likely to begin a statement. Whether it does is for the grammar to say.
     pub fn open(parser: Parser, least_tokens: u64) -> Fallible<Self> {
-        let mut meter = parser.session.budget.meter();
+        let mut meter = parser.matcher.budget.meter();
         let (mut nesting, mut count, mut asks_for_more) = (Nesting::default(), 0, false);
         for token in tokens(parser.text) {
             meter.spend(LEXING_WORK)?;

@@ -11,6 +11,10 @@ pub(super) const RESERVED: [&str; 21] = [
 pub(super) const CONTINUING: [&str; 12] =
     ["for", "if", "weight", "set", "then", "else", "and", "or", "by", "over", "with", "gives"];
 
+/// A line that ends with one of these goes on with the line below.
+pub(super) const ASKING_FOR_MORE: [&str; 20] =
+    [",", "=", "then", "else", "and", "or", "in", "+", "-", "*", "/", "//", "%", "^", "==", "!=", "<", "<=", ">", ">="];
+
 /// The opening words of each statement, and a sample of it for reports.
 pub(super) const STATEMENTS: [(&str, &str); 34] = [
     ("grid", "`grid 3 by 4` or `grid x in 0..5, y in 0..5`"),

@@ -5,7 +5,6 @@ pub(crate) mod footprints;
 pub(crate) mod job;
 pub(crate) mod layers;
 pub(crate) mod matrix;
-pub(crate) mod multinomials;
 pub(crate) mod numbering;
 pub(crate) mod objective;
 pub(crate) mod predecessors;

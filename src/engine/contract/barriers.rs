@@ -5,8 +5,8 @@ use super::mirrors::Mirror;
 use super::walls::Wall;
 use crate::diagnostic::Fallible;
 use crate::engine::common::job::Stop;
-use crate::engine::common::multinomials::Multinomials;
 use crate::host::{Budget, Meter, sorted_order};
+use crate::number::Multinomials;
 use crate::number::{Ring, gcd};
 use crate::plan::level_of;
 

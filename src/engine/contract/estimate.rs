@@ -5,9 +5,9 @@ use super::candidates::{Candidates, volume};
 use super::exceptions::faces;
 use super::problem::{Endpoints, LatticeProblem};
 use crate::engine::common::costs::contract as cost;
-use crate::engine::common::multinomials::Multinomials;
 use crate::expr::{Expr, Op};
 use crate::number::Modulus;
+use crate::number::Multinomials;
 const STATION_BYTES: f64 = 300.0;
 /// First passages are not used for more stations, since they keep a number for each pair.
 const MOST_FOR_PASSAGES: f64 = 3000.0;

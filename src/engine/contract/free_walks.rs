@@ -4,10 +4,10 @@ use super::barriers::Barriers;
 use super::lattice::{Lattice, MAX_COUNTS, too_far};
 use super::mirrors::{MAX_MIRRORS, Mirror};
 use crate::engine::common::job::Stop;
-use crate::engine::common::multinomials::Multinomials;
 use crate::engine::common::weights::residue_of;
 use crate::expr::Value;
 use crate::host::{Budget, Meter};
+use crate::number::Multinomials;
 use crate::number::Ring;
 
 /// The summed weight of some walks; `None` where there is no such walk at all.

@@ -3,6 +3,7 @@
 //! One call into `dashu` cannot be interrupted, and on millions of digits it takes seconds or minutes. Each function
 //! here hands short operands straight to it, and cuts long ones into calls of about a fifth of a second at most.
 
+pub(crate) mod combinatorics;
 mod euclid;
 pub(crate) mod fraction;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::ErrorContext;
 use crate::diagnostic::{Diagnostic, is_invisible};
 use crate::syntax::lexer::Kind;
-use crate::syntax::session::Rule;
+use crate::syntax::matcher::Rule;
 use crate::syntax::syntax_error;
 
 const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";

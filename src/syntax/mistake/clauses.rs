@@ -3,7 +3,7 @@
 use super::ErrorContext;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::lexer::{Kind, tokens};
-use crate::syntax::session::Rule;
+use crate::syntax::matcher::Rule;
 use crate::syntax::syntax_error;
 use crate::syntax::words::{CONTINUING, opens_a_statement};
 

@@ -2,8 +2,8 @@
 
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::lexer::{Kind, Token, tokens};
+use crate::syntax::matcher::Rule;
 use crate::syntax::parser::Parser;
-use crate::syntax::session::Rule;
 use crate::syntax::{syntax_error, words};
 
 /// How many tokens before the place are kept.

@@ -3,7 +3,7 @@
 use super::ErrorContext;
 use crate::diagnostic::{Diagnostic, nearest};
 use crate::syntax::lexer::Kind;
-use crate::syntax::session::Rule;
+use crate::syntax::matcher::Rule;
 
 /// The word or mark that a rule begins with, if it is always the same.
 fn token_of(rule: Rule) -> Option<&'static str> {

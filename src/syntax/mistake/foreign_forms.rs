@@ -3,7 +3,7 @@
 use super::ErrorContext;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::lexer::{Kind, Token, tokens};
-use crate::syntax::session::Rule;
+use crate::syntax::matcher::Rule;
 
 pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
     let found = context.found?;
@@ -42,7 +42,7 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
         ),
         ("(", _) if context.expects(Rule::equals) => report(
             &format!("`{before}` cannot take arguments"),
-            "a `let` may use the cell and the path directly, as in `let cost = row + col`, and then `cost[next]`",
+            "only a `let` defines a function, as in `let gap(a, b) = abs(a - b)`",
         ),
         ("(", _) if context.follows_a_value() && touches && !before.ends_with(')') => {
             report("a value cannot be followed by `(`", &format!("to multiply, write `{before} * (…)`"))
@@ -52,10 +52,9 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
             "call a function by its name alone, as in `abs(x)` or `len(list)`; \
              a coordinate of a cell is `c[1]`, or `row[c]`",
         ),
-        (".", _) if next_is(Kind::Number) => report(
-            "a number has no decimal point",
-            "write a fraction, as in `1 / 2`; a range has two dots, as in `0..5`",
-        ),
+        (".", _) if next_is(Kind::Number) => {
+            report("a decimal point stands between digits", "write it like `0.5`; a range has two dots, as in `0..5`")
+        }
 
         (":" | "{", _) if context.earlier.iter().any(opens_a_block) => report(
             "there are no loops or blocks of statements",

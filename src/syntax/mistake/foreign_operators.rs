@@ -3,7 +3,7 @@
 use super::ErrorContext;
 use crate::diagnostic::{Diagnostic, Span};
 use crate::syntax::lexer::{Kind, Token};
-use crate::syntax::session::Rule;
+use crate::syntax::matcher::Rule;
 use crate::syntax::{literal, syntax_error};
 
 /// What other languages write between two values, and what this one does.

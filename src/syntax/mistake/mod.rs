@@ -16,8 +16,8 @@ mod prose;
 mod read_item;
 mod unfinished;
 
+use super::matcher::{Rule, Stop};
 use super::parser::Parser;
-use super::session::{Rule, Stop};
 use crate::diagnostic::Diagnostic;
 pub(super) use characters::in_ascii;
 use context::ErrorContext;

@@ -3,7 +3,7 @@
 use super::ErrorContext;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::lexer::Kind;
-use crate::syntax::session::Rule;
+use crate::syntax::matcher::Rule;
 use crate::syntax::syntax_error;
 use crate::syntax::words::is_reserved;
 

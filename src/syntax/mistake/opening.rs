@@ -8,7 +8,7 @@ use crate::syntax::syntax_error;
 use crate::syntax::words::{STATEMENTS, is_reserved, openings, sample};
 
 /// Words that people reach for, and the statement that they mean.
-const OTHER_WORDS: [(&[&str], &str); 21] = [
+const OTHER_WORDS: [(&[&str], &str); 23] = [
     (&["const", "var", "val", "def", "define", "int", "long", "auto", "final", "static", "fn", "function"], "let"),
     (&["parameter"], "param"),
     (&["board", "size", "lattice", "dimensions"], "grid"),
@@ -28,6 +28,8 @@ const OTHER_WORDS: [(&[&str], &str); 21] = [
     (&["input", "scanf", "cin", "scan"], "read"),
     (&["state", "counter", "variable"], "track"),
     (&["test", "expect", "sample"], "example"),
+    (&["robots", "players", "agents"], "walkers"),
+    (&["disjoint", "nonintersecting", "no_meetings"], "no meetings"),
     (&["cycle", "loop", "tour"], "closed"),
     (&["self", "simple", "no_revisits", "self_avoiding"], "no revisits"),
 ];
@@ -94,7 +96,8 @@ fn half_an_opening(context: &ErrorContext) -> Diagnostic {
     let help = match (nearest(&written, openings(word)), next) {
         (_, "not") => "to keep paths off some cells, write `block`; to bar a move, `forbid`".to_owned(),
         (Some(opening), _) => format!("did you mean `{opening}`?"),
-        _ if word == "no" => "`no revisits` stands on no cell twice, and `no retracing` takes no edge twice; \
+        _ if word == "no" => "`no revisits` stands on no cell twice, `no retracing` takes no edge twice, \
+                              and `no meetings` keeps `walkers` apart; \
                               for other rules, see `forbid` and `avoid`"
             .to_owned(),
         _ => format!("write {choices}, then the cells; a condition on the path is `keep` or `require`"),
@@ -115,7 +118,7 @@ fn no_word(context: &ErrorContext) -> Diagnostic {
         "%" => "a comment begins with `#`".to_owned(),
         "-" if context.next_text() == "-" => "a comment begins with `#`".to_owned(),
         "if" | "for" => format!(
-            "`{word}` is a clause of `moves`; a condition on the path is `keep`, \
+            "`{word}` is a clause of `moves` and `print`; a condition on the path is `keep`, \
              `require` or `forbid`"
         ),
         "(" => "to go on with the statement above, end its line with a comma".to_owned(),

@@ -3,7 +3,7 @@
 use super::{ErrorContext, in_ascii};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::lexer::Kind;
-use crate::syntax::session::Rule;
+use crate::syntax::matcher::Rule;
 use crate::syntax::syntax_error;
 
 pub(super) fn quote(context: &ErrorContext) -> Option<Diagnostic> {

@@ -2,7 +2,7 @@
 
 use super::super::dsl::WINDOW_TOKENS;
 use super::super::tree::StatementKind;
-use super::super::words::{CONTINUING, RESERVED, STATEMENTS};
+use super::super::words::{ASKING_FOR_MORE, CONTINUING, RESERVED, STATEMENTS};
 use super::super::{Form, parse, parse_dsl};
 use super::unlimited;
 
@@ -66,6 +66,16 @@ fn only_a_final_in_order_of_a_visit_is_no_operator() {
 }
 
 #[test]
+fn a_range_that_is_torn_in_two_breaks_its_statement() {
+    assert_eq!(statements("grid x in 0..\n4, y in 0..4\nclosed"), ["!grid x in 0..", "!4, y in 0..4", "closed"]);
+}
+
+#[test]
+fn a_byte_order_mark_is_no_mistake() {
+    assert_eq!(statements("\u{FEFF}closed"), ["closed"]);
+}
+
+#[test]
 fn a_window_may_end_anywhere_in_a_statement() {
     let tail = CONTINUED.join("\n");
     let most = WINDOW_TOKENS as usize / 2;
@@ -95,6 +105,10 @@ fn the_words_of_reports_are_those_of_the_grammar() {
     };
     assert_eq!(words_of("reserved"), RESERVED.into());
     assert_eq!(words_of("continuing_word"), CONTINUING.into());
+    let operators = words_of("operator").into_iter().filter(|word| *word != "not");
+    let asking =
+        operators.chain(words_of("debris").into_iter().filter(|word| !"()[]".contains(word))).chain(["then", "else"]);
+    assert_eq!(asking.collect::<std::collections::BTreeSet<_>>(), ASKING_FOR_MORE.into());
     assert_eq!(words_of("opening_word"), STATEMENTS.map(|(opening, _)| opening.split(' ').next().unwrap()).into());
 
     for (_, samples) in STATEMENTS.iter().filter(|(_, samples)| !samples.contains("\"\"\"")) {

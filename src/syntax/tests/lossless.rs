@@ -1,6 +1,6 @@
 //! The syntax tree holds every byte of a text, in the node where a tool would look for it.
 
-use super::super::session::Rule;
+use super::super::matcher::Rule;
 use super::super::{Form, Node, parse_losslessly};
 use super::{repository_specs, unlimited};
 use crate::host::Budget;

@@ -3,11 +3,10 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use serde::Deserialize;
-use toml::de::{DeTable, Deserializer, Error};
+use toml::de::{DeTable, Error};
 
 use super::mistake;
-use super::value::{Entry, Value};
+use super::value::{Entry, entries_of};
 use crate::diagnostic::Diagnostic;
 
 /// A longer document gets one error only: each takes far more memory than its text, and another reading to get past.
@@ -43,10 +42,7 @@ impl Document {
 }
 
 fn entries(text: &str) -> Result<Vec<Entry>, Error> {
-    match Value::deserialize(Deserializer::from(DeTable::parse(text)?))? {
-        Value::Table(entries) => Ok(entries),
-        _ => Ok(Vec::new()),
-    }
+    Ok(entries_of(DeTable::parse(text)?.into_inner()))
 }
 
 /// Blanks out the line of each error until the rest is valid. Gives its entries, and the lines that it lost.

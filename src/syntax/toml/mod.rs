@@ -9,9 +9,9 @@ mod value;
 
 use std::ops::Range;
 
+use super::matcher::Matcher;
 use super::origin::Origin;
 use super::parser::Parser;
-use super::session::Session;
 use super::tree::{Statement, StatementKind};
 use super::{Parsed, broken, syntax_error};
 use crate::diagnostic::Fallible;
@@ -61,14 +61,14 @@ const KEYS: [&str; 34] = [
 const MARK_BYTES: u64 = 250;
 
 /// Adds the statements and mistakes of `text` to `parsed`, and fails at a limit.
-pub(super) fn parse(text: &str, session: &Session, parsed: &mut Parsed) -> Fallible<()> {
+pub(super) fn parse(text: &str, matcher: &Matcher, parsed: &mut Parsed) -> Fallible<()> {
     let marks = text.bytes().filter(|byte| b",[]{=.\n\r".contains(byte)).count() as u64;
-    session.keep(marks * MARK_BYTES)?;
+    matcher.keep(marks * MARK_BYTES)?;
     let text = &*without_lone_returns(text);
     let Document { mut entries, mistakes, dropped } = Document::read(text);
     entries.sort_by_key(|(key, _)| KEYS[..4].iter().position(|early| early == key.get_ref()).unwrap_or(4));
 
-    let mut reader = Reader { text, session, dropped: &dropped, parsed };
+    let mut reader = Reader { text, matcher, dropped: &dropped, parsed };
     mistakes.into_iter().try_for_each(|mistake| reader.parsed.add_mistake(mistake))?;
     dropped.iter().try_for_each(|lines| reader.add_broken(None, lines.clone()))?;
     entries.iter().try_for_each(|entry| reader.entry(entry))?;
@@ -77,7 +77,7 @@ pub(super) fn parse(text: &str, session: &Session, parsed: &mut Parsed) -> Falli
 
 struct Reader<'a> {
     text: &'a str,
-    session: &'a Session,
+    matcher: &'a Matcher,
     /// The lines that are not valid TOML.
     dropped: &'a [Range<usize>],
     parsed: &'a mut Parsed,
@@ -177,7 +177,7 @@ impl Reader<'_> {
 
     fn add_broken(&mut self, opening: Option<&str>, written: Range<usize>) -> Fallible<()> {
         let origin = Origin::whole(0);
-        let parser = Parser::new(self.text, &origin, self.session);
+        let parser = Parser::new(self.text, &origin, self.matcher);
         let kind = broken::salvage(parser.part(written.clone()), opening)?;
         self.parsed.spec.statements.push(Statement { kind, span: parser.span(written) });
         Ok(())

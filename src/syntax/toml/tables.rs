@@ -5,8 +5,8 @@ use super::value::{Entry, Node, Value, place};
 use super::{Reader, mistake};
 use crate::diagnostic::Fallible;
 use crate::syntax::layer::{Rows, code_points};
-use crate::syntax::syntax_error;
 use crate::syntax::tree::{Example, Statement, StatementKind, Term, TermKind, Track, WrittenLayer};
+use crate::syntax::{literal, syntax_error};
 
 impl Reader<'_> {
     /// One `name = value` of `[params]`, `[let]`, `[tracks]`, `[maps]` or `[layers]`.
@@ -89,14 +89,30 @@ impl Reader<'_> {
     pub(super) fn example(&self, table: &Node) -> Fallible<Statement> {
         let [input, with, gives] = fields(table, "examples", ["input", "with", "gives"])?;
         let gives = gives.ok_or_else(|| mistake::missing_key(table, "examples", "gives", "\"6\""))?;
-        let words = |node: &Node| match node.get_ref() {
-            Value::Integer(_) | Value::OtherNumber | Value::Truth(_) => Ok(self.text[node.span()].replace('_', "")),
-            _ => text(node),
-        };
         let setting = |(key, node): &Entry| Ok((name(key.get_ref(), key)?, self.term(node, TermKind::List)?));
         let settings = with.map_or(Ok(&[][..]), entries)?.iter().map(setting).collect::<Fallible<_>>()?;
-        let example = Example { input: input.map(words).transpose()?, settings, output: words(gives)? };
+        let (output, other_output) = self.words(gives)?;
+        let input = input.map(|input| self.words(input)).transpose()?.map(|(written, _)| written);
+        let example = Example { input, settings, output, other_output };
         Ok(Statement { kind: StatementKind::Example(example), span: place(gives) })
+    }
+
+    /// The text of an example's input or output. A number such as `0.50` has two: as it is written, and as it prints.
+    fn words(&self, node: &Node) -> Fallible<(String, Option<String>)> {
+        let written = self.text[node.span()].replace(['_', '+'], "");
+        let printed = match node.get_ref() {
+            Value::Truth(holds) => Some(holds.to_string()),
+            Value::Integer(integer) => Some(integer.to_string()),
+            Value::OtherNumber { is_negative, size } => {
+                literal::exact_value(size).map(|size| if *is_negative { -size } else { size }.to_string())
+            }
+            _ => Some(text(node)?),
+        };
+        let is_decimal = node.get_ref().is_number() && written.contains('.') && !written.contains(['e', 'E']);
+        Ok(match printed {
+            Some(printed) if !is_decimal => (printed, None),
+            printed => (written, printed),
+        })
     }
 }
 

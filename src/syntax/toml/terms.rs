@@ -7,9 +7,9 @@ use super::value::{Node, Value, locate, place};
 use crate::diagnostic::{Diagnostic, Fallible, Span};
 use crate::syntax::lexer::tokens;
 use crate::syntax::parser::Parser;
+use crate::syntax::syntax_error;
 use crate::syntax::tree::{Name, Term, TermKind};
 use crate::syntax::words::is_reserved;
-use crate::syntax::{literal, syntax_error};
 
 /// What an array without arrays in it stands for.
 pub(super) type Flat = fn(Vec<Term>) -> TermKind;
@@ -24,13 +24,16 @@ impl Reader<'_> {
     /// Parses `text`, which the string or quoted key at `span` holds.
     pub(super) fn inside<T>(&self, text: &str, span: Span, parse: impl FnOnce(Parser) -> T) -> T {
         let string = locate(text, span, self.text);
-        parse(Parser::new(&string.text, &string.origin, self.session))
+        parse(Parser::new(&string.text, &string.origin, self.matcher))
     }
 
     pub(super) fn term(&self, node: &Node, flat: Flat) -> Fallible<Term> {
         let kind = match node.get_ref() {
             Value::Integer(value) => TermKind::Integer(*value),
-            Value::OtherNumber => self.other_number(node)?,
+            Value::OtherNumber { is_negative: false, size } => (**size).clone(),
+            Value::OtherNumber { size, .. } => {
+                TermKind::Negate(Box::new(Term { kind: (**size).clone(), span: place(node) }))
+            }
             Value::Truth(value) => TermKind::Truth(*value),
             Value::Array(elements) => {
                 let terms = elements.iter().map(|element| self.term(element, tuple)).collect::<Fallible<Vec<_>>>()?;
@@ -61,20 +64,6 @@ impl Reader<'_> {
             _ => some(node, TermKind::Numbers),
         }
     }
-
-    /// `1e9` is a fraction to TOML, and an integer here.
-    fn other_number(&self, node: &Node) -> Fallible<TermKind> {
-        let written = &self.text[node.span()];
-        let negated = |kind| TermKind::Negate(Box::new(Term { kind, span: place(node) }));
-        match written.strip_prefix('-') {
-            Some(digits) => literal::number(digits).map(negated),
-            None => literal::number(written),
-        }
-        .ok_or_else(|| {
-            syntax_error(format!("`{written}` is not an integer"), place(node), "expected an integer")
-                .help("cells and sizes are whole numbers; an exact fraction is a string, as in `\"5 / 2\"`")
-        })
-    }
 }
 
 fn is_flat(elements: &[Node]) -> bool {
@@ -89,7 +78,11 @@ pub(super) fn tuple(terms: Vec<Term>) -> TermKind {
 
 pub(super) fn unfit(node: &Node, expected: &str) -> Diagnostic {
     let found = node.get_ref().noun();
-    syntax_error(format!("expected {expected}, but found {found}"), place(node), found)
+    let report = syntax_error(format!("expected {expected}, but found {found}"), place(node), found);
+    match node.get_ref() {
+        Value::Unusable(_) => report.help("write a number in plain digits, or put an expression or a text in quotes"),
+        _ => report,
+    }
 }
 
 /// The name that a key, or the `name` of some waypoints, declares.

@@ -1,13 +1,12 @@
 //! A TOML document as values that know their places.
 
-use std::fmt;
-
-use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
 
 use crate::diagnostic::Span;
+use crate::syntax::literal;
 use crate::syntax::origin::Unquoted;
+use crate::syntax::tree::TermKind;
 
 const BLANKS: [char; 4] = [' ', '\t', '\n', '\r'];
 
@@ -15,28 +14,35 @@ pub(super) type Node = Spanned<Value>;
 pub(super) type Entry = (Spanned<String>, Node);
 
 pub(super) enum Value {
+    /// However it is spelt: `0x6`, `+6`, `6.0` or `6e0`.
     Integer(i64),
-    /// A fraction, or an integer beyond 64 bits; its text says which.
-    OtherNumber,
+    /// A fraction, or an integer beyond 64 bits.
+    OtherNumber {
+        is_negative: bool,
+        size: Box<TermKind>,
+    },
     Truth(bool),
     String(String),
     Array(Vec<Node>),
     /// In the order written.
     Table(Vec<Entry>),
+    /// Valid TOML that means nothing in a spec, and what reports call it.
+    Unusable(&'static str),
 }
 
 impl Value {
     pub fn is_number(&self) -> bool {
-        matches!(self, Self::Integer(_) | Self::OtherNumber)
+        matches!(self, Self::Integer(_) | Self::OtherNumber { .. })
     }
 
     pub fn noun(&self) -> &'static str {
         match self {
-            Self::Integer(_) | Self::OtherNumber => "a number",
+            Self::Integer(_) | Self::OtherNumber { .. } => "a number",
             Self::Truth(_) => "a truth value",
             Self::String(_) => "a string",
             Self::Array(_) => "an array",
             Self::Table(_) => "a table",
+            Self::Unusable(noun) => noun,
         }
     }
 }
@@ -55,60 +61,40 @@ pub(super) fn end_of(node: &Node) -> usize {
     last.map_or(0, end_of).max(node.span().end)
 }
 
-impl<'de> Deserialize<'de> for Value {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(AnyValue)
-    }
+/// The entries of a table, in the order written.
+pub(super) fn entries_of(table: DeTable) -> Vec<Entry> {
+    let entry = |(key, value): (Spanned<DeString>, _)| (Spanned::new(key.span(), key.into_inner().into()), node(value));
+    let mut entries: Vec<Entry> = table.into_iter().map(entry).collect();
+    entries.sort_by_key(|(key, _)| key.span().start);
+    entries
 }
 
-struct AnyValue;
+fn node(parsed: Spanned<DeValue>) -> Node {
+    let span = parsed.span();
+    let value = match parsed.into_inner() {
+        DeValue::Integer(integer) if integer.radix() == 10 => number(integer.as_str()),
+        DeValue::Integer(integer) => u128::from_str_radix(integer.as_str(), integer.radix())
+            .map_or(Value::Unusable("a number of more than 128 bits"), |value| number(&value.to_string())),
+        DeValue::Float(float) => number(float.as_str()),
+        DeValue::Boolean(holds) => Value::Truth(holds),
+        DeValue::String(text) => Value::String(text.into()),
+        DeValue::Datetime(_) => Value::Unusable("a date or time"),
+        DeValue::Array(elements) => Value::Array(elements.into_iter().map(node).collect()),
+        DeValue::Table(table) => Value::Table(entries_of(table)),
+    };
+    Spanned::new(span, value)
+}
 
-impl<'de> Visitor<'de> for AnyValue {
-    type Value = Value;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("a 64-bit number, a string, an array or a table")
+/// The exact value of a number in base ten. It never passes through a float.
+fn number(text: &str) -> Value {
+    if let Ok(integer) = text.parse() {
+        return Value::Integer(integer);
     }
-
-    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
-        Ok(Value::Integer(value))
-    }
-
-    fn visit_u64<E>(self, _: u64) -> Result<Value, E> {
-        Ok(Value::OtherNumber)
-    }
-
-    fn visit_i128<E>(self, _: i128) -> Result<Value, E> {
-        Ok(Value::OtherNumber)
-    }
-
-    fn visit_f64<E>(self, _: f64) -> Result<Value, E> {
-        Ok(Value::OtherNumber)
-    }
-
-    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
-        Ok(Value::Truth(value))
-    }
-
-    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
-        Ok(Value::String(value.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
-        let mut elements = Vec::with_capacity(array.size_hint().unwrap_or(0));
-        while let Some(element) = array.next_element()? {
-            elements.push(element);
-        }
-        Ok(Value::Array(elements))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
-        let mut entries: Vec<Entry> = Vec::new();
-        while let Some(entry) = table.next_entry()? {
-            entries.push(entry);
-        }
-        entries.sort_by_key(|(key, _)| key.span().start);
-        Ok(Value::Table(entries))
+    let is_negative = text.starts_with('-');
+    match literal::number(text.trim_start_matches(['+', '-'])) {
+        Some(TermKind::Integer(size)) => Value::Integer(if is_negative { -size } else { size }),
+        Some(size) => Value::OtherNumber { is_negative, size: Box::new(size) },
+        None => Value::Unusable("`inf` or `nan`"),
     }
 }
 

@@ -32,7 +32,7 @@ const SAMPLE_TOKENS: usize = 1 << 16;
 const GRACE: Duration = Duration::from_millis(500);
 
 /// What all the texts of one spec share.
-pub(super) struct Session {
+pub(super) struct Matcher {
     pub budget: Budget,
     kept: RefCell<Reservation>,
 }
@@ -51,7 +51,7 @@ impl Stop {
     }
 }
 
-impl Session {
+impl Matcher {
     pub fn new(budget: &Budget) -> Self {
         Self { budget: budget.clone(), kept: RefCell::new(budget.empty_reservation("the parsed spec")) }
     }

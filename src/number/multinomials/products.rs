@@ -1,8 +1,7 @@
 //! Running products of the numbers up to some top, with the factors that have no inverse kept out.
 
+use super::cost;
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs::multinomials as cost;
-use crate::engine::common::costs::step;
 use crate::host::Budget;
 use crate::number::{Montgomery, Ring};
 
@@ -141,7 +140,7 @@ impl RunningProducts {
                 product = self.ring.multiply(product, self.terms.of(first + done + 1));
                 inverse = self.ring.multiply(inverse, self.terms.of((last - done).max(1)));
             }
-            budget.spend(step::PRODUCT * products.len() as u64)?;
+            budget.spend(cost::PRODUCT_WORK * products.len() as u64)?;
         }
         Ok([products, inverses])
     }

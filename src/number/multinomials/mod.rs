@@ -3,13 +3,14 @@
 //! A factorial has no inverse once it holds a prime of the modulus, so those primes are counted apart. Where the
 //! factorials are far beyond a prime's power in the modulus, they are taken digit by digit (Lucas, Granville).
 
+mod cost;
+mod on_demand;
 mod products;
 
+pub(crate) use on_demand::OnDemand;
 use products::{RunningProducts, Terms};
 
-use super::costs::multinomials as cost;
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs::step;
 use crate::host::{Budget, Reservation};
 use crate::number::{Modulus, Ring};
 
@@ -152,7 +153,7 @@ fn exponents(primes: &[u64], top: usize, budget: &Budget) -> Fallible<Vec<u64>> 
         let powers = std::iter::successors(Some(prime as usize), |power| power.checked_mul(prime as usize));
         for power in powers.take_while(|&power| power <= top) {
             exponents[power..].iter_mut().step_by(power).for_each(|fields| *fields += 1 << (EXPONENT_BITS * field));
-            budget.spend(step::PRODUCT * (top / power) as u64)?;
+            budget.spend(cost::PRODUCT_WORK * (top / power) as u64)?;
         }
     }
 
