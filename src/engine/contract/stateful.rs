@@ -20,7 +20,7 @@ struct Sums {
 const UNTOUCHED: u128 = u128::MAX;
 
 impl Sums {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, ring: Ring, state: u32, a: u64, b: u64) {
         if state as usize >= self.sums.len() {
             self.sums.resize(state as usize + 1, UNTOUCHED);

@@ -132,7 +132,7 @@ impl<'a> Transitions<'a> {
     }
 
     /// The number of the state in `after`.
-    #[inline]
+    #[inline(always)]
     fn number_after(&mut self) -> Result<u32, Stop> {
         let mix = self.after.iter().zip(&self.ranges).try_fold(0_usize, |mix, (&value, range)| {
             range
@@ -182,7 +182,7 @@ impl<'a> Transitions<'a> {
     }
 
     /// The state after the move under one of the marked rules, and its weight; `None` if it is not allowed.
-    #[inline]
+    #[inline(always)]
     pub fn carry(&mut self, rule: usize, state: u32) -> Result<Option<(u32, u64)>, Stop> {
         let (program, before) = (&mut self.programs[rule], self.states.point(state as usize));
         for guard in &mut program.guards {
