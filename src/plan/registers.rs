@@ -39,6 +39,17 @@ impl Plan {
         new
     }
 
+    /// A first value with each choice read from a register that keeps it, so that it can be worked out in any state.
+    pub(super) fn with_kept_choices(&self, first: &Expr) -> Expr {
+        let keeps = |register: usize| self.moves.iter().all(|rule| rule.updates[register].op == Op::Register(register));
+        first.replace(Reads::VARIABLE, &mut |part| {
+            let is_choice = matches!(part.op, Op::Variable(_) | Op::Part(_)) && part.reads == Reads::VARIABLE;
+            let register =
+                (0..self.registers.len()).find(|&it| is_choice && self.registers[it].first == *part && keeps(it));
+            register.map(|register| Expr::leaf(Op::Register(register)))
+        })
+    }
+
     /// Drops the registers that are not `kept`, which nothing may read any more, and renumbers the rest.
     pub(super) fn retain_registers(&mut self, kept: &[bool]) {
         let renumbered: Vec<usize> =

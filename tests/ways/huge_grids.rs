@@ -43,3 +43,19 @@ fn the_two_engines_agree_beyond_the_reach_of_any_other() {
     let triangular = answer("grid 3 by 10^18; moves right, down", "power");
     assert_eq!(triangular.trim(), (10_u128.pow(18) * (10_u128.pow(18) + 1) / 2).to_string());
 }
+
+#[test]
+fn the_largest_integer_is_a_bound_like_any_other() {
+    let (most, lengths) = (i64::MAX, 1_u128 << 63);
+    let cases = [
+        (format!("grid x in 0..0; moves stay; length ..{most}"), lengths),
+        (format!("grid x in 0..0; moves stay; length {most}"), 1),
+        (format!("grid x in 0..0; moves stay; keep steps < {most}"), lengths - 1),
+        (format!("grid x in 0..0; moves stay; length ..{most}; require steps % 3 == 1"), (lengths + 1) / 3),
+        (format!("grid x in 0..{most}; moves 1; end anywhere"), lengths),
+        (format!("grid 2 by {most}; moves right, down"), lengths - 1),
+    ];
+    for (text, paths) in cases {
+        assert_eq!(answer(&text, "power").trim(), paths.to_string(), "{text}");
+    }
+}

@@ -13,6 +13,7 @@ mod huge_grids;
 mod input;
 mod layout;
 mod library;
+mod lists;
 mod mistakes;
 mod mutation;
 mod oversize;

@@ -39,7 +39,7 @@ impl<'a> LatticeProblem<'a> {
     pub fn new(plan: &'a Plan, budget: &Budget) -> Result<Self, Stop> {
         let refusals = [
             (plan.history.is_some(), "the path may not repeat itself"),
-            (plan.holds_sets(), "the state holds a set"),
+            (plan.holds_sets(), "the state holds a set or a list"),
             (plan.costs() > 0, "the objective adds up along the path"),
             (plan.grid.wraps(), "an axis wraps"),
             (plan.moves.is_empty(), "there is no move"),

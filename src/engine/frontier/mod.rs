@@ -41,6 +41,7 @@ use crate::engine::common::tally::Collector;
 use crate::engine::common::weights::residue_of;
 use crate::expr::Value;
 use crate::host::{Budget, MICROSECOND};
+use crate::number::long::fraction;
 use crate::number::{Modulus, Ring};
 use crate::plan::{History, Plan};
 
@@ -161,11 +162,12 @@ impl PreparedSweep {
         outcomes: Vec<WholePaths>,
         budget: &Budget,
     ) -> Result<Tally, Stop> {
-        let mut collector = Collector::new(plan, modulus, budget);
+        let (mut collector, mut meter) = (Collector::new(plan, modulus, budget), budget.meter());
         for outcome in outcomes {
             budget.spend(MICROSECOND)?;
-            let (state, costs, factor) = self.graph.packing.read(&outcome);
-            let amount = outcome.amount.to_fraction() * factor * dashu_int::IBig::from(self.graph.directions());
+            let (state, costs, factor) = self.graph.packing.read(&outcome, &mut meter)?;
+            let amount = fraction::multiply(&outcome.amount.to_fraction(), &factor, &mut meter)?
+                * dashu_int::IBig::from(self.graph.directions());
             collector.add(&state, &costs, &Value::number(amount))?;
         }
         Ok(collector.finish())

@@ -7,11 +7,14 @@ use super::fields::Fields;
 use super::move_graph::MoveGraph;
 use super::pass::WholePaths;
 use super::sites::Effect;
+use crate::diagnostic::Fallible;
 use crate::engine::common::costs::frontier::COLUMN_WORK;
 use crate::engine::common::job::Stop;
 use crate::expr::{Cell, Reads, Value};
 use crate::host::Budget;
+use crate::host::Meter;
 use crate::number::gcd;
+use crate::number::long::fraction;
 
 /// No more different weights than this have their uses counted.
 const MOST_COUNTED_WEIGHTS: usize = 32;
@@ -199,14 +202,15 @@ impl PackedSums {
     }
 
     /// The last state of the paths, their costs, and what their amount is still to be multiplied by.
-    pub fn read(&self, outcome: &WholePaths) -> (Vec<i64>, Vec<i64>, RBig) {
+    pub fn read(&self, outcome: &WholePaths, meter: &mut Meter) -> Fallible<(Vec<i64>, Vec<i64>, RBig)> {
         let sums = self.sum_fields.unpack(outcome.sums);
         let (registers, rest) = sums.split_at(self.wrappers.len());
         let mut state = self.last_cells[rest[1] as usize].clone();
         state.push(self.known_steps.unwrap_or(rest[0]));
         state.extend(self.wrappers.iter().zip(registers).map(|(wrapper, sum)| wrapper.apply(*sum)));
-        let powers = self.counted.iter().zip(&rest[2..]).map(|(weight, uses)| weight.to_fraction().pow(*uses as _));
-        (state, self.cost_fields.unpack(outcome.costs), powers.fold(RBig::ONE, |product, power| product * power))
+        let mut powers = self.counted.iter().zip(&rest[2..]).map(|(weight, uses)| weight.to_fraction().pow(*uses as _));
+        let factor = powers.try_fold(RBig::ONE, |product, power| fraction::multiply(&product, &power, meter))?;
+        Ok((state, self.cost_fields.unpack(outcome.costs), factor))
     }
 }
 

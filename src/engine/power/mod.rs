@@ -25,7 +25,7 @@ use crate::plan::{Plan, Variant};
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let mut rules = plan.walking_exprs().chain(plan.starting_exprs());
     if plan.history.is_some() || rules.any(|rule| rule.reads.contains(Reads::SETS)) {
-        return Err(Stop::declined("the state holds a set of cells"));
+        return Err(Stop::declined("the state holds a set or a list"));
     }
 
     let mut plan = Variant::of(plan);

@@ -131,7 +131,7 @@ fn rewritten<'a>(plan: &'a Plan, budget: &Budget) -> Result<Variant<'a>, Stop> {
         }
         _ if plan.region.is_empty() => Some("there is no cell to sweep"),
         _ if far || plan.region.cells() > 1 << 60 => Some("the cells that paths may reach do not fit a box"),
-        _ if plan.reads(Reads::SETS) => Some("its states hold sets"),
+        _ if plan.reads(Reads::SETS) => Some("its states hold sets or lists"),
         _ if plan.depth() > WORKER_DEPTH / 4 => Some("a rule is very deeply nested"),
         _ => None,
     };

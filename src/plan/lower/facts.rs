@@ -1,5 +1,6 @@
 //! Tracks and path facts as integer registers, each with its update on every move.
 
+use super::choices::{self, Chosen};
 use super::lists::{list_of, list_with};
 use super::moves::Assignments;
 use super::patterns;
@@ -7,13 +8,10 @@ use super::summaries::Facts;
 use super::visits::{SetForm, Visits};
 use crate::check::rules::FactKind;
 use crate::diagnostic::{Fallible, Span};
-use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type, Value, Variable};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Op, Reads, Type, Value};
 use crate::number::{gcd, lcm};
 use crate::plan::draft::Draft;
-use crate::plan::{Choice, Order, Plan};
-
-/// The variables of choices count down from here. No variable of a spec has such a number.
-const FIRST_CHOICE: Variable = Variable::MAX - 1;
+use crate::plan::{Order, Plan};
 
 /// A fact on the start, in a state, and after each of the plan's moves. These may still read other facts.
 #[derive(Clone)]
@@ -82,11 +80,22 @@ impl Lowering<'_, '_> {
 
         Ok(match &fact.kind {
             FactKind::Track { first, is_choice, then } => {
-                let first = if *is_choice { self.choice(index, first) } else { first.clone() };
-                self.store(&name, first, span, |_, now, by| {
+                let update = |by: usize| {
                     let set = sets[by].iter().find(|(track, _)| *track == index).map(|(_, value)| value);
-                    set.or(then.as_ref()).unwrap_or(now).clone()
-                })
+                    set.or(then.as_ref())
+                };
+                let is_fixed = (0..moves).all(|by| update(by).is_none());
+                let Chosen { first, table } = match is_choice {
+                    true => choices::add(self.draft, first, is_fixed),
+                    false => Chosen { first: first.clone(), table: None },
+                };
+                let track = self.store(&name, first, span, |_, now, by| update(by).unwrap_or(now).clone());
+                match table {
+                    Some(table) => {
+                        track.map(|place| Expr::new(Op::Index, vec![table.clone(), place], table.ty.element(), span))
+                    }
+                    None => track,
+                }
             }
             FactKind::PathList { element, condition } | FactKind::MoveList { element, condition } => {
                 let (of_moves, form) = (matches!(fact.kind, FactKind::MoveList { .. }), facts.sets.get(&index));
@@ -150,22 +159,6 @@ impl Lowering<'_, '_> {
                 set.map(|set| form.size(set))
             }
         })
-    }
-
-    /// Adds the choice of a track's first value to the plan, and gives the variable that holds it.
-    fn choice(&mut self, index: usize, list: &Expr) -> Expr {
-        let Draft { plan, folder, .. } = &mut *self.draft;
-        let at_start = plan.ranges().at(&plan.starts);
-        let (list, variable) = (folder.simplify(list, &at_start), FIRST_CHOICE - index as Variable);
-        let ty = Some(list.ty.element()).filter(|ty| *ty != Type::Unknown).unwrap_or(Type::Integer);
-        let chosen = Expr::new(Op::Variable(variable), Vec::new(), ty, list.span);
-
-        let range = Some(at_start.of(&list)).filter(|range| !range.is_empty());
-        if range.is_none() && !at_start.can_fail(&list) {
-            plan.start = Expr::truth(false);
-        }
-        plan.choices.push(Choice { variable, list, range: range.unwrap_or(Interval::point(0)) });
-        chosen
     }
 
     /// A register that begins as 0, and that `with` adds an element to on each cell or move where a condition holds.

@@ -1,5 +1,6 @@
 //! A puzzle's statements as a first plan: plain moves, integer registers and a few conditions.
 
+mod choices;
 mod facts;
 mod lists;
 mod moves;

@@ -1,7 +1,8 @@
 //! Reads a `path_list` or `move_list` through a smaller fact wherever one says the same.
 //!
-//! Its length and its sum are sums along the path, its least element is a `path_min`, and its members are a set. Paths
-//! that differ only in the rest of the list then share a state, and a list that nothing else reads is never kept.
+//! Its length, its sum and how often it differs from a constant list are sums along the path, its least element is a
+//! `path_min`, and its members are a set. Paths that differ only in the rest of the list then share a state, and a list
+//! that nothing else reads is never kept.
 
 use std::collections::BTreeSet;
 
@@ -120,14 +121,18 @@ impl Summarizer<'_, '_> {
 
     fn rewritten(&mut self, expr: &Expr) -> Expr {
         expr.replace(Reads::REGISTERS, &mut |node| {
-            let Op::Fact(index) = node.args.last()?.op else { return None };
-            let list = self.facts.source(index)?;
+            let source = |list: &Expr| if let Op::Fact(index) = list.op { self.facts.source(index) } else { None };
             match (&node.op, &node.args[..]) {
-                (Op::In, [sought, _]) => {
-                    let sought = self.rewritten(sought);
+                (Op::In, [sought, list]) => {
+                    let (list, sought) = (source(list)?, self.rewritten(sought));
                     Some(self.membership(&list, sought))
                 }
-                (Op::Call(function), [_]) => self.call(*function, &list, node),
+                (Op::Call(function), [list]) => self.call(*function, &source(list)?, node),
+                (Op::Compare(comparison @ (Comparison::Equal | Comparison::NotEqual)), [a, b]) => {
+                    let (list, other) = if a.as_constant().is_some() { (b, a) } else { (a, b) };
+                    let equal = self.equality(&source(list)?, other)?;
+                    Some(if *comparison == Comparison::Equal { equal } else { equal.negated() })
+                }
                 _ => None,
             }
         })
@@ -136,13 +141,17 @@ impl Summarizer<'_, '_> {
     /// A function of the list alone.
     fn call(&mut self, function: Function, list: &Source, call: &Expr) -> Option<Expr> {
         match function {
-            Function::Len => Some(self.count(list, "the length", Expr::truth(true))),
+            Function::Len => Some(self.length(list)),
             Function::Any => Some(self.any(list, list.element.clone())),
             Function::All => Some(self.any(list, list.element.negated()).negated()),
             Function::Sum => self.sum(list, &call.ty),
             Function::Min | Function::Max => self.extreme(function, list, call),
             _ => None,
         }
+    }
+
+    fn length(&mut self, list: &Source) -> Expr {
+        self.count(list, "the length", Expr::truth(true))
     }
 
     /// How many elements pass the test.
@@ -191,8 +200,30 @@ impl Summarizer<'_, '_> {
 
         // An empty list is an error, which the call still gives.
         let empty = Expr::constant(Value::list(List::Items(Vec::new())), call.args[0].ty.clone(), call.args[0].span);
-        let branches = vec![self.any(list, Expr::truth(true)), extreme, call.with_args(vec![empty])];
+        let branches = vec![
+            self.length(list).compare(Comparison::Greater, Expr::integer(0)),
+            extreme,
+            call.with_args(vec![empty]),
+        ];
         Some(Expr::new(Op::If, branches, ty.clone(), call.span))
+    }
+
+    /// Whether the list is a constant one: it is as long, and no element differs from that in its place.
+    fn equality(&mut self, list: &Source, other: &Expr) -> Option<Expr> {
+        let Value::List(elements) = other.as_constant()? else { return None };
+        let wanted = Expr::integer(i64::try_from(elements.len()).ok()?);
+        let length = self.length(list);
+        let is_as_long = length.clone().compare(Comparison::Equal, wanted.clone());
+        if wanted.is_false() {
+            return Some(is_as_long);
+        }
+
+        // On a cell the length includes the new element, and on a move it is as it was before.
+        let place = if list.of_moves { length.plus(Expr::integer(1)) } else { length };
+        let expected = Expr::new(Op::Index, vec![other.clone(), place.clone()], other.ty.element(), other.span);
+        let is_beyond = place.compare(Comparison::Greater, wanted);
+        let differs = Expr::any([is_beyond, list.element.clone().compare(Comparison::NotEqual, expected)]);
+        Some(Expr::all([is_as_long, self.any(list, differs).negated()]))
     }
 
     /// `sought in list`.

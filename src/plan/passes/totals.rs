@@ -52,7 +52,7 @@ fn marked_moves(plan: &Plan, sum: &Expr) -> Option<(Vec<Expr>, Expr)> {
         SumTerms::of(plan, sum, 1, |op| matches!(op, Op::Register(register) if only_totalled(plan, *register)))?;
 
     // The first value becomes that of the last cell, and each move makes up the difference.
-    let (first, next) = (first.to_expr(), Expr::coordinates_of(Op::Next, plan.axes()));
+    let (first, next) = (plan.with_kept_choices(&first.to_expr()), Expr::coordinates_of(Op::Next, plan.axes()));
     rest.add(&first, 1)?;
     let mut weights = Vec::new();
     for (rule, increment) in plan.moves.iter().zip(&mut increments) {
