@@ -1,6 +1,7 @@
 //! Cells and offsets, as the statements list them.
 
 use super::checker::Checker;
+use super::habits::whole_number_help;
 use super::model::{Cells, CellsItem};
 use super::rules::Pattern;
 use super::sites::Site;
@@ -81,7 +82,7 @@ impl<'a> Checker<'a> {
             Type::List(element) if **element == Type::Integer => {
                 format!("{form}, in parentheses; to read cells from the input, write `read NAME: K cells`")
             }
-            Type::Fraction => "`/` gives a fraction; `//` divides and rounds down".into(),
+            Type::Fraction => whole_number_help(operand).into(),
             _ => form,
         }
     }

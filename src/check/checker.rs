@@ -59,6 +59,8 @@ pub(super) struct Scope<'a> {
     pub variables: Vec<(&'a str, Expr)>,
     /// Whether text may hold `{…}`.
     pub printing: bool,
+    /// Whether a tuple inside a tuple stands for its parts.
+    pub spreading: bool,
     /// The declaration that is being defined or updated; naming it there is no use of it.
     pub owner: Option<usize>,
 }

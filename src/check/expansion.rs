@@ -122,7 +122,8 @@ impl<'a> Checker<'a> {
         }
 
         let variables = function.parameters.iter().map(|name| name.text.as_str()).zip(values).collect();
-        let outer = std::mem::replace(&mut self.scope, Scope { variables, printing: false, owner: Some(declaration) });
+        let outer =
+            std::mem::replace(&mut self.scope, Scope { variables, owner: Some(declaration), ..Scope::default() });
         let body = self.term(&function.body);
         self.scope = outer;
         body

@@ -3,11 +3,12 @@
 use super::builtins::NAMES;
 use super::checker::{Checker, mistaken};
 use super::declarations::Meaning;
+use super::definitions::parts;
 use super::functions::{function_names, signature};
 use super::types::Operand;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::expr::{Expr, Type, Value};
-use crate::syntax::tree::{Name, StatementKind};
+use crate::syntax::tree::{Name, StatementKind, Term, TermKind};
 
 /// Words that people bring along, and what this language says for them.
 const FOREIGN_NAMES: &[(&[&str], &str)] = &[
@@ -88,6 +89,19 @@ fn translation(table: &[(&[&str], &'static str)], word: &str) -> Option<String> 
 
 pub(super) fn is_built_in(name: &str) -> bool {
     NAMES.contains(&name) || signature(name).is_some()
+}
+
+/// How to get an integer in place of this fraction.
+pub(super) fn whole_number_help(fraction: &Operand) -> &'static str {
+    if fraction.term.is_some_and(has_a_decimal) {
+        "a number with a decimal point is a fraction: write a whole number, without the point"
+    } else {
+        "`/` gives an exact fraction; `//` divides and rounds down"
+    }
+}
+
+fn has_a_decimal(term: &Term) -> bool {
+    matches!(term.kind, TermKind::Decimal { .. }) || parts(term).into_iter().any(has_a_decimal)
 }
 
 fn did_you_mean(meant: &str) -> String {

@@ -14,7 +14,7 @@ impl<'a> Checker<'a> {
     pub fn tuple(&mut self, parts: &'a [Term], span: Span) -> Expr {
         let mistakes = self.mistakes();
         let part = |part| if self.mistakes() > mistakes { self.term(part) } else { self.tuple_part(part) };
-        let parts: Vec<_> = parts.iter().map(part).collect();
+        let parts: Vec<_> = parts.iter().map(part).flat_map(|part| part.parts()).collect();
         if parts.iter().any(|part| part.ty == Type::Unknown) {
             return Expr::new(Op::Tuple, parts, Type::Unknown, span);
         }
@@ -33,6 +33,7 @@ impl<'a> Checker<'a> {
     fn tuple_part(&mut self, term: &'a Term) -> Expr {
         let part = self.operand(term);
         let help = match (part.ty(), part.name()) {
+            (Type::Tuple(_) | Type::Mixed(_), _) if self.scope.spreading => return part.expr,
             (Type::Tuple(_), Some(name)) => format!("tuples do not nest: write its parts, `{name}[1], {name}[2]`"),
             (Type::Tuple(_), None) => {
                 "tuples do not nest; a list of cells has square brackets: `[(1, 2), (3, 4)]`".into()

@@ -57,7 +57,9 @@ pub(super) fn first_reading(mut expr: &Expr, reads: Reads) -> &Expr {
 impl<'a> Checker<'a> {
     /// Checks a term, and that it reads only what this site sees.
     pub fn placed(&mut self, term: &'a Term, site: Site) -> Expr {
+        let outer = std::mem::replace(&mut self.scope.spreading, site.spreads_tuples());
         let (expr, place, user) = (self.term(term), site.place(), site.name());
+        self.scope.spreading = outer;
         if expr.reads_only(place.sees()) {
             return expr;
         }

@@ -61,6 +61,12 @@ impl Site {
         self.entry().1
     }
 
+    /// Whether its value is only told apart, ranked or printed, so that `(here, steps)` can mean `(row, col, steps)`.
+    pub fn spreads_tuples(self) -> bool {
+        use Site::*;
+        matches!(self, By | Over | Minimize | Maximize | First | Distinct | PathList | MoveList)
+    }
+
     fn entry(self) -> (Place, &'static str) {
         match self {
             Self::Param => (Place::Constant, "a `param`"),

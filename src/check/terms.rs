@@ -200,16 +200,11 @@ impl<'a> Checker<'a> {
 
 /// `digits` times or over a power of ten. A huge one is left to the evaluator, which knows when it may be built.
 fn scaled(number: &Term, digits: &str, operator: Arithmetic, exponent: u64) -> Expr {
-    let span = number.span;
-    let constant = |value: RBig| {
-        let ty = if value.is_int() { Type::Integer } else { Type::Fraction };
-        Expr::constant(Value::number(value), ty, span)
-    };
-    exact_value(&number.kind).map_or_else(
-        || {
-            let power = Expr::arithmetic(Arithmetic::Power, integer(10, span), constant(exponent.into()), span);
-            Expr::arithmetic(operator, constant(digits.parse().unwrap_or_default()), power, span)
-        },
-        constant,
-    )
+    let constant = |value: RBig, ty| Expr::constant(Value::number(value), ty, number.span);
+    if let Some(value) = exact_value(&number.kind) {
+        return constant(value, if operator == Arithmetic::Divide { Type::Fraction } else { Type::Integer });
+    }
+    let [leading, ten, exponent] =
+        [digits.parse().unwrap_or_default(), 10.into(), exponent.into()].map(|value| constant(value, Type::Integer));
+    Expr::arithmetic(operator, leading, Expr::arithmetic(Arithmetic::Power, ten, exponent, number.span), number.span)
 }

@@ -50,6 +50,19 @@ fn each_name_knows_its_definition_type_and_uses() {
 }
 
 #[test]
+fn a_function_knows_its_parameters_and_its_calls() {
+    let dsl = "grid 2 by 2\nmoves right\nlet row_of(row) = row[1]\nprint row_of((1, k)) for k in 1..2\nkeep row > 0";
+    let toml = "grid = [2, 2]\nmoves = 'right'\nlet.\"row_of(row)\" = 'row[1]'\nprint = 'row_of((1, k)) for k in 1..2'";
+    for (text, form) in [(dsl, Form::Dsl), (toml, Form::Toml)] {
+        let analysis = analyze(text, form, &unlimited());
+        let (at, tuple) = (|place| symbol(&analysis, text, place), Some("a tuple of 2 integers".to_owned()));
+        assert_eq!(at("row_of(("), (SymbolKind::Function, None, Some(3), vec![4]));
+        assert_eq!(at("row[1]"), (SymbolKind::Parameter, tuple, Some(3), vec![3]));
+        assert_eq!(at("k))"), (SymbolKind::Variable, Some("an integer".to_owned()), Some(4), vec![4]));
+    }
+}
+
+#[test]
 fn names_in_toml_are_found_inside_their_quotes() {
     let text = "grid = \"n by n\"\nmoves = \"right\"\nkeep = \"(\"\n[params]\n\"n\" = 3";
     let analysis = analyze(text, Form::Toml, &unlimited());

@@ -1,5 +1,6 @@
 //! Gives the grammar's flat run of operands and operators its precedence.
 
+use super::literal::decimal;
 use super::matcher::{Pair, Rule};
 use super::parser::{Parser, Parts};
 use super::syntax_error;
@@ -231,7 +232,8 @@ impl<'a> Parser<'a> {
         let span = self.span_of(&pair);
         let kind = match pair.as_rule() {
             Rule::name => TermKind::Name(pair.as_str().to_owned()),
-            Rule::integer | Rule::decimal => self.number(&pair)?,
+            Rule::integer => self.integer(&pair)?,
+            Rule::decimal => decimal(pair.as_str()),
             Rule::truth => TermKind::Truth(pair.as_str() == "true"),
             Rule::character => self.character(&pair)?,
             Rule::text | Rule::raw_text => self.text_with_pieces(&pair)?,

@@ -11,7 +11,13 @@ use super::syntax_error;
 use super::tree::{Piece, TermKind};
 use crate::diagnostic::Fallible;
 
-/// The value of `12`, `1_000`, `1e9` or `0.25`, if `text` is such a number. TOML may also write `2.5e-3`.
+/// A number with a decimal point, which is a fraction even where it is whole.
+pub(super) fn decimal(text: &str) -> TermKind {
+    let places = text.bytes().rev().take_while(|&byte| byte != b'.').filter(u8::is_ascii_digit).count();
+    TermKind::Decimal { digits: text.replace(['.', '_'], ""), places: places as u64 }
+}
+
+/// The value of `12`, `1_000`, `1e9` or `2.5e-3`, if `text` is such a number. It is an integer if it is whole.
 pub(super) fn number(text: &str) -> Option<TermKind> {
     if !text.starts_with(|c: char| c.is_ascii_digit()) {
         return None;
@@ -66,12 +72,12 @@ pub(crate) fn exact_value(number: &TermKind) -> Option<RBig> {
 }
 
 impl Parser<'_> {
-    pub(super) fn number(self, pair: &Pair) -> Fallible<TermKind> {
+    pub(super) fn integer(self, pair: &Pair) -> Fallible<TermKind> {
         let (text, start) = (pair.as_str(), pair.as_span().start());
         // As two items, `1,000` would be a 1 and a 0, which nobody means.
         let thousands =
             self.text[..start].strip_suffix(',').filter(|before| before.ends_with(|c: char| c.is_ascii_digit()));
-        if thousands.is_some() && text.len() == 3 && text.starts_with('0') && !text.contains('.') {
+        if thousands.is_some() && text.len() == 3 && text.starts_with('0') {
             return Err(super::mistake::thousands(self, start - 1));
         }
         number(text).ok_or_else(|| syntax_error(format!("`{text}` is not a number"), self.span_of(pair), "here"))

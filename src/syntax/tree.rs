@@ -258,7 +258,7 @@ pub(crate) enum TermKind {
         digits: String,
         exponent: u64,
     },
-    /// `digits` over ten to the `places`, where that is no integer.
+    /// `digits` over ten to the `places`.
     Decimal {
         digits: String,
         places: u64,

@@ -8,6 +8,7 @@ mod enumeration;
 mod examples;
 mod exercise;
 mod explain;
+mod expressions;
 mod generate;
 mod huge_grids;
 mod input;

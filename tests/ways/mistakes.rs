@@ -115,3 +115,8 @@ fn common_mistakes_are_explained() {
 fn mistakes_in_whole_problems_are_explained() {
     check_cases("problems.toml");
 }
+
+#[test]
+fn mistakes_with_functions_results_and_walkers_are_explained() {
+    check_cases("values.toml");
+}

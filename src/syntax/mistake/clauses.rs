@@ -12,7 +12,7 @@ const CLAUSES: [(&str, &[&str]); 7] = [
     ("moves", &["for", "if", "weight", "set"]),
     ("slide", &["if", "weight", "set"]),
     ("start", &["weight"]),
-    ("print", &["by", "over"]),
+    ("print", &["by", "over", "for", "if"]),
     ("example", &["with", "gives"]),
     ("track", &["then"]),
     ("grid", &["going", "wrapping"]),
@@ -154,6 +154,10 @@ pub(super) fn misplaced(context: &ErrorContext) -> Option<Diagnostic> {
         ("must visit" | "may visit", _) if matches!(word, "ordered" | "order" | "then") => {
             format!("list the cells with commas, and end with `in order`: `{opening} (1, 2), (2, 2) in order`")
         }
+        ("walkers", "weight") => {
+            "a walker's start has no weight; give one to its first move: `weight if steps == 0 then 2 else 1`"
+                .to_owned()
+        }
         ("repeat", "times") => "write `repeat T`, without `times`".to_owned(),
         ("length", "most" | "least" | "than") => {
             "at most 5 moves is `length ..5`, and at least 5 is `length 5..`".to_owned()
@@ -192,8 +196,8 @@ pub(super) fn misplaced(context: &ErrorContext) -> Option<Diagnostic> {
         }
         ("keep" | "require", "if") => format!("for \"a if c\", write `{opening} not c or a`"),
         ("forbid", "if") => "join conditions with `and`".to_owned(),
-        ("print", "if" | "where") => {
-            "choose the paths with `require`, or the item with `if c then a else b`".to_owned()
+        ("print", "where" | "when") => {
+            "choose the paths with `require`, the lines with `if`, or the item with `if c then a else b`".to_owned()
         }
         ("let" | "param", "then") => "a value that changes along the path is a `track`".to_owned(),
 

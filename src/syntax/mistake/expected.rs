@@ -96,6 +96,7 @@ pub(super) fn missing_link(context: &ErrorContext) -> Option<Diagnostic> {
                 | "slide"
                 | "start"
                 | "end"
+                | "walkers"
                 | "block"
                 | "stop"
                 | "avoid"

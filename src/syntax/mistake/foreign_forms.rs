@@ -36,6 +36,9 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
             "separate its variables with commas: `[(a, b) for a in 1..3, b in 1..3 if a < b]`",
         ),
 
+        ("sorted", _) if context.next_text() == "(" => {
+            report("`sorted` is no function", "write `sort(list)`; `sorted by` orders the cells of a `where`")
+        }
         ("(", _) if before == "for" => report(
             "`for` takes one name at a time, without parentheses",
             "write `for k in 1..3`, or `for a in 1..3, b in 1..3`; the parts of a cell `c` are `c[1]` and `c[2]`",
@@ -56,6 +59,9 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
             report("a decimal point stands between digits", "write it like `0.5`; a range has two dots, as in `0..5`")
         }
 
+        (":", Some(("(", _))) if context.opening == "let" && !context.earlier.iter().any(|token| token.text == "=") => {
+            report("a parameter has no type of its own", "write its name alone: it takes the type of each argument")
+        }
         (":" | "{", _) if context.earlier.iter().any(opens_a_block) => report(
             "there are no loops or blocks of statements",
             "write a comprehension, as in `block [(k, k) for k in 1..3]`, \
