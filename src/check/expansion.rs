@@ -75,7 +75,8 @@ impl<'a> Checker<'a> {
             return self.reject(wrong_number(name, function, arguments.len(), span));
         }
         if self.definition(declaration).ty == Type::Unknown || arguments.iter().any(|one| *one.ty() == Type::Unknown) {
-            return mistaken(span);
+            // A result has no type outside `print`, so the call must still show what its arguments read.
+            return Expr::new(Op::List, arguments.into_iter().map(|one| one.expr).collect(), Type::Unknown, span);
         }
         if self.expansion.open_calls.len() == MAX_CALL_DEPTH {
             let report = Diagnostic::new(Code::LetDepth, "functions call each other more than 100 deep")

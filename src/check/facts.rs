@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
             _ => (argument, Expr::truth(true)),
         };
         let element = self.carried_value(element, site);
-        if !self.free_of_variables(word, [&element, &condition]) || element.ty == Type::Unknown {
+        if !self.free_of_variables(word, [&element, &condition]) {
             return mistaken(span);
         }
 

@@ -256,9 +256,7 @@ impl<'a> Checker<'a> {
             (List(element), Truth) if **element == Truth => "write `all([…])` or `any([…])`".into(),
             (List(_), Truth) => format!("ask whether it holds something, as in `here in {it}`"),
 
-            (Fraction, Integer) => {
-                "`/` and a decimal point give an exact fraction; `//` divides and rounds down".into()
-            }
+            (Fraction, Integer) => whole_number_help(operand).into(),
             (Tuple(_), Integer | Fraction) => format!("take one part of it: `{it}[1]` is the first"),
             (List(_), Integer | Fraction) => format!(
                 "take an element, as in `{it}[1]`, or its `len` or `sum`\n\

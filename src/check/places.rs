@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
                 .at(term.span, format!("this uses `{word}`, but {user} {}", place.limit()))
                 .at(leaf.span, format!("this {nature}"))
         };
-        let help = repair(&leaf.op, word, site);
+        let help = repair(leaf, word, site);
         self.reject(report.help(help))
     }
 
@@ -103,7 +103,8 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn repair(op: &Op, word: &str, site: Site) -> String {
+fn repair(leaf: &Expr, word: &str, site: Site) -> String {
+    let op = &leaf.op;
     let fact = if PATH_FUNCTIONS.contains(&word) { format!("{word}(…)") } else { word.into() };
     match (op, site) {
         (Op::Outcome(Outcome::Count), _) => {
@@ -142,6 +143,11 @@ fn repair(op: &Op, word: &str, site: Site) -> String {
             format!("{instead}\nfor a rule about moves, write `forbid …`, or `if …` after the offsets in `moves`")
         }
 
+        (_, Site::Print) if matches!(leaf.ty, Type::List(_)) => format!(
+            "for the list of one path: `print first({fact})`\n\
+             for each list its own count: `print count by {fact}`\n\
+             for the number of different lists: `print distinct({fact})`"
+        ),
         (_, Site::Print) => format!(
             "for each value its own count: `print count by {fact}`\n\
              for its value on one path: `print first({fact})`\n\

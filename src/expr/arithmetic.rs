@@ -79,7 +79,7 @@ pub(super) fn too_many_digits(digits: f64, span: Span) -> Diagnostic {
         format!("this number would have about {digits:.1e} digits; the limit is 10,000,000"),
     )
     .at(span, "too large to write out")
-    .help("ask for a remainder with `mod`: a power that meets `count` is then never built in full")
+    .help("ask for a remainder with `mod`: a power, `factorial` or `binomial` that meets `count` is then never built in full")
 }
 
 /// About how many digits it takes to write.

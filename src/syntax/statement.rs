@@ -90,7 +90,9 @@ impl<'a> Parser<'a> {
 
     pub(super) fn head(self, parts: &mut Parts<'a>) -> Head {
         let name = self.name(&parts.required());
-        let names = |parameters| Parts::of(parameters).map(|name| self.name(&name)).collect();
+        let names = |parameters| {
+            Parts::of(parameters).filter(|part| part.as_rule() == Rule::name).map(|name| self.name(&name)).collect()
+        };
         Head { name, parameters: parts.optional(Rule::parameters).map(names) }
     }
 
