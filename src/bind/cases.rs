@@ -1,14 +1,14 @@
 //! Reads the input in order: first the header, then each case, heeding `until` and `assume`.
 
 use super::Input;
-use super::binder::{Binder, if_known};
+use super::binder::{Binder, Bound, if_known};
 use super::input::Reader;
 use super::puzzle::Puzzle;
 use super::rules::common_root;
 use super::warnings::WarningChecks;
 use crate::check::model::{InputStep, Model, Repeat};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
-use crate::expr::Expr;
+use crate::expr::{Expr, Type, Value};
 use crate::host::Budget;
 
 /// The cases of one input, each read when it is asked for.
@@ -19,6 +19,8 @@ pub(crate) struct Cases<'a> {
     checks: WarningChecks,
     /// The `assume`s that are not yet known to hold for every case.
     assumes: Vec<&'a Expr>,
+    /// Each `case_sum` over the cases so far.
+    case_sums: Vec<Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,13 +40,14 @@ impl<'a> Cases<'a> {
             stage: Stage::Header,
             checks: WarningChecks::default(),
             assumes: model.assumes.iter().collect(),
+            case_sums: Vec::new(),
         }
     }
 
     /// The next case, or `None` after the last. Warnings, allowed or not, are added to `warnings`.
     pub fn next_case(&mut self, warnings: &mut Vec<Diagnostic>) -> Fallible<Option<Puzzle>> {
-        let case = self.read_case().map_err(|mistake| self.with_its_input(mistake));
-        warnings.append(&mut self.reader.warnings);
+        let case = self.read_case().map_err(|mistake| self.reader.with_doubts(self.with_its_input(mistake)));
+        warnings.extend(self.reader.take_warnings());
         match case {
             Ok(Some(_)) => self.checks.run(&mut self.binder, warnings),
             _ => self.stage = Stage::Done,
@@ -77,8 +80,7 @@ impl<'a> Cases<'a> {
             let Some(repeat) = &model.repeat else {
                 self.stage = Stage::Done;
                 self.reader.expect_end(None)?;
-                self.check_assumes()?;
-                return Ok(Some(self.binder.puzzle()?));
+                return self.finish_case().map(Some);
             };
             self.check_assumes()?;
             self.stage = Stage::Repeating(repeat.times.as_ref().map(|times| self.times(times)).transpose()?);
@@ -122,8 +124,14 @@ impl<'a> Cases<'a> {
                 .help("put the `read`s of one case below `repeat`, or say how many cases there are: `repeat T`");
             return Err(self.reader.at_next_word(mistake, "this is never read"));
         }
+        self.finish_case().map(Some)
+    }
+
+    /// The puzzle of a case that is all read.
+    fn finish_case(&mut self) -> Fallible<Puzzle> {
+        self.binder.add_to_case_sums(&mut self.case_sums)?;
         self.check_assumes()?;
-        Ok(Some(self.binder.puzzle()?))
+        Ok(self.binder.puzzle()?)
     }
 
     /// Takes each `read` and `until` in turn. Gives `false` if an `until` ends the input.
@@ -163,6 +171,23 @@ impl<'a> Cases<'a> {
             }
         }
         self.assumes = waiting;
+        Ok(())
+    }
+}
+
+impl Binder<'_> {
+    /// Adds the terms of the case in hand to the `sums` of the cases before it, and makes those the `case_sum`s.
+    pub fn add_to_case_sums(&mut self, sums: &mut Vec<Value>) -> Bound<()> {
+        let terms = &self.model.case_sums;
+        sums.resize(terms.len(), Value::Int(0));
+        for (index, (term, sum)) in terms.iter().zip(sums).enumerate() {
+            *sum = Value::number(sum.to_fraction() + self.value(term)?.to_fraction());
+            if term.ty != Type::Fraction && sum.as_integer().is_none() {
+                let message = format!("a `case_sum` overflows a 64-bit integer in case {}", self.case.max(1));
+                return Err(Diagnostic::new(Code::Overflow, message).at(term.span, "the sum of this").into());
+            }
+            self.case_sums[index] = self.just_read(sum.clone());
+        }
         Ok(())
     }
 }

@@ -17,9 +17,9 @@ pub(crate) fn decode(bytes: Vec<u8>) -> Fallible<String> {
     Ok(text.into_owned())
 }
 
-/// Text never opens with a control character. Unmarked UTF-16, UTF-32 and workbooks do, and are valid UTF-8 too.
+/// Unmarked UTF-16, UTF-32 and workbooks may be valid UTF-8 too, but open with a zero byte or as an archive.
 pub(super) fn refuse_binary(text: &[u8], what: &str) -> Fallible<()> {
-    if text.iter().take(3).all(|byte| *byte >= b'\t') {
+    if !text.iter().take(3).any(|byte| *byte == 0) && !text.starts_with(b"PK\x03") {
         return Ok(());
     }
     let message =

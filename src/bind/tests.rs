@@ -167,12 +167,13 @@ fn three_encodings_decode_alike_and_others_are_refused() {
     for bytes in [text.into(), format!("\u{FEFF}{text}").into(), wide(u16::to_le_bytes), wide(u16::to_be_bytes)] {
         assert_eq!(super::decode(bytes).unwrap(), text);
     }
+    assert_eq!(super::decode(b"#\x01".into()).unwrap(), "#\x01");
     for bytes in
         [&b"a\n\xB1\xE6"[..], b"\xFF\xFEa\0b", b"\xFF\xFE\x00\xD8a\0", b"a\0b\0", b"\xFF\xFE\0\0a\0\0\0", b"PK\x03\x04"]
     {
         assert_eq!(super::decode(bytes.into()).unwrap_err().code, Code::Encoding);
         let input = Input { name: "input".into(), bytes: Box::new(bytes), size: None };
-        let model = model("read a: map\nmoves right");
+        let model = model("read a: map of \"ab\"\nmoves right");
         let streamed = Cases::new(&model, input, true, &budget()).next_case(&mut Vec::new());
         assert_eq!(streamed.unwrap_err().code, Code::Encoding, "{bytes:?}");
     }

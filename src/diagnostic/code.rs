@@ -43,6 +43,12 @@ codes! {
         Outside = "outside",
         Power = "power",
         JoinedDigits = "joined_digits",
+        EmptyCell = "empty_cell",
+        Punctuation = "punctuation",
+        InputShape = "input_shape",
+        SkippedLine = "skipped_line",
+        InputName = "input_name",
+        LostCharacter = "lost_character",
         Bounds = "bounds",
         Unused = "unused",
     }

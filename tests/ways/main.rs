@@ -12,6 +12,7 @@ mod expressions;
 mod generate;
 mod huge_grids;
 mod input;
+mod input_forms;
 mod layout;
 mod library;
 mod lists;

@@ -27,6 +27,10 @@ impl SymbolBytes {
             Some(alphabet) => {
                 (b'!'..=b'~').filter(|&byte| alphabet.contains(&byte.into())).map(|byte| (byte, byte)).collect()
             }
+            None if !item.allowed.is_range() => (b'0'..=b'9')
+                .filter(|byte| item.allows_integer((byte - b'0').into()))
+                .map(|byte| (byte, byte))
+                .collect(),
             None => vec![all],
         };
         ranges.dedup_by(|next, run| {
@@ -56,7 +60,7 @@ impl SymbolBytes {
 impl PartialLayer<'_> {
     /// How many more values it may take, up to `most`.
     fn room(&self, most: usize) -> usize {
-        (self.rows.cells() - self.values.len()).min(most as u64) as usize
+        self.rows.cells().saturating_sub(self.values.len()).min(most as u64) as usize
     }
 }
 
@@ -65,7 +69,9 @@ impl Reader<'_> {
     pub(super) fn run_of_symbols(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         let ready = self.scanner.stream.ready();
         match ready.first() {
-            Some(b' ' | b'\t') => drop(self.run_of_spaced_symbols(layer)?),
+            Some(&gap @ (b' ' | b'\t')) if self.scanner.delimiter == Some(gap) => {
+                self.run_of_spaced_symbols(layer)?;
+            }
             Some(b'!'..=b'~') => {
                 let taken = layer.values.extend(&ready[..layer.room(ready.len())], &layer.symbols)?;
                 self.scanner.take_last_of(taken, 1);
@@ -88,16 +94,16 @@ impl Reader<'_> {
     /// Takes integers of a layer, as far as the end of the line.
     pub(super) fn run_of_values(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         let ready = self.scanner.stream.ready();
-        let spaced = matches!(ready, [gap @ (b' ' | b'\t' | b',' | b';'), _, next, ..] if next == gap);
+        let spaced = matches!(ready, [gap, _, next, ..] if next == gap && self.scanner.delimiter == Some(*gap));
         if spaced && self.run_of_spaced_symbols(layer)? >= 32 {
             return Ok(());
         }
 
         // Only a few are taken, because the faster loop for one-digit values may soon apply again.
-        let integers = Integers::new(self.scanner.stream.ready(), false).take(layer.room(256));
-        let ((low, high), mut last) = (layer.item.limits.ends(), 0..0);
-        for (value, bytes) in integers {
-            if value < low || value > high {
+        let integers = Integers::new(self.scanner.stream.ready(), self.scanner.delimiter).take(layer.room(256));
+        let ((low, high), is_range, mut last) = (layer.item.limits.ends(), layer.item.allowed.is_range(), 0..0);
+        for (value, bytes, begins_line) in integers {
+            if begins_line || value < low || value > high || !(is_range || layer.item.allows_integer(value)) {
                 break;
             }
             layer.values.push(value)?;
@@ -107,20 +113,26 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Takes at most `most` elements of a list, each with one integer for each of the `limits`. Gives their number.
+    /// Takes at most `most` elements of a list, each with one integer for each of the `limits`, and none that a line
+    /// end divides. Gives their number.
     pub(super) fn run_of_elements(
         &mut self,
         limits: &[Limits],
-        most: u64,
-        (into, memory): (&mut Vec<i64>, &mut Reservation),
+        (most, across_lines): (u64, bool),
+        into: &mut Vec<i64>,
+        memory: &mut Reservation,
     ) -> Fallible<u64> {
-        let mut integers = Integers::new(self.scanner.stream.ready(), true);
+        let mut integers = Integers::new(self.scanner.stream.ready(), self.scanner.delimiter);
         let (mut elements, mut last) = (0, 0..0);
         'elements: while elements < most {
             memory.make_room(into, limits.len())?;
             let (whole, mut bytes) = (into.len(), 0..0);
-            for limits in limits {
-                let Some(part) = integers.next().filter(|(value, _)| limits.contains(*value)) else {
+            for (index, limits) in limits.iter().enumerate() {
+                let may_begin_line = across_lines && index == 0;
+                let is_plain = |&(value, _, begins_line): &(_, _, bool)| {
+                    limits.contains(value) && (may_begin_line || !begins_line)
+                };
+                let Some(part) = integers.next().filter(is_plain) else {
                     into.truncate(whole);
                     break 'elements;
                 };

@@ -159,45 +159,48 @@ impl Kernel for Unspace<'_> {
     }
 }
 
-/// The plain integers that follow a value, each with its bytes.
+/// The plain integers that follow a value, each with its bytes and whether it begins a line.
 ///
-/// One is plain if it has 18 digits at most, and only blanks and at most one comma stand before it.
+/// One is plain if it has 18 digits at most, and spaces aside, only one `delimiter` or one line end stands before it.
 pub(super) struct Integers<'a> {
     bytes: &'a [u8],
     at: usize,
-    /// Whether the end of a line counts as a blank.
-    across_lines: bool,
+    /// A space if nothing else separates the values. While that is not known it is a line end, so nothing else passes.
+    delimiter: u8,
 }
 
 impl<'a> Integers<'a> {
-    pub fn new(bytes: &'a [u8], across_lines: bool) -> Self {
-        Self { bytes, at: 0, across_lines }
+    pub fn new(bytes: &'a [u8], delimiter: Option<u8>) -> Self {
+        Self { bytes, at: 0, delimiter: delimiter.unwrap_or(b'\n') }
     }
 }
 
 impl Iterator for Integers<'_> {
-    type Item = (i64, Range<usize>);
+    type Item = (i64, Range<usize>, bool);
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let (mut start, mut comma) = (self.at, false);
+        let (mut start, mut gap) = (self.at, b' ');
         let negative = loop {
             match *self.bytes.get(start)? {
                 b'0'..=b'9' => break false,
-                b' ' | b'\t' => {}
-                b'\n' | b'\r' if self.across_lines => {}
-                b',' | b';' if !comma => comma = true,
+                b' ' => {}
                 b'-' => break true,
+                mark if gap == b' ' || (gap, mark) == (b'\r', b'\n') => gap = mark,
                 _ => return None,
             }
             start += 1;
         };
+        let begins_line = matches!(gap, b'\n' | b'\r');
+        if gap != self.delimiter && !begins_line {
+            return None;
+        }
 
         let first = start + usize::from(negative);
         let (size, length) = digits(self.bytes.get(first..)?.first_chunk()?)?;
         self.at = first + length;
         matches!(self.bytes[self.at], b' ' | b'\t' | b'\n' | b'\r' | b',' | b';' | b']' | b')')
-            .then(|| (if negative { -size } else { size }, start..self.at))
+            .then(|| (if negative { -size } else { size }, start..self.at, begins_line))
     }
 }
 

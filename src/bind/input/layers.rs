@@ -1,12 +1,16 @@
-//! Layers of integers, and layers given as entries.
+//! Layers that are written row by row, and layers given as entries.
 
 use std::sync::Arc;
 
+use super::doubts::Doubt;
 use super::fast_path::SymbolBytes;
+use super::forms::is_separator;
+use super::forms::texts::Notation;
 use super::layer_builder::LayerBuilder;
 use super::reader::{ReadItem, Reader};
 use super::rows::Rows;
-use super::scanner::{Token, is_separator};
+use super::scanner::Token;
+use super::stream::Place;
 use crate::bind::binder::{Binder, Bound};
 use crate::bind::counted;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -19,6 +23,8 @@ pub(super) struct PartialLayer<'a> {
     pub values: LayerBuilder,
     pub rows: Rows,
     pub symbols: SymbolBytes,
+    /// How its characters are written; `None` for a layer of integers.
+    pub notation: Option<Notation>,
 }
 
 impl Reader<'_> {
@@ -36,30 +42,28 @@ impl Reader<'_> {
         // Room is made at once only for values that the file is long enough to hold.
         let expected = Some(rows.cells()).filter(|cells| Some(*cells) <= self.scanner.stream.bytes_left());
         let values = LayerBuilder::new(&self.budget, item.limits, expected.unwrap_or(0));
-        let mut layer = PartialLayer { item, values, rows, symbols: SymbolBytes::of(item) };
-        match read.shape {
-            Shape::Layer if sizing => self.sizing_integers(&mut layer)?,
-            Shape::Layer => self.known_integers(&mut layer)?,
-            _ => self.symbols(&mut layer)?,
+        let mut layer = PartialLayer { item, values, rows, symbols: SymbolBytes::of(item), notation: None };
+        layer.notation = match read.shape {
+            Shape::Layer => None,
+            _ if read.with_spaces => self.spaced_map_in_a_list(&layer)?,
+            _ => Some(self.notation(&layer)?),
+        };
+
+        let mut spaced_size = None;
+        match layer.notation {
+            None if read.with_spaces => spaced_size = Some(self.spaced_map(&mut layer)?),
+            Some(Notation::Drawn | Notation::DrawnWith(_)) => self.drawn_symbols(&mut layer)?,
+            _ if sizing => self.sizing_values(&mut layer)?,
+            _ => self.known_values(&mut layer)?,
         }
 
-        let PartialLayer { values, mut rows, .. } = layer;
-        rows.end(values.len(), &self.scanner)?;
-        let (size, wanted, cells) = (rows.size(), rows.wanted, rows.cells());
-        self.rows = Some(rows);
-        match wanted {
-            Some((rows, columns)) if values.len() < cells => {
-                let wanted = format!("{} ({rows} by {columns})", counted(rows.saturating_mul(columns), noun));
-                let mut mistake = self.missing(item, wanted, values.len());
-                if matches!(read.shape, Shape::Layer) && u128::from(values.len()) == rows && size.1 == 1 {
-                    mistake.help =
-                        Some(format!("each line is one number; for one digit a cell, read `{}: digits`", read.name));
-                }
-                return Err(mistake.into());
-            }
-            None if values.len() == 0 => return Err(self.missing(item, format!("rows of {noun}s"), 0).into()),
-            None => binder.drawn = binder.just_read(size),
-            Some(_) => {}
+        let PartialLayer { values, rows, .. } = layer;
+        if values.len() < if sizing { 1 } else { rows.cells() } {
+            return Err(self.too_few_values(item, rows, values.len()).into());
+        }
+        let size = self.end_rows(rows, values.len())?;
+        if sizing {
+            binder.drawn = binder.just_read(spaced_size.unwrap_or(size));
         }
 
         let (storage, bounds, memory) = values.finish();
@@ -67,61 +71,127 @@ impl Reader<'_> {
         keep_layer(item, storage, bounds, binder)
     }
 
-    /// Takes the integers that stand next on this line: one at least, and no more than the layer lacks.
+    /// Ends the last row, with so many `values` in all, and gives the rows and columns that were written.
+    pub(super) fn end_rows(&mut self, mut rows: Rows, values: u64) -> Fallible<(u64, u64)> {
+        rows.end(values, &self.scanner)?;
+        if let Some((doubt, place)) = rows.doubt() {
+            self.scanner.doubt(doubt, place);
+        }
+        Ok(self.rows.insert(rows).size())
+    }
+
+    /// The report on an input that ends after so many `values` of a layer or a table.
+    #[cold]
+    pub(super) fn too_few_values(&mut self, item: ReadItem, rows: Rows, values: u64) -> Diagnostic {
+        let (wanted, noun) = (rows.wanted, rows.noun);
+        let written = self.end_rows(rows, values).unwrap_or_default();
+        let Some((rows, columns)) = wanted else { return self.missing(item, format!("rows of {noun}s"), 0) };
+
+        let wanted = format!("{} ({rows} by {columns})", counted(rows.saturating_mul(columns), noun));
+        let (mut mistake, name) = (self.missing(item, wanted, values), &item.read.name);
+        match item.read.shape {
+            Shape::Layer if u128::from(values) == rows && written.1 == 1 => {
+                mistake.help = Some(format!("each line is one number; for one digit a cell, read `{name}: digits`"));
+                mistake
+            }
+            Shape::Map if self.scanner.delimiter == Some(b' ') => {
+                mistake.help("blanks are never cells, unless the map is read `with spaces`")
+            }
+            _ => mistake,
+        }
+    }
+
+    /// Takes the values that stand next on this line: one at least.
     #[inline]
     fn some_values(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         layer.rows.begin(&self.scanner);
-        let value = self.scanner.integer_here()?;
-        self.check_range(layer.item, value)?;
-        layer.values.push(value)?;
+        if layer.notation.is_some() {
+            return self.listed_symbols(layer);
+        }
+        layer.values.push(self.integer_here(layer.item)?)?;
         self.run_of_values(layer)
     }
 
-    /// Reads a layer whose size the grid gives.
-    fn known_integers(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
-        let cells = layer.rows.cells();
-        while layer.values.len() < cells {
+    /// Goes to the next value of rows whose size is known, of which so many `values` are read; `false` at the end of the
+    /// input.
+    #[inline]
+    pub(super) fn find_in_rows(&mut self, rows: &mut Rows, values: u64) -> Fallible<bool> {
+        loop {
             match self.scanner.token()? {
-                Token::Value => self.some_values(layer)?,
-                Token::End => break,
-                Token::LineEnd | Token::Close => layer.rows.end(layer.values.len(), &self.scanner)?,
+                Token::Value => break,
+                Token::End => return Ok(false),
+                // A row in brackets of its own may be wrapped.
+                Token::LineEnd if self.scanner.depth > 1 => {}
+                Token::LineEnd | Token::RowEnd | Token::Close => rows.end(values, &self.scanner)?,
                 Token::Open { .. } => {}
             }
         }
-        Ok(())
+        rows.begin(&self.scanner);
+        Ok(true)
     }
 
-    /// Reads the layer that gives the grid its size. Rows are the inner brackets if there are two levels, and otherwise
-    /// lines.
-    fn sizing_integers(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
+    /// Reads a layer whose size the grid gives, and whose values are separated.
+    fn known_values(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
+        // A list of characters must hold the whole layer, since any word after it could pass for a cell.
+        let (outer_depth, opened) = (self.scanner.depth, self.scanner.stream.position());
+        let is_list = layer.notation.is_some() && matches!(self.scanner.peek_token()?, Token::Open { .. });
+        let cells = layer.rows.cells();
+
+        while layer.values.len() < cells && self.find_in_rows(&mut layer.rows, layer.values.len())? {
+            if is_list && self.scanner.depth <= outer_depth {
+                return Err(self.wrong_size(layer));
+            }
+            self.some_values(layer)?;
+        }
+
+        while is_list && self.scanner.depth > outer_depth {
+            match self.scanner.token()? {
+                Token::Value => self.some_values(layer)?,
+                Token::Close => {
+                    layer.rows.end(layer.values.len(), &self.scanner)?;
+                    self.scanner.last.end = self.scanner.stream.position();
+                }
+                Token::End => return Err(self.unclosed(opened)),
+                _ => {}
+            }
+        }
+        if layer.values.len() > cells { Err(self.wrong_size(layer)) } else { Ok(()) }
+    }
+
+    /// Reads the layer that gives the grid its size, if its values are separated. Rows are the inner brackets if there
+    /// are two levels, and otherwise lines.
+    fn sizing_values(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         self.scanner.find_opening()?;
 
         // The brackets before the first value tell how the rows are written.
-        let (mut opened, mut depth, mut square) = (self.scanner.stream.position(), 0, false);
+        let (mut opened, mut depth, mut is_list) = (self.scanner.stream.position(), 0, false);
         loop {
             match self.scanner.token()? {
-                Token::Open { square: this } => (depth, square) = (depth + 1, this),
+                Token::Open { list } => (depth, is_list) = (depth + 1, list),
                 Token::Close => return Err(self.no_cells(opened)),
-                Token::LineEnd => {}
+                Token::LineEnd | Token::RowEnd => {}
                 Token::Value | Token::End => break,
             }
         }
 
-        let levels = if depth >= 2 { 2 } else { i64::from(square) };
+        let levels = if depth >= 2 { 2 } else { i64::from(is_list) };
         let (mut depth, mut padded) = (levels, None);
 
         loop {
             match self.scanner.token()? {
                 Token::Value => {
-                    if padded.is_none() && self.scanner.starts_with_a_needless_zero()? {
+                    if padded.is_none() && layer.notation.is_none() && self.scanner.starts_with_a_needless_zero()? {
                         padded = Some(self.scanner.peek_text(is_separator).1);
                     }
                     self.some_values(layer)?;
                 }
                 Token::End if levels > 0 => return Err(self.unclosed(opened)),
                 Token::End => break,
-                Token::LineEnd if levels == 0 && !layer.rows.is_begun() => break,
+                Token::LineEnd if levels == 0 && self.ends_at_this_line(layer) => break,
                 Token::LineEnd if levels < 2 => layer.rows.end(layer.values.len(), &self.scanner)?,
+                Token::RowEnd if levels < 2 && self.scanner.peek_token()? != Token::LineEnd => {
+                    layer.rows.end(layer.values.len(), &self.scanner)?;
+                }
                 Token::Open { .. } if levels > 0 => {
                     depth += 1;
                     layer.rows.begin(&self.scanner);
@@ -131,9 +201,8 @@ impl Reader<'_> {
                     layer.rows.end(layer.values.len(), &self.scanner)?;
                     if depth == 0 {
                         self.scanner.last.end = self.scanner.stream.position();
-                        // Where nothing else can follow, further lists are further rows, as a loop prints them.
-                        let rows_go_on = levels == 1 && self.is_last(layer.item);
-                        if !rows_go_on || self.scanner.find_opening()? != (Token::Open { square: true }) {
+                        let is_a_row = levels == 1 && layer.notation != Some(Notation::Rows);
+                        if !is_a_row || !self.another_list_follows(layer.item)? {
                             break;
                         }
                         opened = self.scanner.stream.position();
@@ -144,16 +213,29 @@ impl Reader<'_> {
         }
         layer.rows.end(layer.values.len(), &self.scanner)?;
 
-        // A single column with leading zeros was probably meant as `digits`.
+        if levels == 1 && layer.rows.size().0 == 1 && self.scanner.delimiter == Some(b';') {
+            self.scanner.doubt(Doubt::RowOrColumn, opened..self.scanner.last.end);
+        }
+        self.warn_of_joined_digits(layer, padded);
+        Ok(())
+    }
+
+    /// Whether the line that ends here is blank, and so ends a layer that gives the grid its size. Where nothing else is
+    /// left to read, what follows can only be more rows.
+    pub(super) fn ends_at_this_line(&self, layer: &PartialLayer) -> bool {
+        layer.rows.wanted.is_none() && !layer.rows.is_begun() && !self.is_last(layer.item)
+    }
+
+    /// A single column with a number that is `padded` with zeros was probably meant as `digits`.
+    fn warn_of_joined_digits(&mut self, layer: &PartialLayer, padded: Option<Place>) {
         let read = layer.item.read;
         if let Some(place) = padded.filter(|_| layer.rows.size().1 == 1 && self.warned.insert(read.span)) {
             let warning =
                 Diagnostic::new(Code::JoinedDigits, format!("`{}` is read as one column of numbers", read.name))
                     .at(read.span, "`layer` takes each line here as one number")
                     .help(format!("for one digit a cell, read `{}: digits`", read.name));
-            self.warnings.push(self.scanner.stream.label(warning, place, "this begins with 0"));
+            self.scanner.doubts.warnings.push(self.scanner.stream.label(warning, place, "this begins with 0"));
         }
-        Ok(())
     }
 
     /// The report on brackets, the first at `opened`, that close before any value.
@@ -169,13 +251,13 @@ impl Reader<'_> {
         let (mut list, region) = (self.listing(item, Some(count), "entry")?, grid.region());
         let (mut cells, mut values, mut cell) = (CellSet::new(grid.axes.len(), 0), Vec::new(), Vec::new());
 
-        while self.next_element(&mut list)? {
+        while self.next_record(&mut list)? {
             cell.clear();
             let place = self.next_cell(&mut list, (&grid, &region), &mut cell)?;
             let value = if characters {
                 self.entry_character(item)?.ok_or_else(|| self.cut_short(&list))?
             } else {
-                self.part(&mut list).and_then(|value| self.check_range(item, value).map(|()| value))?
+                self.find_part(&mut list).and_then(|()| self.integer_here(item))?
             };
 
             list.memory.grow(16 * cell.len() as u64 + 28)?;

@@ -1,7 +1,10 @@
 //! Names the likely cause when the input is not what a `read` expects.
 
-use super::scanner::{Scanner, is_separator};
+use super::forms::is_line_end;
+use super::forms::numbers::{NoInteger, is_truth_value, stands_for_nothing};
+use super::scanner::Scanner;
 use super::stream::{Place, Stream};
+use crate::bind::decode::wrong_encoding;
 use crate::diagnostic::{Code, Diagnostic};
 
 /// A piece of input as a message shows it: in backticks, escaped, and cut short if it is long.
@@ -16,24 +19,58 @@ pub(super) fn quoted(text: &str) -> String {
 
 /// The report on the next word, which should have been a 64-bit integer.
 #[cold]
-pub(super) fn not_an_integer(scanner: &mut Scanner) -> Diagnostic {
-    let (word, place) = scanner.peek_text(is_separator);
-    let (line, _) = scanner.peek_text(|character| matches!(character, '\n' | '\r'));
-    if is_integer(&word) {
-        let mistake = Diagnostic::new(Code::Overflow, format!("{} overflows a 64-bit integer", quoted(&word))).help(
-            "if these are one-digit values written together, read them as `digits`; otherwise the limit is 2^63 - 1",
-        );
-        return scanner.stream.label(
-            mistake,
-            place,
-            format!("too {}", if word.starts_with('-') { "small" } else { "large" }),
-        );
+pub(super) fn not_an_integer(scanner: &mut Scanner, why: NoInteger) -> Diagnostic {
+    let (word, place) = next_word(scanner);
+    if word.contains(char::REPLACEMENT_CHARACTER) {
+        return broken_character(&scanner.stream, place);
     }
+    let help = match why {
+        NoInteger::NoNumber if !is_integer(&word) => cause(&word, scanner).unwrap_or(
+            "an integer is digits, after a `-` if it is negative; characters are read by `map` or `word`".into(),
+        ),
+        NoInteger::Fraction => "`fraction` and `fractions` read numbers that are not whole".into(),
+        NoInteger::PointOrThousands => {
+            let joined = quoted(&word.replace('.', ""));
+            format!("the point may be a decimal point or separate thousands: leave out the decimals, or write {joined}")
+        }
+        NoInteger::Rounded => "this seems rounded, as a spreadsheet shows a long number: write all its digits".into(),
+        NoInteger::TooLarge | NoInteger::NoNumber => {
+            let mistake = Diagnostic::new(Code::Overflow, format!("{} overflows a 64-bit integer", quoted(&word))).help(
+                "if these are one-digit values written together, read them as `digits`; otherwise the limit is 2^63 - 1",
+            );
+            return scanner.stream.label(mistake, place, if word.starts_with('-') { "too small" } else { "too large" });
+        }
+    };
 
     let mistake =
         Diagnostic::new(Code::InputValue, format!("expected an integer, but the input has {}", quoted(&word)));
-    let help = cause(&word, &line, scanner.last.is_empty());
     scanner.stream.label(mistake.help(help), place, "not an integer")
+}
+
+/// The report on the next word, which should have been a number.
+#[cold]
+pub(super) fn not_a_fraction(scanner: &mut Scanner) -> Diagnostic {
+    let (word, place) = next_word(scanner);
+    let help = match word.split_once('/') {
+        Some((_, denominator)) if denominator.parse() == Ok(0) => "a denominator cannot be 0".into(),
+        _ if word.ends_with('%') => "write a percentage as a fraction: `25/100` or `0.25` for `25%`".into(),
+        _ => cause(&word, scanner)
+            .unwrap_or("write a number as `3`, `-0.25` or `1/4`, in 1,000 characters at most".into()),
+    };
+    let mistake = Diagnostic::new(Code::InputValue, format!("expected a number, but the input has {}", quoted(&word)));
+    scanner.stream.label(mistake.help(help), place, "not a number")
+}
+
+/// The report on U+FFFD, which a decoder writes in place of bytes that are no character.
+pub(super) fn broken_character(stream: &Stream, place: Place) -> Diagnostic {
+    stream.label(wrong_encoding("the input has a broken character"), place, "this could not be decoded")
+}
+
+fn next_word(scanner: &mut Scanner) -> (String, Place) {
+    let word = scanner.peek_number().map(|(word, _)| word.to_owned()).unwrap_or_default();
+    let start = scanner.stream.position();
+    let place = start..start + word.len() as u64;
+    (word, place)
 }
 
 fn is_integer(word: &str) -> bool {
@@ -41,75 +78,49 @@ fn is_integer(word: &str) -> bool {
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The help for a `word` that is no integer. `line` runs from it to the end of its line, and `first` says that no value
-/// came before.
-fn cause(word: &str, line: &str, first: bool) -> String {
-    let plain: String = word.chars().filter_map(plain_form).collect();
-    let is_name = word.starts_with(char::is_alphabetic);
+/// The help for the next `word`, which is no number, if it looks like something else.
+fn cause(word: &str, scanner: &mut Scanner) -> Option<String> {
+    let (line, _) = scanner.peek_text(is_line_end);
     let after = line.get(word.len()..).unwrap_or_default().trim_start();
+    let plain: String = word.chars().filter_map(plain_form).collect();
+    let is_name = word.trim_start_matches('"').starts_with(char::is_alphabetic);
 
-    // The input was copied from a program's output or from a page.
-    if word == "..." || word == "…" {
-        return "values are left out here, as when a long array is printed: write them all".into();
-    }
-    if let Some((whole, fraction)) = word.split_once('.').filter(|(whole, _)| is_integer(whole)) {
-        return match fraction {
-            "000" => format!("write it without the point: `{whole}` if it is a decimal point, or else `{whole}000`"),
-            _ if fraction.bytes().all(|byte| byte == b'0') => format!("remove the decimal point: write `{whole}`"),
-            _ => "the input holds integers only, with no decimal point and no separator for thousands".into(),
-        };
-    }
-    if word.starts_with("```") {
-        return "this line marks a block of code: remove it, and the one that closes the block".into();
-    }
-    if word.starts_with(['"', '\'']) && after.starts_with(',') && is_integer(&word[1..]) {
-        return "remove the quotation marks, and the commas between the digits of one number".into();
-    }
-    if word.starts_with(['"', '\'']) {
-        return "remove the quotation marks; only a `map` or `digits` reads quoted text".into();
-    }
-    if word.contains(['{', '}']) {
-        return "integers may stand in `[…]` or `(…)`, but not in braces; keep the values only".into();
-    }
+    Some(match word {
+        // The input was copied from a program's output or from a page.
+        "..." | "…" => "values are left out here, as when a long array is printed: write them all".into(),
+        "\"\"" => "this field is empty: write the value that belongs there".into(),
+        _ if word.starts_with("```") => {
+            "this line marks a block of code: remove it, and the one that closes the block".into()
+        }
+        _ if word.starts_with('"') && word.contains(',') && !is_name => {
+            "write the number with no separator for thousands, and with a point for a decimal comma".into()
+        }
+        _ if is_name && (word.contains(['=', ':']) || after.starts_with(['=', ':'])) => {
+            "a name may stand only before the first value of a `read` item: check the counts and the brackets".into()
+        }
+        _ if is_name && after.starts_with('(') => {
+            format!("the input holds values only: remove {} and keep what its brackets hold", quoted(word))
+        }
 
-    // The values come with their names.
-    if is_name && (word.contains(['=', ':']) || after.starts_with(['=', ':'])) {
-        let name = word.split(['=', ':']).next().unwrap_or(word);
-        return format!(
-            "the input holds values only, without their names: remove {} and the sign after it",
-            quoted(name)
-        );
-    }
-    if is_name && after.starts_with('(') {
-        return format!("the input holds values only: remove {} and keep what its brackets hold", quoted(word));
-    }
+        // A word stands for a value.
+        _ if stands_for_nothing(word) => {
+            "this stands for a missing or endless value: write the number that belongs there".into()
+        }
+        _ if is_truth_value(word) => "write 1 for true and 0 for false".into(),
+        _ if is_name && scanner.is_between_items => {
+            "if this is a header, a title or the label of a row, remove it: the input holds values only".into()
+        }
 
-    // A word stands for a value.
-    let missing = ["nan", "na", "n/a", "#n/a", "null", "none", "-", "inf", "-inf", "infinity", "-infinity"];
-    if missing.contains(&word.to_lowercase().as_str()) || (word.starts_with('#') && word.ends_with(['!', '?'])) {
-        return "this stands for a missing or endless value: write the integer that belongs there".into();
-    }
-    if ["true", "false"].contains(&word.to_lowercase().as_str()) {
-        return "write 1 for true and 0 for false".into();
-    }
-    if is_name && first {
-        return "if this line is a header row or a title, remove it: the input holds values only".into();
-    }
-
-    // The number is spelled in some other way.
-    if !is_name && is_integer(&plain) {
-        return format!("did you mean {}?", quoted(&plain));
-    }
-    if word.split_once(['e', 'E']).is_some_and(|(digits, exponent)| is_integer(digits) && is_integer(exponent)) {
-        return "the input takes no exponents: write all the digits".into();
-    }
-    if (word.starts_with('#') || word.starts_with("//")) && after.starts_with(char::is_alphabetic) {
-        return "the input has no comments: remove this one".into();
-    }
-    if let Some(odd) = word.chars().find(|character| !character.is_ascii() && !character.is_alphanumeric()) {
-        return format!("it has the character U+{:04X}; separate integers with blanks or plain commas", u32::from(odd));
-    }
-    "an integer is digits, after a `-` if it is negative; characters are read by `map` or `word`".into()
+        // The number is spelled in some other way.
+        _ if !is_name && is_integer(&plain) && plain != word => format!("did you mean {}?", quoted(&plain)),
+        _ if (word.starts_with('#') || word.starts_with("//")) && after.starts_with(char::is_alphabetic) => {
+            "the input has no comments here: remove this one".into()
+        }
+        _ => {
+            let odd = word.chars().find(|character| !character.is_ascii() && !character.is_alphanumeric())?;
+            format!("it has the character U+{:04X}; separate numbers with blanks or plain commas", u32::from(odd))
+        }
+    })
 }
 
 /// What a character in a number was probably meant as; `None` if it should not be there.
@@ -154,16 +165,4 @@ pub(super) fn with_thousands_hint(mistake: Diagnostic, stream: &Stream, place: &
         text.replace(',', "")
     ));
     if end <= place.start { stream.label(mistake, start..end, format!("read as {values} values")) } else { mistake }
-}
-
-/// Whether the row at this place has a comma before its first value or after its last.
-#[cold]
-pub(super) fn has_an_empty_end(stream: &Stream, row: &Place) -> bool {
-    let (bytes, first) = stream.at_hand();
-    let byte = |position: u64| bytes.get(position.checked_sub(first)? as usize).copied();
-    let is_field = |comma: Option<u8>, beyond: Option<u8>| {
-        matches!(comma, Some(b',' | b';')) && matches!(beyond, None | Some(b'\n' | b'\r' | b'[' | b']'))
-    };
-    let before = |distance| row.start.checked_sub(distance).and_then(byte);
-    is_field(before(1), before(2)) || is_field(byte(row.end), byte(row.end + 1))
 }

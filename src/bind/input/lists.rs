@@ -1,8 +1,10 @@
-//! Cells, edges, lists of integers and words.
+//! Where a list ends, and lists of cells and edges.
 
 use super::Limits;
+use super::doubts::Doubt;
+use super::forms::is_separator;
 use super::reader::{ReadItem, Reader};
-use super::scanner::Token;
+use super::scanner::{Scanner, Token};
 use super::stream::Place;
 use crate::bind::counted;
 use crate::bind::grid::{outside_help, why_outside};
@@ -15,7 +17,7 @@ use crate::syntax::tree::Shape;
 enum Extent {
     /// After so many elements.
     Count(u64),
-    /// Where the bracket at the position `opened` closes. `depth` brackets are open.
+    /// Where the bracket at the position `opened` closes. Inside it, `depth` brackets are open.
     Group { depth: u64, opened: u64 },
     /// At the end of the input.
     Rest,
@@ -27,13 +29,15 @@ pub(super) struct PartialList<'a> {
     extent: Extent,
     noun: &'static str,
     /// The number of elements that are complete, plus the one being read.
-    begun: u64,
+    pub begun: u64,
+    /// How many brackets were open before the list.
+    outer_depth: u64,
     pub memory: Reservation,
 }
 
 impl PartialList<'_> {
     /// How many more elements it may have.
-    fn room(&self) -> u64 {
+    pub fn room(&self) -> u64 {
         if let Extent::Count(count) = self.extent { count - self.begun } else { u64::MAX }
     }
 }
@@ -45,35 +49,46 @@ impl Reader<'_> {
         count: Option<u64>,
         noun: &'static str,
     ) -> Fallible<PartialList<'a>> {
+        let opening = if count == Some(0) { Token::End } else { self.scanner.find_opening()? };
+        let outer_depth = self.scanner.depth;
         let extent = match count {
             Some(count) => Extent::Count(count),
-            None if self.scanner.find_opening()? == (Token::Open { square: true }) => {
-                self.scanner.take(1);
-                Extent::Group { depth: 1, opened: self.scanner.last.start }
-            }
+            None if opening == (Token::Open { list: true }) => self.open_group()?,
             None => Extent::Rest,
         };
-        Ok(PartialList { item, extent, noun, begun: 0, memory: self.budget.empty_reservation("a list from the input") })
+        let memory = self.budget.empty_reservation("a list from the input");
+        Ok(PartialList { item, extent, noun, begun: 0, outer_depth, memory })
+    }
+
+    fn open_group(&mut self) -> Fallible<Extent> {
+        self.scanner.take_bracket()?;
+        Ok(Extent::Group { depth: self.scanner.depth, opened: self.scanner.last.start })
+    }
+
+    /// Whether another list follows the one just closed, and must be more of this item because nothing else is read.
+    /// That is how a loop prints one element or row after another.
+    pub(super) fn another_list_follows(&mut self, item: ReadItem) -> Fallible<bool> {
+        Ok(self.is_last(item) && self.scanner.find_opening()? == (Token::Open { list: true }))
     }
 
     /// Goes to the next value of the list; `false` if it has no more.
     #[inline]
     fn find_in(&mut self, list: &mut PartialList) -> Fallible<bool> {
-        let Extent::Group { depth, opened } = &mut list.extent else { return self.scanner.find_value() };
-        loop {
+        while let Extent::Group { depth, opened } = list.extent {
             match self.scanner.peek_token()? {
                 Token::Value => return Ok(true),
-                Token::End => return Err(self.unclosed(*opened)),
-                Token::Close if *depth == 1 => {
-                    self.scanner.take(1);
-                    return Ok(false);
+                Token::End => return Err(self.unclosed(opened)),
+                Token::Close if self.scanner.depth == depth => {
+                    self.scanner.take_bracket()?;
+                    if !self.another_list_follows(list.item)? {
+                        return Ok(false);
+                    }
+                    list.extent = self.open_group()?;
                 }
-                Token::Close => *depth -= 1,
-                Token::Open { .. } => *depth += 1,
-                Token::LineEnd => {}
+                _ => drop(self.scanner.token()?),
             }
-            self.scanner.token()?;
         }
+        self.scanner.find_value()
     }
 
     #[cold]
@@ -96,10 +111,44 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads one integer of the current element.
+    /// Goes to the next integer of the current element.
     #[inline]
-    pub(super) fn part(&mut self, list: &mut PartialList) -> Fallible<i64> {
-        if self.find_in(list)? { self.scanner.integer_here() } else { Err(self.cut_short(list)) }
+    pub(super) fn find_part(&mut self, list: &mut PartialList) -> Fallible<()> {
+        if self.find_in(list)? { Ok(()) } else { Err(self.cut_short(list)) }
+    }
+
+    /// Goes to the next cell, edge or entry; `false` after the last.
+    #[inline]
+    pub(super) fn next_record(&mut self, list: &mut PartialList) -> Fallible<bool> {
+        let found = self.next_element(list)?;
+        let is_nested = self.scanner.depth >= list.outer_depth + 2;
+        if found && is_nested && list.begun > 1 && self.scanner.broken_by.is_none() {
+            let (_, place) = self.scanner.peek_text(is_separator);
+            self.scanner.doubt(Doubt::CrowdedBrackets(list.noun), place);
+        }
+        Ok(found)
+    }
+
+    /// Judges the end of a line or bracket that stands between the latest coordinate and the next.
+    #[cold]
+    fn doubt_split_cell(&mut self, list: &PartialList, axes: usize) -> Fallible<()> {
+        // Coordinates that each have a line or a bracket of their own claim no grouping.
+        let Scanner { stream, last, depth, .. } = &self.scanner;
+        let before = stream.behind(last.start).iter().rfind(|byte| !matches!(byte, b' ' | b'\t'));
+        let has_empty_field = *depth == 0 && matches!(stream.behind(last.end + 1), [.., b',' | b';']);
+        if matches!(before, None | Some(b'\n' | b'\r' | b'[' | b'{' | b'(')) && !has_empty_field {
+            return Ok(());
+        }
+
+        let (doubt, place) =
+            (Doubt::SplitCell(axes), self.scanner.last.start..self.scanner.peek_text(is_separator).1.end);
+        if self.scanner.broken_by == Some(Token::Close) && !matches!(list.item.read.shape, Shape::Cell) {
+            let mut mistake = doubt.report(list.item.read, place, &self.scanner.stream);
+            mistake.code = Code::InputValue;
+            return Err(mistake);
+        }
+        self.scanner.doubt(doubt, place);
+        Ok(())
     }
 
     #[cold]
@@ -124,8 +173,14 @@ impl Reader<'_> {
     ) -> Fallible<Place> {
         let (first, mut start) = (into.len(), u64::MAX);
         list.memory.make_room(into, grid.axes.len())?;
-        for _ in &grid.axes {
-            into.push(self.part(list)?);
+        for axis in 0..grid.axes.len() {
+            // A single cell may come as `x = 1, y = 2`.
+            self.scanner.is_between_items |= matches!(list.item.read.shape, Shape::Cell);
+            self.find_part(list)?;
+            if axis > 0 && self.scanner.broken_by.is_some() {
+                self.doubt_split_cell(list, grid.axes.len())?;
+            }
+            into.push(self.scanner.integer_here()?);
             start = start.min(self.scanner.last.start);
         }
         let (cell, place) = (&into[first..], start..self.scanner.last.end);
@@ -164,7 +219,7 @@ impl Reader<'_> {
         let limits: Vec<_> = grid.axes.iter().map(Limits::of_axis).collect();
         let mut seen_memory = self.budget.empty_reservation("the distinct cells of the input");
 
-        while self.next_element(&mut list)? {
+        while self.next_record(&mut list)? {
             let place = self.next_cell(&mut list, (grid, &region), &mut data)?;
             if distinct {
                 seen_memory.grow(16 * width as u64 + 12)?;
@@ -172,8 +227,8 @@ impl Reader<'_> {
                 if let (earlier, false) = seen.insert(cell) {
                     return Err(self.repeated(&list, cell, earlier, place).help("remove one, or leave out `distinct`"));
                 }
-            } else {
-                list.begun += self.run_of_elements(&limits, list.room(), (&mut data, &mut list.memory))?;
+            } else if self.scanner.depth < list.outer_depth + 2 {
+                list.begun += self.run_of_elements(&limits, (list.room(), true), &mut data, &mut list.memory)?;
             }
         }
         self.memory.push(list.memory);
@@ -192,7 +247,7 @@ impl Reader<'_> {
     pub(super) fn edges(&mut self, item: ReadItem, count: Option<u64>, grid: &Grid) -> Fallible<Value> {
         let (mut list, region) = (self.listing(item, count, "edge")?, grid.region());
         let (mut edges, mut ends) = (Vec::new(), Vec::new());
-        while self.next_element(&mut list)? {
+        while self.next_record(&mut list)? {
             ends.clear();
             (0..2).try_for_each(|_| self.next_cell(&mut list, (grid, &region), &mut ends).map(drop))?;
             // An edge is three tuples, each with its header.
@@ -203,55 +258,5 @@ impl Reader<'_> {
         }
         self.memory.push(list.memory);
         Ok(Value::list(List::Items(edges)))
-    }
-
-    pub(super) fn integers(&mut self, item: ReadItem, count: Option<u64>) -> Fallible<Value> {
-        let mut list = self.listing(item, count, "integer")?;
-        let integers = self.some_integers(&mut list, u64::MAX)?;
-        self.memory.push(list.memory);
-        Ok(integers)
-    }
-
-    /// Reads the next integers of the list, `most` at most.
-    fn some_integers(&mut self, list: &mut PartialList, most: u64) -> Fallible<Value> {
-        let mut data = Vec::new();
-        while (data.len() as u64) < most && self.next_element(list)? {
-            let value = self.scanner.integer_here()?;
-            self.check_range(list.item, value)?;
-            list.memory.make_room(&mut data, 1)?;
-            data.push(value);
-            let room = list.room().min(most - data.len() as u64);
-            list.begun += self.run_of_elements(&[list.item.limits], room, (&mut data, &mut list.memory))?;
-        }
-        Ok(Value::list(List::integers(data)))
-    }
-
-    pub(super) fn table(&mut self, item: ReadItem, (rows, columns): (u64, u64)) -> Fallible<Value> {
-        let (mut list, mut table) = (self.listing(item, Some(rows.saturating_mul(columns)), "integer")?, Vec::new());
-        let budget = self.budget.clone();
-        let mut meter = budget.meter();
-        for _ in 0..rows {
-            // Empty rows take no input, so the stream does not count their work.
-            meter.spend(100)?;
-            list.memory.grow(size_of::<List>() as u64 + 48)?;
-            list.memory.make_room(&mut table, 1)?;
-            table.push(self.some_integers(&mut list, columns)?);
-        }
-        self.memory.push(list.memory);
-        Ok(Value::list(List::Items(table)))
-    }
-
-    pub(super) fn word(&mut self, item: ReadItem) -> Fallible<Value> {
-        self.scanner.find_character()?.ok_or_else(|| self.missing(item, "a word".into(), 0))?;
-        let (mut letters, mut memory) = (Vec::new(), self.budget.empty_reservation("a word of the input"));
-        let start = self.scanner.stream.position();
-        while let Some(letter) = self.scanner.stream.peek_character(0)?.filter(|letter| !letter.is_whitespace()) {
-            self.scanner.take(letter.len_utf8());
-            memory.make_room(&mut letters, 1)?;
-            letters.push(self.symbol_value(item, letter)?);
-        }
-        self.scanner.last.start = start;
-        self.memory.push(memory);
-        Ok(Value::list(List::integers(letters)))
     }
 }

@@ -1,17 +1,25 @@
 //! Takes the values of each `read` from the input, which streams through a small buffer.
 
+mod allowed;
+mod bounds;
+mod doubts;
 mod fast_path;
+mod forms;
+mod gaps;
 mod kernels;
 mod layer_builder;
 mod layers;
 mod likely_causes;
 mod lists;
 mod masks;
+mod numbers;
 mod reader;
 mod rows;
 mod scanner;
+mod spaced_map;
 mod stream;
 mod symbols;
+mod words;
 
 use crate::expr::Axis;
 pub(super) use layer_builder::LayerBuilder;

@@ -3,9 +3,12 @@
 use rustc_hash::FxHashSet;
 
 use super::Limits;
+use super::allowed::Allowed;
+use super::doubts::{Doubt, Subject};
+use super::forms::is_separator;
 use super::likely_causes::{quoted, with_thousands_hint};
 use super::rows::Rows;
-use super::scanner::{Scanner, Token, is_separator};
+use super::scanner::{Scanner, Token};
 use super::stream::{Place, Stream};
 use crate::bind::binder::{Binder, Bound, Unbound};
 use crate::bind::{Input, counted};
@@ -19,14 +22,13 @@ pub(crate) struct Reader<'a> {
     pub(super) scanner: Scanner<'a>,
     pub(super) budget: Budget,
     model: &'a Model,
-    enforce_bounds: bool,
+    pub(super) enforce_bounds: bool,
     /// Whether an `until` is still to come, which may excuse a value out of range.
     pub forgiving: bool,
     /// The reports on values out of range, which wait for that `until`.
-    suspended: Vec<(Span, Diagnostic)>,
+    pub(super) suspended: Vec<(Span, Diagnostic)>,
     /// The places of the spec that have had their warning.
     pub(super) warned: FxHashSet<Span>,
-    pub warnings: Vec<Diagnostic>,
     /// Where each input came from, and its `read`.
     sources: Vec<Option<(Place, &'a Read)>>,
     latest: Option<&'a Read>,
@@ -43,7 +45,16 @@ pub(crate) struct Reader<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct ReadItem<'a> {
     pub read: &'a Read,
+    pub allowed: &'a Allowed,
+    /// A range that holds all the integers that are allowed.
     pub limits: Limits,
+}
+
+impl ReadItem<'_> {
+    #[inline]
+    pub fn allows_integer(self, value: i64) -> bool {
+        self.limits.contains(value) && (self.allowed.is_range() || self.allowed.contains(&Value::Int(value)))
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -56,7 +67,6 @@ impl<'a> Reader<'a> {
             forgiving: false,
             suspended: Vec::new(),
             warned: FxHashSet::default(),
-            warnings: Vec::new(),
             sources: vec![None; model.inputs],
             latest: None,
             rows: None,
@@ -70,6 +80,17 @@ impl<'a> Reader<'a> {
         let header = *self.header_memory.get_or_insert(self.memory.len());
         self.memory.truncate(header);
         self.rows = None;
+        self.scanner.doubts.begin_case();
+    }
+
+    /// Gives the warnings that have come up since it was last asked.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        std::mem::take(&mut self.scanner.doubts.warnings)
+    }
+
+    /// Adds to a mistake what was doubtful in the input before it.
+    pub fn with_doubts(&self, mistake: Diagnostic) -> Diagnostic {
+        self.scanner.doubts.explain(mistake, &self.scanner.stream)
     }
 
     /// Whether the spec reads nothing after this item.
@@ -85,66 +106,67 @@ impl<'a> Reader<'a> {
 
     /// Reads the item, and tells the binder.
     pub fn take(&mut self, read: &'a Read, binder: &mut Binder) -> Bound<()> {
-        let limits = read.range.as_ref().map(|range| binder.limits(range)).transpose()?.unwrap_or_default();
+        let allowed = Allowed::of(read, binder)?;
         self.latest = Some(read);
-        self.take_item(ReadItem { read, limits }, binder).map_err(|stop| match stop {
+        self.scanner.begin_item(Subject { read, is_open: self.is_open(read) });
+
+        let item = ReadItem { read, allowed: &allowed, limits: allowed.limits() };
+        let value = self.take_item(item, binder).map_err(|stop| match stop {
             Unbound::Mistake(mistake) if mistake.labels.iter().all(|label| label.window.is_some()) => {
                 let case = if binder.case > 0 { format!(", in case {}", binder.case) } else { String::new() };
                 mistake.at(read.span, format!("while reading `{}`{case}", read.name)).into()
             }
             other => other,
-        })
-    }
+        })?;
+        if let Some(value) = value {
+            self.sources[read.target] = Some((self.scanner.last.clone(), read));
+            binder.inputs[read.target] = binder.just_read(value);
+        }
 
-    fn take_item(&mut self, item: ReadItem<'a>, binder: &mut Binder) -> Bound<()> {
-        let value = match &item.read.shape {
-            Shape::Integer => {
-                let value = self.scanner.integer()?.ok_or_else(|| self.missing(item, "an integer".into(), 0))?;
-                self.check_range(item, value)?;
-                Value::Int(value)
-            }
-            Shape::Cell => self.cell(item, &*binder.grid()?)?,
-            Shape::Cells { count, distinct } => {
-                let count = self.optional_count(item, count, binder)?;
-                self.cells(item, count, *distinct, &*binder.grid()?)?
-            }
-            Shape::Edges { count } => {
-                let count = self.optional_count(item, count, binder)?;
-                self.edges(item, count, &*binder.grid()?)?
-            }
-            Shape::Ints { count } => {
-                let count = self.optional_count(item, count, binder)?;
-                self.integers(item, count)?
-            }
-            Shape::Table { rows, columns } => {
-                let size = (self.count(item, rows, binder)?, self.count(item, columns, binder)?);
-                self.table(item, size)?
-            }
-            Shape::Word => self.word(item)?,
-            Shape::Lines { .. }
-            | Shape::Words { .. }
-            | Shape::Fraction
-            | Shape::Fractions { .. }
-            | Shape::FractionTable { .. } => {
-                return Err(Diagnostic::new(Code::Declined, "this kind of item cannot be read")
-                    .at(item.read.span, "here")
-                    .into());
-            }
-
-            Shape::Entries { count } => {
-                let count = self.count(item, count, binder)?;
-                return self.entries(item, count, binder);
-            }
-            Shape::Map | Shape::Layer | Shape::Digits => return self.dense_layer(item, binder),
-        };
-
-        self.sources[item.read.target] = Some((self.scanner.last.clone(), item.read));
-        binder.inputs[item.read.target] = binder.just_read(value);
+        if let Some((name, place)) = self.scanner.end_item().filter(|(name, _)| *name != read.name && self.reads(name))
+        {
+            self.scanner.doubt(Doubt::OtherName(name), place);
+        }
         Ok(())
     }
 
-    fn optional_count(&self, item: ReadItem, count: &Option<Expr>, binder: &mut Binder) -> Bound<Option<u64>> {
-        count.as_ref().map(|count| self.count(item, count, binder)).transpose()
+    /// Whether the input decides how many values the item has.
+    fn is_open(&self, read: &Read) -> bool {
+        match read.shape {
+            Shape::Map | Shape::Layer | Shape::Digits => self.model.sizing_layer == Some(read.target),
+            Shape::Integer | Shape::Fraction | Shape::Cell | Shape::Word => false,
+            _ => read.shape.counts().is_empty(),
+        }
+    }
+
+    /// Whether some item of the spec has this name.
+    fn reads(&self, name: &str) -> bool {
+        let mut steps = self.model.header.iter().chain(self.model.repeat.iter().flat_map(|repeat| &repeat.steps));
+        steps.any(|step| matches!(step, InputStep::Read(read) if read.name == name))
+    }
+
+    /// Gives the item's value, unless it is a layer, which goes to the binder at once.
+    fn take_item(&mut self, item: ReadItem, binder: &mut Binder) -> Bound<Option<Value>> {
+        let shape = &item.read.shape;
+        let counts =
+            shape.counts().into_iter().map(|count| self.count(item, count, binder)).collect::<Bound<Vec<_>>>()?;
+        let count = counts.first().copied();
+
+        Ok(Some(match shape {
+            Shape::Integer | Shape::Fraction => self.number(item)?,
+            Shape::Ints { .. } | Shape::Fractions { .. } => self.numbers(item, count)?,
+            Shape::Table { .. } | Shape::FractionTable { .. } => self.table(item, (counts[0], counts[1]))?,
+            Shape::Lines { .. } => self.lines(item, count)?,
+            Shape::Word => self.word(item)?,
+            Shape::Words { .. } => self.words(item, count)?,
+
+            Shape::Cell => self.cell(item, &*binder.grid()?)?,
+            Shape::Cells { distinct, .. } => self.cells(item, count, *distinct, &*binder.grid()?)?,
+            Shape::Edges { .. } => self.edges(item, count, &*binder.grid()?)?,
+
+            Shape::Entries { .. } => return self.entries(item, counts[0], binder).map(|()| None),
+            Shape::Map | Shape::Layer | Shape::Digits => return self.dense_layer(item, binder).map(|()| None),
+        }))
     }
 
     fn count(&self, item: ReadItem, count: &Expr, binder: &mut Binder) -> Bound<u64> {
@@ -156,74 +178,6 @@ impl<'a> Reader<'a> {
                     .help("a count is 0 or more; check that the `read`s above take their values in the input's order");
             self.with_values(mistake, count, binder).into()
         })
-    }
-
-    /// Checks the value just taken.
-    #[inline]
-    pub(super) fn check_range(&mut self, item: ReadItem, value: i64) -> Fallible<()> {
-        if item.limits.contains(value) { Ok(()) } else { self.out_of_range(item, value) }
-    }
-
-    #[cold]
-    fn out_of_range(&mut self, ReadItem { read, limits }: ReadItem, value: i64) -> Fallible<()> {
-        if self.warned.contains(&read.span) || self.suspended.iter().any(|(span, _)| *span == read.span) {
-            return Ok(());
-        }
-
-        let verb = if matches!(read.shape, Shape::Integer) { "is" } else { "has" };
-        let message = format!("`{}` {verb} {value}, which is outside {limits}", read.name);
-        let side = if limits.low.is_some_and(|low| value < low) { "too small" } else { "too large" };
-        let mut mistake = (self.scanner.stream)
-            .label(Diagnostic::new(Code::OutOfRange, message), self.scanner.last.clone(), side)
-            .at(read.span, format!("this allows {limits}"));
-        if matches!(read.shape, Shape::Layer) && value > 9 && limits.high.is_some_and(|high| high <= 9) {
-            mistake = mistake.help(format!("for digits written together, read `{}: digits`", read.name));
-        }
-        self.suspend(read, with_thousands_hint(mistake, &self.scanner.stream, &self.scanner.last))
-    }
-
-    /// Reports a value out of range or a cell outside the grid, unless an `until` is to excuse it.
-    pub(super) fn suspend(&mut self, read: &Read, mistake: Diagnostic) -> Fallible<()> {
-        self.suspended.push((read.span, mistake));
-        if self.forgiving { Ok(()) } else { self.settle() }
-    }
-
-    /// Reports the values out of range that no `until` has excused.
-    pub fn settle(&mut self) -> Fallible<()> {
-        std::mem::take(&mut self.suspended).into_iter().try_for_each(|(span, mistake)| self.break_bounds(span, mistake))
-    }
-
-    /// Fails with the mistake, or turns it into a warning where bounds are not enforced.
-    fn break_bounds(&mut self, span: Span, mut mistake: Diagnostic) -> Fallible<()> {
-        if mistake.code == Code::OutsideGrid {
-            return Err(mistake);
-        }
-        if self.enforce_bounds {
-            return Err(mistake.help("correct the input, or pass `--no-bounds` to go on with a warning"));
-        }
-        mistake.code = Code::Bounds;
-        self.warned.insert(span);
-        self.warnings.push(mistake.help("the answer is for the input as given"));
-        Ok(())
-    }
-
-    pub fn broken_assume(&mut self, assume: &Expr, binder: &mut Binder) -> Fallible<()> {
-        let broken = assume.conjuncts().iter().find(|part| matches!(binder.integer(part), Ok(0))).unwrap_or(assume);
-        let sides = match broken.op {
-            Op::Compare(_) => {
-                broken.args.iter().filter_map(|side| Some(binder.value(side).ok()?.show(&side.ty))).collect()
-            }
-            _ => Vec::new(),
-        };
-        let label = match &sides[..] {
-            [left, right] => format!("this is false: it compares {left} with {right}"),
-            _ => "this is false".into(),
-        };
-
-        let case = if binder.case > 0 { format!("case {} of ", binder.case) } else { String::new() };
-        let mistake = Diagnostic::new(Code::BrokenAssume, format!("{case}the input breaks an `assume`"))
-            .at(if broken.span.is_nowhere() { assume.span } else { broken.span }, label);
-        self.break_bounds(assume.span, self.with_values(mistake, broken, binder))
     }
 
     /// Points at the first few pieces of input that `expr` uses.
@@ -256,7 +210,8 @@ impl<'a> Reader<'a> {
     pub(super) fn missing(&self, item: ReadItem, wanted: String, found: u64) -> Diagnostic {
         let Read { name, span, .. } = item.read;
         let mistake = if self.last_taken() == 0 {
-            Diagnostic::new(Code::MissingInput, format!("the input is empty, but `{name}` needs {wanted}"))
+            let lack = if self.scanner.doubts.warnings.is_empty() { "is empty" } else { "has no values" };
+            Diagnostic::new(Code::MissingInput, format!("the input {lack}, but `{name}` needs {wanted}"))
                 .help("name an input file after the spec, or send the values to standard input")
         } else {
             let found = if found == 0 { String::new() } else { format!(", and has only {found}") };
@@ -278,7 +233,8 @@ impl<'a> Reader<'a> {
     /// Whether nothing is left for another round of these steps. It takes no bracket that the round may need.
     pub fn is_at_end(&mut self, steps: &[InputStep]) -> Fallible<bool> {
         match steps.first() {
-            Some(InputStep::Read(read)) if matches!(read.shape, Shape::Map | Shape::Word) => {
+            Some(InputStep::Read(read)) if read.with_spaces => self.only_blanks_are_left(),
+            Some(InputStep::Read(read)) if matches!(read.shape, Shape::Map | Shape::Word | Shape::Words { .. }) => {
                 Ok(self.scanner.find_character()?.is_none())
             }
             _ => Ok(self.scanner.find_opening()? == Token::End),
@@ -301,11 +257,9 @@ impl<'a> Reader<'a> {
             (Some((span, times)), _) => mistake
                 .at(span, format!("this reads {}", counted(times, "case")))
                 .help("remove what is left over, or correct the number of cases"),
-            (None, Some(read)) if self.model.sizing_layer == Some(read.target) && self.rows.is_some() => {
-                mistake.at(read.span, "this is the last thing read").help(
-                    "a blank line or a closing bracket ends a layer; for several cases, put `repeat` above the `read`",
-                )
-            }
+            (None, Some(read)) if self.is_open(read) => mistake.at(read.span, "this is the last thing read").help(
+                "it has ended at a blank line or a closing bracket; for several cases, put `repeat` above the `read`",
+            ),
             (None, Some(read)) => mistake
                 .at(read.span, "this is the last thing read")
                 .help("remove what is left over, or check the counts and sizes that the input gives"),

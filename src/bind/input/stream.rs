@@ -18,6 +18,8 @@ const MAX_INPUT: u64 = 1 << 30;
 const CAPACITY: usize = 128 << 10;
 /// How far ahead one may peek, and how much is kept of what lies behind.
 pub(super) const LOOKAHEAD: usize = 2 << 10;
+/// How far one looks to tell a name, or how a list begins.
+pub(super) const GLANCE: usize = 120;
 /// How much of a long line is shown on either side of a place.
 const MARGIN: usize = 160;
 /// The work of reading and parsing one byte.
@@ -110,18 +112,34 @@ impl<'a> Stream<'a> {
         let text = self.ready()[ahead..].get(..length).and_then(|bytes| str::from_utf8(bytes).ok());
 
         let at = self.position() + ahead as u64;
-        match text.and_then(|text| text.chars().next()) {
-            // The decoder writes this in place of broken UTF-16.
-            Some(char::REPLACEMENT_CHARACTER) => {
-                let mistake = wrong_encoding("the input has a broken character");
-                Err(self.label(mistake, at..at + length as u64, "this could not be decoded"))
+        text.and_then(|text| text.chars().next()).ok_or_else(|| {
+            self.label(wrong_encoding("the input is not UTF-8"), at..at + 1, format!("the byte 0x{first:02X}"))
+        })
+    }
+
+    /// The text of the next so many `lines`, as far as a blank one, and of so many `bytes` at most. A line of nothing
+    /// but opening brackets does not count. It never waits for more than it gives.
+    pub fn text_ahead(&mut self, bytes: usize, mut lines: usize) -> Fallible<String> {
+        let (mut length, mut is_first, mut is_filled) = (0, true, false);
+        while length < bytes
+            && let Some(byte) = self.peek(length)?
+        {
+            match byte {
+                b'\n' if length > 0 && self.ready()[length - 1] == b'\r' => {}
+                b'\n' | b'\r' if is_filled && lines > 1 => (lines, is_filled) = (lines - 1, false),
+                b'\n' | b'\r' if !is_first => break,
+                b'\n' | b'\r' | b' ' | b'\t' | b'[' | b'{' => {}
+                _ => (is_first, is_filled) = (false, true),
             }
-            Some(character) => Ok(character),
-            None => {
-                let mistake = wrong_encoding("the input is not UTF-8");
-                Err(self.label(mistake, at..at + 1, format!("the byte 0x{first:02X}")))
-            }
+            length += 1;
         }
+        Ok(self.ready()[..length].utf8_chunks().next().map_or("", |text| text.valid()).into())
+    }
+
+    /// A few of the bytes before this position, if they are still at hand.
+    pub fn behind(&self, position: u64) -> &[u8] {
+        let end = position.saturating_sub(self.dropped) as usize;
+        &self.buffer[end.saturating_sub(GLANCE)..end]
     }
 
     /// Reads more; `false` at the end of the input.
