@@ -9,8 +9,11 @@ use serde::{Serialize, Serializer};
 use serde_json::json;
 
 use super::{Error, Input, Report, Session};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::tools::paths::{self, parse_path, show_path};
+use crate::bind::puzzle::Puzzle;
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::solve::Solver;
+use crate::tools::family;
+use crate::tools::paths::{self, show_path};
 
 const MAX_PATHS: u64 = 10_000_000;
 
@@ -50,26 +53,45 @@ impl FromStr for Rank {
     }
 }
 
-/// One path. It displays as in `(1,1) (1,2)`, and serialises as a line of `ways paths --json`.
+/// One path, or with walkers one family. It serialises as a line of `ways paths --json`.
+///
+/// A path displays as in `(1,1) (1,2)`, and a family as one whole line for each walker.
 #[derive(Clone, Copy, Debug)]
-pub struct Path<'a>(&'a [&'a [i64]]);
+pub struct Path<'a> {
+    cells: &'a [&'a [i64]],
+    /// How many of the cells each walker of a family has.
+    lengths: Option<&'a [usize]>,
+}
 
 impl<'a> Path<'a> {
-    /// The cells stood on, each as its coordinates.
+    /// The cells stood on, each as its coordinates. Those of a family go walker by walker.
     pub fn cells(self) -> &'a [&'a [i64]] {
-        self.0
+        self.cells
+    }
+
+    /// The path of each walker, if this is a family.
+    pub fn walkers(self) -> Option<Vec<Self>> {
+        let mut rest = self.cells;
+        let own = |length: &usize| Some(Self { cells: rest.split_off(..*length)?, lengths: None });
+        self.lengths?.iter().map(own).collect()
     }
 }
 
 impl fmt::Display for Path<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&show_path(self.0.iter().copied()))
+        match self.walkers() {
+            Some(paths) => paths.iter().try_for_each(|path| writeln!(formatter, "{path}")),
+            None => formatter.write_str(&show_path(self.cells.iter().copied())),
+        }
     }
 }
 
 impl Serialize for Path<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cells: Vec<Vec<_>> = self.0.iter().map(|cell| cell.iter().map(i64::to_string).collect()).collect();
+        if let Some(paths) = self.walkers() {
+            return json!({"walkers": paths}).serialize(serializer);
+        }
+        let cells: Vec<Vec<_>> = self.cells.iter().map(|cell| cell.iter().map(i64::to_string).collect()).collect();
         json!({"cells": cells}).serialize(serializer)
     }
 }
@@ -116,21 +138,18 @@ impl Session {
             Selection::Nth(_) => 1,
         };
         let mut found = 0;
-        let mut visit = |cells: &[&[i64]]| {
+        let mut visit = |path: Path<'_>| {
             found += 1;
             if found > MAX_PATHS {
                 let limit = Diagnostic::new(Code::OutputSize, "more than 10,000,000 paths would be printed");
                 return Err(limit.help("ask for fewer; `--nth K` goes straight to any path of the list"));
             }
-            Ok(visit(Path(cells)).is_continue() && found < wanted)
+            Ok(visit(path).is_continue() && found < wanted)
         };
 
         self.attempt(|runner| {
-            runner.with_case(input.0, case, |puzzle| match selection {
-                _ if wanted == 0 => Ok(()),
-                Selection::First(_) => paths::list(puzzle, runner.solver, &mut visit),
-                Selection::Nth(Rank(rank)) => paths::nth(puzzle, rank, runner.solver, &mut visit),
-                Selection::Sample { seed, .. } => paths::sample(puzzle, *seed, runner.solver, &mut visit),
+            runner.with_case(input.0, case, |puzzle| {
+                if wanted == 0 { Ok(()) } else { select(puzzle, selection, runner.solver, &mut visit) }
             })
         })?;
         if found == 0 && wanted > 0 {
@@ -139,14 +158,19 @@ impl Session {
         Ok(())
     }
 
-    /// Judges the path over these cells, as in `(1,1) (1,2)`, in one case of the input, counted from 1.
+    /// Judges the path over these cells, as in `(1,1) (1,2)`, in one case of the input, counted from 1. With walkers
+    /// it takes a path for each, with `|` or a line break between them.
     ///
     /// # Errors
     /// A mistake in the input or in how the path is written, a case that is not there, or a limit.
     pub fn why(&self, input: Input<'_>, case: u64, path: &str) -> Result<Verdict, Error> {
         let verdict = self.attempt(|runner| {
             runner.with_case(input.0, case, |puzzle| {
-                paths::why(puzzle, &parse_path("--why", path, puzzle.grid.axes.len())?, runner.solver)
+                let given = family::parse_paths("--why", path, puzzle)?;
+                match &puzzle.walkers {
+                    Some(walkers) => family::why(puzzle, walkers, &given, runner.solver),
+                    None => paths::why(puzzle, &given[0], runner.solver),
+                }
             })
         })?;
         Ok(match verdict {
@@ -155,5 +179,40 @@ impl Session {
                 Verdict { counts: false, moves: Some(moves), rule: Some(self.report(rule)) }
             }
         })
+    }
+}
+
+/// Gives the selected paths or families to `visit`, while that returns `true`.
+fn select(
+    puzzle: &Puzzle,
+    selection: &Selection,
+    solver: Solver<'_>,
+    visit: &mut dyn FnMut(Path<'_>) -> Fallible<bool>,
+) -> Fallible<()> {
+    let mut visit = |cells: &[&[i64]]| {
+        let family = puzzle.walkers.as_ref().map(|_| family::split(cells));
+        visit(match &family {
+            Some((cells, lengths)) => Path { cells, lengths: Some(lengths) },
+            None => Path { cells, lengths: None },
+        })
+    };
+    if puzzle.walkers.as_ref().is_some_and(|walkers| walkers.routes.is_empty()) {
+        // There is one family, and it has no cells.
+        return match selection {
+            Selection::Nth(Rank(rank)) if !rank.is_one() => {
+                Err(Diagnostic::new(Code::Usage, format!("there is only 1 family, so none is number {rank}")))
+            }
+            Selection::Sample { .. } => {
+                while visit(&[])? {}
+                Ok(())
+            }
+            _ => visit(&[]).map(drop),
+        };
+    }
+
+    match selection {
+        Selection::First(_) => paths::list(puzzle, solver, &mut visit),
+        Selection::Nth(Rank(rank)) => paths::nth(puzzle, rank, solver, &mut visit),
+        Selection::Sample { seed, .. } => paths::sample(puzzle, *seed, solver, &mut visit),
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use super::{Error, Input, Session};
-use crate::tools::paths::parse_path;
+use crate::tools::family::parse_paths;
 use crate::tools::picture;
 
 /// The grid with its special cells and the count on each. It serialises as `ways show --json` does.
@@ -24,15 +24,16 @@ impl Picture {
 }
 
 impl Session {
-    /// Draws one case of the input, counted from 1. A `path`, as in `(1,1) (1,2)`, goes on top.
+    /// Draws one case of the input, counted from 1. A `path`, as in `(1,1) (1,2)`, goes on top;
+    /// with walkers it may be several, with `|` between them.
     ///
     /// # Errors
     /// A mistake in the input or in the path, a case that is not there, a grid too large to draw, or another limit.
     pub fn show(&self, input: Input<'_>, case: u64, path: Option<&str>) -> Result<Picture, Error> {
         self.attempt(|runner| {
             runner.with_case(input.0, case, |puzzle| {
-                let path = path.map(|path| parse_path("--path", path, puzzle.grid.axes.len())).transpose()?;
-                picture::Picture::new(puzzle, path.unwrap_or_default(), runner.solver).map(Picture)
+                let paths = path.map(|path| parse_paths("--path", path, puzzle)).transpose()?;
+                picture::Picture::new(puzzle, paths.unwrap_or_default(), runner.solver).map(Picture)
             })
         })
     }

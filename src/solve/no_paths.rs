@@ -1,7 +1,7 @@
 //! Why is it 0? Starts from the bare moves, and adds the rules in the order written until no path is left.
 
 use super::{Solver, Used};
-use crate::bind::puzzle::{Puzzle, Waypoints};
+use crate::bind::puzzle::{Puzzle, Walkers, Waypoints};
 use crate::check::rules::Rule;
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Env, Expr, Going, Ranges, Region, show_cell};
@@ -20,8 +20,32 @@ pub(crate) fn why_no_paths(puzzle: &Puzzle, known: bool, budget: &Budget) -> Opt
         return None;
     }
     let warning = |cause: &str| Diagnostic::new(Code::NoPaths, format!("there is no path{cause}"));
-    let found = shut_start(puzzle, budget, warning).or_else(|| first_fatal_rule(puzzle, budget, warning));
+    let found = match &puzzle.walkers {
+        Some(walkers) => hindered_walkers(puzzle, walkers, budget),
+        None => shut_start(puzzle, budget, warning).or_else(|| first_fatal_rule(puzzle, budget, warning)),
+    };
     Some(found.unwrap_or_else(|| warning("")).help("if that is intended, write `allow no_paths`"))
+}
+
+/// Finds the first walker that has no path even alone. If all have one, they are in each other's way.
+fn hindered_walkers(puzzle: &Puzzle, walkers: &Walkers, budget: &Budget) -> Option<Diagnostic> {
+    for (number, route) in (1..).zip(&walkers.routes) {
+        let only = Walkers { routes: vec![route.clone()], ..walkers.clone() };
+        let alone = Puzzle { walkers: Some(only), ..puzzle.alone_between(&route.from, Some(&route.to)) };
+        if !has_path(&alone, budget)? {
+            let warning = |cause: &str| Diagnostic::new(Code::NoPaths, format!("walker {number} has no path{cause}"));
+            return shut_start(&alone, budget, warning).or_else(|| first_fatal_rule(&alone, budget, warning));
+        }
+    }
+    let warning =
+        Diagnostic::new(Code::NoPaths, "there is no family: each walker has a path, but some two always meet");
+    let warning = warning.at(walkers.no_meetings?, "this rules out every family");
+    Some(warning.help("the first walker goes to the first end, and so on: see whether the ends are in the order meant"))
+}
+
+/// The statement that names a start or an end, which is the one of that `role` unless there are walkers.
+fn statement_for<'a>(role: &'a str, puzzle: &Puzzle) -> &'a str {
+    if puzzle.walkers.is_some() { "walkers" } else { role }
 }
 
 fn has_path(puzzle: &Puzzle, budget: &Budget) -> Option<bool> {
@@ -56,7 +80,7 @@ fn shut_start(puzzle: &Puzzle, budget: &Budget, warning: impl Fn(&str) -> Diagno
             return Some(
                 warning(&format!(": the {role}, {shown}, is blocked"))
                     .at(span, format!("this blocks {shown}"))
-                    .help(format!("leave that cell open, or choose another with `{role}`")),
+                    .help(format!("leave that cell open, or choose another with `{}`", statement_for(role, puzzle))),
             );
         }
     }
@@ -64,9 +88,9 @@ fn shut_start(puzzle: &Puzzle, budget: &Budget, warning: impl Fn(&str) -> Diagno
     let start = ends[0].1.as_ref().filter(|start| covering(&puzzle.ends, start).is_none())?;
     let (span, shown) = (covering(&puzzle.stops, start)?, show_cell(start));
     Some(
-        warning(&format!(": the start, {shown}, is a stop cell"))
-            .at(span, format!("no move leaves {shown}"))
-            .help("leave that cell out of `stop`, or choose another with `start`"),
+        warning(&format!(": the start, {shown}, is a stop cell")).at(span, format!("no move leaves {shown}")).help(
+            format!("leave that cell out of `stop`, or choose another with `{}`", statement_for("start", puzzle)),
+        ),
     )
 }
 
@@ -179,5 +203,6 @@ fn unreachable_end(puzzle: &Puzzle, warning: impl Fn(&str) -> Diagnostic) -> Dia
     if !growth.is_empty() {
         found = found.help(format!("on this grid {}", growth.join(", and ")));
     }
-    found.help("change the moves, turn an axis with `going`, or name other cells with `start` and `end`")
+    let statements = if puzzle.walkers.is_some() { "`walkers`" } else { "`start` and `end`" };
+    found.help(format!("change the moves, turn an axis with `going`, or name other cells with {statements}"))
 }

@@ -2,6 +2,7 @@
 
 pub(crate) mod difference;
 pub(crate) mod explain;
+pub(crate) mod family;
 pub(crate) mod generate;
 pub(crate) mod paths;
 pub(crate) mod picture;

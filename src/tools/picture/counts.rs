@@ -16,7 +16,7 @@ use crate::plan::{self, Question};
 use crate::solve::{Solver, Used};
 
 /// The picture goes without numbers that take more work.
-const MOST_WORK: u64 = 20 * SECOND;
+pub(super) const MOST_WORK: u64 = 20 * SECOND;
 
 pub(super) struct Count {
     pub text: String,
@@ -27,7 +27,7 @@ pub(super) struct Count {
 }
 
 impl Count {
-    fn new(group: &Group, meter: &mut Meter) -> Fallible<Self> {
+    pub fn new(group: &Group, meter: &mut Meter) -> Fallible<Self> {
         let number = group.sums[0].to_fraction();
         let exact = !matches!(group.sums[0], Amount::Residue(..)) && !number.is_zero();
         let size =

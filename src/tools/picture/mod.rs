@@ -4,6 +4,7 @@ mod counts;
 mod spot;
 mod svg;
 mod terminal;
+mod walkers;
 
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -26,7 +27,8 @@ pub(crate) struct Picture {
     down: Ruler,
     /// There is one panel for each value of the axes after the second.
     panels: Vec<Panel>,
-    path: Vec<Cell>,
+    /// The paths that are drawn on top: none, one, or one for each walker.
+    paths: Vec<Vec<Cell>>,
     /// What the numbers mean, or why there are none.
     notes: Vec<String>,
     /// A sentence for each role that every open cell has, in place of its mark.
@@ -89,13 +91,14 @@ impl Ruler {
 }
 
 impl Picture {
-    pub fn new(puzzle: &Puzzle, path: Vec<Cell>, solver: Solver<'_>) -> Fallible<Self> {
+    pub fn new(puzzle: &Puzzle, paths: Vec<Vec<Cell>>, solver: Solver<'_>) -> Fallible<Self> {
         let (grid, budget) = (&*puzzle.grid, solver.budget);
-        if let Some(cell) = path.iter().find(|cell| !grid.region().contains(cell)) {
+        let (alone, on_paths) = (puzzle.alone(), paths.concat());
+        if let Some(cell) = on_paths.iter().find(|cell| !grid.region().contains(cell)) {
             let message = format!("the path cannot be drawn: {} is outside the grid", show_cell(cell));
             return Err(Diagnostic::new(Code::Usage, message).help(format!("the grid is `{}`", grid.show())));
         }
-        let (region, holds_all_paths) = counts::region_to_draw(puzzle, &path, budget)?;
+        let (region, holds_all_paths) = counts::region_to_draw(&alone, &on_paths, budget)?;
         if region.cells() > MAX_CELLS {
             let report =
                 Diagnostic::new(Code::OutputSize, "this grid is too large to draw: the limit is 250,000 cells");
@@ -104,7 +107,10 @@ impl Picture {
         }
         let memory = budget.reserve(region.cells() as u64 * BYTES_OF_A_SPOT, "the picture")?;
 
-        let (counts, mut notes) = counts::on_each_cell(puzzle, &region, holds_all_paths, solver)?;
+        let (counts, mut notes) = counts::on_each_cell(&alone, &region, holds_all_paths, solver)?;
+        if let Some(walkers) = &puzzle.walkers {
+            notes.extend(walkers::notes(puzzle, walkers, solver)?);
+        }
         notes.extend((region != grid.region()).then(|| "Only a part of the grid is drawn.".into()));
         let wrapping = grid.axes.iter().filter(|axis| axis.wrapping);
         notes.extend(wrapping.map(|axis| format!("The axis {} wraps round.", axis.name)));
@@ -115,7 +121,7 @@ impl Picture {
             down: Ruler::along(grid, &region, true),
             region,
             panels: Vec::new(),
-            path,
+            paths,
             notes,
             common_roles: Vec::new(),
             _memory: memory,

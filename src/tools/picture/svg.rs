@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use super::{Count, Picture, Position, Spot};
 use crate::diagnostic::printable;
+use crate::expr::Cell;
 use crate::number::gcd;
 
 const INK: &str = "#1f2933";
@@ -66,7 +67,7 @@ impl Picture {
         let heat = self.heat();
         self.spots().for_each(|spot| canvas.tile(spot, heat(spot)));
         self.spots().for_each(|spot| canvas.walls(spot));
-        canvas.path();
+        self.paths.iter().for_each(|path| canvas.path(path));
         self.spots().for_each(|spot| canvas.lettering(spot));
 
         let (height, width) = (canvas.legend(), (canvas.width + MARGIN).ceil());
@@ -151,10 +152,9 @@ impl Canvas<'_> {
     }
 
     /// One arrow a move. In roomy cells it stops short of the numbers, and a jump bends round the cells between.
-    fn path(&mut self) {
+    fn path(&mut self, path: &[Cell]) {
         let (picture, side) = (self.picture, self.side);
-        let centres: Vec<_> = picture
-            .path
+        let centres: Vec<_> = path
             .iter()
             .map(|cell| self.corner(picture.position(cell)))
             .map(|(x, y)| (x + side / 2.0, y + side / 2.0))

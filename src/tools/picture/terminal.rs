@@ -13,7 +13,7 @@ type Gap = (usize, usize, usize);
 impl Picture {
     /// With whole counts if they fit in `width` columns, else with rounded ones, else as a heat map.
     pub fn to_text(&self, width: usize) -> String {
-        let on_path: FxHashSet<_> = self.path.iter().collect();
+        let on_path: FxHashSet<_> = self.paths.iter().flatten().collect();
         let numbered = |digits: usize| {
             let text = |spot: &Spot| {
                 let (marks, count) = (spot.marks(), spot.count.as_ref().map(|count| count.within(digits)));
@@ -92,7 +92,7 @@ impl Picture {
                 let below = line("", &|column| {
                     let mark = gap(2 * row + 1, 2 * column);
                     let times = if mark == '━' { widths[column] } else { 1 };
-                    let inset = if mark == '━' || self.path.is_empty() { "" } else { " " };
+                    let inset = if mark == '━' || self.paths.is_empty() { "" } else { " " };
                     (mark.to_string().repeat(times) + inset, gap(2 * row + 1, 2 * column + 1))
                 });
                 if below.len() > 1 || (!gaps.is_empty() && row + 1 < self.down.values.len()) {
@@ -107,7 +107,7 @@ impl Picture {
     /// The blocked edges, and an arrow for each move of the path to a neighbour.
     fn gaps(&self) -> FxHashMap<Gap, char> {
         let mut gaps = FxHashMap::default();
-        for pair in self.path.windows(2) {
+        for pair in self.paths.iter().flat_map(|path| path.windows(2)) {
             let (from, to) = (self.position(&pair[0]), self.position(&pair[1]));
             if let Some(arrow) = arrow(from, to) {
                 let both_ways = |known: &mut char| *known = if *known == arrow { arrow } else { crossing(from, to) };
