@@ -8,6 +8,7 @@ use super::common::costs::{graph as cost, work};
 use super::common::job::{Job, Stop};
 use super::common::layers::Layers;
 use super::common::state_graph::{Solutions, stops_at_the_best};
+use super::common::tails::trusted;
 use super::{Collector, Tally};
 use crate::diagnostic::{Class, Fallible};
 use crate::host::Budget;
@@ -17,6 +18,21 @@ use crate::plan::{Order, Plan};
 const PROBE_SLACK: f64 = 10.0;
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+    let Some(tails) = plan.with_ranges_as_tails().filter(|tails| !tails.may_be_endless()) else {
+        return Ok(priced(plan, Box::new(move || run(plan, u64::MAX, budget).map_err(Stop::Failed))));
+    };
+
+    let rewrites = tails.reasons[plan.reasons.len()..].to_vec();
+    let priced_plan = tails.clone();
+    let run = move || match trusted(&tails, by_layers(&tails, u64::MAX, budget).map(Some))? {
+        Some(tally) => Ok(tally),
+        None => run(plan, u64::MAX, budget),
+    };
+    Ok(Job { rewrites, ..priced(&priced_plan, Box::new(move || run().map_err(Stop::Failed))) })
+}
+
+/// The job whose `run` follows the states of this plan.
+fn priced<'a>(plan: &Plan, run: Box<dyn FnOnce() -> Result<Tally, Stop> + 'a>) -> Job<'a> {
     let moves = plan.moves_per_state();
     let states = most_states(plan, moves);
     let digits = if plan.counts_exactly() { plan.weight_bits().min(1e9) } else { 0.0 };
@@ -32,13 +48,13 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         None if kept.is_empty() => "it follows each state that a path reaches".into(),
         None => format!("it follows each state that a path reaches, with its values of {}", kept.join(", ")),
     };
-    Ok(Job {
+    Job {
         seconds: states * moves * (cost::MOVE + cost::WORD * words),
         bytes: held * (per_state + 8.0 * plan.state_width() as f64),
         method,
         rewrites: Vec::new(),
-        run: Box::new(move || run(plan, u64::MAX, budget).map_err(Stop::Failed)),
-    })
+        run,
+    }
 }
 
 /// The tally, if the states that about `seconds` of work can follow are all that there are.

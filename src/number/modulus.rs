@@ -69,12 +69,13 @@ impl Modulus {
 
     /// The inverse by Euclid's algorithm; `None` where `residue` shares a factor with the modulus.
     pub fn inverse(self, residue: u64) -> Option<u64> {
-        let (mut larger, mut smaller) = ((i128::from(self.0), 0), (i128::from(residue), 1));
+        // No remainder or factor is ever larger than the modulus, so all fit 64 bits.
+        let (mut larger, mut smaller) = ((self.0 as i64, 0), (residue as i64, 1));
         while smaller.0 != 0 {
             let quotient = larger.0 / smaller.0;
             (larger, smaller) = (smaller, (larger.0 - quotient * smaller.0, larger.1 - quotient * smaller.1));
         }
-        (larger.0 == 1).then(|| larger.1.rem_euclid(i128::from(self.0)) as u64)
+        (larger.0 == 1).then(|| larger.1.rem_euclid(self.0 as i64) as u64)
     }
 }
 

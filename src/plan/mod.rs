@@ -19,6 +19,7 @@ mod registers;
 mod resume;
 mod shape;
 mod size;
+mod tails;
 mod variants;
 mod walker;
 
@@ -34,8 +35,8 @@ use draft::Draft;
 pub(crate) use family::scale_for_family;
 pub(crate) use landmarks::{Direction, Landmarks};
 pub(crate) use order::{extent, level_of};
-pub(crate) use passes::DETERMINANT;
 pub use passes::REWRITES;
+pub(crate) use passes::{DETERMINANT, RUNNING_SUMS};
 pub(crate) use shape::{Choice, Goal, History, Length, Move, Order, Plan, Reason, Register};
 pub(crate) use variants::Variant;
 pub(crate) use walker::{Arrival, Walker};

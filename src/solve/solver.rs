@@ -70,7 +70,7 @@ impl<'a> Solver<'a> {
 
     pub(super) fn outline_of_paths(self, puzzle: &Puzzle, question: &Question) -> Fallible<Vec<Plan>> {
         let planned = plan::plan(puzzle, question, self.skipped, self.budget)?;
-        Ok(if self.may_add_up_loops(&planned) { loops::outline(puzzle, question, self.budget)? } else { planned.legs })
+        Ok(if self.may_add_up_loops(&planned) { vec![loops::outline(puzzle, question, self)?] } else { planned.legs })
     }
 
     /// Walks the puzzle's own plan, in which a family is one path.
@@ -81,7 +81,7 @@ impl<'a> Solver<'a> {
         }
 
         // Where the loops give no sum, the ordinary walk finds the loop or the path that its error shows.
-        let failure = match self.add_up_loops(puzzle, question, used) {
+        let failure = match loops::tally(puzzle, question, self, used) {
             Ok(Some(tally)) => return Ok(tally),
             Ok(None) => None,
             Err(error) => Some(error),
@@ -97,13 +97,6 @@ impl<'a> Solver<'a> {
 
     fn may_add_up_loops(self, planned: &Planned) -> bool {
         self.may_follow_states() && planned.legs.iter().any(loops::may_add_up)
-    }
-
-    fn add_up_loops(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Option<Tally>> {
-        let planned = loops::plan(puzzle, question, self.budget)?;
-        let Some(tally) = loops::add_up(&planned.legs[0], self.budget)? else { return Ok(None) };
-        used.record(GRAPH, &planned.legs[0].reasons);
-        rescaled(tally, &planned, self.budget).map(Some)
     }
 
     /// It is an error if a sum is asked for, and infinitely many paths count.

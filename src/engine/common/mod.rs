@@ -12,5 +12,6 @@ pub(crate) mod residues;
 pub(crate) mod scan;
 pub(crate) mod state_graph;
 pub(crate) mod states;
+pub(crate) mod tails;
 pub(crate) mod tally;
 pub(crate) mod weights;

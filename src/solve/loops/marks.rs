@@ -44,11 +44,7 @@ pub(super) fn marked(puzzle: &Puzzle, question: &Question) -> (Puzzle, Question)
         for (by, term) in sum.terms.iter().enumerate() {
             let mut rule = rules.moves[by].clone();
             rule.early_guard = Expr::all([marker_is(0), rule.early_guard]);
-            rule.weight = Expr::if_else(
-                rule.weight.clone().compare(Comparison::NotEqual, Expr::integer(0)),
-                rule.weight.times(term.clone()),
-                Expr::integer(0),
-            );
+            rule.weight = times(rule.weight, term);
             rule.sets.push((marker, Expr::integer(mark)));
             rules.moves.push(rule);
         }
@@ -67,6 +63,17 @@ pub(super) fn marked(puzzle: &Puzzle, question: &Question) -> (Puzzle, Question)
         });
     }
     (puzzle, question)
+}
+
+/// A weight times a term. The term may fail on a move that its weight of 0 drops, so it is not evaluated there.
+fn times(weight: Expr, term: &Expr) -> Expr {
+    match term.as_integer() {
+        Some(1) => weight,
+        _ => {
+            let is_made = weight.clone().compare(Comparison::NotEqual, Expr::integer(0));
+            Expr::if_else(is_made, weight.times(term.clone()), Expr::integer(0))
+        }
+    }
 }
 
 /// The leaf as a sum, if it is one.

@@ -9,14 +9,18 @@ mod field;
 mod marks;
 mod system;
 
+use super::choose::GRAPH;
+use super::solver::rescaled;
+use super::{Solver, Used};
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Code, Fallible};
 use crate::engine::common::state_graph::{ROOT, Trimmed};
+use crate::engine::common::tails::trusted;
 use crate::engine::{Collector, Tally, amount_of};
 use crate::expr::{Type, Value};
 use crate::host::{Budget, MICROSECOND};
 use crate::number::{Amount, Ring};
-use crate::plan::{self, Order, Plan, Planned, Question, Reason};
+use crate::plan::{self, Order, Plan, Planned, Question, RUNNING_SUMS, Reason};
 use components::Components;
 use elimination::Factors;
 use field::{Field, Fractions};
@@ -41,23 +45,45 @@ pub(super) fn has_growing_register(plan: &Plan) -> bool {
     plan.registers.iter().any(|register| register.range.size() > MOST_REGISTER_VALUES)
 }
 
-/// The one plan that is added up. It gets every rewrite, since its states may be finitely many only with them.
-pub(super) fn plan(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Planned> {
-    let (puzzle, question) = marks::marked(puzzle, question);
-    plan::uncut(&puzzle, &question, &[], budget)
+/// The question's tally, unless its sums are not finite or cannot be shown to be.
+pub(super) fn tally(
+    puzzle: &Puzzle,
+    question: &Question,
+    solver: Solver<'_>,
+    used: &mut Used,
+) -> Fallible<Option<Tally>> {
+    let planned = plan(puzzle, question, solver)?;
+    let (plan, budget) = (&planned.legs[0], solver.budget);
+    let mut tally = None;
+    if let Some(tails) = plan.with_ranges_as_tails() {
+        tally = trusted(&tails, add_up(&tails, budget))?;
+        used.record(GRAPH, &tails.reasons);
+    }
+    if tally.is_none() {
+        tally = add_up(plan, budget)?;
+        used.record(GRAPH, &plan.reasons);
+    }
+    tally.map(|tally| rescaled(tally, &planned, budget)).transpose()
 }
 
-/// That plan, with a note on the method.
-pub(super) fn outline(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Vec<Plan>> {
-    let mut plans = plan(puzzle, question, budget)?.legs;
+/// The plan that is added up, with a note on the method.
+pub(super) fn outline(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<Plan> {
+    let plan = plan(puzzle, question, solver)?.legs.swap_remove(0);
+    let mut plan = plan.with_ranges_as_tails().unwrap_or(plan);
     let text = "where the absolute weights of the loops have a finite sum, each group of states that lead to each other is \
                 solved as a linear system";
-    plans[0].reasons.push(Reason { pass: "loops", text: text.into() });
-    Ok(plans)
+    plan.reasons.push(Reason { pass: "loops", text: text.into() });
+    Ok(plan)
 }
 
-/// The plan's tally, unless its sums are not finite or cannot be shown to be.
-pub(super) fn add_up(plan: &Plan, budget: &Budget) -> Fallible<Option<Tally>> {
+/// It leaves out no rewrite that shrinks the state, since the states may be finitely many only with them.
+fn plan(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<Planned> {
+    let (puzzle, question) = marks::marked(puzzle, question);
+    let skipped: Vec<_> = solver.skipped.iter().filter(|name| *name == RUNNING_SUMS).cloned().collect();
+    plan::uncut(&puzzle, &question, &skipped, solver.budget)
+}
+
+fn add_up(plan: &Plan, budget: &Budget) -> Fallible<Option<Tally>> {
     let is_bounded = plan.region.is_bounded() && !has_growing_register(plan);
     let mut collector = Collector::new(plan, plan.modulus, budget);
     let most_states = if is_bounded { u64::MAX } else { MOST_UNBOUNDED_STATES };
