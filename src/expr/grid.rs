@@ -12,6 +12,17 @@ pub(crate) fn show_cell(cell: &[i64]) -> String {
     super::Value::cell(cell).show(&super::Type::cell(cell.len()))
 }
 
+/// A path as `ways paths` writes it. Cells have no blanks inside, so that a line splits into its cells.
+pub(crate) fn show_path<'a>(cells: impl IntoIterator<Item = &'a [i64]>) -> String {
+    let mut text = String::new();
+    for cell in cells {
+        let coordinates: Vec<_> = cell.iter().map(i64::to_string).collect();
+        let [open, close] = if cell.len() == 1 { ["", ""] } else { ["(", ")"] };
+        text.extend([if text.is_empty() { "" } else { " " }, open, &coordinates.join(","), close]);
+    }
+    text
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     pub axes: Vec<Axis>,

@@ -33,7 +33,7 @@ pub(crate) use arithmetic::{of_integers, overflow};
 pub(crate) use batch::{Batch, FAULT, LANES, vectors};
 pub(crate) use cell_set::CellSet;
 pub(crate) use evaluate::{Env, Evaluator, Numbered};
-pub(crate) use grid::{Axis, Cell, Going, Grid, MAX_AXES, Region, show_cell};
+pub(crate) use grid::{Axis, Cell, Going, Grid, MAX_AXES, Region, show_cell, show_path};
 pub(crate) use interval::Interval;
 pub(crate) use layer::{Layer, Storage};
 pub(crate) use linear::Linear;

@@ -72,6 +72,20 @@ impl Value {
         self.to_fraction().into_parts().0
     }
 
+    /// About how many bytes it holds on the heap, whether it shares them or not.
+    pub fn heap_bytes(&self) -> u64 {
+        let held = |values: &[Self]| values.iter().map(|value| size_of::<Self>() as u64 + value.heap_bytes()).sum();
+        match self {
+            Self::Tuple(parts) => held(parts),
+            Self::List(list) => match &**list {
+                List::Items(items) => held(items),
+                List::Packed { data, .. } => 8 * data.len() as u64,
+                List::Box(_) => 0,
+            },
+            _ => 0,
+        }
+    }
+
     /// Appends the integers of a cell, an offset or an edge.
     pub fn push_coordinates(&self, coordinates: &mut Vec<i64>) {
         match self {

@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 
 use super::{Length, Move, Plan, Planned, Reason};
 use crate::diagnostic::{Fallible, Span};
-use crate::expr::{Cell, Expr, Folder, Interval, Op, Reads};
+use crate::expr::{Cell, Folder, Interval};
 use crate::host::{Budget, MICROSECOND, Meter};
 
 /// The work of analysing or simplifying one move, or one update of it.
@@ -93,35 +93,8 @@ impl Draft<'_> {
         Ok(())
     }
 
-    /// Drops the registers that neither a rule nor the goal depends on.
     pub fn drop_unused_registers(&mut self) {
-        let plan = &mut self.plan;
-        let mut live = vec![false; plan.registers.len()];
-        let mut waiting: Vec<&Expr> = plan.rules().chain(plan.goal.exprs()).collect();
-
-        // A register with a single value is read as that constant, but stays for the errors that its updates can meet.
-        for register in (0..live.len()).filter(|register| plan.registers[*register].range.size() == 1) {
-            let fails = |rule| plan.ranges_on(rule).is_some_and(|ranges| ranges.can_fail(&rule.updates[register]));
-            if plan.moves.iter().any(fails) {
-                live[register] = true;
-                waiting.extend(plan.moves.iter().map(|rule| &rule.updates[register]));
-            }
-        }
-
-        // Whatever a needed expression reads is needed too, and so are its updates.
-        while let Some(expr) = waiting.pop() {
-            expr.walk(|part| {
-                if let Op::Register(register) = part.op
-                    && !std::mem::replace(&mut live[register], true)
-                {
-                    waiting.extend(plan.moves.iter().map(|rule| &rule.updates[register]));
-                }
-                part.reads.contains(Reads::REGISTERS)
-            });
-        }
-        if live.contains(&false) {
-            plan.retain_registers(&live);
-        }
+        self.plan.drop_unused_registers();
     }
 }
 

@@ -13,6 +13,7 @@ mod family;
 mod history;
 mod landmarks;
 mod lower;
+mod observers;
 mod order;
 mod passes;
 mod registers;
@@ -34,6 +35,7 @@ pub(crate) use automaton::{Automaton, ENTRY_WORK, Landing, TransitionTable, with
 use draft::Draft;
 pub(crate) use family::scale_for_family;
 pub(crate) use landmarks::{Direction, Landmarks};
+pub(crate) use lower::only_cell;
 pub(crate) use order::{extent, level_of};
 pub use passes::REWRITES;
 pub(crate) use passes::{DETERMINANT, RUNNING_SUMS};
@@ -106,6 +108,18 @@ pub(crate) fn uncut(puzzle: &Puzzle, question: &Question, skipped: &[String], bu
 pub(crate) fn faithful(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Plan> {
     let skipped = passes::UNFAITHFUL.map(String::from);
     Ok(rewritten(puzzle, question, &skipped, false, budget)?.plan)
+}
+
+/// The same, but a register that counts moves stays one, so that [`Plan::with_sums_as_costs`] finds it.
+pub(crate) fn faithful_with_sums(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<Plan> {
+    let skipped: Vec<_> = passes::UNFAITHFUL.into_iter().chain([passes::STEP_TRACKS]).map(String::from).collect();
+    Ok(rewritten(puzzle, question, &skipped, false, budget)?.plan)
+}
+
+/// Whether the paths that count stay the same without `no revisits` and `no retracing`, since the best obey them anyway.
+pub(crate) fn best_paths_avoid_themselves(puzzle: &Puzzle, question: &Question, budget: &Budget) -> Fallible<bool> {
+    let plan = rewritten(puzzle, question, &[], false, budget)?.plan;
+    Ok(plan.reasons.iter().any(|reason| reason.pass == passes::SHORTCUTS))
 }
 
 /// Lowers and rewrites. With `cut_cells`, mandatory cells on loop-free moves are left out of the plan, and listed

@@ -50,6 +50,36 @@ impl Plan {
         })
     }
 
+    /// Drops the registers that neither a rule nor the goal depends on.
+    pub(super) fn drop_unused_registers(&mut self) {
+        let mut live = vec![false; self.registers.len()];
+        let mut waiting: Vec<&Expr> = self.rules().chain(self.goal.exprs()).collect();
+
+        // A register with a single value is read as that constant, but stays for the errors that its updates can meet.
+        for register in (0..live.len()).filter(|register| self.registers[*register].range.size() == 1) {
+            let fails = |rule| self.ranges_on(rule).is_some_and(|ranges| ranges.can_fail(&rule.updates[register]));
+            if self.moves.iter().any(fails) {
+                live[register] = true;
+                waiting.extend(self.moves.iter().map(|rule| &rule.updates[register]));
+            }
+        }
+
+        // Whatever a needed expression reads is needed too, and so are its updates.
+        while let Some(expr) = waiting.pop() {
+            expr.walk(|part| {
+                if let Op::Register(register) = part.op
+                    && !std::mem::replace(&mut live[register], true)
+                {
+                    waiting.extend(self.moves.iter().map(|rule| &rule.updates[register]));
+                }
+                part.reads.contains(Reads::REGISTERS)
+            });
+        }
+        if live.contains(&false) {
+            self.retain_registers(&live);
+        }
+    }
+
     /// Drops the registers that are not `kept`, which nothing may read any more, and renumbers the rest.
     pub(super) fn retain_registers(&mut self, kept: &[bool]) {
         let renumbered: Vec<usize> =

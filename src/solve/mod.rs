@@ -5,12 +5,15 @@ mod family;
 mod loops;
 mod no_paths;
 mod print;
+mod results;
 mod run;
 mod solver;
+pub(crate) mod tree;
 
 pub use choose::ENGINES;
 pub(crate) use choose::{Offer, evaluate, offers};
 pub(crate) use no_paths::why_no_paths;
-pub(crate) use print::{Printer, questions};
+pub(crate) use print::Printer;
+pub(crate) use results::{optimum, questions, with_fewest_states};
 pub(crate) use run::{Runner, as_text};
 pub(crate) use solver::{Solver, Used};

@@ -44,7 +44,7 @@ impl Runner<'_> {
             }
             Ok(true)
         })?;
-        Ok(printer.used)
+        Ok(printer.into_used())
     }
 
     /// Keeps all the printed lines.

@@ -360,4 +360,28 @@ pub(crate) mod traversal {
     pub const NODE_WORK: u64 = 60;
     /// The work of evaluating the key and the objective of one state, and finding its group.
     pub const RANK_WORK: u64 = 100;
+    /// The work of passing an amount along one edge, apart from its digits.
+    pub const AMOUNT_WORK: u64 = 20;
+}
+
+/// The tree of paths.
+pub(crate) mod tree {
+    /// The work of one step up or down the tree.
+    pub const STEP_WORK: u64 = 300;
+    /// The work of handing one cell of a path to the caller.
+    pub const CELL_WORK: u64 = 100;
+}
+
+/// The results that are more than a tally.
+pub(crate) mod results {
+    /// Planning one more question about a puzzle.
+    pub const QUESTION: f64 = 1e-4;
+    /// The factor from the time to build the graph of states to what the engines may first spend on single cells.
+    pub const CELL_BY_CELL_FACTOR: f64 = 0.1;
+    /// The most that they may spend so.
+    pub const LONGEST_CELL_BY_CELL: f64 = 0.25;
+    /// The longest estimate for which the graph of states is built to the end.
+    pub const LONGEST_GRAPH: f64 = 30.0;
+    /// The try that it gets with a longer estimate, which may be far too high.
+    pub const GRAPH_PROBE: f64 = 1.0;
 }

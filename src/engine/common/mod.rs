@@ -10,6 +10,7 @@ pub(crate) mod objective;
 pub(crate) mod predecessors;
 pub(crate) mod residues;
 pub(crate) mod scan;
+pub(crate) mod state_box;
 pub(crate) mod state_graph;
 pub(crate) mod states;
 pub(crate) mod tails;

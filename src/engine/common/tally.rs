@@ -57,7 +57,8 @@ impl Tally {
         let group = match self.groups.entry(key) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(vacant) => {
-                memory.grow(320 + 32 * plan.goal.sums.len() as u64)?;
+                let lists: u64 = vacant.key().iter().chain(&value).map(Value::heap_bytes).sum();
+                memory.grow(320 + 32 * plan.goal.sums.len() as u64 + lists)?;
                 return Ok(Some(vacant.insert(empty(value))));
             }
         };

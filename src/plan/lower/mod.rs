@@ -23,7 +23,7 @@ use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
 use crate::host::Budget;
 use revisits::Reuse;
-pub(super) use starts::only_cell;
+pub(crate) use starts::only_cell;
 pub(super) use waypoints::may_be_cut;
 
 /// With `cut_cells`, mandatory cells on loop-free moves are listed in the draft and not enforced.

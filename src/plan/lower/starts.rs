@@ -8,7 +8,7 @@ use crate::expr::{CellSet, Env, Expr, Op, Type, Value, show_cell};
 use crate::host::Budget;
 
 /// The test that only this cell passes.
-pub(in crate::plan) fn only_cell(cell: &[i64]) -> Expr {
+pub(crate) fn only_cell(cell: &[i64]) -> Expr {
     let mut set = CellSet::new(cell.len(), 1);
     set.insert(cell);
     Expr::new(Op::Member(Arc::new(set)), Expr::coordinates_of(Op::Here, cell.len()), Type::Truth, Span::default())

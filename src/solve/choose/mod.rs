@@ -18,22 +18,58 @@ use offers::{fits, offers_until};
 type Solved = (Tally, &'static str, Vec<Reason>);
 
 /// Solves the plan with the `forced` engine, or else with the quickest.
+///
+/// Threads change what an engine takes, but must not change a verdict. So where a limit is in sight, it is one thread
+/// that decides.
 pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<Solved> {
+    match choose(plan, forced, budget)? {
+        Some(solved) => Ok(solved),
+        None => evaluate(plan, forced, &on_one_thread(budget)),
+    }
+}
+
+fn on_one_thread(budget: &Budget) -> Budget {
+    let mut budget = budget.clone();
+    budget.threads = 1;
+    budget
+}
+
+/// The answer, unless the budget has several threads and one should decide.
+fn choose(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<Option<Solved>> {
     let mut chooser =
         Chooser { plan, budget, is_free: forced.is_none(), reasons: Vec::new(), refusal: None, last_resort: None };
 
     // An offer that takes less time than asking the other engines would is taken at once.
     for Offer { engine, job } in offers_until(cost::PRICING, plan, forced, budget)? {
-        match job {
-            Ok(job) => {
-                if let Some(solved) = chooser.consider(engine, job)? {
-                    return Ok(solved);
-                }
+        let job = match job {
+            Ok(job) => job,
+            Err(reason) => {
+                chooser.reasons.push((engine, reason));
+                continue;
             }
-            Err(reason) => chooser.reasons.push((engine, reason)),
+        };
+
+        let is_shared = budget.threads > 1 && engine != GRAPH;
+        if is_shared && !fits_on_any_machine(engine, &job, plan, budget)? {
+            return Ok(None);
+        }
+        match chooser.consider(engine, job) {
+            Ok(None) => {}
+            Err(error) if is_shared && error.code == Code::Memory => return Ok(None),
+            outcome => return outcome,
         }
     }
-    chooser.conclude()
+    chooser.conclude().map(Some)
+}
+
+/// Whether the job fits the limits as it is, and would on one thread too.
+fn fits_on_any_machine(engine: &str, job: &Job<'_>, plan: &Plan, budget: &Budget) -> Fallible<bool> {
+    if !fits(job, budget) || job.seconds * budget.threads as f64 <= cost::LONGEST_RUN / 2.0 {
+        return Ok(fits(job, budget));
+    }
+    let alone = on_one_thread(budget);
+    let offers = offers(plan, Some(engine), &alone)?;
+    Ok(offers.iter().any(|offer| offer.job.as_ref().is_ok_and(|job| job.seconds <= cost::LONGEST_RUN)))
 }
 
 /// Goes through the offers for one plan, from the best on.

@@ -1,8 +1,6 @@
 //! Gives single paths: listed in order, found by rank, drawn at random, or checked against the rules.
 
 mod choice;
-mod graph_tree;
-mod lazy_tree;
 mod why;
 mod written;
 
@@ -13,72 +11,38 @@ use rand::SeedableRng;
 use rand_pcg::Pcg64;
 
 use crate::bind::puzzle::Puzzle;
-use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
-use crate::expr::{Comparison, Expr, Folder, Function, Op, Value};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::engine::common::costs::tree::{CELL_WORK, STEP_WORK};
+pub(crate) use crate::expr::show_path;
+use crate::expr::{Expr, Function, Op, Value};
 use crate::plan::{self, Plan, Question};
-use crate::solve::ENGINES;
-use crate::solve::{Solver, Used};
+use crate::solve::tree::{Purpose, Tree, as_one, each_path, reweighted, with_tree};
+use crate::solve::{Solver, Used, with_fewest_states};
 use choice::{Choice, RandomDraw, Rank};
-use graph_tree::GraphTree;
-use lazy_tree::LazyTree;
 pub(crate) use why::{Verdict, why};
-pub(crate) use written::{parse_path, show_path};
-
-/// No state graph is begun for a box of more cells.
-const MAX_GRAPH_CELLS: u128 = 1 << 24;
-/// The work of one step up or down the tree, and of handing one cell of a path to the caller.
-const STEP_WORK: u64 = 300;
-const CELL_WORK: u64 = 100;
+pub(crate) use written::parse_path;
 
 /// Takes a path as its cells, and says whether it wants another.
 pub(crate) type Visit<'v> = dyn FnMut(&[&[i64]]) -> Fallible<bool> + 'v;
 
-/// All paths, in their order, as a tree in which we stand at one node. The branches of the root are the starts.
-trait Tree {
-    fn branches(&self) -> usize;
-    /// Goes down a branch, and gives its weight.
-    fn enter(&mut self, branch: usize) -> Fallible<Value>;
-    /// Goes back up.
-    fn leave(&mut self);
-    /// Whether the path to this node counts.
-    fn finishes(&mut self) -> Fallible<bool>;
-    /// The summed weight of the ways to finish from this node.
-    fn amount(&mut self) -> Fallible<RBig>;
-    /// Whether a listing should turn back here. It is asked whenever the listing comes to a node, or back to it.
-    fn is_dead_end(&mut self) -> Fallible<bool>;
-    /// The cells of the path to this node.
-    fn cells(&self) -> Vec<&[i64]>;
-}
-
-/// Visits the paths in order. It looks no further ahead than it must.
+/// Visits the paths in order.
 pub(crate) fn list(puzzle: &Puzzle, solver: Solver<'_>, visit: &mut Visit<'_>) -> Fallible<()> {
-    with_tree(&plan_with(puzzle, solver, as_one)?, solver, true, &mut |tree| {
+    let puzzle = with_fewest_states(puzzle, solver)?;
+    with_tree(&plan_with(&puzzle, solver, &as_one)?, solver, Purpose::Listing, &mut |tree| {
         solver.budget.begin("listing the paths", 0);
-        let (mut next_branches, mut meter) = (vec![0], solver.budget.meter());
-        while let Some(branch) = next_branches.last_mut() {
-            meter.spend(STEP_WORK)?;
-            if *branch == tree.branches() || tree.is_dead_end()? {
-                next_branches.pop();
-                tree.leave();
-                continue;
-            }
-
-            tree.enter(std::mem::replace(branch, *branch + 1))?;
-            next_branches.push(0);
-            if tree.finishes()? {
-                meter.spend(CELL_WORK * next_branches.len() as u64)?;
-                if !visit(&tree.cells())? {
-                    break;
-                }
-            }
-        }
-        Ok(())
+        let mut meter = solver.budget.meter();
+        each_path(tree, solver.budget, &mut |tree| {
+            let cells = tree.cells();
+            meter.spend(CELL_WORK * cells.len() as u64)?;
+            visit(&cells)
+        })
     })
 }
 
 /// Visits the path that the listing has at this place, from 1.
 pub(crate) fn nth(puzzle: &Puzzle, place: &UBig, solver: Solver<'_>, visit: &mut Visit<'_>) -> Fallible<()> {
-    with_tree(&plan_with(puzzle, solver, as_one)?, solver, false, &mut |tree| {
+    let puzzle = with_fewest_states(puzzle, solver)?;
+    with_tree(&plan_with(&puzzle, solver, &as_one)?, solver, Purpose::Choosing, &mut |tree| {
         let count = tree.amount()?;
         if RBig::from(place.clone()) > count {
             let paths = if count.is_one() { "there is only 1 path".into() } else { format!("there are {count} paths") };
@@ -91,16 +55,17 @@ pub(crate) fn nth(puzzle: &Puzzle, place: &UBig, solver: Solver<'_>, visit: &mut
 
 /// Visits paths drawn independently, each with a chance in proportion to its weight, while `visit` wants more.
 pub(crate) fn sample(puzzle: &Puzzle, seed: u64, solver: Solver<'_>, visit: &mut Visit<'_>) -> Fallible<()> {
+    let puzzle = &Puzzle { modulus: None, ..with_fewest_states(puzzle, solver)? };
     let size = |weight: &Expr| Expr::new(Op::Call(Function::Abs), vec![weight.clone()], weight.ty.clone(), weight.span);
     let mut weights =
         puzzle.rules.moves.iter().map(|rule| &rule.weight).chain(puzzle.starts.iter().map(|start| &start.weight));
     let doubtful = weights.find(|weight| weight.as_constant().is_none_or(|weight| *weight < Value::Int(0)));
 
-    with_tree(&plan_with(puzzle, solver, size)?, solver, false, &mut |tree| {
+    with_tree(&plan_with(puzzle, solver, &size)?, solver, Purpose::Choosing, &mut |tree| {
         let total = tree.amount()?;
         if let Some(weight) = doubtful {
             // The sum of the weights is the sum of their sizes only if no path has a negative one.
-            let tally = solver.tally(&exact(puzzle), &Question::count(), &mut Used::default())?;
+            let tally = solver.tally(puzzle, &Question::count(), &mut Used::default())?;
             if tally.groups.values().any(|group| group.sums[0].to_fraction() != total) {
                 return Err(Diagnostic::new(Code::Domain, "paths cannot be drawn by weight: some have a negative one")
                     .at(weight.span, "a weight is a chance here")
@@ -114,49 +79,10 @@ pub(crate) fn sample(puzzle: &Puzzle, seed: u64, solver: Solver<'_>, visit: &mut
     })
 }
 
-/// The puzzle without its `mod`.
-fn exact(puzzle: &Puzzle) -> Puzzle {
-    Puzzle { modulus: None, ..puzzle.clone() }
-}
-
-/// Makes a weight 1, unless it is 0 and so drops its move.
-fn as_one(weight: &Expr) -> Expr {
-    weight.clone().compare(Comparison::NotEqual, Expr::integer(0))
-}
-
 /// The plan that counts exactly, with each weight changed.
-fn plan_with(puzzle: &Puzzle, solver: Solver<'_>, change: impl Fn(&Expr) -> Expr) -> Fallible<Plan> {
-    let mut plan = plan::faithful(&exact(puzzle), &Question::count(), solver.budget)?;
-    let mut folder = Folder::new(solver.budget);
-    for weight in plan.moves.iter_mut().map(|rule| &mut rule.weight).chain([&mut plan.start_weight]) {
-        *weight = folder.fold(&change(weight));
-    }
-    Ok(plan)
-}
-
-/// Does the work on the tree that suits the plan.
-///
-/// A [`GraphTree`] answers at once for every node, but must hold all states. A [`LazyTree`] holds one path and asks the
-/// engines at each fork, which it can do only if the rest of a path can be planned.
-fn with_tree(
-    plan: &Plan,
-    solver: Solver<'_>,
-    listing: bool,
-    work: &mut dyn FnMut(&mut dyn Tree) -> Fallible<()>,
-) -> Fallible<()> {
-    let needs_no_counts =
-        listing && plan.goal.objective.is_empty() && (plan.longest.is_some() || plan.history.is_some());
-    let too_large = plan.region.is_bounded() && plan.region.cells() > MAX_GRAPH_CELLS;
-    let (can_resume, forced) = (!plan.holds_sets(), solver.engine.is_some_and(|engine| engine != ENGINES[0]));
-    if !(needs_no_counts || can_resume && (plan.history.is_some() || too_large || forced)) {
-        match GraphTree::new(&plan.with_history_in_registers(), !listing, solver.budget) {
-            Ok(mut tree) => return work(&mut tree),
-            // If the limit was the time, the budget fails again.
-            Err(error) if can_resume && error.code.class() == Class::Limit => solver.budget.spend(0)?,
-            Err(error) => return Err(error),
-        }
-    }
-    work(&mut LazyTree::new(plan, needs_no_counts, solver)?)
+fn plan_with(puzzle: &Puzzle, solver: Solver<'_>, change: &dyn Fn(&Expr) -> Expr) -> Fallible<Plan> {
+    let exact = Puzzle { modulus: None, ..puzzle.clone() };
+    Ok(reweighted(plan::faithful(&exact, &Question::count(), solver.budget)?, change, solver.budget))
 }
 
 /// Goes from the root, whose amount is `remaining`, to the path that `choice` picks, and back.

@@ -1,20 +1,9 @@
-//! Writes and reads a path as text: `(1,1) (1,2) (2,2)`, or on one axis `0 1 3`.
+//! Reads a path as text: `(1,1) (1,2) (2,2)`, or on one axis `0 1 3`.
 
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Fallible, Source};
-use crate::expr::Cell;
-
-/// Cells have no blanks inside, so that a line splits into its cells.
-pub(crate) fn show_path<'a>(cells: impl IntoIterator<Item = &'a [i64]>) -> String {
-    let mut text = String::new();
-    for cell in cells {
-        let coordinates: Vec<_> = cell.iter().map(i64::to_string).collect();
-        let [open, close] = if cell.len() == 1 { ["", ""] } else { ["(", ")"] };
-        text.extend([if text.is_empty() { "" } else { " " }, open, &coordinates.join(","), close]);
-    }
-    text
-}
+use crate::expr::{Cell, show_path};
 
 /// Reads the value of `option`. Brackets of either kind group the coordinates; commas and arrows are blanks.
 pub(crate) fn parse_path(option: &str, text: &str, axes: usize) -> Fallible<Vec<Cell>> {

@@ -1,8 +1,8 @@
 //! Finds the least costs from a start to each node, by the quickest method that the costs allow.
 
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
+use super::queue::Queue;
 use super::{ROOT, Sorted, StateGraph, witnesses};
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::step;
@@ -67,10 +67,11 @@ impl Relaxation<'_> {
     }
 
     fn dijkstra(&mut self) -> Fallible<()> {
-        let mut waiting = BinaryHeap::from([Reverse((vec![0; self.found.parts], ROOT))]);
-        while let Some(Reverse((cost, node))) = waiting.pop() {
-            if cost == self.found.of(node) {
-                self.relax(node, &mut |to, cost| waiting.push(Reverse((cost.to_vec(), to))))?;
+        let (mut waiting, mut costs) = (Queue::default(), vec![0; self.found.parts]);
+        waiting.push(&costs, ROOT);
+        while let Some(node) = waiting.pop(&mut costs) {
+            if costs == self.found.of(node) {
+                self.relax(node, &mut |to, costs| waiting.push(costs, to))?;
             } else {
                 self.meter.spend(NODE_WORK)?;
             }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::{StateGraph, witnesses};
 use crate::diagnostic::Fallible;
-use crate::expr::{Arithmetic, Expr, Linear, Op, Ranges, Reads, Region};
+use crate::expr::{Arithmetic, Axis, Expr, Linear, Op, Ranges, Reads, Region};
 use crate::plan::Plan;
 
 /// Only runs of up to so many moves are tried.
@@ -57,7 +57,8 @@ fn repeats(plan: &Plan, rest: &Region, shift: &[i64]) -> bool {
             true => (&mut beyond.high[axis], i64::MAX, plan.ends.high[axis]),
             false => (&mut beyond.low[axis], i64::MIN, plan.ends.low[axis]),
         };
-        if ends != open || plan.grid.axes[axis].wrapping {
+        let Axis { low, high, wrapping, .. } = plan.grid.axes[axis];
+        if ends != open || wrapping || if *by > 0 { high } else { low }.is_some() {
             return false;
         }
         *side = open;

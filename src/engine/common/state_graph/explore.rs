@@ -1,8 +1,6 @@
 //! Builds the graph: breadth first, or cheapest first where that lets it stop at the best path.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::queue::Queue;
 use super::{ROOT, StateGraph, witnesses};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::engine::common::costs::{graph::MOVE, work};
@@ -36,12 +34,64 @@ pub(super) struct Explorer<'a> {
     counted_edges: usize,
 }
 
-/// The queue of Dijkstra's method. An entry is never lowered: a node is queued again, and expanded once.
+/// Dijkstra's method. Costs that pass 64 bits stop there, which only makes it explore more.
 struct Cheapest {
-    waiting: BinaryHeap<Reverse<(Vec<i128>, u32)>>,
-    expanded: Vec<bool>,
+    waiting: Queue,
+    /// The least costs with which each node was queued, end to end.
+    least: Vec<i64>,
+    /// The costs of the node in hand, and of going on along one of its edges.
+    current: Vec<i64>,
+    offered: Vec<i64>,
     /// The costs of the first path found that counts.
-    best: Option<Vec<i128>>,
+    best: Option<Vec<i64>>,
+}
+
+impl Cheapest {
+    fn new(parts: usize) -> Self {
+        let zero = || vec![0; parts];
+        Self { waiting: Queue::default(), least: zero(), current: zero(), offered: zero(), best: None }
+    }
+
+    /// The cheapest node not yet expanded, unless it costs more than the best path.
+    fn pick(&mut self) -> Option<u32> {
+        let parts = self.current.len();
+        loop {
+            let node = self.waiting.pop(&mut self.current)?;
+            if self.best.as_ref().is_some_and(|best| self.current > *best) {
+                return None;
+            }
+            if self.current == self.least[node as usize * parts..][..parts] {
+                return Some(node);
+            }
+        }
+    }
+
+    /// Queues each node that the one in hand leads to at lower costs than before. New nodes come in rising order.
+    fn pass_on(&mut self, node: u32, graph: &StateGraph) {
+        let Self { waiting, least, current, offered, .. } = self;
+        for edge in graph.edges_from(node) {
+            let mut is_saturated = false;
+            for ((sum, before), term) in offered.iter_mut().zip(&*current).zip(graph.cost(edge)) {
+                *sum = if is_saturated { i64::MAX } else { before.saturating_add(*term) };
+                is_saturated = *sum == i64::MAX;
+            }
+
+            let (to, parts) = (graph.target(edge), offered.len());
+            match least.get_mut(to as usize * parts..(to as usize + 1) * parts) {
+                Some(known) if *known <= offered[..] => continue,
+                Some(known) => known.copy_from_slice(offered),
+                None => least.extend(offered.iter().copied()),
+            }
+            waiting.push(offered, to);
+        }
+    }
+}
+
+/// The values that each integer of a state can have.
+fn state_ranges(plan: &Plan) -> Vec<Interval> {
+    let ranges = plan.ranges();
+    let steps = if plan.length.is_some() { ranges.steps } else { Interval::point(0) };
+    ranges.here[..plan.axes()].iter().copied().chain([steps]).chain(ranges.registers).collect()
 }
 
 /// Whether the states may be left unexplored once they cost more than the best path, and it pays to.
@@ -68,7 +118,7 @@ fn may_skip_states(plan: &Plan) -> bool {
 impl<'a> Explorer<'a> {
     pub fn new(plan: &'a Plan, most_states: u64, walker: &mut Walker<'_>, budget: &Budget) -> Fallible<Self> {
         let graph = StateGraph {
-            states: States::new(plan.state_width(), budget),
+            states: States::within(&state_ranges(plan), budget),
             parents: vec![ROOT],
             leaving: vec![Default::default()],
             edges: Vec::new(),
@@ -78,8 +128,7 @@ impl<'a> Explorer<'a> {
             accepting: Vec::new(),
         };
 
-        let cheapest_first =
-            stops_at_the_best(plan).then(|| Cheapest { waiting: BinaryHeap::new(), expanded: Vec::new(), best: None });
+        let cheapest_first = stops_at_the_best(plan).then(|| Cheapest::new(plan.costs()));
         let any_will_do = plan.goal.exprs().next().is_none() && may_skip_states(plan);
         let memory = budget.empty_reservation("the moves between states");
         let mut explorer = Self {
@@ -96,7 +145,7 @@ impl<'a> Explorer<'a> {
         };
 
         walker.starts(|arrival| explorer.add_edge(ROOT, &arrival))?;
-        explorer.close(ROOT, 0, &vec![0; plan.costs()])?;
+        explorer.close(ROOT, 0)?;
         Ok(explorer)
     }
 
@@ -116,7 +165,7 @@ impl<'a> Explorer<'a> {
         let (mut state, mut meter) = (vec![0; self.plan.state_width()], budget.meter());
         let mut expanded = 0_u64;
         while self.graph.nodes() < nodes {
-            let Some((cost, node)) = self.pick() else { return Ok(true) };
+            let Some(node) = self.pick() else { return Ok(true) };
             expanded += 1;
             if expanded.is_multiple_of(PROGRESS_STEP) {
                 budget.advance(PROGRESS_STEP, 0)?;
@@ -133,7 +182,7 @@ impl<'a> Explorer<'a> {
                     return Ok(true);
                 }
                 if let Some(cheapest) = &mut self.cheapest_first {
-                    cheapest.best.get_or_insert_with(|| cost.clone());
+                    cheapest.best.get_or_insert_with(|| cheapest.current.clone());
                 }
             }
 
@@ -141,28 +190,19 @@ impl<'a> Explorer<'a> {
             if let Err(error) = walker.moves(&state, |arrival| self.add_edge(node, &arrival)) {
                 return Err(witnesses::with_path(error, self.plan, &self.graph, node, walker.last_landing()));
             }
-            self.close(node, first, &cost)?;
+            self.close(node, first)?;
             meter.spend(work(MOVE) * (self.graph.edges.len() - first + 1) as u64)?;
         }
         Ok(false)
     }
 
-    /// The next node to expand, with its costs if they decide the order.
-    fn pick(&mut self) -> Option<(Vec<i128>, u32)> {
-        let Some(Cheapest { waiting, expanded, best }) = &mut self.cheapest_first else {
-            self.next += 1;
-            return (self.next as usize <= self.graph.nodes()).then(|| (Vec::new(), self.next - 1));
-        };
-
-        loop {
-            let Reverse((cost, node)) = waiting.pop()?;
-            if best.as_ref().is_some_and(|best| cost > *best) {
-                return None;
-            }
-            if !std::mem::replace(&mut expanded[node as usize], true) {
-                return Some((cost, node));
-            }
+    /// The next node to expand.
+    fn pick(&mut self) -> Option<u32> {
+        if let Some(cheapest) = &mut self.cheapest_first {
+            return cheapest.pick();
         }
+        self.next += 1;
+        (self.next as usize <= self.graph.nodes()).then(|| self.next - 1)
     }
 
     fn add_edge(&mut self, from: u32, arrival: &Arrival<'_>) -> Fallible<()> {
@@ -198,7 +238,7 @@ impl<'a> Explorer<'a> {
     }
 
     /// Gives the node the edges from `first` on, and queues where they lead.
-    fn close(&mut self, node: u32, first: usize, cost: &[i128]) -> Fallible<()> {
+    fn close(&mut self, node: u32, first: usize) -> Fallible<()> {
         let graph = &mut self.graph;
         graph.leaving[node as usize] = first as u32..graph.edges.len() as u32;
         if graph.edges.len() - self.counted_edges >= 4096 {
@@ -207,12 +247,8 @@ impl<'a> Explorer<'a> {
             self.counted_edges = graph.edges.len();
         }
 
-        if let Some(Cheapest { waiting, expanded, .. }) = &mut self.cheapest_first {
-            expanded.resize(graph.nodes(), false);
-            for edge in graph.edges_from(node).filter(|edge| !expanded[graph.target(*edge) as usize]) {
-                let cost = cost.iter().zip(graph.cost(edge)).map(|(sum, term)| sum + i128::from(*term)).collect();
-                waiting.push(Reverse((cost, graph.target(edge))));
-            }
+        if let Some(cheapest) = &mut self.cheapest_first {
+            cheapest.pass_on(node, graph);
         }
         Ok(())
     }

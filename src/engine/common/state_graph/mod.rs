@@ -1,11 +1,13 @@
 //! The states that paths reach and the moves between them, kept whole.
 //!
 //! `explore` builds the graph, `distances` finds the least costs in it, and `solutions` picks out the paths that count.
-//! `drift` and `witnesses` find and word the errors that only a whole graph can show.
+//! `path_graph` keeps those for the results that need more than their sum. `drift` and `witnesses` find and word the errors that only a whole graph can show.
 
 mod distances;
 mod drift;
 mod explore;
+mod path_graph;
+mod queue;
 mod solutions;
 mod trimmed;
 pub(super) mod witnesses;
@@ -19,7 +21,8 @@ use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::expr::Value;
 use crate::host::Budget;
 pub(crate) use explore::stops_at_the_best;
-pub(crate) use solutions::Solutions;
+pub(crate) use path_graph::{Amounts, PathGraph, Paths, Selected, adding_work};
+pub(crate) use solutions::{Loops, Solutions};
 pub(crate) use trimmed::Trimmed;
 
 /// The node before any start: its edges are the starts. Node `n + 1` is state `n`.
@@ -56,9 +59,18 @@ impl StateGraph {
         self.parents.len()
     }
 
+    pub fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
     /// The state of any node but the root.
     pub fn state(&self, node: u32) -> &[i64] {
         self.states.get(node - 1)
+    }
+
+    /// The node of a state, if paths reach it.
+    pub fn node_of(&self, state: &[i64]) -> Option<u32> {
+        self.states.find(state).map(|number| number + 1)
     }
 
     pub fn edges_from(&self, node: u32) -> Range<usize> {
@@ -87,11 +99,14 @@ impl StateGraph {
         path
     }
 
+    fn predecessors(&self, open: &[bool], budget: &Budget) -> Fallible<Predecessors> {
+        let targets = |node| self.edges_from(node).filter(|edge| open[*edge]).map(|edge| self.target(edge));
+        Predecessors::new(self.nodes(), targets, budget)
+    }
+
     /// Shuts the open edges that lead to none of the `goals` along open edges.
     fn trim(&self, open: &mut [bool], goals: &[u32], budget: &Budget) -> Fallible<()> {
-        let targets = |node| self.edges_from(node).filter(|edge| open[*edge]).map(|edge| self.target(edge));
-        let predecessors = Predecessors::new(self.nodes(), targets, budget)?;
-
+        let predecessors = self.predecessors(open, budget)?;
         let (mut useful, mut waiting, mut meter) = (vec![false; self.nodes()], goals.to_vec(), budget.meter());
         goals.iter().for_each(|goal| useful[*goal as usize] = true);
         while let Some(node) = waiting.pop() {

@@ -1,9 +1,11 @@
 //! Finds the edges that lie on paths that count, and adds those paths up.
 
+use std::collections::BTreeMap;
+
 use super::distances::Distances;
 use super::explore::Explorer;
-use super::{ROOT, Sorted, StateGraph, drift, witnesses};
-use crate::diagnostic::Fallible;
+use super::{PathGraph, ROOT, Sorted, StateGraph, drift, witnesses};
+use crate::diagnostic::{Diagnostic, Fallible};
 use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::engine::common::costs::traversal::RANK_WORK;
 use crate::engine::common::costs::{graph::WORD, work};
@@ -15,30 +17,42 @@ use crate::plan::Plan;
 /// While a graph may grow without end, it is first examined at this many nodes.
 const FIRST_LOOK: usize = 4096;
 
+/// Whether paths that count may loop, and so be infinitely many.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Loops {
+    Allowed,
+    /// The exploration ends with an error as soon as it shows one.
+    Refused,
+}
+
 /// The paths that count: they are those from [`ROOT`] along open edges to a winner.
 pub(crate) struct Solutions<'a> {
     plan: &'a Plan,
-    pub graph: StateGraph,
-    pub selection: Selection,
+    graph: StateGraph,
+    selection: Selection,
     collector: Collector<'a>,
-    _memory: Reservation,
+    memory: Reservation,
 }
 
 /// The part of a state graph that the paths that count run through.
-pub(crate) struct Selection {
+struct Selection {
     /// For each edge, whether it lies on such a path.
-    pub open: Vec<bool>,
+    open: Vec<bool>,
     /// The nodes on which a path that counts, and is best in its group, finishes.
-    pub winners: Vec<u32>,
-    /// The nodes on those paths, each before all that it leads to. It is left empty if no sum is asked for.
-    pub order: Vec<u32>,
+    winners: Vec<u32>,
+    /// The nodes on those paths, each before all that it leads to, or the error that shows a loop among them. It is
+    /// left empty if no sum is asked for.
+    order: Result<Vec<u32>, Diagnostic>,
     distances: Distances,
 }
 
 impl<'a> Solutions<'a> {
-    /// Explores a plan that has no history. It is an error if paths reach more than `most_states` states, or if the
-    /// plan asks for a sum and infinitely many paths count.
+    /// Explores a plan that has no history. It is an error if paths reach more than `most_states` states.
     pub fn new(plan: &'a Plan, most_states: u64, budget: &Budget) -> Fallible<Self> {
+        Self::explore(plan, most_states, Loops::Refused, budget)
+    }
+
+    fn explore(plan: &'a Plan, most_states: u64, loops: Loops, budget: &Budget) -> Fallible<Self> {
         budget.begin("following the states", 0);
         let mut collector = Collector::new(plan, plan.modulus, budget);
         let mut explorer = Explorer::new(plan, most_states, &mut collector.walker, budget)?;
@@ -55,7 +69,9 @@ impl<'a> Solutions<'a> {
             }
 
             if explorer.knows_the_best() && !plan.goal.sums.is_empty() {
-                select(plan, graph, &mut collector, budget)?;
+                if loops == Loops::Refused {
+                    select(plan, graph, &mut collector, budget)?.order?;
+                }
                 if plan.goal.objective.is_empty() {
                     drift::refuse_if_endless(plan, graph)?;
                 }
@@ -67,20 +83,19 @@ impl<'a> Solutions<'a> {
         }
 
         let selection = select(plan, &explorer.graph, &mut collector, budget)?;
-        Ok(Self { plan, graph: explorer.graph, selection, collector, _memory: explorer.memory })
+        Ok(Self { plan, graph: explorer.graph, selection, collector, memory: explorer.memory })
     }
 
-    /// The tally of these paths.
+    /// The tally of these paths. It is an error if the plan asks for a sum and they are infinitely many.
     pub fn add_up(self, budget: &Budget) -> Fallible<Tally> {
         let Self { plan, graph, selection, mut collector, .. } = self;
         if plan.goal.sums.is_empty() {
             return Ok(collector.finish());
         }
 
-        budget.begin("adding up the paths", selection.order.len() as u64);
-        let span = |by: Option<usize>| by.map_or(plan.start_weight.span, |by| plan.moves[by].weight.span);
-        let weights: Vec<_> =
-            graph.weights.iter().map(|(weight, by)| amount_of(weight, plan.modulus, span(*by))).collect();
+        let order = selection.order?;
+        budget.begin("adding up the paths", order.len() as u64);
+        let weights = amounts_of_weights(plan, &graph);
         let (zero, mut wins) = (Amount::of(0, plan.modulus), vec![false; graph.nodes()]);
         selection.winners.iter().for_each(|node| wins[*node as usize] = true);
         let mut amounts = vec![zero.clone(); graph.nodes()];
@@ -90,7 +105,7 @@ impl<'a> Solutions<'a> {
         // they were last reserved.
         let (mut digits, mut held, mut added) = (budget.empty_reservation("the digits of exact counts"), 0, 0);
         let mut meter = budget.meter();
-        for &node in &selection.order {
+        for node in order {
             let amount = std::mem::replace(&mut amounts[node as usize], zero.clone());
             let told = |error| witnesses::with_path(error, plan, &graph, node, None);
             if wins[node as usize] {
@@ -118,6 +133,32 @@ impl<'a> Solutions<'a> {
         }
         Ok(collector.finish())
     }
+}
+
+impl PathGraph {
+    /// Explores a plan that counts, and has no history.
+    pub fn new(plan: &Plan, loops: Loops, budget: &Budget) -> Fallible<Self> {
+        let Solutions { graph, selection, mut collector, memory, .. } =
+            Solutions::explore(plan, u64::MAX, loops, budget)?;
+        let Selection { open, order, distances, .. } = selection;
+
+        let (mut winners, mut meter) = (BTreeMap::<_, Vec<u32>>::new(), budget.meter());
+        for node in selection.winners {
+            let (key, _) = collector.standing(graph.state(node), distances.of(node))?;
+            winners.entry(key).or_default().push(node);
+            meter.spend(RANK_WORK)?;
+        }
+
+        let predecessors = (winners.len() > 1).then(|| graph.predecessors(&open, budget)).transpose()?;
+        let (weights, axes, modulus) = (amounts_of_weights(plan, &graph), plan.axes(), plan.modulus);
+        Ok(Self { graph, open, winners, order, predecessors, weights, axes, modulus, _memory: memory })
+    }
+}
+
+/// Each of the graph's different weights as an amount. One that has no residue is an error only where it is used.
+fn amounts_of_weights(plan: &Plan, graph: &StateGraph) -> Vec<Fallible<Amount>> {
+    let span = |by: Option<usize>| by.map_or(plan.start_weight.span, |by| plan.moves[by].weight.span);
+    graph.weights.iter().map(|(weight, by)| amount_of(weight, plan.modulus, span(*by))).collect()
 }
 
 /// The edges that lead to a path that counts, and the least costs along them.
@@ -156,8 +197,8 @@ fn select(plan: &Plan, graph: &StateGraph, collector: &mut Collector<'_>, budget
 
     let sorted = if plan.goal.sums.is_empty() { Sorted::Order(Vec::new()) } else { graph.sort(&open, budget)? };
     let order = match sorted {
-        Sorted::Order(order) => order,
-        Sorted::Loop(cycle) => return Err(witnesses::endless_paths(plan, graph, &cycle)),
+        Sorted::Order(order) => Ok(order),
+        Sorted::Loop(cycle) => Err(witnesses::endless_paths(plan, graph, &cycle)),
     };
     Ok(Selection { open, winners, order, distances })
 }

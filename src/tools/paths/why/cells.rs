@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::choices::Choices;
 use super::facts::{Facts, run_of};
 use super::{Follower, Stage};
 use crate::bind::puzzle::Waypoints;
@@ -18,7 +19,7 @@ pub(super) fn joined(path: &[Cell], moves: usize) -> [&[i64]; 2] {
 type Breach = Option<(String, Span, String)>;
 
 impl Follower<'_> {
-    /// The facts on the first cell, or none if no path starts there.
+    /// The facts on the first cell for each choice of the tracks, or none if no path starts there.
     pub(super) fn start(&mut self) -> Fallible<Vec<Facts>> {
         let (puzzle, cell) = (self.puzzle, self.cell());
         self.env.here[..cell.len()].copy_from_slice(cell);
@@ -31,8 +32,22 @@ impl Follower<'_> {
             return Ok(Vec::new());
         }
 
-        let facts = Facts::first(&puzzle.rules.facts, cell.len(), &mut self.env)?;
-        Ok(if self.may_stand(&facts)? { vec![facts] } else { Vec::new() })
+        let (mut walks, mut memory) = (Vec::new(), self.budget.empty_reservation("the ways to follow this path"));
+        let mut choices = Choices::new(&puzzle.rules.facts, &mut self.env)?;
+        if let Some(track) = choices.empty_track() {
+            let label = format!("`{}` has no value to begin with there", track.name);
+            self.refuse(Stage::Cell, format!("{} begins no path", self.subject()), track.span, label);
+            return Ok(walks);
+        }
+        while let Some(chosen) = choices.next_choice() {
+            self.budget.spend(super::MOVE_WORK)?;
+            let facts = Facts::first(&puzzle.rules.facts, chosen, cell.len(), &mut self.env)?;
+            if self.may_stand(&facts)? {
+                memory.grow(facts.bytes())?;
+                walks.push(facts);
+            }
+        }
+        Ok(walks)
     }
 
     fn bad_start(&mut self) -> Fallible<Breach> {

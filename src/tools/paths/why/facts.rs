@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::check::rules::{Fact, FactKind, Pattern};
 use crate::diagnostic::Fallible;
-use crate::expr::{Arithmetic, Cell, Env, Expr, Op, Reads, Type, Value, Variable};
+use crate::expr::{Arithmetic, Cell, Env, Expr, List, Op, Reads, Type, Value, Variable};
 use crate::number::gcd;
 
 /// Fact `k` is read as this variable plus `k`; a spec has fewer variables than that.
@@ -68,6 +68,17 @@ fn sum(before: &Value, term: Value, like: &Expr, env: &mut Env) -> Fallible<Valu
     env.value(&Expr::new(Op::Arithmetic(Arithmetic::Add), args.into(), ty, like.span))
 }
 
+/// The list with one more element, if the condition holds.
+fn appended(before: &Value, element: &Expr, condition: &Expr, env: &mut Env) -> Fallible<Value> {
+    match before {
+        Value::List(list) if env.holds(&readable(condition))? => {
+            env.run_through(list.len() + 1, element.span)?;
+            Ok(Value::list(List::from_values(list.iter().chain([env.value(&readable(element))?]))))
+        }
+        _ => Ok(before.clone()),
+    }
+}
+
 impl Facts {
     /// Makes these the facts that `env` reads, and takes every other variable out of scope.
     pub fn load(&self, env: &mut Env) {
@@ -78,16 +89,18 @@ impl Facts {
         !run.is_empty() && self.recent.ends_with(run)
     }
 
-    /// The facts on the start cell, where `env` stands.
-    pub fn first(facts: &[Fact], axes: usize, env: &mut Env) -> Fallible<Self> {
-        let mut first = Self::default();
+    /// The facts on the start cell, where `env` stands. The tracks that have a choice begin with the `chosen` values.
+    pub fn first(facts: &[Fact], chosen: Vec<Value>, axes: usize, env: &mut Env) -> Fallible<Self> {
+        let (mut first, mut chosen) = (Self::default(), chosen.into_iter());
         for fact in facts {
             first.values.push(match &fact.kind {
+                FactKind::Track { is_choice: true, .. } => chosen.next().unwrap_or(Value::None),
                 FactKind::Track { first, .. } => env.value(first)?,
                 FactKind::Origin => Value::cell(&env.here[..axes]),
                 FactKind::Last => Value::cell(&vec![0; axes]),
                 FactKind::PathSum(term) | FactKind::MoveSum(term) => Value::cell(&vec![0; term.parts().len()]),
                 FactKind::PathMin(_) | FactKind::PathMax(_) => Value::None,
+                FactKind::PathList { .. } | FactKind::MoveList { .. } => Value::list(List::Items(Vec::new())),
                 _ => Value::Int(0),
             });
         }
@@ -116,6 +129,7 @@ impl Facts {
                 }
                 FactKind::Occurrences(pattern) => one_more_if(after.ends_with(&run_of(pattern, env)?)),
                 FactKind::MoveSum(term) => sum(before, env.value(&readable(term))?, term, env)?,
+                FactKind::MoveList { element, condition } => appended(before, element, condition, env)?,
                 _ => continue,
             };
         }
@@ -140,6 +154,7 @@ impl Facts {
                 }
                 FactKind::PathMin(term) => env.value(&readable(term))?.min(before),
                 FactKind::PathMax(term) => env.value(&readable(term))?.max(before),
+                FactKind::PathList { element, condition } => appended(&before, element, condition, env)?,
                 FactKind::PathDistinct(term) => one_more_if(self.met.insert((index, env.value(&readable(term))?))),
                 _ => continue,
             };
@@ -150,5 +165,6 @@ impl Facts {
 
     pub fn bytes(&self) -> u64 {
         128 * (self.values.len() + self.met.len() + self.recent.len() + 1) as u64
+            + self.values.iter().map(Value::heap_bytes).sum::<u64>()
     }
 }

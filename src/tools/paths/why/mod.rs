@@ -3,6 +3,7 @@
 //! A plan has merged and dropped rules, so this follows the puzzle's statements themselves.
 
 mod cells;
+mod choices;
 mod facts;
 mod moves;
 
@@ -11,10 +12,9 @@ use rustc_hash::FxHashMap;
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::{FactKind, Rule};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
-use crate::expr::{Cell, Env, Expr, Op, Reads, Type, Value, show_cell};
+use crate::expr::{Cell, Env, Expr, Op, Reads, Value, show_cell};
 use crate::host::{Budget, MICROSECOND};
-use crate::plan::Question;
-use crate::solve::{Solver, Used};
+use crate::solve::{Solver, optimum};
 use facts::{Facts, readable, run_of};
 
 /// The work of following one move, apart from evaluating its rules.
@@ -59,12 +59,6 @@ struct Follower<'a> {
     furthest: Option<(Stage, Diagnostic)>,
 }
 
-fn optimum(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Value> {
-    let question = Question { ranked: true, ..Question::exists() };
-    let group = solver.tally(puzzle, &question, &mut Used::default())?.groups.into_values().next();
-    Ok(group.map_or(Value::None, |group| group.best_value()))
-}
-
 /// Judges the path. The engines are asked for the optimum only if it obeys every other rule.
 pub(crate) fn why(puzzle: &Puzzle, path: &[Cell], solver: Solver<'_>) -> Fallible<Verdict> {
     let budget = solver.budget;
@@ -93,7 +87,7 @@ pub(crate) fn why(puzzle: &Puzzle, path: &[Cell], solver: Solver<'_>) -> Fallibl
         let (own, best) =
             (if objective.maximize { values.iter().max() } else { values.iter().min() }, optimum(puzzle, solver)?);
         let Some(own) = own.filter(|own| **own != best) else { return Ok(Verdict::Counts) };
-        let [own, best] = [own, &best].map(|value| value.show(&Type::Integer));
+        let [own, best] = [own, &best].map(|value| value.show(&objective.value.ty));
         follower.refuse(
             Stage::Objective,
             format!("the path obeys every rule, but its value is {own} and the best is {best}"),

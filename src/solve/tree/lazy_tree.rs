@@ -3,16 +3,16 @@
 use dashu_ratio::RBig;
 use rustc_hash::FxHashMap;
 
-use super::{Tree, show_path};
+use super::{Purpose, Tree, needs_no_counts};
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
-use crate::engine::Collector;
 use crate::engine::common::footprints::{Footprint, Footprints};
 use crate::engine::common::objective::add_cost;
 use crate::engine::common::states::States;
-use crate::expr::Value;
+use crate::engine::{Collector, Group};
+use crate::expr::{Value, show_path};
 use crate::host::Reservation;
-use crate::plan::{Arrival, Plan, Walker};
-use crate::solve::Solver;
+use crate::plan::{Arrival, Plan};
+use crate::solve::{Solver, evaluate};
 
 /// How many dead ends a listing walks into, since its last path, before it asks the engines at each node. Dead states
 /// are remembered and so met once; with a history no two dead ends are the same.
@@ -25,6 +25,8 @@ const MAX_KNOWN_DEPTH: usize = 64;
 /// A start or a move that the path may take next.
 #[derive(Clone)]
 struct Branch {
+    /// Its place among the starts or moves that the walker lists, some of which a history may forbid.
+    listed_at: usize,
     state: Vec<i64>,
     weight: Value,
     /// The path's costs with this branch.
@@ -43,10 +45,11 @@ struct Node {
 }
 
 /// A tree that holds only the path in hand, and the branches along it.
-pub(super) struct LazyTree<'a> {
+pub(in crate::solve) struct LazyTree<'a> {
     plan: &'a Plan,
     solver: Solver<'a>,
-    walker: Walker<'a>,
+    /// It ranks the paths, and its walker follows them.
+    collector: Collector<'a>,
     /// The nodes from the root to the one that is stood in.
     nodes: Vec<Node>,
     /// What the path has used up, if the plan has a history.
@@ -66,11 +69,12 @@ pub(super) struct LazyTree<'a> {
 }
 
 impl<'a> LazyTree<'a> {
-    /// Only a `patient` listing goes anywhere before it knows that a path lies there.
-    pub fn new(plan: &'a Plan, patient: bool, solver: Solver<'a>) -> Fallible<Self> {
+    pub fn new(plan: &'a Plan, purpose: Purpose, solver: Solver<'a>) -> Fallible<Self> {
+        // Only a patient listing goes anywhere before it knows that a path lies there.
+        let is_patient = needs_no_counts(plan, purpose);
         let patience = match () {
-            () if !patient => 0,
             () if plan.holds_sets() => usize::MAX,
+            () if !is_patient => 0,
             () if plan.history.is_some() => PATIENCE_WITH_HISTORY,
             () => PATIENCE,
         };
@@ -78,7 +82,7 @@ impl<'a> LazyTree<'a> {
         let mut tree = Self {
             plan,
             solver,
-            walker: Walker::new(plan, solver.budget),
+            collector: Collector::new(plan, None, solver.budget),
             nodes: Vec::new(),
             footprints: plan.history.as_ref().map(|history| Footprints::new(history, plan.axes(), solver.budget)),
             best: Vec::new(),
@@ -91,6 +95,12 @@ impl<'a> LazyTree<'a> {
         };
         let branches = if plan.is_hopeless() { Vec::new() } else { tree.branches_from(None)? };
         tree.nodes.push(Node { branches, ..Node::default() });
+        if !is_patient {
+            tree.nodes[0].alive = !tree.amount()?.is_zero();
+            if !tree.nodes[0].alive {
+                tree.nodes[0].branches.clear();
+            }
+        }
         Ok(tree)
     }
 
@@ -119,7 +129,9 @@ impl<'a> LazyTree<'a> {
     fn branches_from(&mut self, from: Option<&Branch>) -> Fallible<Vec<Branch>> {
         let (plan, bytes, mut branches) = (self.plan, self.branch_bytes(), Vec::new());
         let here = from.map_or(&[][..], |from| self.cell(from));
+        let mut places = 0..;
         let mut arrive = |arrival: Arrival<'_>| {
+            let listed_at = places.next().unwrap_or(usize::MAX);
             let mut costs = arrival.costs.to_vec();
             for (cost, earlier) in costs.iter_mut().zip(from.iter().flat_map(|from| &from.costs)) {
                 *cost = add_cost(*earlier, *cost, plan)?;
@@ -131,13 +143,14 @@ impl<'a> LazyTree<'a> {
                 allowed => allowed.flatten(),
             };
             self.memory.grow(bytes)?;
-            branches.push(Branch { state: arrival.state.to_vec(), weight: arrival.weight.clone(), costs, footprint });
+            let (state, weight) = (arrival.state.to_vec(), arrival.weight.clone());
+            branches.push(Branch { listed_at, state, weight, costs, footprint });
             Ok(())
         };
 
         match from {
-            None => self.walker.starts(arrive)?,
-            Some(from) => self.walker.moves(&from.state, &mut arrive)?,
+            None => self.collector.walker.starts(arrive)?,
+            Some(from) => self.collector.walker.moves(&from.state, &mut arrive)?,
         }
         Ok(branches)
     }
@@ -155,31 +168,48 @@ impl<'a> LazyTree<'a> {
 
     /// Asks the engines for the summed weight of the best ways to finish from here.
     fn count(&mut self) -> Fallible<RBig> {
-        let budget = self.solver.budget;
-        let (tally, engine, _) = match self.current() {
-            None => crate::solve::evaluate(self.plan, self.solver.engine, budget)?,
-            Some(_) if self.branches() == 0 => return Ok(u8::from(self.finishes()?).into()),
-            Some(Branch { state, costs, .. }) => {
-                let rest = self.plan.resumed(&self.cells(), state, costs, budget)?;
-                match crate::solve::evaluate(&rest, self.engine, budget) {
-                    Err(error) if error.code == Code::Declined => crate::solve::evaluate(&rest, None, budget)?,
-                    outcome => outcome?,
-                }
+        let group = match self.current() {
+            None => {
+                let (tally, engine, _) = evaluate(self.plan, self.solver.engine, self.solver.budget)?;
+                let group = tally.groups.into_values().next();
+                (self.best, self.engine) = (group.iter().flat_map(|group| group.best.clone()).collect(), Some(engine));
+                group
             }
+            Some(_) if self.branches() == 0 => return Ok(u8::from(self.finishes()?).into()),
+            Some(branch) => self.best_of(&self.rest_after(branch)?)?,
         };
-
-        // The best ways on from here count only if they are as good as the best of all.
-        let Some(group) = tally.groups.into_values().next() else { return Ok(RBig::ZERO) };
-        if self.nodes.len() == 1 {
-            (self.best, self.engine) = (group.best.clone(), Some(engine));
-        }
-        Ok(if group.best == self.best { group.sums[0].to_fraction() } else { RBig::ZERO })
+        Ok(group.map_or(RBig::ZERO, |group| group.sums[0].to_fraction()))
     }
 
-    fn is_best(&self, Branch { state, costs, .. }: &Branch) -> Fallible<bool> {
-        let mut collector = Collector::new(self.plan, None, self.solver.budget);
-        collector.rank(state, costs)?;
-        Ok(collector.finish().groups.values().all(|group| group.best == self.best))
+    /// Asks the engines whether a path that counts goes through this node.
+    fn leads_to_a_path(&mut self) -> Fallible<bool> {
+        let Some(branch) = self.current().filter(|_| self.branches() > 0) else {
+            return Ok(!self.amount()?.is_zero());
+        };
+        let mut rest = self.rest_after(branch)?;
+        (rest.goal.sums, rest.goal.needs_reach) = (Vec::new(), true);
+        Ok(self.best_of(&rest)?.is_some())
+    }
+
+    fn rest_after(&self, last: &Branch) -> Fallible<Plan> {
+        self.plan.resumed(&self.cells(), &last.state, &last.costs, self.solver.budget)
+    }
+
+    /// What the best ways to go on come to, if they are as good as the best of all.
+    fn best_of(&self, rest: &Plan) -> Fallible<Option<Group>> {
+        let budget = self.solver.budget;
+        let outcome = match evaluate(rest, self.engine, budget) {
+            Err(error) if error.code == Code::Declined => evaluate(rest, None, budget),
+            outcome => outcome,
+        };
+
+        let ranks = self.plan.ranks_paths();
+        match outcome {
+            Ok((tally, ..)) => Ok(tally.groups.into_values().find(|group| !ranks || group.best == self.best)),
+            // The root was counted, so the best paths are finitely many, and these are worse.
+            Err(error) if ranks && error.code == Code::InfinitePaths => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 }
 
@@ -191,7 +221,7 @@ impl Tree for LazyTree<'_> {
     fn enter(&mut self, place: usize) -> Fallible<Value> {
         let branch = self.top().branches[place].clone();
         if let Some((footprints, footprint)) = self.footprints.as_mut().zip(branch.footprint) {
-            footprints.push(footprint, &branch.state, &mut self.walker)?;
+            footprints.push(footprint, &branch.state, &mut self.collector.walker)?;
         }
         self.nodes.push(Node { place, ..Node::default() });
 
@@ -213,7 +243,7 @@ impl Tree for LazyTree<'_> {
 
         let Some(parent) = self.nodes.last_mut() else { return };
         parent.alive |= node.alive;
-        if !node.alive && self.patience > 0 {
+        if !node.alive && self.patience > 0 && !self.plan.ranks_paths() {
             self.dead_ends += 1;
             // A dead state that there is no room for is only walked into again.
             if self.plan.history.is_none() && self.dead.insert(&parent.branches[node.place].state).is_err() {
@@ -225,8 +255,8 @@ impl Tree for LazyTree<'_> {
     fn finishes(&mut self) -> Fallible<bool> {
         let Some(branch) = self.current().cloned() else { return Ok(false) };
         let finishes = self.footprints.as_ref().is_none_or(Footprints::is_complete)
-            && self.walker.accepts(&branch.state).map_err(|error| self.with_path(error))?
-            && (self.plan.goal.objective.is_empty() || self.is_best(&branch)?);
+            && self.collector.walker.accepts(&branch.state).map_err(|error| self.with_path(error))?
+            && (!self.plan.ranks_paths() || self.collector.standing(&branch.state, &branch.costs)?.1 == self.best);
         if finishes {
             let depth = self.nodes.len() - 1;
             (self.nodes[depth].alive, self.dead_ends) = (true, 0);
@@ -254,12 +284,16 @@ impl Tree for LazyTree<'_> {
         if self.top().alive || self.dead_ends < self.patience {
             return Ok(false);
         }
-        let (depth, alive) = (self.nodes.len() - 1, !self.amount()?.is_zero());
+        let (depth, alive) = (self.nodes.len() - 1, self.leads_to_a_path()?);
         self.nodes[depth].alive = alive;
         Ok(!alive)
     }
 
     fn cells(&self) -> Vec<&[i64]> {
         (1..self.nodes.len()).filter_map(|depth| Some(self.cell(self.way_in(depth)?))).collect()
+    }
+
+    fn places(&self) -> Vec<usize> {
+        (1..self.nodes.len()).filter_map(|depth| Some(self.way_in(depth)?.listed_at)).collect()
     }
 }

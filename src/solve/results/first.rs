@@ -1,0 +1,82 @@
+//! `first(e)`: finds the first path with no thought of `e`, and then follows that one path again to evaluate it.
+
+use std::sync::Arc;
+
+use super::inquiry::{Inquiry, Key};
+use crate::diagnostic::Fallible;
+use crate::engine::common::costs::tree::CELL_WORK;
+use crate::expr::Value;
+use crate::host::Budget;
+use crate::plan::{Arrival, Plan, Walker};
+use crate::solve::tree::{self, GraphTree, LazyTree, Purpose, Tree};
+
+impl Inquiry<'_> {
+    pub(super) fn first(&mut self, observed: usize, group: &Key) -> Fallible<Value> {
+        let Some(places) = self.first_path(group)? else { return Ok(Value::None) };
+        observe(&self.plans()?.observing(observed), &places, self.solver.budget)
+    }
+
+    fn first_path(&mut self, group: &Key) -> Fallible<Option<Arc<[usize]>>> {
+        if let Some(known) = &self.of_group(group).first {
+            return Ok(known.clone());
+        }
+        let places = self.find_first_path(group)?.map(Arc::from);
+        Ok(self.of_group(group).first.insert(places).clone())
+    }
+
+    fn find_first_path(&mut self, group: &Key) -> Fallible<Option<Vec<usize>>> {
+        let (plans, solver, budget) = (self.plans()?, self.solver, self.solver.budget);
+        let plan = &plans.counting;
+
+        // One graph serves every group, where a search would begin anew for each.
+        let purpose = if group.is_some() { Purpose::Choosing } else { Purpose::Listing };
+        if plan.history.is_none() && (self.has_a_graph() || tree::suits_a_graph(plan, solver, purpose)) {
+            match self.graph() {
+                Ok(graph) => {
+                    return first_of(
+                        &mut GraphTree::new(graph.group(group, budget)?, Purpose::Listing, budget)?,
+                        budget,
+                    );
+                }
+                Err(error) => tree::do_without_a_graph(error, plan, budget)?,
+            }
+        }
+
+        let plan = tree::reweighted(plan.only_group(group.as_ref()), &tree::as_one, budget);
+        let mut tree = LazyTree::new(&plan, Purpose::Listing, solver)?;
+        self.note_a_walk();
+        if !plan.has_finitely_many_paths() {
+            tree.amount()?;
+        }
+        first_of(&mut tree, budget)
+    }
+}
+
+fn first_of(tree: &mut dyn Tree, budget: &Budget) -> Fallible<Option<Vec<usize>>> {
+    budget.begin("looking for the first path", 0);
+    let mut places = None;
+    tree::each_path(tree, budget, &mut |tree| {
+        places = Some(tree.places());
+        Ok(false)
+    })?;
+    Ok(places)
+}
+
+/// The plan's one sum at the end of the path whose start and moves have these places.
+fn observe(plan: &Plan, places: &[usize], budget: &Budget) -> Fallible<Value> {
+    let (mut walker, mut meter) = (Walker::new(plan, budget), budget.meter());
+    let (mut state, mut next) = (Vec::new(), Vec::new());
+    for (depth, place) in places.iter().enumerate() {
+        let mut listed = 0..;
+        let arrive = |arrival: Arrival<'_>| {
+            if listed.next() == Some(*place) {
+                arrival.state.clone_into(&mut next);
+            }
+            Ok(())
+        };
+        if depth == 0 { walker.starts(arrive) } else { walker.moves(&state, arrive) }?;
+        std::mem::swap(&mut state, &mut next);
+        meter.spend(CELL_WORK)?;
+    }
+    walker.env_at(&state).value(&plan.goal.sums[0])
+}

@@ -1,0 +1,123 @@
+//! Works out the results that a `print` reaches, each when it is first read.
+//!
+//! An [`Inquiry`] holds what is known of one puzzle's paths, in groups by one key. `count`, `exists`, `best` and the
+//! totals come from one tally; each other result has a file of its own.
+
+mod best_list;
+mod distinct;
+mod first;
+mod inquiry;
+mod needs;
+mod passages;
+mod speller;
+mod spelling;
+mod tallies;
+mod through;
+mod words;
+
+use std::sync::{Arc, Mutex};
+
+use super::{Solver, Used};
+use crate::bind::puzzle::Puzzle;
+use crate::diagnostic::Fallible;
+use crate::expr::{Answers, InGroup, List, Outcome, Value};
+use crate::plan::Question;
+pub(crate) use best_list::with_fewest_states;
+use inquiry::{Inquiry, only_group};
+use needs::{Need, Needs};
+
+/// The results of one case.
+pub(super) struct Results<'a> {
+    puzzle: &'a Puzzle,
+    solver: Solver<'a>,
+    used: &'a Mutex<Used>,
+    needs: Needs,
+    open: Vec<Open<'a>>,
+    /// Whether a result of all paths has been `none`.
+    met_none: bool,
+}
+
+/// The latest inquiry into one nesting of keys.
+struct Open<'a> {
+    /// The groups that its puzzle is narrowed to.
+    outer: Vec<InGroup>,
+    key: Option<usize>,
+    inquiry: Inquiry<'a>,
+}
+
+impl<'a> Results<'a> {
+    pub fn new(puzzle: &'a Puzzle, solver: Solver<'a>, used: &'a Mutex<Used>) -> Self {
+        Self { puzzle, solver, used, needs: needs::gather(puzzle).0, open: Vec::new(), met_none: false }
+    }
+
+    /// Whether the paths were asked about and showed none, or only a count of 0.
+    pub fn found_nothing(&self) -> bool {
+        let mut blanks = self.of_the_whole().flat_map(Inquiry::blank_tallies).peekable();
+        self.met_none || (blanks.peek().is_some() && blanks.all(|is_blank| is_blank))
+    }
+
+    /// Whether it is certain that there is no path.
+    pub fn found_no_path(&self) -> bool {
+        self.met_none || self.of_the_whole().any(Inquiry::found_no_path)
+    }
+
+    fn of_the_whole(&self) -> impl Iterator<Item = &Inquiry<'a>> {
+        self.open.iter().filter(|open| open.outer.is_empty()).map(|open| &open.inquiry)
+    }
+
+    /// The inquiry into the paths of the `outer` groups, grouped by `key`.
+    fn inquiry(&mut self, outer: &[InGroup], key: Option<usize>) -> &mut Inquiry<'a> {
+        let nests_alike =
+            |open: &Open<'_>| open.key == key && open.outer.iter().map(|it| it.key).eq(outer.iter().map(|it| it.key));
+        if let Some(place) = self.open.iter().position(nests_alike) {
+            if self.open[place].outer == outer {
+                return &mut self.open[place].inquiry;
+            }
+            self.open.remove(place);
+        }
+
+        let keys = &self.puzzle.rules.keys;
+        let narrow = |puzzle: Puzzle, group: &InGroup| only_group(&puzzle, &keys[group.key], &group.value);
+        let puzzle = outer.iter().fold(self.puzzle.clone(), narrow);
+        let nesting: Vec<_> = outer.iter().map(|group| group.key).chain(key).collect();
+        let need = self.needs.get(&nesting).cloned().unwrap_or_default();
+
+        let inquiry = Inquiry::new(puzzle, key.map(|key| keys[key].clone()), need, self.solver, self.used);
+        &mut self.open.push_mut(Open { outer: outer.to_vec(), key, inquiry }).inquiry
+    }
+}
+
+impl Answers for Results<'_> {
+    fn outcome(&mut self, outcome: Outcome, cell: Option<&Value>, within: &[InGroup]) -> Fallible<Value> {
+        let Some((group, outer)) = within.split_last() else {
+            let value = self.inquiry(&[], None).outcome(outcome, cell, &None)?;
+            self.met_none |= value == Value::None;
+            return Ok(value);
+        };
+        self.inquiry(outer, Some(group.key)).outcome(outcome, cell, &Some(group.value.clone()))
+    }
+
+    fn keys(&mut self, key: usize, within: &[InGroup]) -> Fallible<Arc<List>> {
+        self.inquiry(within, Some(key)).keys()
+    }
+}
+
+/// The value of `best`.
+pub(crate) fn optimum(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Value> {
+    let used = Mutex::default();
+    Inquiry::new(puzzle.clone(), None, Need::of(Outcome::Best), solver, &used).outcome(Outcome::Best, None, &None)
+}
+
+/// The different questions that the prints ask. A result that no tally holds walks the states of `count`.
+pub(crate) fn questions(puzzle: &Puzzle) -> Vec<Question> {
+    let (needs, order) = needs::gather(puzzle);
+    let question = |nesting: &Vec<usize>| {
+        let (need, key) = (&needs[nesting], nesting.last().map(|key| &puzzle.rules.keys[*key]));
+        let mut tallied = need.tallied();
+        if tallied != *need {
+            tallied.outcomes.insert(Outcome::Count);
+        }
+        tallied.question(puzzle, key)
+    };
+    order.iter().map(question).collect()
+}

@@ -1,0 +1,132 @@
+//! What the prints may read of the paths, gathered beforehand so that one walk serves them all.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::bind::puzzle::Puzzle;
+use crate::expr::{Expr, Interval, List, Op, Outcome, Reads, Value};
+use crate::plan::Question;
+
+/// What may be read of the groups of one key.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Need {
+    pub outcomes: BTreeSet<Outcome>,
+    /// The range of the listed keys, if every `over` lists integers and no group is wanted without one.
+    pub keys: Option<Interval>,
+    /// Whether the keys that have paths are wanted.
+    pub lists_groups: bool,
+}
+
+/// The need of each nesting of keys, outermost first. That of all paths has no keys.
+pub(super) type Needs = BTreeMap<Vec<usize>, Need>;
+
+/// Whether the outcome is added up over the paths.
+pub(super) fn is_sum(outcome: Outcome) -> bool {
+    matches!(outcome, Outcome::Count | Outcome::Total(_))
+}
+
+/// Whether a tally holds the outcome.
+pub(super) fn is_tallied(outcome: Outcome) -> bool {
+    is_sum(outcome) || matches!(outcome, Outcome::Exists | Outcome::Best)
+}
+
+impl Need {
+    pub fn of(outcome: Outcome) -> Self {
+        Self { outcomes: [outcome].into(), ..Self::default() }
+    }
+
+    /// The same groups, with only these outcomes.
+    pub fn only(&self, outcomes: impl IntoIterator<Item = Outcome>) -> Self {
+        Self { outcomes: outcomes.into_iter().collect(), keys: self.keys, lists_groups: self.lists_groups }
+    }
+
+    /// The part of it that one tally answers.
+    pub fn tallied(&self) -> Self {
+        self.only(self.outcomes.iter().copied().filter(|outcome| is_tallied(*outcome)))
+    }
+
+    pub fn sums(&self) -> impl Iterator<Item = Outcome> {
+        self.outcomes.iter().copied().filter(|outcome| is_sum(*outcome))
+    }
+
+    /// Whether its tally tells which groups have paths, even where their sums are 0.
+    pub fn needs_reach(&self) -> bool {
+        self.lists_groups || self.outcomes.contains(&Outcome::Exists) || self.sums().next().is_none()
+    }
+
+    pub fn question(&self, puzzle: &Puzzle, key: Option<&Expr>) -> Question {
+        let factor =
+            |sum| if let Outcome::Total(total) = sum { puzzle.rules.totals[total].clone() } else { Expr::integer(1) };
+        Question {
+            key: key.cloned(),
+            keys_wanted: self.keys,
+            sums: self.sums().map(factor).collect(),
+            ranked: self.outcomes.iter().any(|outcome| *outcome != Outcome::Exists),
+            needs_reach: self.needs_reach(),
+        }
+    }
+}
+
+/// The needs of all the prints, and their nestings in the order in which they are first met.
+pub(super) fn gather(puzzle: &Puzzle) -> (Needs, Vec<Vec<usize>>) {
+    let mut gatherer = Gatherer::default();
+    for print in &puzzle.rules.prints {
+        print.loops.iter().for_each(|(_, list)| gatherer.read(list, &[]));
+        let read: Vec<_> = print.items.iter().chain([&print.condition]).collect();
+        match print.key {
+            Some(key) => gatherer.read_in_groups(&read, &[key], print.over.as_ref()),
+            None => read.iter().for_each(|expr| gatherer.read(expr, &[])),
+        }
+    }
+    (gatherer.needs, gatherer.order)
+}
+
+#[derive(Default)]
+struct Gatherer {
+    needs: Needs,
+    order: Vec<Vec<usize>>,
+}
+
+impl Gatherer {
+    fn need(&mut self, nesting: &[usize]) -> &mut Need {
+        self.needs.entry(nesting.to_vec()).or_insert_with(|| {
+            self.order.push(nesting.to_vec());
+            Need { keys: (!nesting.is_empty()).then_some(Interval::EMPTY), ..Need::default() }
+        })
+    }
+
+    fn read(&mut self, expr: &Expr, nesting: &[usize]) {
+        expr.walk(|part| {
+            match part.op {
+                Op::Outcome(outcome) => _ = self.need(nesting).outcomes.insert(outcome),
+                Op::Groups(key) => {
+                    self.read_in_groups(&[&part.args[0]], &[nesting, &[key]].concat(), part.args.get(1));
+                    part.args[1..].iter().for_each(|over| self.read(over, nesting));
+                    return false;
+                }
+                _ => {}
+            }
+            part.reads.contains(Reads::OUTCOME)
+        });
+    }
+
+    /// Takes in expressions that are evaluated for each group of the innermost key.
+    fn read_in_groups(&mut self, exprs: &[&Expr], nesting: &[usize], over: Option<&Expr>) {
+        if over.is_some() && !exprs.iter().any(|expr| expr.reads.contains(Reads::OUTCOME)) {
+            return;
+        }
+        let need = self.need(nesting);
+        need.lists_groups |= over.is_none();
+        need.keys = need.keys.zip(over.and_then(listed_range)).map(|(known, listed)| known.hull(listed));
+        exprs.iter().for_each(|expr| self.read(expr, nesting));
+    }
+}
+
+/// The range of a constant list of integers that is not empty.
+fn listed_range(over: &Expr) -> Option<Interval> {
+    let Value::List(keys) = over.as_constant()? else { return None };
+    let range = match &**keys {
+        List::Box(range) => (range.low.len() == 1).then(|| Interval::new(range.low[0], range.high[0])),
+        _ => keys.iter().try_fold(Interval::EMPTY, |range, key| Some(range.hull(Interval::point(key.as_integer()?)))),
+    };
+    range.filter(|range| !range.is_empty())
+}
