@@ -45,6 +45,7 @@
 //! | list, sample or judge paths | [`Session::paths`], [`Session::why`] |
 //! | get a sequence | [`Session::sequence`] |
 //! | make inputs, test a program | [`Session::generate`], [`Session::stress`] |
+//! | set a contest's problem | [`Session::generate_tests`], [`Validator`], [`Session::package`] |
 //! | cancel a run, follow its progress | [`Host`] |
 //! | underline a mistake, look up a name | [`Report::places`], [`Analysis`] |
 //!

@@ -31,6 +31,10 @@ impl Example {
     pub fn line(&self) -> usize {
         self.line
     }
+
+    pub(super) fn has_settings(&self) -> bool {
+        !self.written.settings.is_empty()
+    }
 }
 
 /// One run, held to what it should print. It serialises as one of the `examples` of `ways test --json`.
@@ -87,14 +91,14 @@ impl Spec {
         let name = format!("{}:{}", self.name(), example.line);
         let is_given = |output: &&str| answer.as_ref().is_ok_and(|answer| answer.to_string().trim() == *output);
         let expected = example.written.other_output.as_deref().filter(is_given).unwrap_or(example.expected());
-        self.compare(name, answer, expected, &|failure| failure.at(example.span, "this example"))
+        self.compare(name, answer, expected, options, &|failure| failure.at(example.span, "this example"))
     }
 
     /// The same for one of a judge's cases.
     pub fn test_case(&self, input: Input<'_>, expected: &str, options: &Options) -> Trial {
         let name = input.0.name.clone();
         let help = format!("see it with `ways run {} {name}`", self.name());
-        self.compare(name, self.answer_with(&[], input, options), expected, &|failure| failure.help(&help))
+        self.compare(name, self.answer_with(&[], input, options), expected, options, &|failure| failure.help(&help))
     }
 
     fn answer_with(
@@ -112,11 +116,12 @@ impl Spec {
         name: String,
         answer: Result<Answer, Error>,
         expected: &str,
+        options: &Options,
         locate: &dyn Fn(Diagnostic) -> Diagnostic,
     ) -> Trial {
         let given = answer.map(|answer| answer.to_string());
         let failure = match &given {
-            Ok(given) => Difference::between(expected, given).map(|difference| {
+            Ok(given) => Difference::between(expected, given, options.tolerance).map(|difference| {
                 let failure = locate(Diagnostic::new(Code::FailedExample, difference.to_string()));
                 Error::new(vec![failure], std::slice::from_ref(&self.source))
             }),

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Error, Input, Session, Size};
 use crate::solve::why_no_paths;
 use crate::tools::explain::{PlanSummary, explain};
+use crate::tools::generate::Picker;
 
 /// The plan for each question that a spec's `print`s ask, with its engine and its cost.
 ///
@@ -25,10 +26,10 @@ impl Session {
     pub fn explain(&self, input: Option<Input<'_>>) -> Result<Explanation, Error> {
         let mut generated = String::new();
         if input.is_none() && self.spec.reads_input() {
-            let draft = self.attempt(|runner| Size::Max.draw(runner, 0))?;
+            let largest = self.attempt(|runner| Size::Max.draw(&Picker::new(runner, self.condition.as_ref()), 0))?;
             self.note("note: with no input given, this explains what `ways gen --size max --seed 0` prints");
-            self.note_chosen_bounds(&draft.notes);
-            generated = draft.text;
+            self.pass_on_notes(&mut largest.notes.iter());
+            generated = largest.text;
         }
         let input = input.unwrap_or_else(|| Input::text("generated input", &generated));
 

@@ -1,4 +1,4 @@
-//! Random inputs.
+//! Random inputs, alone or as a set of tests.
 
 use std::fmt;
 
@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::{Error, Session};
 use crate::diagnostic::Fallible;
 use crate::solve::Runner;
-use crate::tools::generate::{Draft, largest_input, small_input};
+use crate::tools::generate::{Picker, Sizes, Test, TestInput, series};
 
-/// How many of the bounds that were chosen the host hears of.
+/// How many notes on one set of inputs the host hears.
 const MOST_NOTES: usize = 10;
 
 /// How large a generated input is.
@@ -23,10 +23,10 @@ pub enum Size {
 }
 
 impl Size {
-    pub(super) fn draw(self, Runner { model, solver, .. }: Runner<'_>, seed: u64) -> Fallible<Draft> {
+    pub(super) fn draw(self, picker: &Picker<'_>, seed: u64) -> Fallible<TestInput> {
         match self {
-            Self::Small => small_input(model, seed, 3 + (seed % 5) as i64, solver.budget),
-            Self::Max => largest_input(model, seed, solver.budget),
+            Self::Small => picker.small(seed),
+            Self::Max => picker.largest(seed),
         }
     }
 }
@@ -43,19 +43,36 @@ impl Session {
     /// Draws an input that meets the spec's `read`s and `assume`s. The same seed gives the same input.
     ///
     /// # Errors
-    /// A mistake that no input could mend, an `assume` that no random input meets, or a limit.
+    /// A mistake that no input could mend, an `assume` or a condition that no random input meets, or a limit.
     pub fn generate(&self, size: Size, seed: u64) -> Result<Generated, Error> {
-        let Draft { text, mut notes, .. } =
-            self.attempt(|runner| runner.check().and_then(|()| size.draw(runner, seed)))?;
+        let TestInput { text, mut notes, .. } = self.attempt(|runner| size.draw(&self.picker(runner)?, seed))?;
         if !self.spec.reads_input() {
             notes.push("the spec has no `read`, so its input is empty".into());
         }
-        self.note_chosen_bounds(&notes);
+        self.pass_on_notes(&mut notes.iter());
         Ok(Generated { input: text, seed: seed.to_string(), notes })
     }
 
-    pub(super) fn note_chosen_bounds(&self, notes: &[String]) {
-        notes.iter().take(MOST_NOTES).for_each(|note| self.note(&format!("note: {note}")));
+    /// Draws `count` different inputs, or as many as it can find, and answers them. The shortest comes first. Without
+    /// a `size` they rise from the least case to the largest.
+    ///
+    /// # Errors
+    /// As for [`Session::generate`]; also the spec's, if it answers no input at all.
+    pub fn generate_tests(&self, size: Option<Size>, seed: u64, count: u64) -> Result<Vec<Test>, Error> {
+        let sizes = size.map_or(Sizes::Rising, |size| if size == Size::Max { Sizes::Largest } else { Sizes::Small });
+        let series = self.attempt(|runner| series(&mut self.picker(runner)?, sizes, seed, count))?;
+        self.pass_on_notes(&mut series.notes.iter());
+        Ok(series.tests)
+    }
+
+    /// A source of inputs, once the mistakes that need none are ruled out.
+    pub(super) fn picker<'a>(&'a self, runner: Runner<'a>) -> Fallible<Picker<'a>> {
+        runner.check()?;
+        Ok(Picker::new(runner, self.condition.as_ref()))
+    }
+
+    pub(super) fn pass_on_notes(&self, notes: &mut dyn Iterator<Item = &String>) {
+        notes.take(MOST_NOTES).for_each(|note| self.note(&format!("note: {note}")));
     }
 }
 

@@ -17,6 +17,7 @@ pub struct Options {
     pub(super) engine: Option<String>,
     pub(super) skipped: Vec<String>,
     pub(super) ignore_bounds: bool,
+    pub(super) tolerance: Option<f64>,
     pub(super) threads: Option<usize>,
     pub(super) timeout: Option<Duration>,
     pub(super) max_memory: Option<u64>,
@@ -35,6 +36,7 @@ impl Default for Options {
             engine: None,
             skipped: Vec::new(),
             ignore_bounds: false,
+            tolerance: None,
             threads: None,
             timeout: None,
             max_memory: None,
@@ -61,6 +63,12 @@ impl Options {
         self
     }
 
+    /// Forgets every setting of the `param` called `name`.
+    pub fn unset(mut self, name: &str) -> Self {
+        self.settings.retain(|setting| setting.split('=').next().map(str::trim) != Some(name));
+        self
+    }
+
     /// Forces an engine; the run fails with its reason if it declines.
     pub fn engine(self, name: &str) -> Self {
         Self { engine: Some(name.into()), ..self }
@@ -84,6 +92,11 @@ impl Options {
     /// Makes a value outside a `read`'s range, or a broken `assume`, only a warning.
     pub fn no_bounds(self) -> Self {
         Self { ignore_bounds: true, ..self }
+    }
+
+    /// Where outputs are compared, lets a decimal or a fraction be off by this much, absolutely or relatively.
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        Self { tolerance: Some(tolerance), ..self }
     }
 
     /// Runs on this host, which can cancel the run and follow its progress.
@@ -129,6 +142,7 @@ impl fmt::Debug for Options {
             .field("settings", &self.settings)
             .field("engine", &self.engine)
             .field("ignore_bounds", &self.ignore_bounds)
+            .field("tolerance", &self.tolerance)
             .field("threads", &self.threads)
             .field("timeout", &self.timeout)
             .field("max_memory", &self.max_memory)

@@ -44,8 +44,7 @@ impl Session {
         mut input: Input<'_>,
         mut visit: impl FnMut(Term) -> ControlFlow<()> + Send,
     ) -> Result<(), Error> {
-        let mut options = self.options.clone();
-        options.settings.retain(|setting| setting.split('=').next().map(str::trim) != Some(name));
+        let options = self.options.clone().unset(name);
         // A pipe can be read only once.
         let mut memory = self.budget.empty_reservation("the input");
         let mut bytes = None;

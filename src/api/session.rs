@@ -14,6 +14,7 @@ use crate::host::Budget;
 use crate::host::parallel::on_large_stack;
 use crate::solve::{ENGINES, Runner, Solver};
 use crate::syntax::{self, tree};
+use crate::tools::generate::Condition;
 
 /// A spec with its options applied, which offers every tool. The timeout counts from when it is made.
 ///
@@ -24,7 +25,10 @@ pub struct Session {
     pub(super) model: Arc<Model>,
     pub(super) options: Options,
     pub(super) budget: Budget,
-    /// The spec, and then each setting.
+    /// What every generated input must meet.
+    pub(super) condition: Option<Condition>,
+    settings: Vec<(tree::Name, tree::Term)>,
+    /// The spec, each setting, and the condition.
     sources: Vec<Arc<Source>>,
     warnings: Arc<Mutex<Warnings>>,
 }
@@ -53,6 +57,22 @@ impl Session {
             let budget = options.budget();
             Self::with_settings(&Spec::load(spec, &budget)?, options, &[], budget)
         })
+    }
+
+    /// Lets the tools generate only inputs for which a condition on the results and the values read, such as
+    /// `best >= 3`, holds in every case. It replaces any earlier one.
+    ///
+    /// # Errors
+    /// A mistake in the condition.
+    pub fn only_where(mut self, condition: &str) -> Result<Self, Error> {
+        let source = self.sources.len() as u32;
+        self.sources.push(Arc::new(Source::new("--where", condition)));
+        let checked = on_large_stack(|| {
+            let term = syntax::parse_expression(condition, source).map_err(|mistake| vec![mistake])?;
+            Condition::check(&self.spec.tree, &self.settings, term, &self.budget)
+        });
+        self.condition = Some(checked.map_err(|errors| Error::new(errors, &self.sources).in_a_setting())?);
+        Ok(self)
     }
 
     /// The spec as it is written.
@@ -141,7 +161,16 @@ impl Session {
             false => Arc::new(check::check(&spec.tree, &all, &budget).map_err(failed)?),
         };
 
-        Ok(Self { spec: spec.clone(), model, options: options.clone(), budget, sources, warnings: Arc::default() })
+        Ok(Self {
+            spec: spec.clone(),
+            model,
+            options: options.clone(),
+            budget,
+            condition: None,
+            settings: all,
+            sources,
+            warnings: Arc::default(),
+        })
     }
 
     /// A session with other options, which shares this one's clock and warnings. The stack must be large.
@@ -175,6 +204,12 @@ impl Session {
 
     pub(super) fn note(&self, note: &str) {
         self.options.host.note(note);
+    }
+
+    pub(super) fn warn_unless_allowed(&self, warning: Diagnostic) {
+        if !self.model.allowed.contains(&warning.code) {
+            self.warn(warning);
+        }
     }
 
     fn warn(&self, warning: Diagnostic) {

@@ -1,6 +1,7 @@
 //! Someone's program, tested against a spec.
 
 use std::fmt;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use serde::{Serialize, Serializer};
@@ -8,7 +9,20 @@ use serde_json::json;
 
 use super::{Error, Execution, Session};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::tools::stress::{self, Findings, Subject};
+use crate::tools::stress::{self, Findings, Run, Subject};
+
+/// Runs a program. It takes an input, the time that the program may use, and the bytes that it may print.
+pub type Program<'a> = dyn FnMut(&str, Duration, u64) -> Result<Execution, Error> + Send + 'a;
+
+/// The program as the tools call it. They cannot carry its error, which goes into `cannot_run`.
+pub(super) fn adapted<'a>(program: &'a mut Program<'_>, cannot_run: &'a OnceLock<Error>) -> Run<'a> {
+    Box::new(move |input, time, bytes| {
+        program(input, time, bytes).map_err(|error| {
+            cannot_run.get_or_init(|| error);
+            Diagnostic::new(Code::File, "the program cannot be run")
+        })
+    })
+}
 
 /// What came of testing a program.
 ///
@@ -30,7 +44,7 @@ impl Stress {
 impl Session {
     /// Draws `runs` inputs, compares the program's output on each with the spec's, and shrinks the first that fails.
     ///
-    /// `program` takes an input, the time that it may use, and the bytes that it may print.
+    /// The last few inputs are as large as the spec allows. `program` is called as a [`Program`] is.
     ///
     /// # Errors
     /// As for [`Session::generate`]; also the first error of `program`, or the spec's if it answers no input at all.
@@ -41,18 +55,12 @@ impl Session {
         time_limit: Duration,
         mut program: impl FnMut(&str, Duration, u64) -> Result<Execution, Error> + Send,
     ) -> Result<Stress, Error> {
-        let mut cannot_run = None;
+        let (cannot_run, tolerance) = (OnceLock::new(), self.options.tolerance);
         let findings = self.attempt(|runner| {
-            let mut run = |input: &str, time, bytes| {
-                program(input, time, bytes).map_err(|error| {
-                    cannot_run = Some(error);
-                    Diagnostic::new(Code::File, "the program cannot be run")
-                })
-            };
-            runner.check()?;
-            stress::stress(runner, Subject { run: &mut run, time_limit }, seed, runs)
+            let mut subject = Subject { run: adapted(&mut program, &cannot_run), time_limit, tolerance };
+            stress::stress(&mut self.picker(runner)?, &mut subject, seed, runs)
         });
-        let findings = findings.map_err(|error| cannot_run.unwrap_or(error))?;
+        let findings = findings.map_err(|error| cannot_run.into_inner().unwrap_or(error))?;
 
         if let (Some(refusal), None) = (&findings.refusal, &findings.failure) {
             let (skipped, reason) = (findings.skipped, self.report(refusal.clone()));

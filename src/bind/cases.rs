@@ -1,19 +1,25 @@
 //! Reads the input in order: first the header, then each case, heeding `until` and `assume`.
 
+use std::ops::Range;
+
 use super::Input;
 use super::binder::{Binder, Bound, if_known};
 use super::input::Reader;
 use super::puzzle::Puzzle;
 use super::rules::common_root;
 use super::warnings::WarningChecks;
-use crate::check::model::{InputStep, Model, Repeat};
+use crate::check::model::{InputStep, Model, Read, Repeat};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{Expr, Type, Value};
 use crate::host::Budget;
 
+/// Is told of each item that has been read, and of the bytes of the input that it took.
+type Observer<'a> = &'a dyn Fn(&Read, &mut Binder, Range<u64>) -> Bound<()>;
+
 /// The cases of one input, each read when it is asked for.
 pub(crate) struct Cases<'a> {
-    binder: Binder<'a>,
+    pub binder: Binder<'a>,
+    pub observer: Option<Observer<'a>>,
     reader: Reader<'a>,
     stage: Stage,
     checks: WarningChecks,
@@ -36,6 +42,7 @@ impl<'a> Cases<'a> {
     pub fn new(model: &'a Model, input: Input<'a>, enforce_bounds: bool, budget: &Budget) -> Self {
         Self {
             binder: Binder::new(model, budget),
+            observer: None,
             reader: Reader::new(model, input, enforce_bounds, budget),
             stage: Stage::Header,
             checks: WarningChecks::default(),
@@ -140,7 +147,7 @@ impl<'a> Cases<'a> {
         for (index, step) in steps.iter().enumerate() {
             self.reader.forgiving = Some(index) < last_until;
             let ends = match step {
-                InputStep::Read(read) => self.reader.take(read, &mut self.binder).map(|()| false),
+                InputStep::Read(read) => self.take(read).map(|()| false),
                 InputStep::Until(condition) => self.binder.integer(condition).map(|holds| holds != 0),
             };
             match ends {
@@ -153,6 +160,12 @@ impl<'a> Cases<'a> {
             }
         }
         Ok(true)
+    }
+
+    fn take(&mut self, read: &'a Read) -> Bound<()> {
+        let before = self.reader.last_taken();
+        self.reader.take(read, &mut self.binder)?;
+        self.observer.map_or(Ok(()), |observe| observe(read, &mut self.binder, before..self.reader.last_taken()))
     }
 
     /// Whether one of these `until`s already holds.

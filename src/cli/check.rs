@@ -10,7 +10,8 @@ use super::{Console, Outcome, files};
 const EXAMPLES: &str = "\
 Examples:
   ways check puzzle.ways other.toml
-  ways check puzzle.ways --input tests/*.in";
+  ways check puzzle.ways --input tests/*.in
+  ways check puzzle.ways --strict --input tests/*.in";
 
 /// Report mistakes and warnings without running
 #[derive(clap::Args)]
@@ -22,6 +23,9 @@ pub(super) struct Check {
     /// Also validate these inputs against the `read`s and `assume`s
     #[arg(long = "input", num_args = 1.., value_name = "FILE")]
     inputs: Vec<PathBuf>,
+    /// Accept only the layout that `gen` writes, and say which bounds no input reaches
+    #[arg(long, requires = "inputs")]
+    strict: bool,
 }
 
 impl Check {
@@ -38,10 +42,14 @@ impl Check {
             let session = console.tolerate(checked);
             record(spec, None, session.is_some());
             let Some(session) = session else { continue };
+
+            let mut validator = session.validator();
             for input in &self.inputs {
-                let validated = files::open(input, "input", console).and_then(|input| session.validate(input));
+                let validated = files::open(input, "input", console)
+                    .and_then(|input| if self.strict { validator.validate(input) } else { session.validate(input) });
                 record(spec, Some(input), console.tolerate(validated).is_some());
             }
+            validator.finish();
         }
         console.set("files", verdicts);
         Ok(())

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 use super::options::Shared;
 use super::reports::{Reports, Room};
 use super::watch::Watch;
-use super::{Outcome, Stop};
+use super::{EarlyExit, Outcome};
 use crate::api::{Error, Report, printable};
 
 /// What `--json` writes.
@@ -169,10 +169,10 @@ impl Console {
 
     /// Keeps the failure, if it is one, and says whether standard output is still read.
     fn settle(&self, outcome: Outcome) -> bool {
-        if let Err(Stop::Failed(error)) = &outcome {
+        if let Err(EarlyExit::Failed(error)) = &outcome {
             self.fail(error);
         }
-        !matches!(outcome, Err(Stop::Closed))
+        !matches!(outcome, Err(EarlyExit::Closed))
     }
 
     fn show_last_reports(&self) {
@@ -204,7 +204,7 @@ impl Console {
     fn write(&self, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Outcome {
         let output = &mut *lock(&self.output);
         let written = match output {
-            Output { ended: true, .. } => return Err(Stop::Closed),
+            Output { ended: true, .. } => return Err(EarlyExit::Closed),
             Output { terminal: true, .. } => {
                 self.watch.without_the_bar(|| write(output).and_then(|()| output.writer.flush()))
             }
@@ -213,7 +213,7 @@ impl Console {
         written.map_err(|error| {
             output.ended = true;
             match error.kind() {
-                io::ErrorKind::BrokenPipe => Stop::Closed,
+                io::ErrorKind::BrokenPipe => EarlyExit::Closed,
                 _ => Error::file(format!("cannot write to standard output: {error}")).into(),
             }
         })

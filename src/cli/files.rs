@@ -25,7 +25,10 @@ pub(super) fn open_spec(path: &Path, console: &'static Console) -> Result<Input<
 pub(super) fn open(path: &Path, what: &'static str, console: &'static Console) -> Result<Input<'static>, Error> {
     if path == STANDARD_INPUT {
         return Ok(match io::stdin().is_terminal() {
-            true => Input::reader("<stdin>", Keyboard { console, prompt: Some(what) }, None),
+            // A terminal gives UTF-8. Saying so spares the decoder its wait for three bytes, which a typed line may not have.
+            true => {
+                Input::reader("<stdin>", "\u{FEFF}".as_bytes().chain(Keyboard { console, prompt: Some(what) }), None)
+            }
             false => Input::reader("<stdin>", io::stdin(), size_of_standard_input()),
         });
     }
@@ -61,20 +64,30 @@ impl Read for Keyboard {
     }
 }
 
-/// The files in and below a folder that have one of these extensions, in order. Links to folders are not followed.
-pub(super) fn below(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Error> {
+/// The files in and below a folder that are wanted, in order. Links to folders are not followed.
+pub(super) fn below(folder: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> Result<Vec<PathBuf>, Error> {
     let (mut files, cannot) = (Vec::new(), |error| failure("read", folder, &error));
     for entry in fs::read_dir(folder).map_err(cannot)? {
         let entry = entry.map_err(cannot)?;
         let path = entry.path();
         if entry.file_type().map_err(cannot)?.is_dir() {
-            files.extend(below(&path, extensions)?);
-        } else if path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted)) {
+            files.extend(below(&path, is_wanted)?);
+        } else if is_wanted(&path) {
             files.push(path);
         }
     }
     files.sort();
     Ok(files)
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted))
+}
+
+/// Writes a file, and makes the folders that it needs.
+pub(super) fn write(path: &Path, content: &[u8]) -> Result<(), Error> {
+    let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
+    folders.and_then(|()| fs::write(path, content)).map_err(|error| failure("write", path, &error))
 }
 
 /// The report for a file that cannot be read or written, as `verb` says.
@@ -88,7 +101,7 @@ pub(super) fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
     let mistake = Error::file(format!("cannot {verb} `{}`: {cause}", path.display()));
     match similar_file(path).filter(|_| verb == "read" && error.kind() == io::ErrorKind::NotFound) {
         Some(meant) => mistake.help(format!("did you mean `{}`?", meant.display())),
-        None if path.to_string_lossy().contains('=') => {
+        None if verb == "read" && path.to_string_lossy().contains('=') => {
             mistake.help(format!("to replace a `param`, write `--set {}`", path.display()))
         }
         None => mistake,

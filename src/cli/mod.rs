@@ -4,7 +4,9 @@
 //! and another thread watches it.
 
 mod arguments;
+mod cases;
 mod check;
+mod compile;
 mod completions;
 mod console;
 mod example;
@@ -12,7 +14,10 @@ mod explain;
 mod files;
 mod generate;
 mod options;
+mod package;
+mod package_folder;
 mod paths;
+mod process_group;
 mod program;
 mod reports;
 mod run;
@@ -26,7 +31,7 @@ mod watch;
 use std::ops::ControlFlow;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::api::Error;
 use console::{Console, Layout};
@@ -62,6 +67,7 @@ enum Command {
     #[command(name = "gen")]
     Generate(generate::Generate),
     Stress(stress::Stress),
+    Package(package::Package),
     Example(example::Example),
     Completions(completions::Completions),
 }
@@ -78,6 +84,7 @@ impl Command {
             Self::Seq(command) => command.execute(console),
             Self::Generate(command) => command.execute(console),
             Self::Stress(command) => command.execute(console),
+            Self::Package(command) => command.execute(console),
             Self::Example(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),
         }
@@ -94,15 +101,15 @@ fn layout(command: &str) -> Layout {
 }
 
 /// Why a command ends early.
-enum Stop {
+enum EarlyExit {
     Failed(Error),
     /// Nobody reads standard output any more.
     Closed,
 }
 
-type Outcome<T = ()> = Result<T, Stop>;
+type Outcome<T = ()> = Result<T, EarlyExit>;
 
-impl From<Error> for Stop {
+impl From<Error> for EarlyExit {
     fn from(error: Error) -> Self {
         Self::Failed(error)
     }
@@ -117,10 +124,13 @@ fn go_on_if(written: Outcome, kept: &mut Outcome) -> ControlFlow<()> {
 /// Runs the command that the process's arguments name.
 pub fn command_line() -> ExitCode {
     let (name, arguments) = arguments::with_the_command_first(std::env::args_os().collect());
-    let (shared, command) = match CommandLine::try_parse_from(&arguments) {
+    // clap shows its help before it has read `--color`.
+    let foreseen = Shared::despite_a_mistake(&arguments);
+    let matches = CommandLine::command().color(foreseen.color.into()).try_get_matches_from(&arguments);
+    let (shared, command) = match matches.and_then(|matches| CommandLine::from_arg_matches(&matches)) {
         Ok(CommandLine { command, shared }) => (shared, Ok(command)),
         Err(error) => match arguments::mistake(&error) {
-            Some(mistake) => (Shared::despite_a_mistake(&arguments), Err(mistake)),
+            Some(mistake) => (foreseen, Err(mistake)),
             None => error.exit(),
         },
     };

@@ -1,10 +1,10 @@
-//! The options that every command takes.
+//! The options that several commands take.
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::time::Duration;
 
-use clap::{Args, ValueEnum};
+use clap::{Args, ColorChoice, ValueEnum};
 
 use crate::api::Options;
 
@@ -50,13 +50,50 @@ pub(super) enum Color {
     Never,
 }
 
+impl From<Color> for ColorChoice {
+    fn from(color: Color) -> Self {
+        match color {
+            Color::Auto => Self::Auto,
+            Color::Always => Self::Always,
+            Color::Never => Self::Never,
+        }
+    }
+}
+
+/// How someone's program is judged.
+#[derive(Args)]
+pub(super) struct Judging {
+    /// For each run of a program
+    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = duration)]
+    pub time_limit: Duration,
+    #[command(flatten)]
+    pub tolerance: Tolerance,
+}
+
+#[derive(Args, Clone, Copy)]
+pub(super) struct Tolerance {
+    /// The absolute or relative error that a decimal answer may have, as in 1e-6 [default: none]
+    #[arg(long, value_name = "E", value_parser = tolerance)]
+    tolerance: Option<f64>,
+}
+
+impl Tolerance {
+    pub fn apply(self, options: Options) -> Options {
+        self.tolerance.into_iter().fold(options, Options::tolerance)
+    }
+}
+
 impl Shared {
-    /// Enough of a command line that clap refused to report that in the form it asks for.
+    /// Enough of a command line that clap has not accepted to answer it in the form it asks for.
     pub fn despite_a_mistake(arguments: &[OsString]) -> Self {
-        let has =
-            |word: &str| arguments.iter().take_while(|argument| *argument != "--").any(|argument| argument == word);
-        let color = if has("never") || has("--color=never") { Color::Never } else { Color::Auto };
-        Self { json: has("--json"), color, ..Self::default() }
+        let words: Vec<_> =
+            arguments.iter().filter_map(|word| word.to_str()).take_while(|word| *word != "--").collect();
+        let choice = |at: usize| match words[at] {
+            "--color" => words.get(at + 1).copied(),
+            word => word.strip_prefix("--color="),
+        };
+        let color = (0..words.len()).rev().find_map(choice).and_then(|choice| Color::from_str(choice, false).ok());
+        Self { json: words.contains(&"--json"), color: color.unwrap_or_default(), ..Self::default() }
     }
 
     /// The limits alone, for work that no `param` or engine bears on.
@@ -109,7 +146,12 @@ fn size(text: &str) -> Result<u64, &'static str> {
     bytes.ok_or("expected a positive number and one of K, M, G or T, as in `512M` or `2G`")
 }
 
-pub(super) fn duration(text: &str) -> Result<Duration, &'static str> {
+fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let is_sound = |tolerance: &f64| tolerance.is_finite() && tolerance.is_sign_positive();
+    text.parse().ok().filter(is_sound).ok_or("expected a number that is not negative, as in `1e-6`")
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
     let time = quantity(text).and_then(|(number, unit)| {
         let seconds = match unit.as_str() {
             "ms" => 0.001,

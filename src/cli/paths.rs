@@ -34,7 +34,7 @@ pub(super) struct Paths {
     /// The same seed draws the same paths
     #[arg(long, value_name = "S", requires = "sample")]
     seed: Option<u64>,
-    /// Say whether the path over these cells counts, or which rule it breaks first
+    /// Say whether the path over these cells counts, or which rule it breaks first; `|` separates walkers
     #[arg(long, value_name = "CELLS", group = "mode", allow_hyphen_values = true)]
     why: Option<String>,
 }

@@ -1,66 +1,83 @@
 //! Runs someone's program on one input, without a shell and within a time limit.
+//!
+//! Its streams are files, as on a judge. A pipe would stay open for as long as any child of the program held it.
 
 use std::ffi::OsString;
-use std::io::{self, Read, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::fs::File;
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::process::Command;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::api::{Ending, Execution};
+use super::process_group::ProcessGroup;
+use crate::api::{Ending, Error, Execution};
 
-/// How much of its standard error is kept.
-const MOST_ERRORS: u64 = 1 << 10;
+/// How much of the end of its standard error is kept, and how much it may pile up meanwhile.
+const KEPT_ERRORS: u64 = 1 << 10;
+const MOST_ERRORS: u64 = 16 << 20;
 
 /// `command` is the program and its arguments.
-pub(super) fn run(command: &[OsString], input: &str, time_limit: Duration, most_output: u64) -> io::Result<Execution> {
-    let mut child = Command::new(&command[0])
-        .args(&command[1..])
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()?;
-    let ran = attend(&mut child, input.to_owned(), time_limit, most_output);
-    // Either fails only if the program has already ended.
-    let _ = (child.kill(), child.wait());
-    ran
+pub(super) fn run(
+    command: &[OsString],
+    input: &str,
+    time_limit: Duration,
+    most_output: u64,
+) -> Result<Execution, Error> {
+    let files = Streams::new(input).map_err(|why| Error::file(format!("cannot write a temporary file: {why}")))?;
+    files.run(command, time_limit, most_output).map_err(|why| {
+        Error::file(format!("cannot run `{}`: {why}", command[0].to_string_lossy()))
+            .help("give the program and each argument as a word of its own; one in this folder is `./NAME`")
+    })
 }
 
-fn attend(child: &mut Child, input: String, time_limit: Duration, most_output: u64) -> io::Result<Execution> {
-    let started = Instant::now();
-    let time_left = || time_limit.saturating_sub(started.elapsed());
-    let pipes = child.stdin.take().zip(child.stdout.take()).zip(child.stderr.take());
-    let ((mut stdin, stdout), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-
-    // None of these threads is joined: a process that the program started may hold a pipe open for good.
-    thread::Builder::new().spawn(move || stdin.write_all(input.as_bytes()))?;
-    let (output, errors) = (collect(stdout, most_output)?, collect(stderr, MOST_ERRORS)?);
-
-    let (output, mut pause) = (output.recv_timeout(time_left()).unwrap_or_default(), Duration::from_micros(50));
-    let ending = loop {
-        match child.try_wait()? {
-            _ if output.len() as u64 >= most_output => break Ending::Flooded,
-            _ if time_left().is_zero() => break Ending::OutOfTime,
-            Some(status) if status.success() => break Ending::Finished,
-            Some(status) => break Ending::Crashed(status.to_string()),
-            None => thread::sleep(pause),
-        }
-        pause = (2 * pause).min(Duration::from_millis(5));
-    };
-
-    let errors = errors.recv_timeout(Duration::from_millis(50)).unwrap_or_default();
-    let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
-    Ok(Execution { ending, output: text(output), errors: text(errors) })
+struct Streams {
+    input: File,
+    output: File,
+    errors: File,
 }
 
-/// Sends the first bytes of a pipe, and drains the rest so that the writer never waits.
-fn collect(mut pipe: impl Read + Send + 'static, most: u64) -> io::Result<Receiver<Vec<u8>>> {
-    let (sender, receiver) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
-        let mut bytes = Vec::new();
-        let _ = (&mut pipe).take(most).read_to_end(&mut bytes);
-        let _ = sender.send(bytes);
-        io::copy(&mut pipe, &mut io::sink())
-    })?;
-    Ok(receiver)
+impl Streams {
+    fn new(text: &str) -> io::Result<Self> {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(text.as_bytes())?;
+        input.rewind()?;
+        Ok(Self { input, output: tempfile::tempfile()?, errors: tempfile::tempfile()? })
+    }
+
+    fn run(self, command: &[OsString], time_limit: Duration, most_output: u64) -> io::Result<Execution> {
+        let Self { input, output, mut errors } = self;
+        let mut program = Command::new(&command[0]);
+        program.args(&command[1..]).stdin(input).stdout(output.try_clone()?).stderr(errors.try_clone()?);
+        let mut group = ProcessGroup::spawn(&mut program)?;
+
+        let (started, mut pause) = (Instant::now(), Duration::from_micros(50));
+        let ending = loop {
+            match group.try_wait()? {
+                _ if output.metadata()?.len() >= most_output => break Ending::Flooded,
+                Some(status) if status.success() => break Ending::Finished,
+                Some(status) => break Ending::Crashed(status.to_string()),
+                None if started.elapsed() >= time_limit => break Ending::OutOfTime,
+                None if errors.metadata()?.len() > MOST_ERRORS => errors.set_len(0).and_then(|()| errors.rewind())?,
+                None => thread::sleep(pause),
+            }
+            pause = (pause + pause / 4).min(Duration::from_millis(5));
+        };
+        let time = started.elapsed();
+        drop(group);
+
+        let last_errors = errors.metadata()?.len().saturating_sub(KEPT_ERRORS);
+        Ok(Execution {
+            ending,
+            output: text(output, 0, most_output)?,
+            errors: text(errors, last_errors, KEPT_ERRORS)?,
+            time,
+        })
+    }
+}
+
+fn text(mut file: File, start: u64, most: u64) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.seek(SeekFrom::Start(start))?;
+    file.take(most).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

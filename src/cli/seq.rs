@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
-use super::target::Target;
+use super::target::{Target, open_spec};
 use super::{Console, Outcome, go_on_if};
 use crate::api::Term;
 
@@ -45,7 +45,8 @@ fn values(text: &str) -> Result<(String, RangeInclusive<i64>), &'static str> {
 impl Seq {
     pub fn execute(self, console: &'static Console) -> Outcome {
         let Self { spec, values: (name, values), input, join } = self;
-        let (session, input) = Target { spec, input }.open(console)?;
+        let session = open_spec(&spec, &console.start().unset(&name), console)?;
+        let input = Target { spec, input }.input(&session, console)?;
 
         let (mut has_terms, mut written) = (false, Ok(()));
         let found = session.sequence(&name, values, input, |term| {

@@ -23,7 +23,7 @@ pub(super) struct Show {
     /// Write the picture to this file as SVG; `-` is standard output
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
-    /// Draw the path over these cells on top, as in "(1,1) (1,2) (2,2)"
+    /// Draw the path over these cells on top, as in "(1,1) (1,2) (2,2)"; `|` separates walkers
     #[arg(long, value_name = "CELLS", allow_hyphen_values = true)]
     path: Option<String>,
 }

@@ -2,12 +2,10 @@
 
 use std::ffi::OsString;
 use std::num::NonZeroU64;
-use std::time::Duration;
 
 use super::generate::Seeded;
-use super::options::duration;
+use super::options::Judging;
 use super::{Console, Outcome, program};
-use crate::api::Error;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,9 +21,8 @@ pub(super) struct Stress {
     /// How many inputs to draw
     #[arg(long, value_name = "N", default_value = "500")]
     runs: NonZeroU64,
-    /// For each run of the program
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = duration)]
-    time_limit: Duration,
+    #[command(flatten)]
+    judging: Judging,
     /// The program and its arguments; it reads standard input, and no shell is involved
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -33,17 +30,14 @@ pub(super) struct Stress {
 
 impl Stress {
     pub fn execute(self, console: &'static Console) -> Outcome {
-        let (session, seed) = self.seeded.open(console)?;
-        let cannot_run = |why| {
-            Error::file(format!("cannot run `{}`: {why}", self.command[0].to_string_lossy()))
-                .help("give the program and each argument as a word of its own; one in this folder is `./NAME`")
-        };
+        let (session, seed) = self.seeded.open(self.judging.tolerance.apply(console.start()), console)?;
 
         // The key is there even if an error ends the test.
         console.set("failure", ());
-        let stress = session.stress(seed, self.runs.get(), self.time_limit, |input, time_limit, most_output| {
-            program::run(&self.command, input, time_limit, most_output).map_err(cannot_run)
-        })?;
+        let stress =
+            session.stress(seed, self.runs.get(), self.judging.time_limit, |input, time_limit, most_output| {
+                program::run(&self.command, input, time_limit, most_output)
+            })?;
         console.set_all(&stress);
         console.text(&stress)?;
         stress.failure().map_or(Ok(()), |failure| Err(failure.clone().into()))

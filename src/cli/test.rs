@@ -5,15 +5,16 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde_json::{Value, json};
 
+use super::options::Tolerance;
 use super::target::open_spec;
-use super::{Console, Outcome, files};
-use crate::api::{Error, Input, Options, Spec, Trial, printable};
+use super::{Console, Outcome, cases, files};
+use crate::api::{Error, Options, Spec, Trial, printable};
 
 const EXAMPLES: &str = "\
 Examples:
   ways test puzzle.ways
   ways test specs/ --timeout 5s          each example may take 5 s
-  ways test puzzle.ways --cases tests/   tests/1.in with tests/1.out, and so on";
+  ways test puzzle.ways --cases tests/   tests/1.in with tests/1.ans, and so on";
 
 /// Run the examples of specs, or a judge's cases
 #[derive(clap::Args)]
@@ -22,13 +23,16 @@ pub(super) struct Test {
     /// Specs, or folders: every `*.ways` and `*.toml` below them
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// In place of the examples, take each NAME.in in this folder, with its NAME.out or NAME.ans
+    /// In place of the examples, take each NAME.in in this folder, with its NAME.ans or NAME.out, or each in/NAME with its out/NAME
     #[arg(long, value_name = "DIR")]
     cases: Option<PathBuf>,
+    #[command(flatten)]
+    tolerance: Tolerance,
 }
 
 struct Tester {
     console: &'static Console,
+    tolerance: Tolerance,
     passed: usize,
     failed: usize,
     results: Vec<Value>,
@@ -36,7 +40,7 @@ struct Tester {
 
 impl Test {
     pub fn execute(self, console: &'static Console) -> Outcome {
-        let mut tester = Tester { console, passed: 0, failed: 0, results: Vec::new() };
+        let mut tester = Tester { console, tolerance: self.tolerance, passed: 0, failed: 0, results: Vec::new() };
         let outcome = self.test_all(&mut tester);
         let Tester { passed, failed, results, .. } = tester;
         console.set("passed", passed);
@@ -48,7 +52,9 @@ impl Test {
             return console.line(format_args!("{passed} passed, {failed} failed"));
         }
         let (sought, help) = match self.cases {
-            Some(_) => ("cases", "a case is a file NAME.in, with NAME.out or NAME.ans beside it"),
+            Some(_) => {
+                ("cases", "a case is a file NAME.in, with NAME.ans or NAME.out beside it, or in/NAME with out/NAME")
+            }
             None => ("examples", "add a line such as `example \"3 3\" gives \"6\"` to a spec"),
         };
         Err(Error::failed_example(format!("found no {sought} to run")).help(help).into())
@@ -56,9 +62,10 @@ impl Test {
 
     fn test_all(&self, tester: &mut Tester) -> Outcome {
         let console = tester.console;
-        let cases = self.cases.as_ref().map(|folder| files::below(folder, &["in"])).transpose()?;
+        let cases = self.cases.as_deref().map(cases::inputs).transpose()?;
+        let is_a_spec = |path: &Path| files::has_extension(path, &["ways", "toml"]);
         for path in &self.paths {
-            for path in if path.is_dir() { files::below(path, &["ways", "toml"])? } else { vec![path.clone()] } {
+            for path in if path.is_dir() { files::below(path, &is_a_spec)? } else { vec![path.clone()] } {
                 // The settings wait for each example, whose own `with` may override them.
                 console.start_the_clock();
                 match (open_spec(&path, &console.options.limits(), console), &cases) {
@@ -80,14 +87,14 @@ impl Tester {
     }
 
     fn case(&mut self, spec: &Spec, path: &Path) -> Outcome {
-        match open_case(path, self.console) {
+        match cases::open(path, self.console) {
             Ok((input, expected)) => self.run(|options| spec.test_case(input, &expected, options)),
             Err(error) => self.fail(&path.display().to_string(), &error),
         }
     }
 
     fn run(&mut self, test: impl FnOnce(&Options) -> Trial) -> Outcome {
-        let options = self.console.start_without_warnings();
+        let options = self.tolerance.apply(self.console.start_without_warnings());
         self.console.watch.is_patient.store(true, Relaxed);
         let trial = test(&options);
         self.console.watch.is_patient.store(false, Relaxed);
@@ -105,15 +112,4 @@ impl Tester {
         self.console.fail(error);
         self.console.line(format_args!("FAILED {}: {}", printable(name, 200), error.reports()[0]))
     }
-}
-
-/// A judge's input, and its answer.
-fn open_case(path: &Path, console: &'static Console) -> Result<(Input<'static>, String), Error> {
-    let answers = ["out", "ans"].map(|extension| path.with_extension(extension));
-    let Some(answer) = answers.iter().find(|answer| answer.exists()) else {
-        let help = format!("add `{}` or `{}`", answers[0].display(), answers[1].display());
-        return Err(Error::file(format!("`{}` has no answer beside it", path.display())).help(help));
-    };
-    let expected = files::open(answer, "answer", console)?.into_text()?;
-    Ok((files::open(path, "input", console)?, expected))
 }

@@ -13,6 +13,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::Outcome;
 use super::console::{Console, lock};
 use super::options::Shared;
+use super::process_group::end_the_running_group;
 use crate::api::{Error, Host, Options, Progress, Report};
 
 const TICK: Duration = Duration::from_millis(50);
@@ -190,5 +191,6 @@ fn give_up(console: &'static Console, timeout: Error) -> ! {
         sender.send(())
     });
     let _ = done.recv_timeout(GRACE);
+    end_the_running_group();
     process::exit(status.into())
 }

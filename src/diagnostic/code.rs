@@ -51,6 +51,8 @@ codes! {
         LostCharacter = "lost_character",
         Bounds = "bounds",
         Unused = "unused",
+        UnreachedBound = "unreached_bound",
+        WrongPasses = "wrong_passes",
     }
     Mistake {
         // The text of a spec
@@ -81,6 +83,7 @@ codes! {
         OutOfRange = "out_of_range",
         BrokenAssume = "broken_assume",
         NegativeCount = "negative_count",
+        Layout = "layout",
         RepeatedCell = "repeated_cell",
         EmptyRound = "empty_round",
         EmptyGrid = "empty_grid",

@@ -133,6 +133,12 @@ pub(crate) fn parse_setting(text: &str, source: u32) -> Result<(Name, Term), Vec
     parser.lone_definition().map_err(|mistake| vec![mistake])
 }
 
+/// Parses an expression, the whole text of source `source`.
+pub(crate) fn parse_expression(text: &str, source: u32) -> Fallible<Term> {
+    let budget = Budget::new(None, u64::MAX, 1);
+    Parser::new(text, &Origin::whole(source), &Matcher::new(&budget)).lone_expression()
+}
+
 /// Refuses a spec of this many bytes if it is too long.
 pub(crate) fn check_size(bytes: u64) -> Fallible<()> {
     if bytes <= MAX_SPEC_SIZE as u64 {

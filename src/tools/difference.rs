@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use dashu_ratio::RBig;
+
 use crate::diagnostic::printable;
 
 /// How many words are shown before the first that differs, and in all.
@@ -17,11 +19,14 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    pub fn between(expected: &str, given: &str) -> Option<Self> {
-        if expected.split_whitespace().eq(given.split_whitespace()) {
+    /// `tolerance` is the absolute or relative error that a decimal may have.
+    pub fn between(expected: &str, given: &str, tolerance: Option<f64>) -> Option<Self> {
+        let agree = |(a, b): &(&str, &str)| a == b || tolerance.is_some_and(|tolerance| is_near(a, b, tolerance));
+        let same = expected.split_whitespace().zip(given.split_whitespace()).take_while(agree).count();
+        if [expected, given].iter().all(|text| text.split_whitespace().nth(same).is_none()) {
             return None;
         }
-        let same = expected.split_whitespace().zip(given.split_whitespace()).take_while(|(a, b)| a == b).count();
+
         let skipped = if same < SHOWN { 0 } else { same - BEFORE };
         let excerpt = |text: &str| {
             let mut words = text.split_whitespace().skip(skipped);
@@ -31,6 +36,28 @@ impl Difference {
         };
         Some(Self { word: same + 1, expected: excerpt(expected), given: excerpt(given) })
     }
+}
+
+/// Two integers are never near each other: a count that is off by one is wrong, however large it is.
+fn is_near(expected: &str, given: &str, tolerance: f64) -> bool {
+    // Binary fractions can put a difference of just the tolerance a hair above it.
+    const SLACK: f64 = 1.0 + 1e-9;
+    let is_inexact = [expected, given].iter().any(|word| word.contains(['.', '/', 'e', 'E']));
+    let within =
+        |(expected, given): (f64, f64)| (expected - given).abs() <= SLACK * tolerance * expected.abs().max(1.0);
+    is_inexact && number(expected).zip(number(given)).is_some_and(within)
+}
+
+/// The value of a decimal, or of a fraction `p/q`.
+fn number(word: &str) -> Option<f64> {
+    let value = match word.split_once('/') {
+        Some((above, below)) => {
+            let below = below.parse().ok().filter(|below: &dashu_int::UBig| !below.is_zero())?;
+            RBig::from_parts(above.parse().ok()?, below).to_f64_fast()
+        }
+        None => word.parse().ok()?,
+    };
+    value.is_finite().then_some(value)
 }
 
 impl fmt::Display for Difference {

@@ -7,19 +7,23 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::difference::Difference;
-use super::generate::{Draft, nth_seed, shrink, small_input};
-use crate::bind::Input;
+use super::generate::{Extent, Pick, Picker, TestInput, fingerprint, nth_seed, shrink};
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible, printable};
-use crate::host::{MILLISECOND, SECOND};
-use crate::solve::{Runner, Solver, as_text};
+use crate::host::{Budget, MILLISECOND, SECOND};
 
-/// The work that the spec may take on one input.
-const SPEC_WORK: u64 = 2 * SECOND;
+/// How many inputs are compared to pick each one.
+const CANDIDATES: u64 = 6;
+/// How many of the runs, at the end, are on inputs as large as the spec allows.
+const LARGEST_RUNS: u64 = 3;
 /// The work that goes into shrinking a failure.
 const SHRINKING_WORK: u64 = 4 * SECOND;
-/// What a run of the program counts as while shrinking. Its real time would make the result depend on the machine.
+/// What a run of the program counts as while shrinking, so that a quick one is shrunk alike on every machine.
 const PROGRAM_WORK: u64 = 4 * MILLISECOND;
-/// How far beyond their least the sizes of the last inputs go: enough for a count to pass 32 bits.
+/// How long a slow program may run in all while its failure is shrunk.
+const SHRINKING_TIME: Duration = Duration::from_secs(10);
+/// How many characters of the end of standard error are shown.
+const SHOWN_ERRORS: usize = 600;
+/// How far beyond their least the sizes of the last small inputs go: enough for a count to pass 32 bits.
 const MOST_REACH: i64 = 24;
 
 /// One run of a program under test.
@@ -29,8 +33,10 @@ pub struct Execution {
     pub ending: Ending,
     /// Its standard output.
     pub output: String,
-    /// What is worth showing of its standard error.
+    /// The end of its standard error.
     pub errors: String,
+    /// How long it ran.
+    pub time: Duration,
 }
 
 /// How a program under test came to an end.
@@ -47,11 +53,14 @@ pub enum Ending {
     Flooded,
 }
 
+/// Takes an input, the time that the program may use, and the bytes that it may print.
+pub(crate) type Run<'a> = Box<dyn FnMut(&str, Duration, u64) -> Fallible<Execution> + 'a>;
+
 /// The program under test.
 pub(crate) struct Subject<'a> {
-    /// Takes an input, the time that it may use, and the bytes that it may print.
-    pub run: &'a mut dyn FnMut(&str, Duration, u64) -> Fallible<Execution>,
+    pub run: Run<'a>,
     pub time_limit: Duration,
+    pub tolerance: Option<f64>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -66,49 +75,59 @@ pub(crate) struct Findings {
 
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Failure {
-    kind: Kind,
+    pub kind: Kind,
     pub input: String,
-    expected: String,
+    pub expected: String,
     given: String,
     #[serde(skip)]
-    message: String,
+    pub message: String,
     #[serde(skip)]
     errors: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
-enum Kind {
+pub(crate) enum Kind {
     Wrong,
     Crash,
     Timeout,
 }
 
-pub(crate) fn stress(runner: Runner<'_>, mut subject: Subject<'_>, seed: u64, runs: u64) -> Fallible<Findings> {
-    let budget = runner.solver.budget;
-    let (mut findings, mut seen, mut most_reach) = (Findings::default(), FxHashSet::default(), MOST_REACH);
+pub(crate) fn stress(picker: &mut Picker<'_>, subject: &mut Subject<'_>, seed: u64, runs: u64) -> Fallible<Findings> {
+    let budget = picker.runner.solver.budget;
+    let (mut findings, mut most_reach, mut most_percent) = (Findings::default(), MOST_REACH, 100);
+    let small_runs = runs - LARGEST_RUNS.min(runs / 2);
     budget.begin("testing the program", runs);
 
     for run in 0..runs {
         budget.advance(1, PROGRAM_WORK)?;
-        let reach = reach_of(run, runs).min(most_reach);
-        let draft = small_input(runner.model, nth_seed(seed, run), reach, budget)?;
-        if !seen.insert(draft.text.clone()) {
-            continue;
-        }
+        let extent = match run < small_runs || most_reach < MOST_REACH {
+            true => Extent::Reach(reach_of(run.min(small_runs - 1), small_runs).min(most_reach)),
+            false => Extent::Percent(most_percent),
+        };
+        let Pick { input, answer } = match picker.fresh(extent, None, nth_seed(seed, run), CANDIDATES) {
+            Ok(Some(pick)) => pick,
+            Ok(None) => continue,
+            // A condition may allow only small inputs.
+            Err(unmet) if unmet.code == Code::NoInputFound && run >= small_runs => break,
+            Err(error) => return Err(error),
+        };
 
-        match expected_output(runner, &draft.text) {
+        match answer {
             Ok(expected) => {
                 findings.compared += 1;
-                if let Some(failure) = subject.judge(runner, &draft.text, expected)? {
-                    findings.failure = Some(subject.shrink(runner, draft, failure));
+                if let Some(failure) = subject.judge(&input.text, &expected, budget)? {
+                    // A slow program would be shrunk to an input that it fails only now and then.
+                    let is_slow = failure.kind == Kind::Timeout && run >= small_runs;
+                    findings.failure = Some(if is_slow { failure } else { subject.shrink(picker, input, failure) });
                     return Ok(findings);
                 }
             }
             Err(refusal) => {
-                budget.check_interruption()?;
-                if refusal.code.class() == Class::Limit {
-                    most_reach = (reach / 2).max(1);
+                match extent {
+                    _ if refusal.code.class() != Class::Limit => {}
+                    Extent::Reach(reach) => most_reach = (reach / 2).max(1),
+                    Extent::Percent(percent) => most_percent = percent * 2 / 3,
                 }
                 findings.skipped += 1;
                 findings.refusal.get_or_insert(refusal);
@@ -128,50 +147,58 @@ fn reach_of(run: u64, runs: u64) -> i64 {
     if percent < 80 { 1 + (run % 6) as i64 } else { 6 + (MOST_REACH - 6) * (percent - 79) / 20 }
 }
 
-fn expected_output(runner: Runner<'_>, input: &str) -> Fallible<String> {
-    let budget = &runner.solver.budget.portion(SPEC_WORK, u64::MAX);
-    let quiet = Runner { solver: Solver { budget, ..runner.solver }, warn: &drop, ..runner };
-    Ok(as_text(&quiet.collect(Input::of_text("input", input))?.0))
-}
-
 impl Subject<'_> {
-    fn judge(&mut self, runner: Runner<'_>, input: &str, expected: String) -> Fallible<Option<Failure>> {
-        let budget = runner.solver.budget;
+    /// Runs the program on one input.
+    pub fn judge(&mut self, input: &str, expected: &str, budget: &Budget) -> Fallible<Option<Failure>> {
+        Ok(self.judge_and_time(input, expected, budget)?.0)
+    }
+
+    fn judge_and_time(
+        &mut self,
+        input: &str,
+        expected: &str,
+        budget: &Budget,
+    ) -> Fallible<(Option<Failure>, Duration)> {
         let time_limit = budget.time_left().map_or(self.time_limit, |left| left.min(self.time_limit));
         let most_output = 2 * expected.len() as u64 + (1 << 20);
-        let Execution { ending, output, errors } = (self.run)(input, time_limit, most_output)?;
+        let Execution { ending, output, errors, time } = (self.run)(input, time_limit, most_output)?;
         // A program that was stopped by the whole run's timeout has not failed.
         budget.check_interruption()?;
 
-        let (kind, message) = match (ending, Difference::between(&expected, &output)) {
+        let (kind, message) = match (ending, Difference::between(expected, &output, self.tolerance)) {
             (Ending::OutOfTime, _) => (Kind::Timeout, format!("the program is still running after {time_limit:?}")),
             (Ending::Flooded, _) => (Kind::Wrong, "the program writes far more than the answer".into()),
             (Ending::Crashed(status), _) => (Kind::Crash, format!("the program fails ({status})")),
             (_, Some(difference)) => (Kind::Wrong, format!("the program differs from the spec: {difference}")),
-            (_, None) => return Ok(None),
+            (_, None) => return Ok((None, time)),
         };
-        Ok(Some(Failure { kind, input: input.into(), expected, given: output, message, errors }))
+        Ok((
+            Some(Failure { kind, input: input.into(), expected: expected.into(), given: output, message, errors }),
+            time,
+        ))
     }
 
     /// The failure on the smallest input that can be found. A timeout only ends the search.
-    fn shrink(&mut self, runner: Runner<'_>, draft: Draft, mut failure: Failure) -> Failure {
-        runner.solver.budget.begin("shrinking a failing input", 0);
-        let budget = &runner.solver.budget.portion(SHRINKING_WORK, u64::MAX);
-        let (runner, mut tried) =
-            (Runner { solver: Solver { budget, ..runner.solver }, ..runner }, FxHashSet::default());
+    fn shrink(&mut self, picker: &Picker<'_>, input: TestInput, mut failure: Failure) -> Failure {
+        picker.runner.solver.budget.begin("shrinking a failing input", 0);
+        let budget = &picker.runner.solver.budget.portion(SHRINKING_WORK, u64::MAX);
+        let (mut tried, mut time_taken) = (FxHashSet::default(), Duration::ZERO);
 
-        shrink(runner.model, draft, budget, &mut |input| {
-            let expected = tried.insert(input.to_owned()).then(|| expected_output(runner, input).ok()).flatten();
-            let Some(expected) = expected else { return ControlFlow::Continue(false) };
-            let Ok(verdict) = self.judge(runner, input, expected) else { return ControlFlow::Break(()) };
+        shrink(picker.model(), input, budget, &mut |input| {
+            let expected = tried.insert(fingerprint(input)).then(|| picker.answer_if_wanted(input, budget));
+            let Some(expected) = expected.flatten() else { return ControlFlow::Continue(false) };
+            let Ok((verdict, time)) = self.judge_and_time(input, &expected, budget) else {
+                return ControlFlow::Break(());
+            };
 
-            let (fails, is_slow) = (verdict.is_some(), verdict.as_ref().is_some_and(|it| it.kind == Kind::Timeout));
+            let fails = verdict.is_some();
             if let Some(smaller) = verdict {
                 failure = smaller;
             }
-            match budget.spend(if is_slow { self.time_limit.as_nanos() as u64 } else { PROGRAM_WORK }) {
-                Ok(()) => ControlFlow::Continue(fails),
-                Err(_) => ControlFlow::Break(()),
+            time_taken += time;
+            match budget.spend(PROGRAM_WORK) {
+                Ok(()) if time_taken < SHRINKING_TIME => ControlFlow::Continue(fails),
+                _ => ControlFlow::Break(()),
             }
         });
         failure
@@ -185,8 +212,10 @@ impl Failure {
             report = report.help(format!("the spec gives `{}`", printable(self.expected.trim_end(), 200)));
         }
         if self.kind == Kind::Crash && !self.errors.trim().is_empty() {
-            let errors = printable(self.errors.trim_end(), 600);
-            report = report.help(format!("the program wrote to standard error:\n{errors}"));
+            let errors = self.errors.trim_end();
+            let start = errors.char_indices().nth_back(SHOWN_ERRORS).map_or(0, |(start, _)| start);
+            let (cut, end) = (if start > 0 { "…" } else { "" }, printable(&errors[start..], 2 * SHOWN_ERRORS));
+            report = report.help(format!("the program wrote to standard error:\n{cut}{end}"));
         }
         report.help(format!("the input is on standard output; `--seed {seed}` finds it again"))
     }

@@ -181,7 +181,9 @@ fn each_result_serialises_as_the_command_writes_it() {
 #[test]
 fn stress_takes_any_function_as_its_program() {
     let session = Session::open(BuiltIn::find("lc-62").unwrap().to_input(), &Options::new()).unwrap();
-    let always_one = |_: &str, _, _| Ok(Execution { ending: Ending::Finished, output: "1".into(), errors: "".into() });
+    let always_one = |_: &str, _, _| {
+        Ok(Execution { ending: Ending::Finished, output: "1".into(), errors: "".into(), time: Duration::ZERO })
+    };
     let stress = session.stress(1, 50, Duration::from_secs(1), always_one).unwrap();
     assert_eq!((stress.to_string().as_str(), stress.failure().unwrap().exit_status()), ("2 2\n", 1));
 }

@@ -1,36 +1,68 @@
 //! Random inputs that a spec accepts, and smaller inputs like a given one.
 
-mod candidates;
+mod case_sums;
+mod closing;
+mod condition;
 mod item;
+mod patterns;
+mod picker;
 mod quantities;
 mod random_source;
 mod random_values;
+mod series;
 mod shrink;
 mod write;
+
+use std::hash::BuildHasher;
 
 use crate::check::model::Model;
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
 use crate::host::Budget;
-pub(crate) use candidates::{largest_input, nth_seed, small_input};
+pub(super) use closing::closing_line;
+pub(crate) use condition::Condition;
+pub(crate) use picker::{Pick, Picker, nth_seed};
 use random_source::RandomSource;
+pub use series::Test;
+pub(crate) use series::{Sizes, series};
 pub(crate) use shrink::shrink;
 
 /// How many times a whole input is drawn before giving up.
 const ATTEMPTS: u64 = 300;
 
+/// How large the sizes of an input are.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Extent {
+    /// At most this far beyond their least.
+    Reach(i64),
+    /// With about this percentage of the digits of their greatest.
+    Percent(u32),
+}
+
+impl Extent {
+    pub const LARGEST: Self = Self::Percent(100);
+
+    fn reach(self) -> Option<i64> {
+        match self {
+            Self::Reach(reach) => Some(reach),
+            Self::Percent(_) => None,
+        }
+    }
+}
+
 /// What decides an input.
 #[derive(Clone, Copy)]
-pub(crate) struct Recipe {
-    /// How far sizes go beyond their least; `None` makes them as large as the spec allows.
-    pub reach: Option<i64>,
+struct Recipe {
+    extent: Extent,
+    /// Picks one of the sizes, which stays at its least: that gives a single row, column or case.
+    thin: Option<u64>,
     /// Seeds the style of each `read`: how dense its walls are, whether its cells form a chain.
-    pub style: u64,
-    pub seed: u64,
+    style: u64,
+    seed: u64,
 }
 
 /// An input, with the values that it was written from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Draft {
+pub(crate) struct TestInput {
     pub text: String,
     /// The bounds that were chosen where the spec has none.
     pub notes: Vec<String>,
@@ -38,22 +70,31 @@ pub(crate) struct Draft {
     rounds: Vec<Vec<Values>>,
 }
 
-/// The values of one item, row by row. A character is its place in the item's alphabet.
+/// The values of one item, row by row. Its [`Symbols`](item::Symbols) say what they stand for.
 #[derive(Clone, Debug, Default)]
 struct Values {
     rows: usize,
     columns: usize,
     values: Vec<i64>,
+    /// How much of each row is written. This is empty if all of each is.
+    lengths: Vec<usize>,
 }
 
-pub(crate) fn generate(model: &Model, recipe: Recipe, budget: &Budget) -> Fallible<Draft> {
-    let mut source = RandomSource::new(recipe);
+impl Values {
+    fn written_rows(&self) -> impl Iterator<Item = &[i64]> {
+        let rows = self.values.chunks(self.columns.max(1)).enumerate();
+        rows.map(|(index, row)| &row[..self.lengths.get(index).map_or(row.len(), |length| row.len().min(*length))])
+    }
+}
+
+fn generate(model: &Model, recipe: Recipe, budget: &Budget) -> Fallible<TestInput> {
+    let mut source = RandomSource::new(recipe, model);
     let mut attempt = 0;
     loop {
         source.begin_attempt(attempt);
         attempt += 1;
         let mut mistake = match write::write(model, &mut source, budget) {
-            Ok(draft) => return Ok(Draft { notes: source.into_notes(), ..draft }),
+            Ok(input) => return Ok(TestInput { notes: source.into_notes(), ..input }),
             Err(mistake) if mistake.code.class() == Class::Limit && mistake.code != Code::InputSize => {
                 return Err(mistake);
             }
@@ -72,4 +113,9 @@ pub(crate) fn generate(model: &Model, recipe: Recipe, budget: &Budget) -> Fallib
 /// Why an attempt was given up.
 fn unfit(why: impl Into<String>, span: crate::diagnostic::Span) -> Diagnostic {
     Diagnostic::new(Code::NoInputFound, why).at(span, "this was not met")
+}
+
+/// Stands for a text in a set of those that have been seen.
+pub(super) fn fingerprint(text: &str) -> u64 {
+    rustc_hash::FxBuildHasher.hash_one(text)
 }

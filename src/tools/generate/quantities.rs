@@ -1,7 +1,11 @@
 //! Finds integers, lengths and sizes that the `assume`s allow, before the rest of the input exists.
 
+use super::case_sums::CaseSums;
 use crate::bind::binder::Binder;
+use crate::check::model::Model;
 use crate::expr::{Expr, Function, Op, Pending, Reads};
+use crate::syntax::tree::Shape;
+use crate::tools::layout::{all_reads, reads, sizes_the_grid};
 
 /// A number that is about to be chosen.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,7 +17,14 @@ pub(super) enum Quantity {
 }
 
 impl Quantity {
-    fn is(self, expr: &Expr) -> bool {
+    pub fn is_known(self, binder: &Binder) -> bool {
+        match self {
+            Self::Input(input) | Self::Length(input) => binder.inputs[input].is_some(),
+            Self::Rows | Self::Columns => binder.drawn.is_some(),
+        }
+    }
+
+    pub fn is(self, expr: &Expr) -> bool {
         match self {
             Self::Input(input) => expr.op == Op::Pending(Pending::Input(input)),
             Self::Length(input) => expr.op == Op::Call(Function::Len) && Self::Input(input).is(&expr.args[0]),
@@ -21,6 +32,34 @@ impl Quantity {
             Self::Columns => expr.op == Op::Pending(Pending::Columns),
         }
     }
+}
+
+/// A quantity that the input decides, and its least value.
+pub(super) struct Dimension {
+    pub quantity: Quantity,
+    pub least: Expr,
+    pub is_in_a_case: bool,
+}
+
+/// All of them, in the order of the input. One without a lower bound is taken to be at least 1.
+pub(super) fn dimensions(model: &Model) -> Vec<Dimension> {
+    let (mut dimensions, in_the_header) = (Vec::new(), reads(&model.header).count());
+    for (index, read) in all_reads(model).enumerate() {
+        let is_in_a_case = index >= in_the_header;
+        let mut add = |quantity, least: Option<Expr>| {
+            dimensions.push(Dimension { quantity, least: least.unwrap_or(Expr::integer(1)), is_in_a_case });
+        };
+        match read.shape {
+            Shape::Integer => add(Quantity::Input(read.target), read.range.as_ref().and_then(|it| it.low.clone())),
+            _ if sizes_the_grid(read, model) => {
+                [Quantity::Rows, Quantity::Columns].into_iter().for_each(|it| add(it, None))
+            }
+            Shape::Fraction | Shape::Cell | Shape::Map | Shape::Layer | Shape::Digits => {}
+            _ if read.shape.counts().is_empty() => add(Quantity::Length(read.target), None),
+            _ => {}
+        }
+    }
+    dimensions
 }
 
 /// A quantity, the value wanted for it, and its least and greatest.
@@ -32,8 +71,10 @@ pub(super) struct Target {
 }
 
 /// Values near their targets that break no `assume`; the earlier ones come first.
-pub(super) fn satisfy(targets: &[Target], binder: &mut Binder) -> Option<Vec<i64>> {
-    let assumptions: Vec<_> = binder.model.assumes.iter().flat_map(Expr::conjuncts).cloned().collect();
+pub(super) fn satisfy(targets: &[Target], sums: &CaseSums, binder: &mut Binder) -> Option<Vec<i64>> {
+    let chosen: Vec<_> = targets.iter().map(|target| target.quantity).collect();
+    let conjuncts = binder.model.assumes.iter().flat_map(Expr::conjuncts);
+    let assumptions: Vec<_> = conjuncts.map(|conjunct| sums.foresee(conjunct, &chosen, binder)).collect();
     nearest(targets, &assumptions, binder)
 }
 

@@ -5,6 +5,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 use rustc_hash::FxHashSet;
 
+use super::patterns;
+
 /// The least and the greatest value of a column.
 pub(super) type Ends = (i64, i64);
 
@@ -28,44 +30,78 @@ pub(super) fn favouring_ends(rng: &mut Pcg64Mcg, (low, high): Ends) -> i64 {
     }
 }
 
-/// Values within `ends`. `style` draws how they are spread, and a `large` table gets no thick walls.
-pub(super) fn values(count: usize, ends: Ends, large: bool, style: &mut Pcg64Mcg, rng: &mut Pcg64Mcg) -> Vec<i64> {
-    let (low, high) = ends;
+/// The values of a table, row by row.
+pub(super) struct Filling {
+    pub values: Vec<i64>,
+    /// The value that stands for open ground.
+    pub ground: i64,
+}
+
+/// Values within `ends`. `style` draws how they are spread, and a `large` table gets no thick scatter of walls.
+pub(super) fn values(
+    (rows, columns): (usize, usize),
+    ends: Ends,
+    large: bool,
+    style: &mut Pcg64Mcg,
+    rng: &mut Pcg64Mcg,
+) -> Filling {
+    let ((low, high), count) = (ends, rows * columns);
     let small = near_zero(ends, style.random_range(1..=4));
     let pool = if style.random_ratio(if large { 1 } else { 3 }, 4) && high.abs_diff(low) > 4 { small } else { ends };
-    let usual = match style.random_range(0..6) {
-        0 | 1 => 0.clamp(low, high),
-        2 | 3 => 1.clamp(low, high),
-        4 => high,
+    let ground = match style.random_range(0..12) {
+        0..=4 => 0.clamp(low, high),
+        5..=7 => 1.clamp(low, high),
+        8 => low,
+        9 | 10 => high,
         _ => style.random_range(pool.0..=pool.1),
     };
     let rarity = [4, 8, 16, 64][style.random_range(0..3) + usize::from(large)];
+    let corners = usize::from(large || style.random_ratio(3, 4));
+    let inner = corners.min(count)..count.saturating_sub(corners).max(corners.min(count));
 
-    let mut values = vec![usual; count];
-    match style.random_range(0..12) {
+    let mut values = vec![ground; count];
+    match style.random_range(0..20) {
         0..=3 => values.fill_with(|| rng.random_range(pool.0..=pool.1)),
         4 => values.fill_with(|| favouring_ends(rng, ends)),
         5 => {
             values.fill_with(|| rng.random_range(low..=high));
             values.sort_unstable();
         }
-        // Each other value once, as the marks of a start and an end are; all different, if there are enough.
+        // All different, if there are enough.
         6 => {
-            for (slot, value) in values.iter_mut().zip((low..=high).filter(|value| *value != usual)) {
+            for (slot, value) in values.iter_mut().zip((low..=high).filter(|value| *value != ground)) {
                 *slot = value;
             }
             values.shuffle(rng);
         }
-        _ => {
-            let corners = usize::from(large || style.random_ratio(3, 4));
-            for slot in values.iter_mut().take(count.saturating_sub(corners)).skip(corners) {
+        7 => {}
+        8..=11 => {
+            for slot in &mut values[inner] {
                 if rng.random_ratio(2, rarity + 2) {
                     *slot = rng.random_range(pool.0..=pool.1);
                 }
             }
         }
+        _ => {
+            let wall = [style.random_range(pool.0..=pool.1), high, low].into_iter().find(|wall| *wall != ground);
+            let walls = patterns::walls(rows, columns, large, style, rng);
+            inner.filter(|at| walls[*at]).for_each(|at| values[at] = wall.unwrap_or(ground));
+
+            // Of a few values, each other one comes once, as the marks of a start and an end do.
+            if high.abs_diff(low) < 6 {
+                for mark in (low..=high).filter(|mark| *mark != ground && Some(*mark) != wall) {
+                    values[rng.random_range(0..count)] = mark;
+                }
+            }
+        }
     }
-    values
+    Filling { values, ground }
+}
+
+/// A corner of `axes` that is not among those `seen`: the first, and then the one furthest from it.
+pub(super) fn corner(axes: &[Ends], seen: &mut FxHashSet<Vec<i64>>) -> Option<Vec<i64>> {
+    let corners = [axes.iter().map(|ends| ends.0).collect::<Vec<_>>(), axes.iter().map(|ends| ends.1).collect()];
+    corners.into_iter().find(|corner| seen.insert(corner.clone()))
 }
 
 /// Cells within `axes`. Where the grid has enough, they differ from each other and from those `seen`, which they join.

@@ -3,8 +3,8 @@
 use std::ops::{ControlFlow, Range};
 
 use super::item::Item;
-use super::write::{ValueSource, write};
-use super::{Draft, Values, unfit};
+use super::write::{Position, ValueSource, write};
+use super::{TestInput, Values, unfit};
 use crate::bind::binder::{Binder, Bound};
 use crate::check::model::Model;
 use crate::host::{Budget, MICROSECOND};
@@ -15,9 +15,9 @@ const WORK_OF_AN_ATTEMPT: u64 = 20 * MICROSECOND;
 /// Says whether an input has the property, or that the search must stop.
 type Test<'a> = &'a mut dyn FnMut(&str) -> ControlFlow<(), bool>;
 
-/// The smallest input found, starting from `draft`, that the spec accepts and that passes `test`.
-pub(crate) fn shrink(model: &Model, draft: Draft, budget: &Budget, test: Test) -> Draft {
-    let mut search = Search { model, budget, best: draft, test };
+/// The smallest input found, starting from `input`, that the spec accepts and that passes `test`.
+pub(crate) fn shrink(model: &Model, input: TestInput, budget: &Budget, test: Test) -> TestInput {
+    let mut search = Search { model, budget, best: input, test };
     loop {
         let before = search.best.weight();
         if search.sizes().is_break() || search.values().is_break() || search.best.weight() == before {
@@ -26,10 +26,10 @@ pub(crate) fn shrink(model: &Model, draft: Draft, budget: &Budget, test: Test) -
     }
 }
 
-impl Draft {
+impl TestInput {
     /// Fewer values come first, then values nearer to 0.
     fn weight(&self) -> (usize, u128) {
-        let values = || self.rounds.iter().flatten().flat_map(|table| &table.values);
+        let values = || self.rounds.iter().flatten().flat_map(Values::written_rows).flatten();
         (values().count(), values().map(|value| u128::from(value.unsigned_abs())).sum())
     }
 
@@ -46,7 +46,7 @@ impl Draft {
 struct Search<'a> {
     model: &'a Model,
     budget: &'a Budget,
-    best: Draft,
+    best: TestInput,
     test: Test<'a>,
 }
 
@@ -59,7 +59,7 @@ impl Search<'_> {
         let mut fit = Refit { rounds: self.best.rounds.clone(), cut };
         change(&mut fit.rounds);
         match write(self.model, &mut fit, self.budget) {
-            Ok(draft) if draft.weight() < self.best.weight() && (self.test)(&draft.text)? => self.best = draft,
+            Ok(input) if input.weight() < self.best.weight() && (self.test)(&input.text)? => self.best = input,
             _ => return ControlFlow::Continue(false),
         }
         ControlFlow::Continue(true)
@@ -71,7 +71,7 @@ impl Search<'_> {
             self.attempt(0, |rounds| drop(rounds.remove(round)))?;
         }
         for at @ (round, item) in self.best.places() {
-            let Some(&Values { rows, columns, ref values }) = self.best.table(at) else { continue };
+            let Some(&Values { rows, columns, ref values, .. }) = self.best.table(at) else { continue };
             if let [value] = values[..] {
                 self.lower(at, value)?;
             }
@@ -80,6 +80,9 @@ impl Search<'_> {
             }
             for column in (0..columns).rev().filter(|_| columns > 1) {
                 self.attempt(0, |rounds| rounds[round][item].remove(0..0, column..column + 1))?;
+            }
+            for row in 0..self.best.table(at).map_or(0, |table| table.lengths.len()) {
+                self.attempt(0, |rounds| rounds[round][item].shorten(row))?;
             }
         }
         ControlFlow::Continue(())
@@ -126,11 +129,20 @@ impl Search<'_> {
 }
 
 impl Values {
+    /// Drops the last value of a row, where rows may differ in length.
+    fn shorten(&mut self, row: usize) {
+        if let Some(length) = self.lengths.get_mut(row) {
+            *length = (*length).min(self.columns).max(2) - 1;
+        }
+    }
+
     fn remove(&mut self, rows: Range<usize>, columns: Range<usize>) {
         let (width, mut places) = (self.columns, 0..);
         self.values.retain(|_| {
             places.next().is_some_and(|at| !rows.contains(&(at / width)) && !columns.contains(&(at % width)))
         });
+        let mut indices = 0..;
+        self.lengths.retain(|_| indices.next().is_some_and(|row| !rows.contains(&row)));
         self.rows -= (0..self.rows).filter(|row| rows.contains(row)).count();
         self.columns -= (0..width).filter(|column| columns.contains(column)).count();
     }
@@ -163,7 +175,7 @@ impl ValueSource for Refit {
         false
     }
 
-    fn table(&mut self, (round, item): (usize, usize), form: &Item, _: u64, _: &mut Binder) -> Bound<Values> {
+    fn table(&mut self, Position { round, item, .. }: Position<'_>, form: &Item, _: &mut Binder) -> Bound<Values> {
         let too_few = || unfit("there are too few values", form.read.span);
         let old = self.rounds.get_mut(round).and_then(|tables| tables.get_mut(item));
         let mut table = std::mem::take(old.ok_or_else(too_few)?);
@@ -172,6 +184,9 @@ impl ValueSource for Refit {
         table.remove(rows, columns);
         for (at, value) in table.values.iter_mut().enumerate() {
             let (low, high) = form.limits_of(at % table.columns).ends();
+            if low > high {
+                return Err(unfit("a range is empty", form.read.span).into());
+            }
             *value = (*value).min(high).max(low);
         }
         let mut cells = rustc_hash::FxHashSet::default();

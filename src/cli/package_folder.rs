@@ -1,0 +1,116 @@
+//! Brings the folder of a package up to date, and leaves alone whatever its setter has edited or added.
+//!
+//! A record in the folder holds a hash of each file as it was last written. A file that no longer has it is edited.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
+use std::path::{Component, Path};
+use std::{fs, io};
+
+use super::files;
+use crate::api::{Error, PackageFile};
+
+const RECORD: &str = "ways-written.txt";
+const HEADING: &str = "# `ways package` replaces or removes a file only while it has the hash given here.\n";
+
+#[derive(Default)]
+pub(super) struct Changes {
+    pub written: Vec<String>,
+    /// The files that would have been replaced, but are the setter's.
+    pub kept: Vec<String>,
+}
+
+struct Folder<'a> {
+    root: &'a Path,
+    /// The hash of each path.
+    record: BTreeMap<String, String>,
+}
+
+pub(super) fn update(root: &Path, files: &[PackageFile]) -> Result<Changes, Error> {
+    let mut folder = Folder::open(root)?;
+    let changes = folder.update(files);
+
+    // What was written before a failure must not pass for the setter's next time.
+    let lines: String = folder.record.iter().map(|(path, hash)| format!("{hash} {path}\n")).collect();
+    let recorded = files::write(&root.join(RECORD), format!("{HEADING}{lines}").as_bytes());
+    changes.and_then(|changes| recorded.map(|()| changes))
+}
+
+impl<'a> Folder<'a> {
+    fn open(root: &'a Path) -> Result<Self, Error> {
+        let text = match fs::read_to_string(root.join(RECORD)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+            read => read.map_err(|error| files::failure("read", &root.join(RECORD), &error))?,
+        };
+        let is_inside = |path: &str| Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
+        let entries = text.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once(' '));
+        let record = entries.filter(|(_, path)| is_inside(path)).map(|(hash, path)| (path.into(), hash.into()));
+        Ok(Self { root, record: record.collect() })
+    }
+
+    fn update(&mut self, files: &[PackageFile]) -> Result<Changes, Error> {
+        let wanted: BTreeMap<_, _> = files.iter().map(|file| (file.path.as_str(), file)).collect();
+        let stale: Vec<_> = self.record.keys().filter(|path| is_stale(path, &wanted)).cloned().collect();
+
+        let (mut changes, mut edited, mut current) = (Changes::default(), BTreeSet::new(), BTreeSet::new());
+        for path in wanted.keys().copied().chain(stale.iter().map(String::as_str)) {
+            let Some(found) = self.hash_of(path) else { continue };
+            if wanted.get(path).is_some_and(|file| hash(&file.content) == found) {
+                current.insert(path);
+            } else if self.record.get(path) != Some(&found) {
+                edited.insert(unit(path));
+                changes.kept.push(path.into());
+            }
+        }
+
+        for path in stale.iter().filter(|path| !edited.contains(unit(path))) {
+            match fs::remove_file(self.root.join(path)) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(files::failure("remove", &self.root.join(path), &error));
+                }
+                _ => drop(self.record.remove(path)),
+            }
+        }
+        for file in files.iter().filter(|file| !edited.contains(unit(&file.path)) && !current.contains(&*file.path)) {
+            self.write(file)?;
+            changes.written.push(file.path.clone());
+        }
+        Ok(changes)
+    }
+
+    /// None if nothing is there. A link, or anything else that is no readable file, has a hash that matches none.
+    fn hash_of(&self, path: &str) -> Option<String> {
+        let path = self.root.join(path);
+        let content = fs::symlink_metadata(&path).ok()?.is_file().then(|| fs::read(path).ok());
+        Some(content.flatten().map_or("none".into(), |content| hash(&content)))
+    }
+
+    fn write(&mut self, file: &PackageFile) -> Result<(), Error> {
+        let path = self.root.join(&file.path);
+        files::write(&path, &file.content)?;
+        self.record.insert(file.path.clone(), hash(&file.content));
+
+        #[cfg(unix)]
+        if file.is_executable {
+            let permissions = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+            fs::set_permissions(&path, permissions).map_err(|error| files::failure("write", &path, &error))?;
+        }
+        Ok(())
+    }
+}
+
+/// Whether a file that was written before has no place any more. A program stays unless it has moved to another verdict.
+fn is_stale(path: &str, wanted: &BTreeMap<&str, &PackageFile>) -> bool {
+    let program = |path: &str| Some(path.strip_prefix("submissions/")?.rsplit('/').next()?.to_owned());
+    let has_moved = |name| wanted.keys().any(|other| program(other).as_ref() == Some(&name));
+    !wanted.contains_key(path) && program(path).is_none_or(has_moved)
+}
+
+/// An input and its answer are kept or replaced together.
+fn unit(path: &str) -> &str {
+    path.strip_suffix(".in").or(path.strip_suffix(".ans")).unwrap_or(path)
+}
+
+fn hash(content: &[u8]) -> String {
+    format!("{:016x}", rustc_hash::FxBuildHasher.hash_one(content))
+}
