@@ -1,15 +1,13 @@
 //! Keeps the `case_sum`s of an input that is being written, and leaves room in them for the cases still to come.
 
-use dashu_ratio::RBig;
-
 use super::quantities::{Dimension, Quantity, dimensions};
-use crate::bind::binder::{Binder, Bound};
+use crate::bind::binder::Binder;
 use crate::check::model::Model;
 use crate::expr::{Comparison, Expr, Op, Pending, Reads, Value};
 
 pub(super) struct CaseSums {
     /// Each sum over the cases that are finished.
-    pub finished: Vec<RBig>,
+    pub finished: Vec<Value>,
     /// How many cases there will be, once the header is written.
     pub cases: u64,
     dimensions: Vec<Dimension>,
@@ -17,17 +15,7 @@ pub(super) struct CaseSums {
 
 impl CaseSums {
     pub fn new(model: &Model) -> Self {
-        Self { finished: vec![RBig::ZERO; model.case_sums.len()], cases: 1, dimensions: dimensions(model) }
-    }
-
-    /// The sums with the case in hand, which the binder is told.
-    pub fn with_this_case(&self, binder: &mut Binder) -> Bound<Vec<RBig>> {
-        let mut sums = self.finished.clone();
-        for (index, sum) in sums.iter_mut().enumerate() {
-            *sum += binder.value(&binder.model.case_sums[index])?.to_fraction();
-            binder.case_sums[index] = binder.just_read(Value::number(sum.clone()));
-        }
-        Ok(sums)
+        Self { finished: vec![Value::Int(0); model.case_sums.len()], cases: 1, dimensions: dimensions(model) }
     }
 
     /// An assumption with each `case_sum` written out in terms of what is being `chosen`.
@@ -41,7 +29,7 @@ impl CaseSums {
         assumption.replace(Reads::PENDING, &mut |leaf| {
             let Op::Pending(Pending::CaseSum(index)) = leaf.op else { return None };
             let term = &binder.model.case_sums[index];
-            let finished = Expr::constant(Value::number(self.finished[index].clone()), leaf.ty.clone(), leaf.span);
+            let finished = Expr::constant(self.finished[index].clone(), leaf.ty.clone(), leaf.span);
             let this_case = self.at_least(term, &is_open);
             let later_case = self.at_least(term, &|it| it.is_in_a_case || is_open(it));
 

@@ -185,7 +185,9 @@ fn letters_of(model: &Model) -> Vec<char> {
         true
     });
     let mentioned = codes.into_iter().filter_map(|code| char::from_u32(code as u32));
-    let mut letters: Vec<_> = mentioned.filter(|letter| !letter.is_whitespace() && !letter.is_control()).collect();
+    // Quotes around a word or a row would be read as no part of it.
+    let is_plain = |letter: &char| !letter.is_whitespace() && !letter.is_control() && !matches!(letter, '"' | '\'');
+    let mut letters: Vec<_> = mentioned.filter(is_plain).collect();
     if letters.is_empty() {
         return vec!['A', 'B', 'C'];
     }

@@ -247,13 +247,6 @@ impl RandomSource {
             let places = Layer::new(String::new(), &*binder.grid()?, Storage::Wide(Vec::new()), ends);
             self.spots.iter().for_each(|spot| table.values[places.place(spot)] = ground);
         }
-
-        // A row of spaces alone would end a map that gives the grid its size.
-        if read.with_spaces && form.rows.is_none() {
-            for row in table.values.chunks_mut(table.columns).filter(|row| row.iter().all(|letter| *letter == 0)) {
-                row[self.rng.random_range(0..row.len())] = ends.1.min(1);
-            }
-        }
         Ok(())
     }
 

@@ -128,7 +128,8 @@ impl<'a> Writer<'a> {
         }
 
         if round > 0 || model.repeat.is_none() {
-            let sums = self.sums.with_this_case(&mut self.binder)?;
+            let mut sums = self.sums.finished.clone();
+            self.binder.add_to_case_sums(&mut sums)?;
             self.check_assumes()?;
             self.binder.puzzle()?;
             self.sums.finished = sums;
