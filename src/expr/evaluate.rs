@@ -321,9 +321,9 @@ impl Evaluator<'_> {
                 let set = self.integer(&args[0])?;
                 Value::Int(self.sets.size(set))
             }
-            Op::ListWith => {
+            Op::ListWith(most) => {
                 let (list, value) = (self.integer(&args[0])?, self.value(&args[1])?);
-                Value::Int(self.lists.with(list, value, expr.span)?)
+                Value::Int(self.lists.with(list, value, *most, expr.span)?)
             }
             Op::ListOf(fact) => {
                 let number = self.integer(&args[0])?;

@@ -49,8 +49,8 @@ impl ListNumbers {
         Self { nodes: Vec::new(), numbers: HashTable::new(), written: FxHashMap::default(), memory }
     }
 
-    /// The number of the list with this element appended. `span` is the fact, for the report on a list that is too long.
-    pub fn with(&mut self, list: i64, last: Value, span: Span) -> Fallible<i64> {
+    /// The number of the list with this element appended, unless it then has more than `most`. `span` is the fact.
+    pub fn with(&mut self, list: i64, last: Value, most: u32, span: Span) -> Fallible<i64> {
         let Self { nodes, numbers, memory, .. } = self;
         let (before, wanted) = (list as u32, hash(list as u32, &last));
         let is_same = |number: &u32| node(nodes, *number).is_some_and(|it| it.before == before && it.last == last);
@@ -59,8 +59,8 @@ impl ListNumbers {
         }
 
         let length = 1 + node(nodes, before).map_or(0, |node| node.length);
-        if u128::from(length) > MAX_LIST {
-            return Err(path_too_long(span));
+        if length > most {
+            return Err(path_too_long(most, span));
         }
         let Ok(number) = u32::try_from(nodes.len() + 1) else {
             return Err(Diagnostic::new(Code::States, "paths make more than 4,294,967,295 lists").at(span, "of this"));
@@ -151,11 +151,8 @@ fn node(nodes: &[Node], number: u32) -> Option<&Node> {
 
 /// The report on a `path_list` or `move_list` that passes the limit.
 #[cold]
-pub(crate) fn path_too_long(span: Span) -> Diagnostic {
-    Diagnostic::new(
-        Code::ListSize,
-        "a list of the path holds at most 10,000,000 elements, and this one would have more",
-    )
-    .at(span, "it grows as the path goes on")
-    .help("bound the path with `length`, or list fewer cells with `if`; `len`, `sum`, `min` and `max` keep no list")
+pub(crate) fn path_too_long(most: u32, span: Span) -> Diagnostic {
+    Diagnostic::new(Code::ListSize, format!("this list of the path would have more than {most} elements"))
+        .at(span, "it grows as the path goes on")
+        .help("bound the path with `length`, or list less with `if`; `len`, `sum`, `min`, `max` and `in` keep no list")
 }

@@ -67,7 +67,7 @@ impl Expr {
             Op::Steps => reads |= Reads::STEPS,
             Op::Fact(_) | Op::Register(_) => reads |= Reads::REGISTERS,
             Op::Outcome(_) | Op::Groups(_) => reads |= Reads::OUTCOME,
-            Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith | Op::ListOf(_) => reads |= Reads::SETS,
+            Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith(_) | Op::ListOf(_) => reads |= Reads::SETS,
             Op::Variable(variable) => free.push(*variable),
             Op::Comprehension(bound) => free.retain(|variable| !bound.contains(variable)),
             _ => {}

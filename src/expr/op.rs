@@ -73,8 +73,9 @@ pub(crate) enum Op {
     /// `[set, value]`.
     SetHas,
     SetSize,
-    /// `[list, value]`: the list with that value appended. Such a list is a number as a set is; 0 is empty.
-    ListWith,
+    /// `[list, value]`: the list with that value appended. Such a list is a number as a set is; 0 is empty. It fails if
+    /// the list would then have more than so many elements.
+    ListWith(u32),
     /// The list that has this number, as a value. It is a value of the fact that the operation names.
     ListOf(usize),
 }

@@ -82,7 +82,7 @@ pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool)
             operands[0]
         }
         Op::Call(function) => of_function(*function, args, operands, fails),
-        Op::SetWith | Op::SetSize | Op::ListWith => Interval::new(0, i64::MAX),
+        Op::SetWith | Op::SetSize | Op::ListWith(_) => Interval::new(0, i64::MAX),
         _ => Interval::ALL,
     }
 }

@@ -81,7 +81,7 @@ impl Plan {
     /// Whether a register holds the number of a list.
     pub fn holds_list(&self, register: usize) -> bool {
         fn appends(value: &Expr) -> bool {
-            value.op == Op::ListWith || (value.op == Op::If && value.args[1..].iter().any(appends))
+            matches!(value.op, Op::ListWith(_)) || (value.op == Op::If && value.args[1..].iter().any(appends))
         }
         self.moves.iter().map(|rule| &rule.updates[register]).chain([&self.registers[register].first]).any(appends)
     }

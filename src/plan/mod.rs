@@ -134,6 +134,7 @@ fn rewritten<'a>(
     budget.begin("planning", 0);
     let mut draft = lower::lower(puzzle, question, skipped, cut_cells, budget)?;
     passes::run(&mut draft)?;
+    lower::limit_unbounded(&mut draft.plan);
     if let Some(walkers) = &puzzle.walkers {
         family::join(&mut draft, walkers)?;
     }

@@ -169,6 +169,9 @@ fn a_list_that_must_pass_the_limit_is_refused_at_once() {
         let error = parse(&format!("{walk}; print count by path_list(x)")).run("", &Options::new().timeout(HANG));
         assert_eq!(error.unwrap_err().reports()[0].code(), "ways::list_size");
     }
+    let endless = parse("grid x in 0..0; moves 0; require path_list(x)[1] == 1").run("", &Options::new().timeout(HANG));
+    assert_eq!(endless.unwrap_err().reports()[0].code(), "ways::list_size");
+
     let text = "grid x in 0..0; moves 0; length 10^8; require len(path_list(x)) > steps";
     assert_eq!(parse(text).run("", &Options::new().timeout(HANG)).unwrap().to_string(), "1\n");
 }

@@ -196,7 +196,7 @@ impl Writer {
             Op::Variable(wanted) => {
                 return Some(self.variables.iter().rfind(|(variable, _)| variable == wanted)?.1.clone());
             }
-            Op::Next(_) | Op::Step(_) | Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith | Op::ListOf(_) => {
+            Op::Next(_) | Op::Step(_) | Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith(_) | Op::ListOf(_) => {
                 return None;
             }
 

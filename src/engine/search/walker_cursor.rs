@@ -92,7 +92,7 @@ fn lists_read(guard: &Expr) -> Option<Vec<Expr>> {
     guard.walk(|part| {
         let is_list = matches!(part.op, Op::ListOf(_)) && matches!(part.args[0].op, Op::Register(_));
         lists.extend(is_list.then(|| part.clone()));
-        reads_more |= matches!(part.op, Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith);
+        reads_more |= matches!(part.op, Op::SetWith | Op::SetHas | Op::SetSize | Op::ListWith(_));
         !is_list && part.reads.contains(Reads::SETS)
     });
     (!reads_more).then_some(lists)

@@ -89,6 +89,7 @@ impl Lowering<'_, '_> {
                     true => choices::add(self.draft, first, is_fixed),
                     false => Chosen { first: first.clone(), table: None },
                 };
+                let name = if table.is_some() { format!("the place of {name} in its list") } else { name };
                 let track = self.store(&name, first, span, |_, now, by| update(by).unwrap_or(now).clone());
                 match table {
                     Some(table) => {

@@ -22,6 +22,7 @@ use crate::check::rules::Rule;
 use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
 use crate::host::Budget;
+pub(super) use lists::limit_unbounded;
 use revisits::Reuse;
 pub(crate) use starts::only_cell;
 pub(super) use waypoints::may_be_cut;
