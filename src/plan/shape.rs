@@ -229,6 +229,14 @@ impl Plan {
         self.moves.iter().any(|rule| rule.slide)
     }
 
+    /// Whether the region ends on every side. It may end on the largest or least integer, if the spec says so.
+    pub fn has_borders(&self) -> bool {
+        self.grid.axes.iter().enumerate().all(|(index, axis)| {
+            (axis.low.is_some() || self.region.low[index] > i64::MIN)
+                && (axis.high.is_some() || self.region.high[index] < i64::MAX)
+        })
+    }
+
     /// A box around the starts that lie in the region.
     pub fn start_box(&self) -> Region {
         self.starts.intersection(&self.region)

@@ -53,9 +53,14 @@ fn the_largest_integer_is_a_bound_like_any_other() {
         (format!("grid x in 0..0; moves stay; keep steps < {most}"), lengths - 1),
         (format!("grid x in 0..0; moves stay; length ..{most}; require steps % 3 == 1"), (lengths + 1) / 3),
         (format!("grid x in 0..{most}; moves 1; end anywhere"), lengths),
+        (format!("grid x in -{most}..0; moves -1; start 0; end anywhere"), lengths),
         (format!("grid 2 by {most}; moves right, down"), lengths - 1),
     ];
     for (text, paths) in cases {
         assert_eq!(answer(&text, "power").trim(), paths.to_string(), "{text}");
     }
+
+    // A path across two rows chooses for each column but the last whether to change its row there.
+    let ladder = format!("grid 2 by {most}; moves orthogonal; no revisits; mod 7");
+    assert_eq!(answer(&ladder, "frontier").trim(), (1 << ((most - 1) % 3)).to_string());
 }

@@ -6,7 +6,7 @@ use crate::diagnostic::Fallible;
 use crate::engine::common::costs::frontier::SIMPLIFY_WORK;
 use crate::expr::{Expr, Folder, Interval, Op, Ranges, Reads, Region};
 use crate::host::Budget;
-use crate::plan::{History, Move};
+use crate::plan::{History, Move, Plan};
 
 /// Shorter runs are simply swept.
 const LEAST_RUN: i64 = 96;
@@ -20,9 +20,10 @@ const MOST_LOOKS: usize = 2_000;
 const WIDEST_STRIP: u128 = 64;
 
 /// Whether the region is narrow across its longest axis, however long that is.
-pub(super) fn is_strip(region: &Region) -> bool {
+pub(super) fn is_strip(plan: &Plan) -> bool {
+    let region = &plan.region;
     let longest = (0..region.low.len()).map(|axis| region.side(axis)).max().unwrap_or(1);
-    region.is_bounded() && region.cells() / longest.max(1) <= WIDEST_STRIP
+    plan.has_borders() && region.cells() / longest.max(1) <= WIDEST_STRIP
 }
 
 /// The parts of a strip that are left out of its graph.
@@ -44,7 +45,7 @@ impl Gaps {
             let offset = step.offset[axis].as_integer().filter(|offset| !step.slide || *offset == 0)?;
             Some(reach.max(offset.checked_abs()?)).filter(|reach| *reach <= LONGEST_MOVE)
         });
-        let suits = is_strip(&walk.region)
+        let suits = is_strip(walk)
             && !walk.grid.axes[axis].wrapping
             && high.checked_sub(low).is_some_and(|side| side > LEAST_RUN);
         let Some(reach) = reach.filter(|_| suits) else { return Ok(gaps) };

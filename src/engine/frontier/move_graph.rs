@@ -54,7 +54,7 @@ pub(super) struct MoveGraph {
 impl MoveGraph {
     pub fn new(additive: &Additive, history: &History, gaps: &Gaps, budget: &Budget) -> Result<Self, Stop> {
         let walk = &additive.walk;
-        let narrow = is_strip(&walk.region);
+        let narrow = is_strip(walk);
         let too_long = narrow && !gaps.any() && walk.region.cells() > MOST_ARCS as u128 / 4;
         let mut listed = Self {
             cells: CellSet::new(walk.axes(), 0),

@@ -39,11 +39,9 @@ impl Strip {
         };
         let span = starts.hull(ends);
         // The last column needs no room beyond it, but it may be the largest integer only if the spec says so.
-        let is_closed = match direction {
-            Direction::Steps => plan.length.is_some_and(|length| !length.open),
-            Direction::Axis { axis, sign } => sign > 0 && plan.grid.axes[axis].high.is_some(),
-        };
-        let furthest = if is_closed { Interval::new(span.low, starts.high) } else { span }.magnitude();
+        let is_closed = plan.length.map_or(plan.has_borders() && span.low > i64::MIN, |length| !length.open);
+        let up_to_starts = Interval::new(direction.columns(span).low, direction.columns(starts).high);
+        let furthest = if is_closed { up_to_starts } else { span }.magnitude();
         if furthest > FURTHEST || span.size() > 1 << 63 || starts.is_empty() || ends.is_empty() {
             return Err(Stop::declined("the walk has no known first and last column"));
         }
