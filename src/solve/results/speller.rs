@@ -73,7 +73,7 @@ impl<'a> Speller<'a> {
             self.after.clear();
             let length = data.len() / width;
             if length as u128 > MAX_LIST {
-                return Err(path_too_long(self.objective.span));
+                return Err(path_too_long(MAX_LIST as u32, self.objective.span));
             }
 
             // A loop that says something makes a list better either when it is left out or when it is repeated, so a
