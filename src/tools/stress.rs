@@ -108,8 +108,8 @@ pub(crate) fn stress(picker: &mut Picker<'_>, subject: &mut Subject<'_>, seed: u
         let Pick { input, answer } = match picker.fresh(extent, None, nth_seed(seed, run), CANDIDATES) {
             Ok(Some(pick)) => pick,
             Ok(None) => continue,
-            // A condition may allow only small inputs.
-            Err(unmet) if unmet.code == Code::NoInputFound && run >= small_runs => break,
+            // A condition, or the limit on memory, may allow only small inputs.
+            Err(_) if run >= small_runs && budget.check_interruption().is_ok() => break,
             Err(error) => return Err(error),
         };
 

@@ -25,7 +25,7 @@ fn every_judge_spec_accepts_what_is_generated_for_it() {
             let input = folder.ways(&["gen", spec, "--seed", seed]).answer().to_owned();
             folder = folder.with(seed, input);
         }
-        folder.ways(&["check", spec, "--input", "0", "1", "7"]).answer();
+        folder.ways(&["check", spec, "--strict", "--input", "0", "1", "7"]).answer();
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Every search is bounded by work, so that a seed picks the same input on any machine.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use rand::RngExt;
@@ -21,6 +22,9 @@ use crate::solve::{Runner, Solver, Used, as_text};
 const CANDIDATES: u64 = 48;
 /// How many are drawn in search of one that meets a condition.
 const MOST_DRAWS: u64 = 4000;
+/// After this many of those in a row have missed it, sizes may be one more, up to a limit.
+const MISSES_TO_GROW: u64 = 128;
+const MOST_NEEDED_REACH: i64 = 40;
 /// A lone input is picked among this many with different answers.
 const KINDS: usize = 6;
 /// The size at which a style is tried before it is used for a large input.
@@ -59,6 +63,8 @@ pub(crate) struct Picker<'a> {
     inputs: FxHashSet<u64>,
     /// How often each kind of answer was picked.
     kinds: BTreeMap<String, usize>,
+    /// The reach that the condition has been found to need.
+    least_reach: Cell<i64>,
 }
 
 /// Takes a candidate and the budget for judging it, and says whether the search is over.
@@ -66,7 +72,7 @@ type Judge<'a> = &'a mut dyn FnMut(TestInput, &Budget) -> bool;
 
 impl<'a> Picker<'a> {
     pub fn new(runner: Runner<'a>, condition: Option<&'a Condition>) -> Self {
-        Self { runner, condition, inputs: FxHashSet::default(), kinds: BTreeMap::new() }
+        Self { runner, condition, inputs: FxHashSet::default(), kinds: BTreeMap::new(), least_reach: Cell::new(0) }
     }
 
     /// The spec whose `read`s and `assume`s the inputs meet.
@@ -161,8 +167,11 @@ impl<'a> Picker<'a> {
             let recipe = match extent {
                 Extent::Reach(reach) => {
                     // A condition that small inputs keep missing may need more room.
-                    let extent = Extent::Reach(reach + (draw - judged) as i64 / 128);
-                    let mut rng = stream(seed, 1);
+                    let reach = reach.max(self.least_reach.get());
+                    if judged == 0 && draw % MISSES_TO_GROW == MISSES_TO_GROW - 1 {
+                        self.least_reach.set(MOST_NEEDED_REACH.min(reach + 1));
+                    }
+                    let (extent, mut rng) = (Extent::Reach(reach), stream(seed, 1));
                     Recipe { extent, thin: rng.random_ratio(1, 5).then(|| rng.random()), style: seed, seed }
                 }
                 Extent::Percent(_) => Recipe { extent, thin, style: style.wrapping_add(draw / 2), seed },

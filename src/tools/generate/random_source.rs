@@ -115,6 +115,11 @@ impl RandomSource {
         (low, high)
     }
 
+    /// Whether so few attempts have failed that a fixed choice is not yet to blame.
+    fn is_early(&self) -> bool {
+        self.attempt + self.failures < 4
+    }
+
     /// The value to aim for. It strays further from the plain choice the more attempts have failed.
     fn target(&mut self, (low, high): Ends) -> i64 {
         let (failures, span) = (self.attempt + self.failures, high.abs_diff(low));
@@ -124,7 +129,7 @@ impl RandomSource {
                 let low = if self.is_roomy && failures == 0 { high.saturating_sub(reach / 4).max(low) } else { low };
                 return favouring_ends(&mut self.rng, (low, high));
             }
-            Extent::LARGEST if failures < 4 || self.rng.random_ratio(1, 2 + failures as u32 / 8) => return high,
+            Extent::LARGEST if self.is_early() || self.rng.random_ratio(1, 2 + failures as u32 / 8) => return high,
             // Sizes that are too large are so by a factor, so each failure may bring one more halving.
             Extent::Percent(percent) => {
                 (u64::BITS - span.leading_zeros()) * (100 - percent) / 100
@@ -138,7 +143,7 @@ impl RandomSource {
     /// The same for a size, which may be the thin one, or have been cut short by a `case_sum` in an earlier case.
     fn target_for(&mut self, quantity: Quantity, ends: Ends) -> i64 {
         let target = self.target(ends);
-        if self.thin == Some(quantity) && self.attempt + self.failures < 4 {
+        if self.thin == Some(quantity) && self.is_early() {
             return if self.extent.reach().is_some() { near_zero(ends, 0).0 } else { ends.0 };
         }
         let ceiling = self.ceilings.iter().rfind(|(cut, _)| *cut == quantity);
@@ -259,7 +264,8 @@ impl RandomSource {
         binder: &mut Binder,
     ) -> Bound<()> {
         let (axes, is_single) = (self.axes(form, table.rows, binder)?, matches!(form.read.shape, Shape::Cell));
-        let corner = (is_single && self.is_far_apart).then(|| random_values::corner(&axes, &mut self.listed));
+        let corner =
+            (is_single && self.is_far_apart && self.is_early()).then(|| random_values::corner(&axes, &mut self.listed));
         let cells = match corner.flatten() {
             Some(corner) => vec![corner],
             None => random_values::cells(table.rows, &axes, &mut self.listed, style, &mut self.rng),
