@@ -164,10 +164,15 @@ fn wrong_number(name: &Name, function: &Function, given: usize, call: Span) -> D
         .help(format!("write it as `{}`", usage(name, function)))
 }
 
-/// The body with the argument for the variable. It is put in place wherever that is sound, so that the planner sees it.
+/// The body with the argument for the variable.
+///
+/// The argument is put in place, so that the planner sees it. Where that would change its value, or build a list again
+/// and again, the body becomes `[body for variable in [argument]][1]`.
 fn with_value(body: &Expr, variable: Variable, argument: &Expr) -> Expr {
     let is_variable = |expr: &Expr| expr.op == Op::Variable(variable);
-    if would_capture(body, variable, argument.reads) {
+    let builds_a_list =
+        matches!((&argument.ty, &argument.op), (Type::List(_), Op::Call(_) | Op::Comprehension(_) | Op::Groups(_)));
+    if builds_a_list && body.reads_variable(variable) || would_capture(body, variable, argument.reads) {
         let only = Expr::new(Op::List, vec![argument.clone()], Type::list(argument.ty.clone()), argument.span);
         let args = vec![only, Expr::truth(true), body.clone()];
         let list = Expr::new(Op::Comprehension([variable].into()), args, Type::list(body.ty.clone()), body.span);
