@@ -30,7 +30,7 @@ impl<'a> Checker<'a> {
             Type::Truth if counts => return operand.expr.plus(Expr::integer(0)),
             ty if can_be_tracked(ty) => return operand.expr,
             Type::List(_) => Some(
-                "`path_list(…)` keeps a list, and `visited(…)` and `path_distinct(…)` keep sets\n\
+                "`path_list(…)` keeps a list, and `visited(…)` and `path_distinct(…)` keep sets; so do an integer's bits\n\
                  to begin with any one element of a list, write `track NAME in LIST`"
                     .into(),
             ),

@@ -2,6 +2,9 @@
 //!
 //! An engine's estimate is made of these, and so is the work that it spends from the budget as it runs. An integer
 //! is work already, for a step that is too small a part of a run to be in its estimate.
+//!
+//! Those of factorials stand in `number/multinomials/cost.rs`, since a `print` takes its binomials from the same
+//! tables, and `expr` may import no engine.
 
 use crate::host::SECOND;
 

@@ -3,10 +3,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use toml::de::{DeTable, Error};
+use serde::Deserialize;
+use toml::de::{DeTable, Deserializer, Error};
 
 use super::mistake;
-use super::value::{Entry, entries_of};
+use super::value::{Entry, Value, make_exact};
 use crate::diagnostic::Diagnostic;
 
 /// A longer document gets one error only: each takes far more memory than its text, and another reading to get past.
@@ -42,7 +43,11 @@ impl Document {
 }
 
 fn entries(text: &str) -> Result<Vec<Entry>, Error> {
-    Ok(entries_of(DeTable::parse(text)?.into_inner()))
+    let Value::Table(mut entries) = Value::deserialize(Deserializer::from(DeTable::parse(text)?))? else {
+        return Ok(Vec::new());
+    };
+    entries.iter_mut().for_each(|(_, node)| make_exact(node, text));
+    Ok(entries)
 }
 
 /// Blanks out the line of each error until the rest is valid. Gives its entries, and the lines that it lost.

@@ -80,7 +80,9 @@ pub(super) fn unfit(node: &Node, expected: &str) -> Diagnostic {
     let found = node.get_ref().noun();
     let report = syntax_error(format!("expected {expected}, but found {found}"), place(node), found);
     match node.get_ref() {
-        Value::Unusable(_) => report.help("write a number in plain digits, or put an expression or a text in quotes"),
+        Value::Float | Value::Date => {
+            report.help("write a number in plain digits, or put an expression or a text in quotes")
+        }
         _ => report,
     }
 }

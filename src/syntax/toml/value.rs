@@ -1,7 +1,10 @@
 //! A TOML document as values that know their places.
 
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
 
 use crate::diagnostic::Span;
 use crate::syntax::literal;
@@ -26,8 +29,10 @@ pub(super) enum Value {
     Array(Vec<Node>),
     /// In the order written.
     Table(Vec<Entry>),
-    /// Valid TOML that means nothing in a spec, and what reports call it.
-    Unusable(&'static str),
+    /// After [`make_exact`], only `inf` or `nan`.
+    Float,
+    /// Or a time. Neither means anything in a spec.
+    Date,
 }
 
 impl Value {
@@ -42,7 +47,8 @@ impl Value {
             Self::String(_) => "a string",
             Self::Array(_) => "an array",
             Self::Table(_) => "a table",
-            Self::Unusable(noun) => noun,
+            Self::Float => "`inf` or `nan`",
+            Self::Date => "a date or time",
         }
     }
 }
@@ -61,40 +67,90 @@ pub(super) fn end_of(node: &Node) -> usize {
     last.map_or(0, end_of).max(node.span().end)
 }
 
-/// The entries of a table, in the order written.
-pub(super) fn entries_of(table: DeTable) -> Vec<Entry> {
-    let entry = |(key, value): (Spanned<DeString>, _)| (Spanned::new(key.span(), key.into_inner().into()), node(value));
-    let mut entries: Vec<Entry> = table.into_iter().map(entry).collect();
-    entries.sort_by_key(|(key, _)| key.span().start);
-    entries
-}
-
-fn node(parsed: Spanned<DeValue>) -> Node {
-    let span = parsed.span();
-    let value = match parsed.into_inner() {
-        DeValue::Integer(integer) if integer.radix() == 10 => number(integer.as_str()),
-        DeValue::Integer(integer) => u128::from_str_radix(integer.as_str(), integer.radix())
-            .map_or(Value::Unusable("a number of more than 128 bits"), |value| number(&value.to_string())),
-        DeValue::Float(float) => number(float.as_str()),
-        DeValue::Boolean(holds) => Value::Truth(holds),
-        DeValue::String(text) => Value::String(text.into()),
-        DeValue::Datetime(_) => Value::Unusable("a date or time"),
-        DeValue::Array(elements) => Value::Array(elements.into_iter().map(node).collect()),
-        DeValue::Table(table) => Value::Table(entries_of(table)),
-    };
-    Spanned::new(span, value)
-}
-
-/// The exact value of a number in base ten. It never passes through a float.
-fn number(text: &str) -> Value {
-    if let Ok(integer) = text.parse() {
-        return Value::Integer(integer);
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AnyValue)
     }
+}
+
+struct AnyValue;
+
+impl<'de> Visitor<'de> for AnyValue {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a 64-bit number, a string, an array or a table")
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(Value::Integer(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(number(&value.to_string()))
+    }
+
+    fn visit_i128<E>(self, value: i128) -> Result<Value, E> {
+        Ok(number(&value.to_string()))
+    }
+
+    fn visit_u128<E>(self, value: u128) -> Result<Value, E> {
+        Ok(number(&value.to_string()))
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<Value, E> {
+        Ok(Value::Float)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(Value::Truth(value))
+    }
+
+    fn visit_str<E>(self, value: &str) -> Result<Value, E> {
+        Ok(Value::String(value.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut array: A) -> Result<Value, A::Error> {
+        let mut elements = Vec::with_capacity(array.size_hint().unwrap_or(0));
+        while let Some(element) = array.next_element()? {
+            elements.push(element);
+        }
+        Ok(Value::Array(elements))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut table: A) -> Result<Value, A::Error> {
+        let mut entries: Vec<Entry> = Vec::new();
+        loop {
+            match table.next_key() {
+                Ok(Some(key)) => entries.push((key, table.next_value()?)),
+                Ok(None) => break,
+                // `toml` hands over a date as a table whose one key has no place in the text.
+                Err(_) => return Ok(Value::Date),
+            }
+        }
+        entries.sort_by_key(|(key, _)| key.span().start);
+        Ok(Value::Table(entries))
+    }
+}
+
+/// Gives each float in `node` the exact value of its digits in the `document`.
+pub(super) fn make_exact(node: &mut Node, document: &str) {
+    let span = node.span();
+    match node.get_mut() {
+        float @ Value::Float => *float = number(&document[span]),
+        Value::Array(elements) => elements.iter_mut().for_each(|element| make_exact(element, document)),
+        Value::Table(entries) => entries.iter_mut().for_each(|(_, value)| make_exact(value, document)),
+        _ => {}
+    }
+}
+
+/// The exact value of a number in base ten.
+fn number(text: &str) -> Value {
     let is_negative = text.starts_with('-');
     match literal::number(text.trim_start_matches(['+', '-'])) {
         Some(TermKind::Integer(size)) => Value::Integer(if is_negative { -size } else { size }),
         Some(size) => Value::OtherNumber { is_negative, size: Box::new(size) },
-        None => Value::Unusable("`inf` or `nan`"),
+        None => Value::Float,
     }
 }
 
