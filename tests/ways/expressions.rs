@@ -29,9 +29,9 @@ fn an_argument_keeps_its_value_inside_a_where_and_a_list_of_groups() {
 
 #[test]
 fn a_for_variable_goes_through_functions_into_facts_and_keys() {
-    let moments = "let moment(k) = total(turns ^ k)\nlet of(k) = moment(k + 1)\n";
-    assert_eq!(on_square(&format!("{moments}print [of(k) for k in 0..1]")).answer(), "12 28");
-    assert_eq!(on_square(&format!("{moments}print k, of(k) for k in 0..1")).answer(), "0 12\n1 28");
+    let moments = "let moment(k) = total(turns ^ k)\nlet f(k) = moment(k + 1)\n";
+    assert_eq!(on_square(&format!("{moments}print [f(k) for k in 0..1]")).answer(), "12 28");
+    assert_eq!(on_square(&format!("{moments}print k, f(k) for k in 0..1")).answer(), "0 12\n1 28");
     assert_eq!(on_square("print count by turns % k over 0..1 for k in 2..3").answer(), "2 4\n2 2");
 }
 
@@ -59,8 +59,8 @@ fn a_tuple_in_a_key_is_spread_out() {
 
 #[test]
 fn binomials_and_factorials_agree_on_a_cell_and_in_print() {
-    let spec = "let of(n) = [binomial(n + 63, k) for k in -1..67] + [factorial(n + 17), valuation(-(6 ^ (n + 9)), 4)]\n\
-                print first(of(row)) == of(first(row))";
+    let spec = "let f(n) = [binomial(n + 63, k) for k in -1..67] + [factorial(n + 17), valuation(-(6 ^ (n + 9)), 4)]\n\
+                print first(f(row)) == f(first(row))";
     assert_eq!(on_square(spec).answer(), "true");
     assert_refused(&on_square("keep binomial(66 + row, 33) > 0"), "overflow");
     assert_eq!(
