@@ -11,9 +11,9 @@ mod solver;
 pub(crate) mod tree;
 
 pub use choose::ENGINES;
-pub(crate) use choose::{Offer, evaluate, offers};
+pub(crate) use choose::{GRAPH, Offer, evaluate, offers};
 pub(crate) use no_paths::why_no_paths;
 pub(crate) use print::Printer;
-pub(crate) use results::{optimum, questions, with_fewest_states};
+pub(crate) use results::{Method, Outline, optimum, outlines, with_fewest_states};
 pub(crate) use run::{Runner, as_text};
 pub(crate) use solver::{Solver, Used};

@@ -67,3 +67,21 @@ fn rewordings_are_normalised() {
         assert!(applied.iter().any(|applied| applied["name"] == rewrite), "{rule}: {applied:?}");
     }
 }
+
+#[test]
+fn it_says_how_each_further_result_is_found() {
+    let names = |plan: &serde_json::Value| {
+        let results = plan["results"].as_array().into_iter().flatten();
+        results.map(|result| result["name"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+    };
+    let walk = "grid 40 by 40\nmoves right, down\n";
+    let prints = "print path, through((2, 2)), covered, infinite, distinct(path_list(row)), distinct(turns)\n";
+    let plans = &explained(&format!("{walk}{prints}"))["plans"];
+    assert_eq!([names(&plans[0]), names(&plans[1])], ["first distinct through covered infinite", "distinct"]);
+    assert_eq!(plans[0]["question"], "the paths that count");
+    assert!(plans[1]["state"].to_string().contains("turns"));
+
+    let plan = &explained(&format!("{walk}minimize (path_sum(col), path_list(row))\n"))["plans"][0];
+    assert_eq!((names(plan), plan["state"].as_array().unwrap().len()), ("best".into(), 2));
+    assert!(explained(walk)["plans"][0].get("results").is_none());
+}

@@ -101,6 +101,11 @@ impl ListPart {
     }
 }
 
+/// The puzzle with only the parts of the objective before a list that can be found letter by letter, if it has one.
+pub(super) fn before_its_list(puzzle: &Puzzle, budget: &Budget) -> Fallible<Option<Puzzle>> {
+    Ok(ListPart::of(puzzle, budget)?.map(|part| part.before))
+}
+
 /// A puzzle with the same paths in the same order, less the lists and the history that its states can do without.
 pub(crate) fn with_fewest_states(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Puzzle> {
     let mut puzzle = puzzle.clone();

@@ -73,11 +73,7 @@ impl Inquiry<'_> {
 
     /// For each key, how many values its best paths have.
     fn group_by(&mut self, value: Expr) -> Fallible<BTreeMap<Key, i64>> {
-        let span = value.span;
-        let both = match &self.key {
-            Some(key) => Expr::new(Op::List, vec![key.clone(), value], Type::list(Type::Unknown), span),
-            None => value,
-        };
+        let both = key_with(self.key.as_ref(), value);
         let question = Question { key: Some(both), ranked: true, ..Question::exists() };
         let tally = self.solver.tally(&self.puzzle, &question, &mut self.used())?;
 
@@ -97,6 +93,15 @@ impl Inquiry<'_> {
             meter.spend(RANK_WORK)?;
         }
         Ok(counts.into_iter().map(|(key, (_, count))| (key, count)).collect())
+    }
+}
+
+/// The key that tells apart the groups, if there are any, and then the values.
+pub(super) fn key_with(key: Option<&Expr>, value: Expr) -> Expr {
+    let span = value.span;
+    match key {
+        Some(key) => Expr::new(Op::List, vec![key.clone(), value], Type::list(Type::Unknown), span),
+        None => value,
     }
 }
 

@@ -8,6 +8,7 @@ mod distinct;
 mod first;
 mod inquiry;
 mod needs;
+mod outline;
 mod passages;
 mod speller;
 mod spelling;
@@ -21,10 +22,10 @@ use super::{Solver, Used};
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::Fallible;
 use crate::expr::{Answers, InGroup, List, Outcome, Value};
-use crate::plan::Question;
 pub(crate) use best_list::with_fewest_states;
 use inquiry::{Inquiry, only_group};
 use needs::{Need, Needs};
+pub(crate) use outline::{Method, Outline, outlines};
 
 /// The results of one case.
 pub(super) struct Results<'a> {
@@ -106,18 +107,4 @@ impl Answers for Results<'_> {
 pub(crate) fn optimum(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Value> {
     let used = Mutex::default();
     Inquiry::new(puzzle.clone(), None, Need::of(Outcome::Best), solver, &used).outcome(Outcome::Best, None, &None)
-}
-
-/// The different questions that the prints ask. A result that no tally holds walks the states of `count`.
-pub(crate) fn questions(puzzle: &Puzzle) -> Vec<Question> {
-    let (needs, order) = needs::gather(puzzle);
-    let question = |nesting: &Vec<usize>| {
-        let (need, key) = (&needs[nesting], nesting.last().map(|key| &puzzle.rules.keys[*key]));
-        let mut tallied = need.tallied();
-        if tallied != *need {
-            tallied.outcomes.insert(Outcome::Count);
-        }
-        tallied.question(puzzle, key)
-    };
-    order.iter().map(question).collect()
 }

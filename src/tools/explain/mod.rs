@@ -9,8 +9,8 @@ use serde::Serialize;
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Fallible, printable, show_bytes, show_seconds};
 use crate::expr::{Expr, Interval, Linear, Names, Op};
-use crate::plan::{self, Order, Plan, Question};
-use crate::solve::{ENGINES, Offer, Solver, offers, questions};
+use crate::plan::{self, Order, Plan};
+use crate::solve::{GRAPH, Method, Offer, Outline, Solver, offers, outlines};
 use recurrence::recurrence;
 
 /// The longest line of a recurrence, in characters.
@@ -20,6 +20,9 @@ const LONGEST_LINE: usize = 300;
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct PlanSummary {
     question: String,
+    /// How the results are found that need more than this plan's tally.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    results: Vec<Method>,
     grid: String,
     state: Vec<String>,
     order: String,
@@ -47,10 +50,11 @@ struct Estimate {
 }
 
 pub(crate) fn explain(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Vec<PlanSummary>> {
-    questions(puzzle).iter().map(|question| summarize(puzzle, question, solver)).collect()
+    outlines(puzzle, solver.budget)?.iter().map(|outline| summarize(outline, solver)).collect()
 }
 
-fn summarize(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<PlanSummary> {
+fn summarize(outline: &Outline, solver: Solver<'_>) -> Fallible<PlanSummary> {
+    let Outline { puzzle, question, methods, .. } = outline;
     let legs = solver.outline(puzzle, question)?;
     let largest = legs.iter().max_by_key(|leg| leg.region.cells()).unwrap_or(&legs[0]);
     let mut grid = puzzle.grid.show();
@@ -76,7 +80,8 @@ fn summarize(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallib
 
     let names = names(largest);
     Ok(PlanSummary {
-        question: asked(question, largest),
+        question: asked(outline, largest),
+        results: methods.clone(),
         grid,
         state: state(largest, &names),
         order: order(largest, &names),
@@ -90,8 +95,14 @@ impl fmt::Display for PlanSummary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let engines: Vec<_> = self.engines.iter().enumerate().map(|(place, it)| it.to_text(place == 0)).collect();
         let rewrites: Vec<_> = self.rewrites.iter().map(|it| format!("{}: {}", it.name, it.text)).collect();
+        let mut results: Vec<_> = self.results.iter().map(|it| format!("{}: {}", it.name, it.text)).collect();
+        if !results.is_empty() {
+            results
+                .push(format!("the chosen engine only counts; to follow the states costs about what `{GRAPH}` asks"));
+        }
         let sections = [
             ("question", self.question.clone()),
+            ("results", results.join("\n")),
             ("grid", self.grid.clone()),
             ("state", self.state.join("\n")),
             ("order", self.order.clone()),
@@ -114,7 +125,7 @@ impl Estimate {
         let Some((seconds, bytes)) = seconds.zip(*bytes) else { return format!("{name} declines because {text}") };
         let cost = format!("{} and {}", show_seconds(seconds), show_bytes(bytes));
         // The general engine knows only how many states there could be.
-        let about = if *name == ENGINES[0] { "at most" } else { "about" };
+        let about = if *name == GRAPH { "at most" } else { "about" };
         if is_chosen {
             format!("{name}: {text}\nestimated: {about} {cost}")
         } else {
@@ -123,11 +134,14 @@ impl Estimate {
     }
 }
 
-fn asked(question: &Question, plan: &Plan) -> String {
+fn asked(outline: &Outline, plan: &Plan) -> String {
+    let Outline { puzzle, question, borrows_the_count, .. } = outline;
+    let is_family = puzzle.walkers.is_some();
     let counts = question.sums.iter().any(Expr::is_true);
     let wanted = [
         (!plan.goal.objective.is_empty(), "the best value"),
-        (counts, "the number of paths"),
+        (*borrows_the_count, if is_family { "the families that count" } else { "the paths that count" }),
+        (counts && !borrows_the_count, if is_family { "the number of families" } else { "the number of paths" }),
         (question.sums.len() > usize::from(counts), "a total over the paths"),
         (question.sums.is_empty() && plan.goal.objective.is_empty(), "whether there is a path"),
     ];
@@ -136,7 +150,7 @@ fn asked(question: &Question, plan: &Plan) -> String {
         text += ", for each key";
     }
     match plan.modulus {
-        _ if question.sums.is_empty() => text,
+        _ if question.sums.len() == usize::from(*borrows_the_count) => text,
         Some(modulus) => format!("{text}, modulo {}", modulus.get()),
         None => text + ", exactly",
     }
