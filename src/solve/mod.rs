@@ -12,6 +12,7 @@ pub(crate) mod tree;
 
 pub use choose::ENGINES;
 pub(crate) use choose::{GRAPH, Offer, evaluate, offers};
+pub(crate) use family::FamilyTree;
 pub(crate) use no_paths::why_no_paths;
 pub(crate) use print::Printer;
 pub(crate) use results::{Method, Outline, optimum, outlines, with_fewest_states};

@@ -14,6 +14,9 @@ use crate::number::Amount;
 use crate::number::long::fraction;
 use crate::plan::{self, Plan, Planned, Question, Reason};
 
+/// A register with more values is as good as unbounded.
+const MOST_REGISTER_VALUES: u128 = 1 << 24;
+
 /// How questions are to be answered.
 #[derive(Clone, Copy)]
 pub(crate) struct Solver<'a> {
@@ -105,7 +108,7 @@ impl<'a> Solver<'a> {
             && plan.may_be_endless()
             && plan.history.is_none()
             && plan.goal.objective.is_empty()
-            && loops::has_growing_register(plan)
+            && has_growing_register(plan)
             && !question.sums.is_empty()
             && (question.key.is_some() || question.sums != Question::count().sums)
         {
@@ -142,6 +145,11 @@ impl<'a> Solver<'a> {
         }
         rescaled(tally, planned, self.budget)
     }
+}
+
+/// Whether some register has so many values that it may well grow with each round of a loop.
+fn has_growing_register(plan: &Plan) -> bool {
+    plan.registers.iter().any(|register| register.range.size() > MOST_REGISTER_VALUES)
 }
 
 /// Undoes the scaling by which the planner made fractions whole.

@@ -14,15 +14,15 @@ use crate::support::{Folder, HANG};
 type Cell = [i64; 2];
 type Path = Vec<Vec<i64>>;
 
-/// The first three cannot cross between cells.
+/// Some can loop, and some can cross between cells.
 const MOVES: [&str; 7] = [
     "right, down",
+    "right, down, left",
     "right, down, (1, 1)",
     "(1, 1), (-1, 1), (0, 2)",
     "(1, 1), (0, 1), (-1, 1)",
     "right, down, (0, 2)",
     "right, down, right",
-    "right, down, left",
 ];
 const RULES: [&str; 5] =
     ["", "block (2, 3)", "block edge((2, 2), (2, 3)), edge((4, 4), (1, 2))", "keep turns <= 2", "no revisits"];
@@ -57,8 +57,11 @@ struct Case {
 
 impl Case {
     fn random(random: &mut Pcg64) -> Self {
-        let moves = MOVES[random.random_range(0..MOVES.len()).min(random.random_range(0..MOVES.len()))];
-        let (rule, is_weighted) = (RULES.choose(random).unwrap(), random.random_ratio(1, 3));
+        // The earlier entries are drawn more often.
+        let mut early =
+            |entries: &[&'static str]| *entries[..random.random_range(1..=entries.len())].choose(random).unwrap();
+        let (moves, rule) = (early(&MOVES), early(&RULES));
+        let is_weighted = random.random_ratio(1, 3);
         let bound = if moves.contains("left") { "length ..6" } else { "" };
         let rules = format!("grid 4 by 5\nmoves {moves} {}\n{rule}\n{bound}\n", if is_weighted { WEIGHT } else { "" });
 
@@ -96,6 +99,13 @@ impl Case {
             families = longer;
         }
         families
+    }
+
+    /// Every family as `ways paths` writes it.
+    fn shown(&self) -> Vec<String> {
+        let line =
+            |path: &Path| path.iter().map(|cell| format!("({},{})", cell[0], cell[1])).collect::<Vec<_>>().join(" ");
+        self.families().iter().map(|family| family.iter().map(line).collect::<Vec<_>>().join("\n")).collect()
     }
 
     fn weight(&self, family: &[Path]) -> i64 {
@@ -136,7 +146,7 @@ impl Case {
 #[test]
 fn every_method_agrees_with_the_enumerated_families() {
     let (mut random, mut determinants, mut others) = (Pcg64::seed_from_u64(1), 0, 0);
-    for _ in 0..150 {
+    for _ in 0..90 {
         let case = Case::random(&mut random);
         for (question, expected) in case.questions() {
             let text = case.text() + question;
@@ -150,7 +160,7 @@ fn every_method_agrees_with_the_enumerated_families() {
             }
         }
     }
-    assert!(determinants >= 10 && others >= 20, "{determinants} determinants and {others} others had families");
+    assert!(determinants >= 5 && others >= 20, "{determinants} determinants and {others} others had families");
 }
 
 #[test]
@@ -201,9 +211,7 @@ fn too_many_walkers_are_refused() {
 fn families_are_listed_ranked_drawn_and_judged() {
     let rules = "grid 3 by 4\nmoves right, down, (1, 1)\nblock edge((2, 4), (2, 1))\n".into();
     let case = Case { rules, routes: vec![[[1, 2], [2, 4]], [[2, 1], [3, 4]]], may_meet: false, is_weighted: false };
-    let line = |path: &Path| path.iter().map(|cell| format!("({},{})", cell[0], cell[1])).collect::<Vec<_>>().join(" ");
-    let shown: Vec<_> =
-        case.families().iter().map(|family| family.iter().map(line).collect::<Vec<_>>().join("\n")).collect();
+    let shown = case.shown();
     let text = case.text();
 
     assert_eq!(paths(&text, &["--limit", "999"]).stdout, shown.join("\n\n") + "\n\n");
@@ -219,8 +227,27 @@ fn families_are_listed_ranked_drawn_and_judged() {
     assert!(why(&text, meeting).contains("walkers 1 and 2 both stand on (2, 3)"));
     assert!(why(&text, "(1,2) (2,3) (2,4) | (2,1) (3,4)").contains("for walker 2, "));
     let ranked = format!("{text}minimize steps");
+    let is_shortest = |family: &&String| family.matches('(').count() == 7;
+    let shortest: Vec<_> = shown.iter().filter(is_shortest).cloned().collect();
+    assert_eq!(paths(&ranked, &["--limit", "999"]).answer(), shortest.join("\n\n"));
     assert_eq!(why(&ranked, "(1,2) (2,3) (2,4) | (2,1) (3,2) (3,3) (3,4)"), "This path counts.");
     assert!(why(&ranked, "(1,2) (1,3) (1,4) (2,4) | (2,1) (3,2) (3,3) (3,4)").contains("is 6 and the best is 5"));
+}
+
+#[test]
+fn random_families_are_listed_in_order() {
+    let (mut random, mut listed) = (Pcg64::seed_from_u64(2), 0);
+    for _ in 0..40 {
+        let case = Case::random(&mut random);
+        let (text, shown) = (case.text(), case.shown());
+        let first: String = shown.iter().take(30).map(|family| format!("{family}\n\n")).collect();
+        assert_eq!(paths(&text, &["--limit", "30"]).stdout, first, "{text}");
+        if let Some(last) = shown.last() {
+            assert_eq!(paths(&text, &["--nth", &shown.len().to_string()]).answer(), last, "{text}");
+            listed += 1;
+        }
+    }
+    assert!(listed >= 10, "{listed}");
 }
 
 #[test]

@@ -348,6 +348,16 @@ pub(crate) mod chooser {
     pub const LONGEST_RUN: f64 = 1e4;
 }
 
+/// The equations of loops, and determinants.
+pub(crate) mod elimination {
+    /// The work of one operation on short fractions.
+    pub const FRACTION_WORK: u64 = 100;
+    /// The work of inverting a residue.
+    pub const INVERSE_WORK: u64 = 200;
+    /// The work of one product of residues, with its subtraction.
+    pub const RESIDUE_WORK: u64 = 4;
+}
+
 /// The traversals that engines share.
 pub(crate) mod traversal {
 

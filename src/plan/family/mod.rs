@@ -44,7 +44,8 @@ pub(super) fn join(draft: &mut Draft<'_>, walkers: &Walkers) -> Fallible<()> {
         family.forbid_meetings(walkers);
     }
     family.add_up_the_goal(walkers.routes.len() as i64);
-    family.plan.moves.append(&mut family.handovers);
+    // A path is listed before those that extend it.
+    family.plan.moves.splice(..0, family.handovers);
     draft.plan = family.plan;
     Ok(())
 }

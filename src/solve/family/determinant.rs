@@ -4,12 +4,10 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use crate::diagnostic::Fallible;
+use crate::engine::common::costs::elimination::RESIDUE_WORK;
 use crate::host::Meter;
 use crate::number::long::{self, fraction};
 use crate::number::{Amount, Modulus, Ring};
-
-/// The work of one product of residues, with its subtraction.
-const RESIDUE_WORK: u64 = 4;
 
 /// The rows are residues if there is a modulus, and exact otherwise.
 pub(super) fn determinant(rows: &[Vec<&Amount>], modulus: Option<Modulus>, meter: &mut Meter) -> Fallible<Amount> {

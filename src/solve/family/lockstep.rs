@@ -6,91 +6,21 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::product::{Combiner, Share};
-use crate::bind::puzzle::Walkers;
-use crate::diagnostic::{Fallible, Span};
+use super::course::{Course, FINISHED, Place};
+use super::product::Combiner;
+use crate::diagnostic::Fallible;
+use crate::engine::Tally;
 use crate::engine::common::costs::{graph as cost, work};
-use crate::engine::common::numbering::Numbering;
 use crate::engine::common::objective::add_cost;
-use crate::engine::common::state_graph::{ROOT, Trimmed};
+use crate::engine::common::state_graph::ROOT;
 use crate::engine::common::states::States;
-use crate::engine::{Collector, Group, Tally, amount_of};
-use crate::expr::{Expr, Value};
 use crate::host::{Budget, Reservation};
 use crate::number::Amount;
-use crate::plan::{Order, Plan, level_of};
-
-/// The level of a walker that has not yet started, and of one that has finished.
-const NOT_STARTED: i128 = i128::MIN;
-const FINISHED: i128 = i128::MAX;
+use crate::plan::{Order, Plan};
 
 /// Whether the plan of any one walker has such a level, and finitely many states.
 pub(super) fn suits(plan: &Plan) -> bool {
     matches!(plan.order, Order::Rising(_) | Order::Ranked(_)) && plan.history.is_none() && !plan.may_be_endless()
-}
-
-/// What a finished walker adds to its family: its key, the objective less the costs, and its factor for each sum.
-type Ending = (Option<Value>, Vec<Value>, Vec<Value>);
-
-/// The paths of one walker. Its **place** is a node of their graph, or past the nodes the number of an ending.
-struct Course {
-    paths: Trimmed,
-    places: Vec<Place>,
-    weights: Vec<Fallible<Amount>>,
-    endings: Vec<Fallible<Share>>,
-    _memory: Reservation,
-}
-
-#[derive(Clone, Copy)]
-struct Place {
-    level: i128,
-    /// The number of the cell, if a walker here can meet another.
-    cell: Option<u32>,
-    /// Where the walker goes if its path finishes here.
-    ending: Option<u32>,
-}
-
-impl Course {
-    /// `cells` numbers the cells alike for all walkers. The `terminals` are left out: the plan allows only their owners.
-    fn new(plan: &Plan, terminals: &Expr, cells: &mut States, budget: &Budget) -> Fallible<Self> {
-        let mut collector = Collector::new(plan, plan.modulus, budget);
-        let paths = Trimmed::new(plan, u64::MAX, &mut collector.walker, budget)?;
-        let (nodes, mut meter) = (paths.graph.nodes(), budget.meter());
-        let memory = budget.reserve((nodes * size_of::<Place>()) as u64, "the states of each walker")?;
-
-        let mut places = vec![Place { level: NOT_STARTED, cell: None, ending: None }];
-        for state in (1..nodes as u32).map(|node| paths.graph.state(node)) {
-            let env = collector.walker.env_at(state);
-            let level = match &plan.order {
-                Order::Ranked(rank) => env.integer(rank)?.into(),
-                Order::Rising(factors) => level_of(factors, state),
-                Order::Steps | Order::Cyclic => unreachable!("such a plan does not suit"),
-            };
-            let cell = if env.holds(terminals)? { None } else { Some(cells.insert(&state[..plan.axes()])?.0) };
-            places.push(Place { level, cell, ending: None });
-            meter.spend(work(cost::MOVE))?;
-        }
-
-        let mut endings = Numbering::<Ending>::default();
-        for &node in paths.accepting() {
-            let state = paths.graph.state(node);
-            let (key, rest) = collector.standing(state, &[])?;
-            let env = collector.walker.env_at(state);
-            let factors = plan.goal.sums.iter().map(|sum| env.value(sum)).collect::<Fallible<_>>()?;
-            places[node as usize].ending = Some((nodes + endings.number(&(key, rest, factors)).0) as u32);
-            meter.spend(work(cost::MOVE))?;
-        }
-        places.resize(nodes + endings.len(), Place { level: FINISHED, cell: None, ending: None });
-
-        // A number without a residue is an error only once a family needs it.
-        let amount = |(number, span): (&Value, Span)| amount_of(number, plan.modulus, span);
-        let as_share = |(key, best, factors): Ending| {
-            let spans = plan.goal.sums.iter().map(|sum| sum.span);
-            Ok((key, Group { best, sums: factors.iter().zip(spans).map(amount).collect::<Fallible<_>>()? }))
-        };
-        let (weights, endings) = (paths.weights(plan).map(amount).collect(), endings.items.into_iter().map(as_share));
-        Ok(Self { paths, places, weights, endings: endings.collect(), _memory: memory })
-    }
 }
 
 /// The joint states in which one walker, on one level, is next to move. A state is the place of each walker.
@@ -111,20 +41,10 @@ struct Lockstep<'a> {
 }
 
 /// The tally of the families. `plan` is that of any one walker.
-pub(super) fn tally(plan: &Plan, walkers: &Walkers, mut combiner: Combiner<'_>, budget: &Budget) -> Fallible<Tally> {
-    let (terminals, mut cells) = (walkers.terminal_test(plan.axes()), States::new(plan.axes(), budget));
-    let mut courses = Vec::new();
-    for route in &walkers.routes {
-        let own = plan.on_route(route, walkers);
-        if own.is_hopeless() {
-            return Ok(Tally::default());
-        }
-        courses.push(Course::new(&own, &terminals, &mut cells, budget)?);
-    }
-
+pub(super) fn tally(plan: &Plan, courses: &[Course], mut combiner: Combiner<'_>, budget: &Budget) -> Fallible<Tally> {
     budget.begin("following the walkers together", 0);
     let mut tally = Tally::default();
-    let Some(finished) = (Lockstep { plan, courses: &courses, waiting: BTreeMap::new(), budget }).walk()? else {
+    let Some(finished) = (Lockstep { plan, courses, waiting: BTreeMap::new(), budget }).walk()? else {
         return Ok(tally);
     };
     for (number, amount) in finished.amounts.iter().enumerate() {
@@ -156,12 +76,13 @@ impl Lockstep<'_> {
             for (number, amount) in layer.amounts.iter().enumerate() {
                 state.copy_from_slice(layer.states.get(number as u32));
                 let (node, before) = (state[walker] as u32, &layer.costs[number * parts..][..parts]);
-                if let Some(ending) = places[node as usize].ending {
+                let Place { ending, pinned, .. } = places[node as usize];
+                if let Some(ending) = ending {
                     state[walker] = ending.into();
                     self.arrive(&state, before, amount, &one)?;
                 }
 
-                for edge in paths.edges_from(node) {
+                for edge in paths.edges_from(node).filter(|edge| pinned.is_none_or(|only| only as usize == *edge)) {
                     meter.spend(work(cost::MOVE) + state.len() as u64 + work(cost::WORD) * amount.heap_bytes() / 8)?;
                     state[walker] = paths.graph.target(edge).into();
                     if self.meets(&state, walker) {
@@ -170,8 +91,11 @@ impl Lockstep<'_> {
                     for (sum, (cost, term)) in costs.iter_mut().zip(before.iter().zip(paths.costs(edge))) {
                         *sum = add_cost(*cost, *term, plan)?;
                     }
-                    let weight =
-                        if plan.goal.sums.is_empty() { Ok(&one) } else { weights[paths.weight_number(edge)].as_ref() };
+                    let weight = if plan.goal.sums.is_empty() || pinned.is_some() {
+                        Ok(&one)
+                    } else {
+                        weights[paths.weight_number(edge)].as_ref()
+                    };
                     self.arrive(&state, &costs, amount, weight.map_err(Clone::clone)?)?;
                 }
             }

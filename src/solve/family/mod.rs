@@ -1,10 +1,12 @@
 //! Answers a question about several walkers, by the quickest method that is proved to apply.
 
+mod course;
 mod determinant;
 mod lemma;
 mod lockstep;
 mod pairing;
 mod product;
+mod tree;
 
 use rustc_hash::FxHashMap;
 
@@ -16,9 +18,11 @@ use crate::diagnostic::{Class, Code, Fallible};
 use crate::engine::Tally;
 use crate::expr::Expr;
 use crate::plan::{self, DETERMINANT, Plan, Planned, Question, Reason};
+use course::Course;
 use lemma::Lemma;
 use pairing::{Pairing, Verdict};
 use product::Combiner;
+pub(crate) use tree::FamilyTree;
 
 /// What `ways explain` calls the note on a method that cannot be left out.
 const WALKERS: &str = "walkers";
@@ -128,9 +132,10 @@ impl<'a> Family<'a> {
                 }
             }
             Method::Lockstep(mut planned) => {
-                let combiner = Combiner::new(puzzle, question, solver.budget);
-                let tally = lockstep::tally(&planned.legs[0], walkers, combiner, solver.budget)?;
-                used.record(GRAPH, &planned.legs[0].reasons);
+                let (plan, combiner) = (&planned.legs[0], Combiner::new(puzzle, question, solver.budget));
+                used.record(GRAPH, &plan.reasons);
+                let Some(courses) = Course::of_each(plan, walkers, solver.budget)? else { return Ok(Tally::default()) };
+                let tally = lockstep::tally(plan, &courses, combiner, solver.budget)?;
                 plan::scale_for_family(&mut planned.sum_scales, walkers, &mut solver.budget.meter())?;
                 rescaled(tally, &planned, solver.budget)
             }

@@ -6,8 +6,7 @@
 use std::cmp::Ordering;
 
 use super::field::Field;
-use crate::diagnostic::{Fallible, Span};
-use crate::expr::Value;
+use crate::diagnostic::Fallible;
 use crate::host::{Budget, Meter, Reservation};
 
 /// An entry of `A`, as its row and its column. There may be several in one place, and they add up.
@@ -44,7 +43,7 @@ impl<'a, F: Field> Factors<'a, F> {
             [0, 1].map(|side| widths.iter().map(|width| vec![field.zero(); width[side]]).collect::<Vec<_>>());
 
         let (mut stars, mut meter) = (vec![field.zero(); unknowns], budget.meter());
-        let one = field.of(&Value::Int(1), Span::default())?;
+        let one = field.one();
         for &((row, column), ref weight) in entries {
             let entry = match row.cmp(&column) {
                 Ordering::Equal => &mut stars[row],

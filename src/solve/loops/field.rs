@@ -4,16 +4,15 @@ use dashu_base::Inverse;
 use dashu_ratio::RBig;
 
 use crate::diagnostic::{Fallible, Span};
+use crate::engine::common::costs::elimination::{FRACTION_WORK, INVERSE_WORK};
 use crate::expr::Value;
 use crate::host::Meter;
 use crate::number::long::fraction;
 use crate::number::{Amount, Ring, Semiring};
 
-/// The work of one operation on short fractions, and of inverting a residue.
-const FRACTION_WORK: u64 = 100;
-const INVERSE_WORK: u64 = 500;
-
 pub(super) trait Field: Semiring {
+    fn one(&self) -> Self::Item;
+
     /// The number that is written at `span`.
     fn of(&self, number: &Value, span: Span) -> Fallible<Self::Item>;
 
@@ -50,6 +49,10 @@ impl Semiring for Fractions {
 }
 
 impl Field for Fractions {
+    fn one(&self) -> RBig {
+        RBig::ONE
+    }
+
     fn of(&self, number: &Value, _: Span) -> Fallible<RBig> {
         Ok(number.to_fraction())
     }
@@ -65,13 +68,17 @@ impl Field for Fractions {
 }
 
 impl Field for Ring {
+    fn one(&self) -> u64 {
+        self.modulus.of(1)
+    }
+
     fn of(&self, number: &Value, span: Span) -> Fallible<u64> {
         number.residue(self.modulus, span)
     }
 
     fn star(&self, round: &u64, meter: &mut Meter) -> Fallible<Option<u64>> {
         meter.spend(INVERSE_WORK)?;
-        Ok(self.modulus.inverse(self.modulus.subtract(self.modulus.of(1), *round)))
+        Ok(self.modulus.inverse(self.modulus.subtract(self.one(), *round)))
     }
 
     fn to_amount(&self, residue: u64) -> Amount {

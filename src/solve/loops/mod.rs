@@ -9,6 +9,8 @@ mod field;
 mod marks;
 mod system;
 
+use dashu_ratio::RBig;
+
 use super::choose::GRAPH;
 use super::solver::rescaled;
 use super::{Solver, Used};
@@ -24,25 +26,20 @@ use crate::plan::{self, Order, Plan, Planned, Question, RUNNING_SUMS, Reason};
 use components::Components;
 use elimination::Factors;
 use field::{Field, Fractions};
-use system::System;
+use system::{System, total_size};
 
-/// Where the states may have no end, the attempt is given up after so many.
+/// A plan that could have more states may as well have no end of them, and is given up after the second number.
+const MOST_BOUNDED_STATES: f64 = 5e7;
 const MOST_UNBOUNDED_STATES: u64 = 1 << 18;
-/// A register with more values is as good as unbounded.
-const MOST_REGISTER_VALUES: u128 = 1 << 24;
 
 /// Whether the plan may have loops that add up. A loop whose weights are all integers never does.
 pub(super) fn may_add_up(plan: &Plan) -> bool {
     matches!(plan.order, Order::Cyclic)
+        && !plan.is_hopeless()
         && plan.history.is_none()
         && plan.goal.objective.is_empty()
         && !plan.goal.sums.is_empty()
         && plan.moves.iter().any(|rule| rule.weight.ty == Type::Fraction)
-}
-
-/// Whether some register has so many values that it may well grow with each round of a loop.
-pub(super) fn has_growing_register(plan: &Plan) -> bool {
-    plan.registers.iter().any(|register| register.range.size() > MOST_REGISTER_VALUES)
 }
 
 /// The question's tally, unless its sums are not finite or cannot be shown to be.
@@ -84,7 +81,7 @@ fn plan(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<Pl
 }
 
 fn add_up(plan: &Plan, budget: &Budget) -> Fallible<Option<Tally>> {
-    let is_bounded = plan.region.is_bounded() && !has_growing_register(plan);
+    let is_bounded = plan.region.cells() as f64 * plan.register_combinations() <= MOST_BOUNDED_STATES;
     let mut collector = Collector::new(plan, plan.modulus, budget);
     let most_states = if is_bounded { u64::MAX } else { MOST_UNBOUNDED_STATES };
     let paths = match Trimmed::new(plan, most_states, &mut collector.walker, budget) {
@@ -125,15 +122,22 @@ struct Equations<'a> {
 }
 
 impl Equations<'_> {
-    fn system_of(&self, part: &[u32]) -> Fallible<Option<System>> {
+    fn system_of(&self, part: &[u32]) -> Fallible<System> {
         System::of(part, &self.paths, &self.components, self.budget)
     }
 
+    fn self_loops(&self, node: u32) -> impl Iterator<Item = usize> {
+        self.paths.edges_from(node).filter(move |edge| self.paths.graph.target(*edge) == node)
+    }
+
     fn converge(&self) -> Fallible<bool> {
+        let mut meter = self.budget.meter();
         for part in self.components.in_order() {
-            if let Some(system) = self.system_of(part)?
-                && !system.converges(&self.paths, self.budget)?
-            {
+            let converges = match *part {
+                [node] => total_size(&self.paths, &mut self.self_loops(node), &mut meter)? < RBig::ONE,
+                _ => self.system_of(part)?.converges(&self.paths, self.budget)?,
+            };
+            if !converges {
                 return Ok(false);
             }
         }
@@ -148,10 +152,21 @@ impl Equations<'_> {
         let (nodes, mut meter) = (paths.graph.nodes(), budget.meter());
         let mut memory = budget.reserve((nodes * size_of::<F::Item>()) as u64, "the weight on each state")?;
         let mut arrived = vec![field.zero(); nodes];
-        arrived[ROOT as usize] = field.of(&Value::Int(1), plan.start_weight.span)?;
+        let one = field.one();
+        arrived[ROOT as usize] = one.clone();
 
         for part in components.in_order() {
-            if let Some(System { nodes, edges }) = self.system_of(part)? {
+            if let [node] = *part {
+                let (mut round, arrived) = (None, &mut arrived[node as usize]);
+                for edge in self.self_loops(node) {
+                    field.add_product(round.get_or_insert_with(|| field.zero()), weight_of(edge)?, &one, &mut meter)?;
+                }
+                if let Some(round) = round {
+                    let Some(star) = field.star(&round, &mut meter)? else { return Ok(None) };
+                    *arrived = field.product(arrived, &star, &mut meter)?;
+                }
+            } else {
+                let System { nodes, edges } = self.system_of(part)?;
                 let entries = edges.into_iter().map(|(place, edge)| Ok((place, weight_of(edge)?.clone())));
                 let entries = entries.collect::<Fallible<Vec<_>>>()?;
                 let Some(factors) = Factors::new(field, nodes.len(), &entries, budget)? else { return Ok(None) };

@@ -10,7 +10,7 @@ use super::elimination::{Factors, Place, envelope};
 use super::field::Fractions;
 use crate::diagnostic::Fallible;
 use crate::engine::common::state_graph::Trimmed;
-use crate::host::{Budget, MICROSECOND};
+use crate::host::{Budget, MICROSECOND, Meter};
 use crate::number::long::fraction;
 
 /// In a smaller part, the order of elimination hardly matters.
@@ -21,20 +21,16 @@ const HUB_FACTOR: usize = 8;
 pub(super) struct System {
     /// The node of each unknown.
     pub nodes: Vec<u32>,
-    /// The edges within the part. The row is the unknown that an edge enters, and the column the one that it leaves.
+    /// The edges within the part, those of one node together. The row is the unknown that an edge enters, and the column
+    /// the one that it leaves.
     pub edges: Vec<(Place, usize)>,
 }
 
 impl System {
-    /// `None` if the part has no loop.
-    pub fn of(part: &[u32], paths: &Trimmed, components: &Components, budget: &Budget) -> Fallible<Option<Self>> {
+    pub fn of(part: &[u32], paths: &Trimmed, components: &Components, budget: &Budget) -> Fallible<Self> {
         let within = |from: u32| {
             paths.edges_from(from).filter(move |edge| components.are_together(from, paths.graph.target(*edge)))
         };
-        if within(part[0]).next().is_none() {
-            return Ok(None);
-        }
-
         let unknowns: FxHashMap<u32, usize> = part.iter().copied().zip(0..).collect();
         let (mut edges, mut meter) = (Vec::new(), budget.meter());
         for (column, from) in part.iter().enumerate() {
@@ -43,7 +39,7 @@ impl System {
         }
 
         let system = Self { nodes: part.to_vec(), edges };
-        Ok(Some(if part.len() < LEAST_TO_REORDER { system } else { system.narrowed(paths) }))
+        Ok(if part.len() < LEAST_TO_REORDER { system } else { system.narrowed(paths) })
     }
 
     /// The same equations with a small envelope. The unknowns go by their states or as they were reached, either way
@@ -88,10 +84,10 @@ impl System {
     /// every random walk. Otherwise it is below 1 just if each pivot of an exact elimination is.
     pub fn converges(&self, paths: &Trimmed, budget: &Budget) -> Fallible<bool> {
         let size = |&(place, edge): &(Place, usize)| (place, paths.graph.weight(edge).to_fraction().abs());
-        let (mut leaving, mut meter) = (vec![RBig::ZERO; self.nodes.len()], budget.meter());
-        for ((_, column), weight) in self.edges.iter().map(size) {
-            leaving[column] = fraction::add(&leaving[column], &weight, &mut meter)?;
-        }
+        let mut meter = budget.meter();
+        let of_each_node = self.edges.chunk_by(|((_, a), _), ((_, b), _)| a == b);
+        let leaving = of_each_node.map(|edges| total_size(paths, &mut edges.iter().map(|(_, edge)| *edge), &mut meter));
+        let leaving = leaving.collect::<Fallible<Vec<_>>>()?;
 
         if leaving.iter().all(|weight| *weight >= RBig::ONE) {
             return Ok(false);
@@ -102,4 +98,11 @@ impl System {
         let entries: Vec<_> = self.edges.iter().map(size).collect();
         Ok(Factors::new(&Fractions, self.nodes.len(), &entries, budget)?.is_some())
     }
+}
+
+/// The sum of the absolute weights of these edges.
+pub(super) fn total_size(paths: &Trimmed, edges: &mut dyn Iterator<Item = usize>, meter: &mut Meter) -> Fallible<RBig> {
+    let mut sizes = edges.map(|edge| paths.graph.weight(edge).to_fraction().abs());
+    let first = sizes.next().unwrap_or_default();
+    sizes.try_fold(first, |sum, size| fraction::add(&sum, &size, meter))
 }

@@ -15,9 +15,9 @@ use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::engine::common::costs::tree::{CELL_WORK, STEP_WORK};
 pub(crate) use crate::expr::show_path;
 use crate::expr::{Expr, Function, Op, Value};
-use crate::plan::{self, Plan, Question};
+use crate::plan::{self, Question};
 use crate::solve::tree::{Purpose, Tree, as_one, each_path, reweighted, with_tree};
-use crate::solve::{Solver, Used, with_fewest_states};
+use crate::solve::{FamilyTree, Solver, Used, with_fewest_states};
 use choice::{Choice, RandomDraw, Rank};
 pub(crate) use why::{Verdict, why};
 pub(crate) use written::parse_path;
@@ -28,7 +28,7 @@ pub(crate) type Visit<'v> = dyn FnMut(&[&[i64]]) -> Fallible<bool> + 'v;
 /// Visits the paths in order.
 pub(crate) fn list(puzzle: &Puzzle, solver: Solver<'_>, visit: &mut Visit<'_>) -> Fallible<()> {
     let puzzle = with_fewest_states(puzzle, solver)?;
-    with_tree(&plan_with(&puzzle, solver, &as_one)?, solver, Purpose::Listing, &mut |tree| {
+    on_tree(&puzzle, &as_one, solver, Purpose::Listing, &mut |tree| {
         solver.budget.begin("listing the paths", 0);
         let mut meter = solver.budget.meter();
         each_path(tree, solver.budget, &mut |tree| {
@@ -42,7 +42,7 @@ pub(crate) fn list(puzzle: &Puzzle, solver: Solver<'_>, visit: &mut Visit<'_>) -
 /// Visits the path that the listing has at this place, from 1.
 pub(crate) fn nth(puzzle: &Puzzle, place: &UBig, solver: Solver<'_>, visit: &mut Visit<'_>) -> Fallible<()> {
     let puzzle = with_fewest_states(puzzle, solver)?;
-    with_tree(&plan_with(&puzzle, solver, &as_one)?, solver, Purpose::Choosing, &mut |tree| {
+    on_tree(&puzzle, &as_one, solver, Purpose::Choosing, &mut |tree| {
         let count = tree.amount()?;
         if RBig::from(place.clone()) > count {
             let paths = if count.is_one() { "there is only 1 path".into() } else { format!("there are {count} paths") };
@@ -61,7 +61,7 @@ pub(crate) fn sample(puzzle: &Puzzle, seed: u64, solver: Solver<'_>, visit: &mut
         puzzle.rules.moves.iter().map(|rule| &rule.weight).chain(puzzle.starts.iter().map(|start| &start.weight));
     let doubtful = weights.find(|weight| weight.as_constant().is_none_or(|weight| *weight < Value::Int(0)));
 
-    with_tree(&plan_with(puzzle, solver, &size)?, solver, Purpose::Choosing, &mut |tree| {
+    on_tree(puzzle, &size, solver, Purpose::Choosing, &mut |tree| {
         let total = tree.amount()?;
         if let Some(weight) = doubtful {
             // The sum of the weights is the sum of their sizes only if no path has a negative one.
@@ -79,10 +79,24 @@ pub(crate) fn sample(puzzle: &Puzzle, seed: u64, solver: Solver<'_>, visit: &mut
     })
 }
 
-/// The plan that counts exactly, with each weight changed.
-fn plan_with(puzzle: &Puzzle, solver: Solver<'_>, change: &dyn Fn(&Expr) -> Expr) -> Fallible<Plan> {
-    let exact = Puzzle { modulus: None, ..puzzle.clone() };
-    Ok(reweighted(plan::faithful(&exact, &Question::count(), solver.budget)?, change, solver.budget))
+/// Does the work on the tree of the puzzle's paths or families, counted exactly and with each weight changed.
+fn on_tree(
+    puzzle: &Puzzle,
+    change: &dyn Fn(&Expr) -> Expr,
+    solver: Solver<'_>,
+    purpose: Purpose,
+    work: &mut dyn FnMut(&mut dyn Tree) -> Fallible<()>,
+) -> Fallible<()> {
+    let (exact, budget) = (Puzzle { modulus: None, ..puzzle.clone() }, solver.budget);
+    let plan_of = |puzzle: &Puzzle| {
+        plan::faithful(puzzle, &Question::count(), budget).map(|plan| reweighted(plan, change, budget))
+    };
+    if let Some(walkers) = &exact.walkers
+        && let Some(mut tree) = FamilyTree::new(&exact, walkers, &plan_of(&exact.alone())?, budget)?
+    {
+        return work(&mut tree);
+    }
+    with_tree(&plan_of(&exact)?, solver, purpose, work)
 }
 
 /// Goes from the root, whose amount is `remaining`, to the path that `choice` picks, and back.
