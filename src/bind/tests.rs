@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
@@ -33,17 +33,20 @@ fn model(spec: &str) -> Model {
     crate::check::check(&crate::syntax::parse_dsl(spec, &budget()).unwrap(), &[], &budget()).unwrap()
 }
 
-/// The values of the layer or list that the spec's `keep` looks into, and how a layer is stored.
-fn read(model: &Model, input: &str, piece: usize, portable: bool) -> Fallible<(Vec<i64>, &'static str)> {
+/// The values of the layer or list that the spec's `keep` looks into, how a layer is stored, and the warnings.
+fn read(model: &Model, input: &str, piece: usize, portable: bool) -> Fallible<(Vec<i64>, &'static str, Vec<String>)> {
     let mut budget = budget();
     budget.overrides.portable = portable;
     let size = portable.then_some(input.len() as u64);
     let input = Input { name: "input".into(), bytes: Box::new(Trickle { bytes: input.as_bytes(), piece }), size };
-    let puzzle = Cases::new(model, input, true, &budget).next_case(&mut Vec::new())?.unwrap();
+    let mut warnings = Vec::new();
+    let puzzle = Cases::new(model, input, true, &budget).next_case(&mut warnings)?.unwrap();
+    let warnings = warnings.iter().map(|warning| warning.message.clone()).collect();
+
     let item = &puzzle.rules.keeps[0].condition.args[0];
     let Op::Layer(layer) = &item.op else {
         let Some(crate::expr::Value::List(list)) = item.args[0].as_constant() else { panic!("{item:?}") };
-        return Ok((list.iter().flat_map(|element| element.coordinates()).collect(), "list"));
+        return Ok((list.iter().flat_map(|element| element.coordinates()).collect(), "list", warnings));
     };
     let values: Vec<_> = (0..layer.region.cells()).map(|at| layer.get(&layer.region.cell_at(at)).unwrap()).collect();
     assert_eq!(layer.bounds, (*values.iter().min().unwrap(), *values.iter().max().unwrap()));
@@ -53,7 +56,7 @@ fn read(model: &Model, input: &str, piece: usize, portable: bool) -> Fallible<(V
         Storage::Narrow(_) => "narrow",
         _ => "wide",
     };
-    Ok((values, form))
+    Ok((values, form, warnings))
 }
 
 const WAYS: [(usize, bool); 5] = [(1, false), (67, true), (1000, false), (usize::MAX, false), (usize::MAX, true)];
@@ -107,7 +110,7 @@ fn every_layout_gives_the_values_that_were_written() {
         let (spec, input, values) = random_case(&mut rng);
         let model = model(&spec);
         for (piece, portable) in WAYS {
-            let (found, form) = read(&model, &input, piece, portable).unwrap();
+            let (found, form, _) = read(&model, &input, piece, portable).unwrap();
             assert_eq!(found, values, "{spec}\n{input}");
             forms.insert(form);
         }
@@ -122,11 +125,13 @@ fn damaged_input_gets_the_same_verdict_either_way() {
         let (spec, input, _) = random_case(&mut rng);
         let mut characters: Vec<_> = input.chars().collect();
         let at = rng.random_range(0..characters.len());
-        let damage = ['0', '9', '-', ',', ' ', '\n', 'x', '#', ':', '/', '[', ']', '\0', 'é'].choose(&mut rng).copied();
+        let damage = "09-,; \t\nx#:/[]\".\0é".chars().choose(&mut rng);
         characters.splice(at..at + rng.random_range(0..=1), damage.filter(|_| rng.random_ratio(7, 8)));
         let (model, input) = (model(&spec), String::from_iter(characters));
         let verdicts = WAYS.map(|(piece, portable)| {
-            read(&model, &input, piece, portable).map(|(values, _)| values).map_err(|it| it.message.clone())
+            read(&model, &input, piece, portable)
+                .map(|(values, _, warnings)| (values, warnings))
+                .map_err(|it| it.message.clone())
         });
         assert!(verdicts.iter().all(|verdict| *verdict == verdicts[0]), "{spec}\n{input}\n{verdicts:?}");
         refused += usize::from(verdicts[0].is_err());

@@ -113,7 +113,7 @@ fn an_empty_field_never_vanishes_silently() {
     gives("grid 1 by 1|read a: ints|print a", &inputs, "1 2 4 5", &["empty_cell"]);
     gives("read a: map", &["\t#\t.\n.\t\t#\n"], "2 2 # . . #", &["empty_cell"]);
     fails("read a: layer", &["1,2,\n4,5,6\n", "1\t\t3\n4\t5\t6\n"], "ragged_input", "an empty field");
-    fails("grid 2 by 2|read a: layer", &["1,\n3,4\n"], "missing_input", "an empty field");
+    fails("grid 2 by 2|read a: layer", &["1,\n3,4\n", "1\t\n3\t\n"], "missing_input", "an empty field");
     fails("read a: map of \".#\"", &[".,,#\n.,.,.\n"], "empty_field", "nothing stands between");
 
     // A spreadsheet pads the lines that are shorter than its widest.
@@ -149,6 +149,8 @@ fn a_map_is_the_same_in_every_form() {
         }
     }
     gives("read a: map of \".#\"", &["My maze\n.#\n"], "1 2 . #", &["skipped_line"]);
+    gives("read a: map", &["My maze\n\nS#\n..\n"], "2 2 S # . .", &["skipped_line"]);
+    gives("read k|read a: map", &["1\n,[\".#\"]"], "1 2 . #", &[]);
     fails("read a: digits", &["1,2\n3,45\n"], "input_value", "one character");
     fails("grid 2 by 2|read a: map, k", &["[\".#\", \".\"], 5"], "layer_size", "3 characters");
 }
@@ -162,6 +164,14 @@ fn punctuation_that_may_be_a_cell_stays_one() {
     gives("read a: map", &["[\"a\",\"b\"]"], "2 1 a b", &[]);
     gives("read a: map of \".,\"", &[".,.\n.,.\n"], "2 3 . , . . , .", &[]);
     gives("grid 2 by 3|read a: map", &[".,.\n#,.\n"], "2 3 . , . # , .", &[]);
+    gives("read a: map", &["abc\n..#\n...\n"], "3 3 a b c . . # . . .", &[]);
+    gives("read a: map", &["```\n..#\n```\n"], "3 3 ` ` ` . . # ` ` `", &["punctuation"]);
+    gives(
+        "read a: map|print columns",
+        &["[..#,...]", "\"..\",\"#.\"", "('..#.',)", "“..#....”"],
+        "9",
+        &["punctuation"],
+    );
     gives("read a: map", &["a\u{FFFD}\n"], "1 2 a \u{FFFD}", &["lost_character"]);
 }
 
@@ -179,7 +189,7 @@ fn a_word_loses_its_quotes_and_its_name() {
     let word = |item: &str| format!("grid 1 by 1|read w: {item}|print len(w)");
     gives(&word("word"), &["\"a\"b", "x=12", "[()]", "'abc"], "4", &[]);
     gives(&word("word"), &["\"\""], "0", &[]);
-    gives(&word("word"), &["U,D,"], "4", &["punctuation"]);
+    gives(&word("word"), &["U,D,", "“UD”"], "4", &["punctuation"]);
     gives(&word("word of \"\\\"a\""), &["\"a\""], "3", &[]);
     gives(&word("word of \"UD\""), &["UDD,,\n", "s = UDD"], "3", &[]);
     gives(&word("words"), &["words = [\"ab\",\"c d\",\n\"e\"]", "ab = cd", "'a', 'b', 'c'"], "3", &[]);

@@ -133,7 +133,11 @@ impl Doubt {
             ),
             Self::MixedSeparators(first, second) => wording(
                 Code::Punctuation,
-                &format!("both {} and {} separate the values of `{name}`", mark(*first), mark(*second)),
+                &format!(
+                    "both {} and {} separate the values of `{name}`",
+                    mark((*first).into()),
+                    mark((*second).into())
+                ),
                 "another separator",
                 "write each row on a line of its own, with no decimal comma and no separator for thousands",
             ),
@@ -149,11 +153,17 @@ impl Doubt {
                 "in parentheses",
                 "if it is negative, as in an account, write it after a `-`",
             ),
+            Self::Punctuation('`') => wording(
+                Code::Punctuation,
+                &format!("backticks are read as characters of `{name}`"),
+                "this may open a block of code",
+                "remove this line, and the one that closes the block",
+            ),
             Self::Punctuation(character) => wording(
                 Code::Punctuation,
-                &format!("{} are read as characters of `{name}`", mark(*character as u8)),
-                "this looks like a list",
-                "say which characters it has, as in `of \".#\"`; any others then separate them",
+                &format!("{} are read as characters of `{name}`", mark(*character)),
+                "this looks punctuated",
+                "say which characters it has, as in `of \".#\"`, so that punctuation can be told from them",
             ),
             Self::Title { has_corner } => wording(
                 Code::SkippedLine,
@@ -208,12 +218,13 @@ impl Doubt {
 }
 
 /// The plural name of a punctuation mark.
-fn mark(byte: u8) -> &'static str {
-    match byte {
-        b',' => "commas",
-        b';' => "semicolons",
-        b'\t' => "tabs",
-        b' ' => "spaces",
-        _ => "brackets",
+fn mark(character: char) -> &'static str {
+    match character {
+        ',' => "commas",
+        ';' => "semicolons",
+        '\t' => "tabs",
+        ' ' => "spaces",
+        '[' | '{' | '(' => "brackets",
+        _ => "quotation marks",
     }
 }

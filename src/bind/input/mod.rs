@@ -1,17 +1,22 @@
 //! Takes the values of each `read` from the input, which streams through a small buffer.
+//!
+//! The `scanner` finds each value, and after it the `fast_path` takes those that plainly follow. Where the text is not
+//! plain, `forms` says what else it may be, and `doubts` what is said if that is not certain.
 
 mod allowed;
 mod bounds;
+mod characters;
 mod doubts;
+mod entries;
 mod fast_path;
 mod forms;
-mod gaps;
 mod kernels;
 mod layer_builder;
 mod layers;
 mod likely_causes;
 mod lists;
 mod masks;
+mod notation;
 mod numbers;
 mod reader;
 mod rows;

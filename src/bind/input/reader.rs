@@ -210,9 +210,11 @@ impl<'a> Reader<'a> {
     pub(super) fn missing(&self, item: ReadItem, wanted: String, found: u64) -> Diagnostic {
         let Read { name, span, .. } = item.read;
         let mistake = if self.last_taken() == 0 {
-            let lack = if self.scanner.doubts.warnings.is_empty() { "is empty" } else { "has no values" };
-            Diagnostic::new(Code::MissingInput, format!("the input {lack}, but `{name}` needs {wanted}"))
-                .help("name an input file after the spec, or send the values to standard input")
+            let (lack, help) = match self.scanner.doubts.warnings.is_empty() {
+                true => ("is empty", "name an input file after the spec, or send the values to standard input"),
+                false => ("has no values", "check that it is the right file, and that it was saved whole"),
+            };
+            Diagnostic::new(Code::MissingInput, format!("the input {lack}, but `{name}` needs {wanted}")).help(help)
         } else {
             let found = if found == 0 { String::new() } else { format!(", and has only {found}") };
             let message = format!("the input ends too soon: `{name}` needs {wanted}{found}");

@@ -1,7 +1,7 @@
 //! Words, bare or quoted, and lists of them.
 
 use super::doubts::Doubt;
-use super::forms::{COMMAS, QUOTES, is_line_end, is_separator, texts};
+use super::forms::{COMMAS, CURLY_QUOTES, QUOTES, is_line_end, is_separator, texts};
 use super::numbers::push_row;
 use super::reader::{ReadItem, Reader};
 use super::scanner::Token;
@@ -78,19 +78,21 @@ impl Reader<'_> {
             self.scanner.take(1);
         }
 
-        let mut comma = None;
+        let mut mark = None;
         while let Some(letter) = match quote {
             Some(quote) => self.quoted_character(quote, start)?,
             None => self.bare_letter(item, in_list, letters.is_empty())?,
         } {
             memory.make_room(&mut letters, 1)?;
             letters.push(self.symbol_value(item, letter)?);
-            comma = comma.or(Some(letter).filter(|letter| COMMAS.contains(letter)));
+            if COMMAS.contains(&letter) || (letters.len() == 1 && CURLY_QUOTES.contains(&letter)) {
+                mark.get_or_insert(letter);
+            }
         }
 
         self.scanner.last.start = start;
-        if let Some(comma) = comma.filter(|comma| quote.is_none() && item.allows(*comma).is_none()) {
-            self.scanner.doubt(Doubt::Punctuation(comma), self.scanner.last.clone());
+        if let Some(mark) = mark.filter(|mark| quote.is_none() && item.allows(*mark).is_none()) {
+            self.scanner.doubt(Doubt::Punctuation(mark), self.scanner.last.clone());
         }
         Ok(Value::list(List::integers(letters)))
     }

@@ -3,7 +3,7 @@
 use super::{COMMAS, LIST_OPENINGS, QUOTES, is_line_end, is_separator, numbers, unquoted};
 
 /// The name that is written before a value.
-pub(in crate::bind::input) struct Name<'a> {
+pub(crate) struct Name<'a> {
     pub text: &'a str,
     /// `=` or `:`.
     pub sign: char,
@@ -14,7 +14,7 @@ pub(in crate::bind::input) struct Name<'a> {
 }
 
 /// The name with which the text begins, as in `n = 3`, `Input: n=3`, `{"n": 3}` or `int[][] grid = {`.
-pub(in crate::bind::input) fn name(text: &str) -> Option<Name<'_>> {
+pub(crate) fn name(text: &str) -> Option<Name<'_>> {
     let (before, _) = text.split_once(['=', ':'])?;
     let declaration = before.strip_prefix('{').unwrap_or(before).trim_start();
     let is_word = |word: &str| {
@@ -35,7 +35,7 @@ pub(in crate::bind::input) fn name(text: &str) -> Option<Name<'_>> {
 }
 
 /// The length of the `array(` or `np.array(` with which the text begins, if a list follows it.
-pub(in crate::bind::input) fn call(text: &str) -> Option<usize> {
+pub(crate) fn call(text: &str) -> Option<usize> {
     let (function, rest) = text.split_once('(')?;
     let is_name = function.len() > 1
         && function.starts_with(char::is_alphabetic)
@@ -44,18 +44,18 @@ pub(in crate::bind::input) fn call(text: &str) -> Option<usize> {
 }
 
 /// The length of the `dtype=int32` that NumPy prints after the list in such a call.
-pub(in crate::bind::input) fn element_type(text: &str) -> Option<usize> {
+pub(crate) fn element_type(text: &str) -> Option<usize> {
     text.starts_with("dtype=").then(|| text.find(is_separator).unwrap_or(text.len()))
 }
 
 /// Whether the line is the `sep=;` that tells a spreadsheet how its fields are separated.
-pub(in crate::bind::input) fn names_a_separator(line: &str) -> bool {
+pub(crate) fn names_a_separator(line: &str) -> bool {
     let rest = line.strip_prefix("sep=").map(str::trim_end);
     rest.is_some_and(|rest| rest.chars().all(|it| COMMAS.contains(&it)))
 }
 
 /// Whether the line is a title, a header or a comment, and cannot be a row of numbers with a mistake in it.
-pub(in crate::bind::input) fn is_title(line: &str) -> bool {
+pub(crate) fn is_title(line: &str) -> bool {
     if names_a_separator(line) {
         return true;
     }

@@ -7,6 +7,8 @@ pub(super) mod numbers;
 pub(super) mod texts;
 
 pub(super) const QUOTES: [char; 2] = ['"', '\''];
+/// The opening quotes that a word processor writes.
+pub(super) const CURLY_QUOTES: [char; 2] = ['“', '‘'];
 /// What stands between the fields of a spreadsheet's row, tabs aside.
 pub(super) const COMMAS: [char; 2] = [',', ';'];
 /// The brackets that open a list. Parentheses may also just group its values.

@@ -16,7 +16,7 @@ struct Decimal<'a> {
 }
 
 /// Why a word is not taken as an integer.
-pub(in crate::bind::input) enum NoInteger {
+pub(crate) enum NoInteger {
     NoNumber,
     Fraction,
     TooLarge,
@@ -27,7 +27,7 @@ pub(in crate::bind::input) enum NoInteger {
 }
 
 /// The exact value of a word that spells a number.
-pub(in crate::bind::input) fn fraction(word: &str) -> Option<RBig> {
+pub(crate) fn fraction(word: &str) -> Option<RBig> {
     let (negative, size) = split_sign(word);
     let size = match size.split_once('/') {
         Some((numerator, denominator)) if is_digits(numerator) && is_digits(denominator) => {
@@ -40,7 +40,7 @@ pub(in crate::bind::input) fn fraction(word: &str) -> Option<RBig> {
 }
 
 /// The value of a word that spells a whole number, and can mean no other.
-pub(in crate::bind::input) fn integer(word: &str) -> Result<i64, NoInteger> {
+pub(crate) fn integer(word: &str) -> Result<i64, NoInteger> {
     let value = fraction(word).ok_or(NoInteger::NoNumber)?;
     let decimal = Decimal::parse(split_sign(word).1).ok_or(NoInteger::Fraction)?;
     let Decimal { whole, places, exponent } = decimal;
@@ -59,13 +59,13 @@ pub(in crate::bind::input) fn integer(word: &str) -> Result<i64, NoInteger> {
 }
 
 /// Whether the word is what a program or a spreadsheet writes where it has no number.
-pub(in crate::bind::input) fn stands_for_nothing(word: &str) -> bool {
+pub(crate) fn stands_for_nothing(word: &str) -> bool {
     let word = unquoted(word).to_lowercase();
     let missing = ["nan", "na", "n/a", "#n/a", "null", "none", "-", "inf", "-inf", "infinity", "-infinity"];
     missing.contains(&word.as_str()) || (word.starts_with('#') && word.ends_with(['!', '?']))
 }
 
-pub(in crate::bind::input) fn is_truth_value(word: &str) -> bool {
+pub(crate) fn is_truth_value(word: &str) -> bool {
     ["true", "false"].iter().any(|truth| unquoted(word).eq_ignore_ascii_case(truth))
 }
 

@@ -2,15 +2,17 @@
 //!
 //! Any character may be a cell, so a mark is punctuation only if the item refuses it, or no drawing would look so.
 
-use super::labels::Name;
-use super::{COMMAS, LIST_OPENINGS, QUOTES, is_line_end, leading_quoted, unquoted};
+use std::collections::BTreeSet;
+
+use super::labels::{self, Name};
+use super::{COMMAS, CURLY_QUOTES, LIST_OPENINGS, QUOTES, is_line_end, leading_quoted, unquoted};
 
 /// No more fields of a line are looked at, since a long one is at hand only in part.
 const MOST_FIELDS: usize = 256;
 
 /// How the cells of a layer of characters are written.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(in crate::bind::input) enum Notation {
+pub(crate) enum Notation {
     /// Every character that is no blank is a cell.
     Drawn,
     /// The same, though this mark may have been meant as punctuation.
@@ -22,7 +24,7 @@ pub(in crate::bind::input) enum Notation {
 }
 
 /// What the spec says of a layer of characters.
-pub(in crate::bind::input) struct Expected<'a> {
+pub(crate) struct Expected<'a> {
     /// Whether a character may be a cell; `None` if the spec does not say.
     pub allows: &'a dyn Fn(char) -> Option<bool>,
     /// The width of the grid, unless the layer is to give it.
@@ -37,19 +39,34 @@ impl Expected<'_> {
 }
 
 /// Whether a layer that begins with this text is surely drawn.
-pub(in crate::bind::input) fn is_plain(text: &str) -> bool {
-    !text.bytes().any(|byte| matches!(byte, b',' | b';' | b'"' | b'\'' | b'[' | b'{'))
+pub(crate) fn is_plain(text: &str) -> bool {
+    !text.starts_with(CURLY_QUOTES) && !text.bytes().any(|byte| b",;\"'[{`".contains(&byte))
 }
 
 /// The notation of the layer with which the text begins. The text `is_cut` if its last line may go on.
-pub(in crate::bind::input) fn notation(text: &str, is_cut: bool, expected: &Expected) -> Notation {
+pub(crate) fn notation(text: &str, is_cut: bool, expected: &Expected) -> Notation {
     let lines: Vec<_> = text.split(is_line_end).map(str::trim).filter(|line| !line.is_empty()).collect();
-    match text.chars().next() {
-        Some(bracket @ ('[' | '{')) => notation_in_brackets(text, bracket, expected),
-        Some(quote @ ('"' | '\'')) => notation_in_quotes(&lines, is_cut, quote, expected),
-        Some(_) => notation_in_fields(&lines[..lines.len() - usize::from(is_cut && lines.len() > 1)], expected),
-        None => Notation::Drawn,
-    }
+    let Some(first) = text.chars().next() else { return Notation::Drawn };
+    let notation = match first {
+        '[' | '{' => notation_in_brackets(text, first, expected),
+        '"' | '\'' => notation_in_quotes(&lines, is_cut, first, expected),
+        _ => notation_in_fields(&lines[..lines.len() - usize::from(is_cut && lines.len() > 1)], expected),
+    };
+
+    // A grid of known size would show the marks by being overfull, and an `of` by refusing them.
+    let is_unchecked = expected.columns.is_none() && (expected.allows)(first).is_none();
+    let is_doubtful = notation == Notation::Drawn && is_unchecked && looks_punctuated(lines[0]);
+    if is_doubtful { Notation::DrawnWith(first) } else { notation }
+}
+
+/// Whether the line begins as a list, a quotation or a block of code does, though in no form that can be read.
+fn looks_punctuated(line: &str) -> bool {
+    let is_enclosed = line.starts_with(['[', '{', '(']) && line.trim_end_matches(COMMAS).ends_with([']', '}', ')']);
+    let has_several_texts = leading_quoted(line).is_some() && line.matches(QUOTES).count() >= 4;
+    (is_enclosed && line.contains(COMMAS))
+        || has_several_texts
+        || line.starts_with(CURLY_QUOTES)
+        || line.starts_with("```")
 }
 
 fn notation_in_brackets(text: &str, bracket: char, expected: &Expected) -> Notation {
@@ -139,13 +156,13 @@ fn fields(row: &str) -> Option<Fields> {
 }
 
 /// How many lists open at the start of the text, and what follows their brackets.
-pub(in crate::bind::input) fn inside_brackets(text: &str) -> (usize, &str) {
+pub(crate) fn inside_brackets(text: &str) -> (usize, &str) {
     let inside = text.trim_start_matches(|it: char| it.is_whitespace() || LIST_OPENINGS.contains(&it));
     (text[..text.len() - inside.len()].matches(LIST_OPENINGS).count(), inside)
 }
 
 /// Whether the text begins with a list of quoted texts. The first may be too long to close within the text.
-pub(in crate::bind::input) fn opens_list(text: &str) -> bool {
+pub(crate) fn opens_list(text: &str) -> bool {
     let (levels, inside) = inside_brackets(text);
     levels > 0 && (leading_quoted(inside).is_some() || is_long_quotation(inside))
 }
@@ -155,13 +172,30 @@ fn is_long_quotation(text: &str) -> bool {
 }
 
 /// Whether the name at the start of the text is no part of a map or a word that may have any character.
-pub(in crate::bind::input) fn is_name_of_text(name: &Name, text: &str, is_map: bool) -> bool {
+pub(crate) fn is_name_of_text(name: &Name, text: &str, is_map: bool) -> bool {
     let value = text[name.length..].trim_start();
     let is_quoted = leading_quoted(value).is_some() || is_long_quotation(value);
     let is_list = opens_list(value) || (name.is_spaced && value.starts_with(LIST_OPENINGS)) || value.starts_with("[[");
 
     // A drawing has a blank between all its cells or between none, but `ab = cd` may well be three words.
     let is_prose = name.is_spaced && name.text.len() > 1 && (is_map || value.is_empty());
-    let names_another = name.sign == ':' && super::labels::name(value).is_some_and(|next| next.is_spaced);
+    let names_another = name.sign == ':' && labels::name(value).is_some_and(|next| next.is_spaced);
     is_quoted || is_list || is_prose || names_another
+}
+
+/// Whether the line is a title that is mostly of characters which the layer `refuses`. A row of wrong characters is
+/// none, since it has few different ones.
+pub(crate) fn is_foreign_title(line: &str, refuses: &dyn Fn(char) -> bool) -> bool {
+    let foreign: Vec<_> = line.chars().filter(|it| refuses(*it)).collect();
+    let letters: BTreeSet<_> = foreign.iter().filter(|it| it.is_alphabetic()).collect();
+    2 * foreign.len() > line.chars().count() && letters.len() >= 3 && labels::is_title(line)
+}
+
+/// Whether the first line is prose above rows that agree in length, are not as long as it, and have no small letters.
+pub(crate) fn is_title_above_rows(text: &str) -> bool {
+    let mut lines = text.split(is_line_end).filter(|line| !line.trim().is_empty());
+    let length = |line: &str| line.chars().filter(|it| !it.is_whitespace()).count();
+    let (Some(title), Some(first), Some(second)) = (lines.next(), lines.next(), lines.next()) else { return false };
+    let is_row = |line: &str| length(line) == length(first) && !line.contains(char::is_lowercase);
+    length(title) != length(first) && is_row(first) && is_row(second)
 }

@@ -1,17 +1,15 @@
-//! Finds the values of the input among its separators, brackets and names, and reads numbers.
+//! Finds the values of the input among its separators and brackets.
 
-use dashu_ratio::RBig;
+mod gaps;
+mod labels;
+mod numbers;
+
+use gaps::{After, Gap};
 
 use super::doubts::{Doubt, Doubts, Subject};
-use super::forms::{QUOTES, is_line_end, is_separator, labels, numbers};
-use super::gaps::{After, Gap};
-use super::likely_causes;
 use super::stream::{GLANCE, LOOKAHEAD, Place, Stream};
 use crate::diagnostic::Fallible;
 use crate::syntax::tree::Shape;
-
-/// The most bytes of one number.
-const LONGEST_NUMBER: usize = LOOKAHEAD / 2;
 
 /// The next thing that is neither a blank nor a comma.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +30,7 @@ pub(super) struct Scanner<'a> {
     pub stream: Stream<'a>,
     /// The place of the latest value taken.
     pub last: Place,
-    pub gap: Gap,
+    gap: Gap,
     /// The closing bracket, or else the end of a line or row, that has been passed since that value.
     pub broken_by: Option<Token>,
     /// How many brackets are open.
@@ -161,18 +159,6 @@ impl<'a> Scanner<'a> {
         Ok(token)
     }
 
-    /// Looks at the parenthesis that stands next, for a number that is alone in it.
-    fn doubt_parentheses(&mut self) {
-        let mut ahead = 1;
-        while ahead < GLANCE && matches!(self.stream.peek(ahead), Ok(Some(b'0'..=b'9' | b'.'))) {
-            ahead += 1;
-        }
-        if ahead > 1 && matches!(self.stream.peek(ahead), Ok(Some(b')'))) {
-            let start = self.stream.position();
-            self.doubt(Doubt::Parentheses, start..start + ahead as u64 + 1);
-        }
-    }
-
     fn pass_mark(&mut self, mark: char) {
         self.gap.add(mark as u8, self.stream.position());
         self.stream.skip(1);
@@ -195,53 +181,6 @@ impl<'a> Scanner<'a> {
             _ => (self.gap.after, self.gap.tabs) = (After::Other, 0),
         }
         Ok(())
-    }
-
-    /// Passes the title, name or call that begins with the next character, `first`, if there is one and it may be there.
-    #[cold]
-    fn pass_label(&mut self, first: char) -> Fallible<bool> {
-        if !self.is_between_items && (self.depth == 0 && self.call.is_none() || !first.is_ascii_lowercase()) {
-            return Ok(false);
-        }
-        let may_be_a_title = self.takes_titles && self.is_between_items && self.gap.after == After::LineStart;
-        if may_be_a_title && labels::is_title(&self.stream.text_ahead(LOOKAHEAD, 1)?) {
-            return self.pass_title().map(|()| true);
-        }
-
-        let text = self.stream.text_ahead(GLANCE, 1)?;
-        if let Some(length) = labels::element_type(&text).filter(|_| self.call.is_some()) {
-            self.stream.skip(length);
-            self.gap = Gap::after(After::Other);
-        } else if let Some(name) = labels::name(&text).filter(|_| self.is_between_items) {
-            self.pass_name(&name);
-        } else if let Some(length) = labels::call(&text) {
-            self.pass_call(length);
-        } else {
-            return Ok(false);
-        }
-        Ok(true)
-    }
-
-    /// Passes the rest of the line, with a warning.
-    pub fn pass_title(&mut self) -> Fallible<()> {
-        let start = self.stream.position();
-        while let Some(character) = self.stream.peek_character(0)?.filter(|it| !is_line_end(*it)) {
-            self.stream.skip(character.len_utf8());
-        }
-        let Gap { commas, tabs, .. } = std::mem::take(&mut self.gap);
-        self.doubt(Doubt::Title { has_corner: commas + tabs > 0 }, start..self.stream.position());
-        Ok(())
-    }
-
-    pub fn pass_name(&mut self, name: &labels::Name) {
-        let start = self.stream.position();
-        self.stream.skip(name.length);
-        (self.name, self.gap) = (Some((name.text.into(), start..self.stream.position())), Gap::after(After::Other));
-    }
-
-    pub fn pass_call(&mut self, length: usize) {
-        self.stream.skip(length);
-        (self.call, self.gap) = (Some(self.depth), Gap::after(After::Other));
     }
 
     /// Passes every separator; `false` at the end of the input.
@@ -313,72 +252,6 @@ impl<'a> Scanner<'a> {
                 other => return Ok(other),
             }
         }
-    }
-
-    /// The integer that begins at the next byte.
-    #[inline]
-    pub fn integer_here(&mut self) -> Fallible<i64> {
-        let sign = self.stream.peek(0)?.filter(|sign| matches!(sign, b'-' | b'+'));
-        let first_digit = usize::from(sign.is_some());
-        // The size saturates, so that any number that is too large stays too large.
-        let (mut length, mut size) = (first_digit, 0_u64);
-        while let Some(digit @ b'0'..=b'9') = self.stream.peek(length)?.filter(|_| length < LONGEST_NUMBER) {
-            size = size.saturating_mul(10).saturating_add((digit - b'0').into());
-            length += 1;
-        }
-
-        let whole = length > first_digit && self.stream.peek_character(length)?.is_none_or(is_separator);
-        let value = if sign == Some(b'-') { 0_i64.checked_sub_unsigned(size) } else { i64::try_from(size).ok() };
-        match value.filter(|_| whole) {
-            Some(value) => {
-                self.take(length);
-                Ok(value)
-            }
-            None => self.integer_in_another_form(),
-        }
-    }
-
-    #[cold]
-    fn integer_in_another_form(&mut self) -> Fallible<i64> {
-        let (word, is_whole) = self.peek_number()?;
-        let length = word.len();
-        match numbers::integer(word).and_then(|value| is_whole.then_some(value).ok_or(numbers::NoInteger::NoNumber)) {
-            Ok(value) => {
-                self.take(length);
-                Ok(value)
-            }
-            Err(why) => Err(likely_causes::not_an_integer(self, why)),
-        }
-    }
-
-    /// The integer, decimal number or fraction that begins at the next byte.
-    pub fn fraction_here(&mut self) -> Fallible<RBig> {
-        let (word, is_whole) = self.peek_number()?;
-        let length = word.len();
-        let value = numbers::fraction(word).filter(|_| is_whole).ok_or_else(|| likely_causes::not_a_fraction(self))?;
-        self.take(length);
-        Ok(value)
-    }
-
-    /// The word that stands next, with any separators between its quotes, and whether it is short enough to be whole.
-    pub fn peek_number(&mut self) -> Fallible<(&str, bool)> {
-        let (mut length, mut quote) = (0, None);
-        while length < LONGEST_NUMBER
-            && let Some(character) = self.stream.peek_character(length)?
-            && !is_line_end(character)
-            && (quote.is_some() || !is_separator(character))
-        {
-            quote = match quote {
-                None => Some(character).filter(|first| length == 0 && QUOTES.contains(first)),
-                open => open.filter(|open| *open != character),
-            };
-            length += character.len_utf8();
-        }
-        Ok((str::from_utf8(&self.stream.ready()[..length]).unwrap_or_default(), length < LONGEST_NUMBER))
-    }
-
-    pub fn starts_with_a_needless_zero(&mut self) -> Fallible<bool> {
-        Ok(self.stream.peek(0)? == Some(b'0') && self.stream.peek(1)?.is_some_and(|byte| byte.is_ascii_digit()))
     }
 
     /// The text from here to the first character that `ends` it, cut short if it is long.

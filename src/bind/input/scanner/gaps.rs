@@ -1,8 +1,8 @@
 //! Judges the commas, semicolons and tabs that stand between two things of the input.
 
-use super::doubts::Doubt;
-use super::scanner::{Scanner, Token};
-use super::stream::{GLANCE, Place};
+use super::{Scanner, Token};
+use crate::bind::input::doubts::Doubt;
+use crate::bind::input::stream::{GLANCE, Place};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 
 /// What has been passed since the latest value, bracket or line end.
@@ -66,7 +66,7 @@ impl Scanner<'_> {
         let Gap { after, commas, tabs, mark, marks } = std::mem::replace(&mut self.gap, Gap::after(After::Other));
         match after {
             // A spreadsheet pads short rows and empty ones with separators.
-            After::Value if ends_line && (commas > 0 || self.delimiter == Some(b'\t')) => {
+            After::Value if ends_line && (commas > 0 || self.delimiter != Some(b' ')) => {
                 self.doubt(Doubt::EmptyEnd, marks);
             }
             _ if ends_line => {}

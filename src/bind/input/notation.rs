@@ -1,0 +1,78 @@
+//! Finds where a map or a word begins, past any title or name, and how it is written.
+
+use super::doubts::Doubt;
+use super::forms::texts::{self, Expected, Notation};
+use super::forms::{LIST_OPENINGS, labels};
+use super::layers::PartialLayer;
+use super::reader::{ReadItem, Reader};
+use super::stream::{GLANCE, LOOKAHEAD};
+use crate::diagnostic::Fallible;
+use crate::syntax::tree::Shape;
+
+impl Reader<'_> {
+    /// Goes to the first character of a map or a word, past its name. Gives a little of the text from there.
+    pub(super) fn find_text(&mut self, item: ReadItem) -> Fallible<String> {
+        let is_layer = matches!(item.read.shape, Shape::Map | Shape::Digits);
+        while self.scanner.find_character()?.is_some() {
+            let text = self.scanner.stream.text_ahead(GLANCE, 1)?;
+            let is_name = |name: &labels::Name| match item.allows(name.sign) {
+                Some(true) => item.refuses('"') && texts::opens_list(&text[name.length..]),
+                Some(false) => true,
+                None => texts::is_name_of_text(name, &text, is_layer),
+            };
+            let is_call = |length: &usize| item.refuses('(') || texts::opens_list(&text[*length..]);
+
+            if text.strip_prefix(',').is_some_and(texts::opens_list) {
+                self.scanner.stream.skip(1);
+            } else if is_layer && self.is_title_of_symbols(item, &text)? {
+                self.scanner.pass_title()?;
+            } else if let Some(name) = labels::name(&text).filter(is_name) {
+                self.scanner.pass_name(&name);
+            } else if let Some(length) = labels::call(&text).filter(is_call) {
+                self.scanner.pass_call(length);
+            } else {
+                return Ok(text);
+            }
+        }
+        Ok(String::new())
+    }
+
+    /// Whether the `line` that stands next is a title, and cannot be a row of the layer.
+    fn is_title_of_symbols(&mut self, item: ReadItem, line: &str) -> Fallible<bool> {
+        if labels::names_a_separator(line) {
+            return Ok(true);
+        }
+        if item.allows(' ').is_some() {
+            return Ok(texts::is_foreign_title(line, &|it| item.refuses(it)));
+        }
+
+        // Any character may be a cell, so only the rows below can tell. They are at hand if nothing else is to be read.
+        if !self.is_last(item) || !line.contains(char::is_lowercase) || !labels::is_title(line) {
+            return Ok(false);
+        }
+        self.scanner.stream.peek(LOOKAHEAD - 1)?;
+        let ready = self.scanner.stream.ready();
+        Ok(texts::is_title_above_rows(&String::from_utf8_lossy(&ready[..ready.len().min(LOOKAHEAD)])))
+    }
+
+    /// Goes to the first character of a layer, and tells how its cells are written.
+    pub(super) fn notation(&mut self, layer: &PartialLayer) -> Fallible<Notation> {
+        let (item, columns) = (layer.item, layer.rows.wanted.map(|(_, columns)| columns));
+        let opening = self.find_text(item)?;
+        if texts::is_plain(&opening) {
+            return Ok(Notation::Drawn);
+        }
+
+        // It looks only at lines that the layer would take anyway, since they may have to be typed first.
+        let takes_more = columns.is_none() && (self.is_last(item) || !opening.starts_with(LIST_OPENINGS));
+        let text = self.scanner.stream.text_ahead(LOOKAHEAD, if takes_more { usize::MAX } else { 1 })?;
+        let is_cut = text.len() + char::MAX.len_utf8() > LOOKAHEAD;
+        let notation = texts::notation(&text, is_cut, &Expected { allows: &|it| item.allows(it), columns });
+
+        if let Notation::DrawnWith(mark) = notation {
+            let start = self.scanner.stream.position();
+            self.scanner.doubt(Doubt::Punctuation(mark), start..start + opening.len() as u64);
+        }
+        Ok(notation)
+    }
+}
