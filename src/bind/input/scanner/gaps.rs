@@ -72,7 +72,8 @@ impl Scanner<'_> {
             _ if ends_line => {}
             After::LineStart if next == Token::Value => {
                 // A tab before the first value only indents it, unless tabs separate the fields.
-                if commas > 0 || self.stream.text_ahead(GLANCE, 1)?.trim_end().contains('\t') {
+                let is_field = commas > 0 || self.stream.text_ahead(GLANCE, 1)?.trim_end().contains('\t');
+                if is_field {
                     self.doubt(Doubt::EmptyField, marks);
                 }
             }
