@@ -7,11 +7,13 @@ mod cost;
 mod on_demand;
 mod products;
 
+use dashu_int::UBig;
+
 pub(crate) use on_demand::OnDemand;
 use products::{RunningProducts, Terms};
 
 use crate::diagnostic::Fallible;
-use crate::host::{Budget, Reservation};
+use crate::host::{Budget, Meter, Reservation};
 use crate::number::{Modulus, Ring};
 
 /// A multinomial of at most 16 parts, below 2^63, holds a prime fewer than 2^10 times.
@@ -128,6 +130,15 @@ impl Multinomials {
         }
     }
 
+    /// The same for two counts of any size. The top is 2^63 - 1, so that every prime is taken digit by digit.
+    fn of_long(&self, counts: [&UBig; 2], meter: &mut Meter) -> Fallible<u64> {
+        self.parts.iter().try_fold(0, |sum, (part, selector)| {
+            let Part::Digits { units, prime, times } = part else { unreachable!("no prime lies above the top") };
+            let residue = long_by_digits(units, *prime, *times, counts, meter)?;
+            Ok(self.ring.modulus.add(sum, self.ring.multiply(residue, *selector)))
+        })
+    }
+
     /// The work of looking up one factorial.
     pub fn lookup_work(&self) -> u64 {
         let of_part = |(part, _): &(Part, u64)| match part {
@@ -188,20 +199,54 @@ impl Part {
 /// A multinomial modulo a power of the prime `p`. `n!` is the product of the numbers up to `n` that `p` does not
 /// divide, times `p^(n / p)`, times `(n / p)!`.
 fn by_digits(units: &RunningProducts, prime: Ring, times: u32, total: u64, counts: &[i64]) -> u64 {
-    let ring = units.ring;
     let levels = |number| std::iter::successors(Some(number), move |&at| Some(prime.divide(at).0).filter(|&at| at > 0));
     let exponent = |number| levels(number).skip(1).sum::<u64>();
     let carries = exponent(total) - counts.iter().map(|&count| exponent(count as u64)).sum::<u64>();
+    from_levels(units, prime, times, carries, levels(total), counts.iter().flat_map(|&count| levels(count as u64)))
+}
+
+/// The same for a binomial of any size.
+fn long_by_digits(
+    units: &RunningProducts,
+    prime: Ring,
+    times: u32,
+    counts: [&UBig; 2],
+    meter: &mut Meter,
+) -> Fallible<u64> {
+    let mut numbers = [counts[0] + counts[1], counts[0].clone(), counts[1].clone()];
+    let (mut carries, mut above, mut below) = (0, Vec::new(), Vec::new());
+    while !numbers[0].is_zero() {
+        meter.spend(20 * (units.lookup_work() + numbers[0].as_words().len() as u64))?;
+        // Of a level, only its place in two periods matters.
+        let [total, chosen, rest] = numbers.each_ref().map(|number| number % (2 * units.ring.modulus.get()));
+        above.push(total);
+        below.extend([chosen, rest]);
+        numbers.iter_mut().for_each(|number| *number /= prime.modulus.get());
+        carries += u64::from(numbers[0] != &numbers[1] + &numbers[2]);
+    }
+    Ok(from_levels(units, prime, times, carries, above.into_iter(), below.into_iter()))
+}
+
+/// Puts a multinomial together from the levels `n`, `n / p`, … of the factorials `above` and `below` its line.
+#[inline]
+fn from_levels(
+    units: &RunningProducts,
+    prime: Ring,
+    times: u32,
+    carries: u64,
+    above: impl Iterator<Item = u64>,
+    below: impl Iterator<Item = u64>,
+) -> u64 {
     if carries >= times.into() {
         return 0;
     }
 
-    let (mut product, mut periods) = (prime.modulus.get().pow(carries as u32), 0);
-    for (index, number) in std::iter::once(total).chain(counts.iter().map(|&count| count as u64)).enumerate() {
-        for (whole, rest) in levels(number).map(|level| ring.divide(level)) {
-            product = ring.multiply(product, if index == 0 { units.product(rest) } else { units.inverse(rest) });
-            periods ^= whole;
-        }
+    let (ring, mut product, mut periods) = (units.ring, prime.modulus.get().pow(carries as u32), 0);
+    for (whole, rest) in above.map(|level| ring.divide(level)) {
+        (product, periods) = (ring.multiply(product, units.product(rest)), periods ^ whole);
+    }
+    for (whole, rest) in below.map(|level| ring.divide(level)) {
+        (product, periods) = (ring.multiply(product, units.inverse(rest)), periods ^ whole);
     }
 
     // A whole period multiplies to -1, but to 1 modulo 8, 16, 32, … (Gauss).

@@ -55,21 +55,23 @@ impl OnDemand {
 
     /// The ways to choose `chosen` of `all`, which is at least twice that.
     pub fn binomial(&mut self, all: &UBig, chosen: &UBig) -> Fallible<u64> {
-        let chosen = u64::try_from(chosen).unwrap_or(u64::MAX);
-        let work_without_table = chosen.saturating_mul(self.factor_work());
+        let factors = u64::try_from(chosen).unwrap_or(u64::MAX);
+        let work_without_table = factors.saturating_mul(self.factor_work());
+        let needed_top = i64::try_from(all).unwrap_or(i64::MAX) as u64;
         self.lookups += 1;
+        self.consider_table(needed_top, work_without_table)?;
 
-        if let Ok(all) = i64::try_from(all) {
-            self.consider_table(all as u64, work_without_table)?;
-            if let Some((table, _)) = self.binomials.as_ref().filter(|(_, top)| all as u64 <= *top) {
-                let work = 3 * table.lookup_work();
-                self.spent += work;
-                self.budget.meter().spend(work)?;
-                return Ok(table.of(&[chosen as i64, all - chosen as i64]));
-            }
+        let Some((table, _)) = self.binomials.as_ref().filter(|(_, top)| needed_top <= *top) else {
+            self.spent = self.spent.saturating_add(work_without_table);
+            return self.factor_by_factor(all, within_reach(factors)?);
+        };
+        let (work, mut meter) = (3 * table.lookup_work(), self.budget.meter());
+        self.spent = self.spent.saturating_add(work);
+        meter.spend(work)?;
+        match i64::try_from(all) {
+            Ok(all) => Ok(table.of(&[factors as i64, all - factors as i64])),
+            Err(_) => table.of_long([chosen, &(all - chosen)], &mut meter),
         }
-        self.spent = self.spent.saturating_add(work_without_table);
-        self.factor_by_factor(all, within_reach(chosen)?)
     }
 
     fn factor_work(&self) -> u64 {
@@ -153,6 +155,22 @@ mod tests {
                 }
             }
             assert!(residues.binomials.is_some() || modulus.get() == 1);
+        }
+    }
+
+    #[test]
+    fn binomials_beyond_64_bits_are_taken_digit_by_digit() {
+        let budget = Budget::new(None, u64::MAX, 1);
+        let huge = UBig::from(6_u8).pow(30);
+        for modulus in [2, 8, 27, 360, 4096].map(Modulus::new) {
+            let mut residues = OnDemand::new(modulus, &budget);
+            // Only a table can give this one, and the others then come from that table.
+            residues.binomial(&(&huge * 2_u8), &huge).unwrap();
+            for (all, chosen) in (0..40_usize).flat_map(|less| (0..30).map(move |chosen| (less, chosen))) {
+                let all = &huge - all;
+                let exact = modulus.of_big(&binomial(&all, chosen, &budget).unwrap());
+                assert_eq!(residues.binomial(&all, &chosen.into()).unwrap(), exact, "{all} {chosen} {modulus:?}");
+            }
         }
     }
 }

@@ -37,6 +37,7 @@ pub(super) fn reserved(context: &ErrorContext) -> Option<Diagnostic> {
     let only_a_name =
         [Rule::name, Rule::item].into_iter().any(|rule| context.expects(rule)) && !context.expects_a_value();
     let as_a_name = matches!(context.next_text(), "" | "," | "=" | ":" | "in" | ")" | "]")
+        || only_a_name && context.next_text() == "("
         || context
             .next
             .is_some_and(|next| next.asks_for_more() && next.text != "-" || next.kind == Kind::Quoted && only_a_name);

@@ -2,7 +2,7 @@
 
 use super::{ErrorContext, characters, foreign_operators, in_ascii};
 use crate::diagnostic::{Diagnostic, nearest};
-use crate::syntax::lexer::{Kind, LINE_ENDS};
+use crate::syntax::lexer::{Kind, LINE_ENDS, tokens};
 use crate::syntax::parser::Parser;
 use crate::syntax::syntax_error;
 use crate::syntax::words::{STATEMENTS, is_reserved, openings, sample};
@@ -68,6 +68,12 @@ pub(in crate::syntax) fn unknown_statement(parser: Parser) -> Diagnostic {
             Some(sample) => report.help(format!("or did you mean a statement like {sample}?")),
             None => report,
         };
+    }
+
+    if meant.is_none() && next == "(" && tokens(parser.text).any(|token| token.text == "=") {
+        return context
+            .report(format!("a statement cannot begin with the name `{word}`"), "expected `let` before this")
+            .help(format!("a function is defined like `let {word}(a, b) = a + b`"));
     }
 
     let report = context.report(format!("there is no statement `{word}`"), "expected a statement");

@@ -6,7 +6,7 @@ mod lossless;
 use std::fmt::Write;
 use std::path::Path;
 
-use super::tree::{Piece, StatementKind, TermKind};
+use super::tree::{Piece, Print, StatementKind, TermKind};
 use super::*;
 
 type Parse = fn(&str, &Budget) -> Result<Spec, Vec<Diagnostic>>;
@@ -82,7 +82,7 @@ fn every_prefix_and_suffix_of_a_mistake_points_inside_the_text() {
 
 fn printed(item: &str) -> TermKind {
     match parse_dsl(&format!("print {item}"), &unlimited()).unwrap().statements.remove(0).kind {
-        StatementKind::Print { mut items, .. } => items.remove(0).kind,
+        StatementKind::Print(mut print) => print.items.remove(0).kind,
         other => panic!("{other:?}"),
     }
 }
@@ -106,7 +106,7 @@ fn a_value_in_braces_knows_its_place_behind_escapes() {
 #[test]
 fn toml_takes_any_blank_between_its_tokens() {
     let spec = parse_toml("grid\u{a0}=\u{3000}[3,\u{a0}3] # it's\nprint =\u{a0}\"'\u{a0}'\"", &unlimited()).unwrap();
-    let StatementKind::Print { items, .. } = &spec.statements[1].kind else { panic!("a print") };
+    let StatementKind::Print(Print { items, .. }) = &spec.statements[1].kind else { panic!("a print") };
     assert!(matches!(items[0].kind, TermKind::Character('\u{a0}')));
 }
 
@@ -158,7 +158,7 @@ fn every_line_end_gives_the_same_text() {
         for line_end in ["\n", "\r\n", "\r"] {
             let spec = spec.replace('\n', line_end);
             let statements = parse(&spec, &unlimited()).unwrap().statements;
-            let StatementKind::Print { items, .. } = &statements[0].kind else { panic!("a print") };
+            let StatementKind::Print(Print { items, .. }) = &statements[0].kind else { panic!("a print") };
             assert!(matches!(&items[0].kind, TermKind::Text { plain, .. } if plain == "a\n\n b"), "{spec:?}");
             let written = &spec[items[0].span.bytes()];
             assert!(written.starts_with("\"\"\"") && written.ends_with("\"\"\""), "{written:?}");
