@@ -18,7 +18,7 @@ use crate::plan::{Order, Plan};
 const PROBE_SLACK: f64 = 10.0;
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let Some(tails) = plan.with_ranges_as_tails().filter(|tails| !tails.may_be_endless()) else {
+    let Some(tails) = plan.with_ranges_as_tails(budget).filter(|tails| !tails.may_be_endless()) else {
         return Ok(priced(plan, Box::new(move || run(plan, u64::MAX, budget).map_err(Stop::Failed))));
     };
 

@@ -107,6 +107,10 @@ impl Evaluator<'_> {
             (Value::Int(a), Value::Int(b)) if let Some(result) = of_integers(operator, *a, *b) => {
                 Ok(Value::Int(result))
             }
+            // A weight such as `1 / n` is worked out on every move, so it goes without the care for long numbers.
+            (Value::Int(a), Value::Int(b @ 1..)) if operator == Arithmetic::Divide => {
+                Ok(Value::number(RBig::from_parts((*a).into(), b.unsigned_abs().into())))
+            }
             (Value::Tuple(a), Value::Tuple(b)) => each(&mut a.iter().zip(b.iter())),
             (Value::Tuple(parts), scale) => each(&mut parts.iter().map(|part| (part, scale))),
             (scale, Value::Tuple(parts)) => each(&mut parts.iter().map(|part| (scale, part))),
@@ -121,14 +125,16 @@ impl Evaluator<'_> {
 
     /// The exact result; `None` where there is none and [`failure`] can tell why.
     fn of_numbers(&mut self, operator: Arithmetic, left: &RBig, right: &RBig, span: Span) -> Fallible<Option<RBig>> {
-        let size = digits(left) + digits(right);
+        let size = || digits(left) + digits(right);
         self.tick(32)?;
 
         let meter = &mut self.budget.meter();
         Ok(Some(match operator {
             Arithmetic::Add => fraction::add(left, right, meter)?,
             Arithmetic::Subtract => fraction::add(left, &-right, meter)?,
-            Arithmetic::Multiply if size > 4.0 * MAX_DIGITS => return Err(too_many_digits(size, span)),
+            Arithmetic::Multiply if self.results.is_some() && size() > 4.0 * MAX_DIGITS => {
+                return Err(too_many_digits(size(), span));
+            }
             Arithmetic::Multiply => fraction::multiply(left, right, meter)?,
             Arithmetic::Power => return self.power(left, right, span),
             _ if right.is_zero() => return Ok(None),

@@ -4,7 +4,8 @@
 
 use super::passes::RUNNING_SUMS;
 use super::{Move, Order, Plan, Reason};
-use crate::expr::{Comparison, Expr, Function, Interval, Linear, List, Op, Reads, Type, Value};
+use crate::expr::{Comparison, Expr, Folder, Function, Interval, Linear, List, Op, Reads, Type, Value};
+use crate::host::Budget;
 
 /// A shorter range is as quickly walked one distance at a time.
 const LEAST_DISTANCES: f64 = 32.0;
@@ -24,7 +25,7 @@ impl Plan {
     ///
     /// It has further paths, whose weights cancel. So an error that it meets proves nothing, nor does a group whose sums
     /// are all 0.
-    pub fn with_ranges_as_tails(&self) -> Option<Self> {
+    pub fn with_ranges_as_tails(&self, budget: &Budget) -> Option<Self> {
         let only_adds_up = !self.goal.sums.is_empty() && self.goal.objective.is_empty() && self.history.is_none();
         let is_plain = self.region.is_bounded() && !self.grid.wraps() && !self.has_slides() && self.barred.is_none();
         let has_order = matches!(self.order, Order::Rising(_) | Order::Cyclic);
@@ -43,7 +44,8 @@ impl Plan {
             Interval::new(0, 1),
             self.start.span,
         );
-        let mut tails = Tails { axis, sign, axes: self.axes(), register, moves: Vec::new() };
+        let must_advance = !matches!(self.order, Order::Cyclic);
+        let mut tails = Tails { axis, sign, axes: self.axes(), register, must_advance, moves: Vec::new() };
         for rule in &plan.moves {
             let standing = Move {
                 early_guard: Expr::all([tails.is_under_way().negated(), rule.early_guard.clone()]),
@@ -62,6 +64,8 @@ impl Plan {
         plan.require = Expr::all([tails.is_under_way().negated(), plan.require]);
         plan.longest = plan.longest.map(|_| plan.region.cells() as u64);
         plan.moves = tails.moves;
+        let mut folder = Folder::new(budget);
+        plan.rewrite(|expr| folder.fold(expr));
         let text = "a range of moves is the difference of two running sums, so its length costs nothing".into();
         plan.reasons.push(Reason { pass: RUNNING_SUMS, text });
         Some(plan)
@@ -94,6 +98,8 @@ struct Tails {
     sign: i64,
     axes: usize,
     register: usize,
+    /// Whether the plan has an order to keep, so that no move may stay on its cell.
+    must_advance: bool,
     moves: Vec<Move>,
 }
 
@@ -104,25 +110,38 @@ impl Tails {
 
     fn add(&mut self, rule: &Move, distance: &Expr, is_under_way: bool) {
         let mut rule = Move { loops: Vec::new(), offset: vec![Expr::integer(0); self.axes], ..rule.clone() };
-        rule.offset[self.axis] = Expr::integer(self.sign).times(distance.clone());
+        rule.offset[self.axis] =
+            if self.sign == 1 { distance.clone() } else { Expr::integer(-1).times(distance.clone()) };
         rule.updates[self.register] = Expr::integer(is_under_way.into());
         self.moves.push(rule);
     }
 
-    /// The positive distances become the nearest one, plus all beyond it, less all beyond the farthest.
+    /// The positive distances become a tail from the nearest one on, less a tail beyond the farthest.
     fn add_range(&mut self, mut rule: Move, RangeMove { low, high, .. }: &RangeMove) {
-        let up_to_zero = Expr::call(Function::Min, vec![high.clone(), Expr::integer(0)]);
-        let mut others = rule.clone();
-        others.loops[0].1 = Expr::new(Op::Range, vec![low.clone(), up_to_zero], Type::list(Type::Integer), low.span);
-        if low.as_integer().is_none_or(|low| low <= 0) {
-            self.moves.push(others);
+        let within_range = |distance: &Expr, rule: &Move| {
+            let is_reached = distance.clone().compare(Comparison::LessOrEqual, high.clone());
+            Move { early_guard: Expr::all([rule.early_guard.clone(), is_reached]), ..rule.clone() }
+        };
+        match low.as_integer() {
+            Some(1..) => {}
+            Some(0) => self.add(&within_range(low, &rule), low, false),
+            _ => {
+                let up_to_zero = Expr::call(Function::Min, vec![high.clone(), Expr::integer(0)]);
+                let mut others = rule.clone();
+                others.loops[0].1 =
+                    Expr::new(Op::Range, vec![low.clone(), up_to_zero], Type::list(Type::Integer), low.span);
+                self.moves.push(others);
+            }
         }
 
         let nearest = Expr::call(Function::Max, vec![low.clone(), Expr::integer(1)]);
-        rule.early_guard =
-            Expr::all([rule.early_guard, nearest.clone().compare(Comparison::LessOrEqual, high.clone())]);
-        self.add(&rule, &nearest, false);
-        self.add(&rule, &nearest, true);
+        rule = within_range(&nearest, &rule);
+        if self.must_advance {
+            self.add(&rule, &nearest, false);
+            self.add(&rule, &nearest, true);
+        } else {
+            self.add(&rule, &nearest.plus(Expr::integer(-1)), true);
+        }
         rule.weight = Expr::new(Op::Negate, vec![rule.weight.clone()], rule.weight.ty.clone(), rule.weight.span);
         self.add(&rule, high, true);
     }

@@ -17,4 +17,4 @@ pub(crate) use no_paths::why_no_paths;
 pub(crate) use print::Printer;
 pub(crate) use results::{Method, Outline, optimum, outlines, with_fewest_states};
 pub(crate) use run::{Runner, as_text};
-pub(crate) use solver::{Solver, Used};
+pub(crate) use solver::{Solver, Used, Walks};

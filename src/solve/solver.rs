@@ -26,6 +26,13 @@ pub(crate) struct Solver<'a> {
     pub budget: &'a Budget,
 }
 
+/// What would be walked for a question.
+pub(crate) struct Walks {
+    pub legs: Vec<Plan>,
+    /// Whether their states are followed one by one, whatever the other engines would offer.
+    pub needs_graph: bool,
+}
+
 /// The engines and rewrites that have had a part in the answers.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Used {
@@ -64,16 +71,19 @@ impl<'a> Solver<'a> {
     }
 
     /// The plans that [`Self::tally`] would walk, or that stand for them, each with a note on any method around them.
-    pub fn outline(self, puzzle: &Puzzle, question: &Question) -> Fallible<Vec<Plan>> {
+    pub fn outline(self, puzzle: &Puzzle, question: &Question) -> Fallible<Walks> {
         match &puzzle.walkers {
             Some(walkers) => Family::new(self, puzzle, walkers, question).outline(),
             None => self.outline_of_paths(puzzle, question),
         }
     }
 
-    pub(super) fn outline_of_paths(self, puzzle: &Puzzle, question: &Question) -> Fallible<Vec<Plan>> {
+    pub(super) fn outline_of_paths(self, puzzle: &Puzzle, question: &Question) -> Fallible<Walks> {
         let planned = plan::plan(puzzle, question, self.skipped, self.budget)?;
-        Ok(if self.may_add_up_loops(&planned) { vec![loops::outline(puzzle, question, self)?] } else { planned.legs })
+        Ok(match self.may_add_up_loops(&planned) {
+            true => Walks { legs: vec![loops::outline(puzzle, question, self)?], needs_graph: true },
+            false => Walks { legs: planned.legs, needs_graph: false },
+        })
     }
 
     /// Walks the puzzle's own plan, in which a family is one path.

@@ -10,9 +10,10 @@ use super::pairing::Pairing;
 use crate::bind::puzzle::{Puzzle, Route};
 use crate::diagnostic::{Fallible, Span};
 use crate::engine::{Group, Tally};
-use crate::expr::{Cell, CellSet, Comparison, Expr, Op, Value};
+use crate::expr::{Cell, CellSet, Expr, Op, Value};
 use crate::number::{Amount, Modulus};
 use crate::plan::Question;
+use crate::solve::tree::as_one;
 use crate::solve::{Solver, Used};
 
 /// No more determinants are added up, one for each way to choose among the ports.
@@ -88,8 +89,7 @@ impl<'a> Lemma<'a> {
     fn exists(&self, puzzle: &Puzzle, solver: Solver<'_>, used: &mut Used) -> Fallible<bool> {
         let mut unweighted = puzzle.clone();
         for rule in &mut unweighted.rules.moves {
-            let is_made = rule.weight.clone().compare(Comparison::NotEqual, Expr::integer(0));
-            rule.weight = Expr::if_else(is_made, Expr::integer(1), Expr::integer(0));
+            rule.weight = Expr::if_else(as_one(&rule.weight), Expr::integer(1), Expr::integer(0));
         }
         for modulus in [Some(Modulus::new(WITNESS_MODULUS)), None] {
             unweighted.modulus = modulus;

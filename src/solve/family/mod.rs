@@ -12,12 +12,12 @@ use rustc_hash::FxHashMap;
 
 use super::choose::GRAPH;
 use super::solver::rescaled;
-use super::{Solver, Used};
+use super::{Solver, Used, Walks};
 use crate::bind::puzzle::{Puzzle, Route, Walkers};
 use crate::diagnostic::{Class, Code, Fallible};
 use crate::engine::Tally;
 use crate::expr::Expr;
-use crate::plan::{self, DETERMINANT, Plan, Planned, Question, Reason};
+use crate::plan::{self, DETERMINANT, Planned, Question, Reason};
 use course::Course;
 use lemma::Lemma;
 use pairing::{Pairing, Verdict};
@@ -183,11 +183,11 @@ impl<'a> Family<'a> {
     }
 
     /// The plans that stand for the method, with a note on it.
-    pub fn outline(&self) -> Fallible<Vec<Plan>> {
+    pub fn outline(&self) -> Fallible<Walks> {
         let &Self { solver, puzzle, walkers, ref question, .. } = self;
         let (count, first) = (walkers.routes.len(), walkers.routes.first());
         let note = |pass, text: &str| Reason { pass, text: text.into() };
-        let (mut plans, reason) = match self.method()? {
+        let (mut walks, reason) = match self.method()? {
             Method::Product => {
                 let walk =
                     first.map_or_else(|| puzzle.alone(), |route| puzzle.alone_between(&route.from, Some(&route.to)));
@@ -196,9 +196,9 @@ impl<'a> Family<'a> {
                 (solver.outline(&walk, question)?, note(WALKERS, &text))
             }
             Method::NoFamily(reason) => {
-                let mut plans = self.plan_of_any_walker(question)?.legs;
-                plans[0].require = Expr::truth(false);
-                (plans, reason)
+                let mut legs = self.plan_of_any_walker(question)?.legs;
+                legs[0].require = Expr::truth(false);
+                (Walks { legs, needs_graph: false }, reason)
             }
             Method::Determinant(pairing) => {
                 let of_a_walk = Lemma::new(&pairing).map(|lemma| lemma.question_of_a_walk(&question.sums));
@@ -214,14 +214,14 @@ impl<'a> Family<'a> {
                     "this is one walker; `graph` follows the joint state of all {count} level by level, which can cost \
                      as much as their states on a level multiplied"
                 );
-                (planned.legs, note(WALKERS, &text))
+                (Walks { legs: planned.legs, needs_graph: true }, note(WALKERS, &text))
             }
             Method::OneAfterAnother => {
-                let text = "the walkers go one after another, and the state has the cells that are used up";
+                let text = "the walkers go one after another as one path, and the state has the cells that are used up";
                 (solver.outline_of_paths(puzzle, question)?, note(WALKERS, text))
             }
         };
-        plans.iter_mut().for_each(|plan| plan.reasons.insert(0, reason.clone()));
-        Ok(plans)
+        walks.legs.iter_mut().for_each(|plan| plan.reasons.insert(0, reason.clone()));
+        Ok(walks)
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn marked(puzzle: &Puzzle, question: &Question) -> (Puzzle, Question)
     }
 
     // The marker is 0 until a move is marked, and then says for which sum.
-    let marker = add_track(rules, "whether a move is marked for `total`", None);
+    let marker = add_track(rules, "marked", None);
     let marker_is = |mark: i64| Expr::leaf(Op::Fact(marker)).compare(Comparison::Equal, Expr::integer(mark));
     for (mark, sum) in (1..).zip(&sums) {
         for (by, term) in sum.terms.iter().enumerate() {
@@ -91,7 +91,7 @@ fn sum_of(leaf: Op, rules: &mut Rules) -> Option<Sum> {
             FactKind::Turns | FactKind::Occurrences(_) => {
                 let parity =
                     Expr::arithmetic(Arithmetic::Remainder, Expr::leaf(leaf.clone()), Expr::integer(2), zero.span);
-                let before = add_track(rules, "a parity before the latest move", Some(parity.clone()));
+                let before = add_track(rules, "parity_before", Some(parity.clone()));
                 on_cells(parity.compare(Comparison::NotEqual, Expr::leaf(Op::Fact(before))))
             }
             FactKind::Track { first, then, .. } if first.as_integer().is_some() => {

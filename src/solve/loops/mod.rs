@@ -52,7 +52,7 @@ pub(super) fn tally(
     let planned = plan(puzzle, question, solver)?;
     let (plan, budget) = (&planned.legs[0], solver.budget);
     let mut tally = None;
-    if let Some(tails) = plan.with_ranges_as_tails() {
+    if let Some(tails) = plan.with_ranges_as_tails(budget) {
         tally = trusted(&tails, add_up(&tails, budget))?;
         used.record(GRAPH, &tails.reasons);
     }
@@ -66,7 +66,7 @@ pub(super) fn tally(
 /// The plan that is added up, with a note on the method.
 pub(super) fn outline(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<Plan> {
     let plan = plan(puzzle, question, solver)?.legs.swap_remove(0);
-    let mut plan = plan.with_ranges_as_tails().unwrap_or(plan);
+    let mut plan = plan.with_ranges_as_tails(solver.budget).unwrap_or(plan);
     let text = "where the absolute weights of the loops have a finite sum, each group of states that lead to each other is \
                 solved as a linear system";
     plan.reasons.push(Reason { pass: "loops", text: text.into() });

@@ -10,7 +10,7 @@ use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Fallible, printable, show_bytes, show_seconds};
 use crate::expr::{Expr, Interval, Linear, Names, Op};
 use crate::plan::{self, Order, Plan};
-use crate::solve::{GRAPH, Method, Offer, Outline, Solver, offers, outlines};
+use crate::solve::{GRAPH, Method, Offer, Outline, Solver, Walks, offers, outlines};
 use recurrence::recurrence;
 
 /// The longest line of a recurrence, in characters.
@@ -55,14 +55,14 @@ pub(crate) fn explain(puzzle: &Puzzle, solver: Solver<'_>) -> Fallible<Vec<PlanS
 
 fn summarize(outline: &Outline, solver: Solver<'_>) -> Fallible<PlanSummary> {
     let Outline { puzzle, question, methods, .. } = outline;
-    let legs = solver.outline(puzzle, question)?;
+    let Walks { legs, needs_graph } = solver.outline(puzzle, question)?;
     let largest = legs.iter().max_by_key(|leg| leg.region.cells()).unwrap_or(&legs[0]);
     let mut grid = puzzle.grid.show();
     if legs.len() > 1 {
         grid += &format!("; what follows is the largest of its {} boxes", legs.len());
     }
 
-    let mut offers = offers(largest, solver.engine, solver.budget)?;
+    let mut offers = offers(largest, needs_graph.then_some(GRAPH).or(solver.engine), solver.budget)?;
     if largest.is_hopeless() {
         offers.truncate(1);
     }
