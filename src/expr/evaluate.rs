@@ -266,7 +266,10 @@ impl Evaluator<'_> {
             Op::In => {
                 let value = self.whole_operand(&args[0])?;
                 let Value::List(list) = self.whole_operand(&args[1])? else { return Err(unavailable(expr)) };
-                truth(self.position(&list, &value)?.is_some())
+                match args[1].op {
+                    Op::Outcome(_) => truth(self.is_in_result(&list, &value)?),
+                    _ => truth(self.position(&list, &value)?.is_some()),
+                }
             }
             Op::Not => truth(!self.condition(&args[0])?),
             Op::And | Op::Or => {

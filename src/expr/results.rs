@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use super::evaluate::unavailable;
-use super::{Evaluator, Expr, List, Outcome, Value};
+use super::{CellSet, Evaluator, Expr, List, Outcome, Value};
 use crate::diagnostic::Fallible;
-use crate::host::Budget;
+use crate::host::{Budget, Reservation};
 use crate::number::{Modulus, OnDemand};
+
+/// So many results that `in` searches keep their sets.
+const MOST_SEARCHED: usize = 4;
 
 /// The paths on which one of the rules' `keys` has this value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -27,6 +30,8 @@ pub(crate) trait Answers: Send + Sync {
 pub(super) struct Results<'r> {
     answers: Option<&'r mut dyn Answers>,
     pub modulus: Option<Modulus>,
+    /// The results that were searched last, each with the set of its elements.
+    searched: Vec<(Arc<List>, CellSet, Reservation)>,
     /// The tables for `factorial` and `binomial`, once one has met a residue.
     pub factorials: Option<Box<OnDemand>>,
 }
@@ -35,14 +40,14 @@ impl<'r> Evaluator<'r> {
     /// For constants whose arithmetic is exact at any size.
     pub fn exact(budget: &Budget) -> Self {
         let mut evaluator = Self::new(budget);
-        evaluator.results = Some(Results { answers: None, modulus: None, factorials: None });
+        evaluator.results = Some(Results { answers: None, modulus: None, factorials: None, searched: Vec::new() });
         evaluator
     }
 
     /// For the expressions of a `print`.
     pub fn for_results(budget: &Budget, answers: &'r mut dyn Answers, modulus: Option<Modulus>) -> Self {
         let mut evaluator = Self::new(budget);
-        evaluator.results = Some(Results { answers: Some(answers), modulus, factorials: None });
+        evaluator.results = Some(Results { answers: Some(answers), modulus, factorials: None, searched: Vec::new() });
         evaluator
     }
 
@@ -58,6 +63,30 @@ impl<'r> Evaluator<'r> {
         let cell = expr.args.first().map(|cell| self.operand(cell)).transpose()?;
         let answers = self.results.as_mut().and_then(|results| results.answers.as_mut());
         answers.ok_or_else(|| unavailable(expr))?.outcome(outcome, cell.as_ref(), &self.groups)
+    }
+
+    /// Whether a result holds the value. A `print` that draws the grid asks `c in path` of every cell, so it is one
+    /// look-up from the second time on.
+    pub(super) fn is_in_result(&mut self, list: &Arc<List>, value: &Value) -> Fallible<bool> {
+        let (List::Packed { width, data }, Some(results), point) = (&**list, &mut self.results, value.coordinates())
+        else {
+            return Ok(self.position(list, value)?.is_some());
+        };
+        // A fraction, or an integer beyond 64 bits, gives no coordinate.
+        if point.len() != *width {
+            return Ok(false);
+        }
+        if let Some((_, set, _)) = results.searched.iter().find(|(known, ..)| Arc::ptr_eq(known, list)) {
+            return Ok(set.contains(&point));
+        }
+
+        let memory = self.budget.reserve(24 * data.len() as u64, "the set of a result's elements")?;
+        let mut set = CellSet::new(*width, data.len() / width);
+        data.chunks(*width).for_each(|element| _ = set.insert(element));
+        let is_in = set.contains(&point);
+        results.searched.truncate(MOST_SEARCHED - 1);
+        results.searched.insert(0, (list.clone(), set, memory));
+        self.tick(4 * list.len() as u32).map(|()| is_in)
     }
 
     /// The list `[ITEM by KEY]`.

@@ -30,7 +30,7 @@ pub(crate) struct Budget {
     portion: Option<Arc<Portion>>,
 }
 
-/// Choices that only the project's tests make, to reach code that a small puzzle on this machine would not.
+/// Choices that keep a verdict from depending on this machine, or let a test reach code that a small puzzle would not.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Overrides {
     /// Keeps kernels to the instructions that every processor has.

@@ -1,5 +1,6 @@
 //! Why is it 0? Starts from the bare moves, and adds the rules in the order written until no path is left.
 
+use super::choose::on_the_plainest_machine;
 use super::{Solver, Used};
 use crate::bind::puzzle::{Puzzle, Walkers, Waypoints};
 use crate::check::rules::Rule;
@@ -15,7 +16,7 @@ const MEMORY: u64 = 64 << 20;
 
 /// The warning `no_paths`, if the puzzle can quickly be shown to have none, or is `known` to.
 pub(crate) fn why_no_paths(puzzle: &Puzzle, known: bool, budget: &Budget) -> Option<Diagnostic> {
-    let budget = &budget.portion(WORK, MEMORY);
+    let budget = &on_the_plainest_machine(&budget.portion(WORK, MEMORY));
     if !known && has_path(puzzle, budget) != Some(false) {
         return None;
     }

@@ -25,6 +25,7 @@ mod package;
 mod paths;
 mod random;
 mod recovery;
+mod results;
 mod self_avoiding;
 mod show;
 mod strict;

@@ -10,7 +10,7 @@ use crate::support::{Folder, Run};
 type Path = Vec<Vec<i64>>;
 
 /// Between them, every kind of move, rule and fact.
-const SPECS: [&str; 22] = [
+pub const SPECS: [&str; 22] = [
     "grid 3 by 4\nmoves right, down\nblock (2, 2), edge((1, 3), (2, 3))\nmod 2",
     "grid x in 0..5\nstart 0, 1\nend 3, 5\nstop 4\nmoves 2, 1, 1 weight 3",
     "grid 3 by 3\nslide right, down if step != (0, 2)\nblock (2, 2)",

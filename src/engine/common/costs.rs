@@ -346,6 +346,8 @@ pub(crate) mod chooser {
     pub const LEAST_TO_ANNOUNCE: f64 = 10.0;
     /// The longest run that is not refused: about 10^13 updates.
     pub const LONGEST_RUN: f64 = 1e4;
+    /// More than the factor by which one thread is slower without wide vectors.
+    pub const PLAINEST_FACTOR: f64 = 8.0;
 }
 
 /// The equations of loops, and determinants.

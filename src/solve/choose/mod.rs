@@ -19,22 +19,23 @@ type Solved = (Tally, &'static str, Vec<Reason>);
 
 /// Solves the plan with the `forced` engine, or else with the quickest.
 ///
-/// Threads change what an engine takes, but must not change a verdict. So where a limit is in sight, it is one thread
-/// that decides.
+/// Threads and vectors change what an engine takes, but must not change a verdict. So where a limit is in sight, the
+/// plainest machine decides.
 pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<Solved> {
     match choose(plan, forced, budget)? {
         Some(solved) => Ok(solved),
-        None => evaluate(plan, forced, &on_one_thread(budget)),
+        None => evaluate(plan, forced, &on_the_plainest_machine(budget)),
     }
 }
 
-fn on_one_thread(budget: &Budget) -> Budget {
+/// The budget with one thread and the instructions that every processor has, on which work is the same everywhere.
+pub(super) fn on_the_plainest_machine(budget: &Budget) -> Budget {
     let mut budget = budget.clone();
-    budget.threads = 1;
+    (budget.threads, budget.overrides.portable) = (1, true);
     budget
 }
 
-/// The answer, unless the budget has several threads and one should decide.
+/// The answer, unless it is for the plainest machine to decide.
 fn choose(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<Option<Solved>> {
     let mut chooser =
         Chooser { plan, budget, is_free: forced.is_none(), reasons: Vec::new(), refusal: None, last_resort: None };
@@ -49,26 +50,26 @@ fn choose(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<Option
             }
         };
 
-        let is_shared = budget.threads > 1 && engine != GRAPH;
-        if is_shared && !fits_on_any_machine(engine, &job, plan, budget)? {
+        let is_plainest = engine == GRAPH || (budget.threads == 1 && budget.overrides.portable);
+        if !is_plainest && !fits_on_any_machine(engine, &job, plan, budget)? {
             return Ok(None);
         }
         match chooser.consider(engine, job) {
             Ok(None) => {}
-            Err(error) if is_shared && error.code == Code::Memory => return Ok(None),
+            Err(error) if !is_plainest && budget.threads > 1 && error.code == Code::Memory => return Ok(None),
             outcome => return outcome,
         }
     }
     chooser.conclude().map(Some)
 }
 
-/// Whether the job fits the limits as it is, and would on one thread too.
+/// Whether the job fits the limits as it is, and would on the plainest machine too.
 fn fits_on_any_machine(engine: &str, job: &Job<'_>, plan: &Plan, budget: &Budget) -> Fallible<bool> {
-    if !fits(job, budget) || job.seconds * budget.threads as f64 <= cost::LONGEST_RUN / 2.0 {
+    if !fits(job, budget) || job.seconds * budget.threads as f64 * cost::PLAINEST_FACTOR <= cost::LONGEST_RUN {
         return Ok(fits(job, budget));
     }
-    let alone = on_one_thread(budget);
-    let offers = offers(plan, Some(engine), &alone)?;
+    let plainest = on_the_plainest_machine(budget);
+    let offers = offers(plan, Some(engine), &plainest)?;
     Ok(offers.iter().any(|offer| offer.job.as_ref().is_ok_and(|job| job.seconds <= cost::LONGEST_RUN)))
 }
 

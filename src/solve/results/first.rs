@@ -31,7 +31,11 @@ impl Inquiry<'_> {
         // One graph serves every group, where a search would begin anew for each.
         let purpose = if group.is_some() { Purpose::Choosing } else { Purpose::Listing };
         if plan.history.is_none() && (self.has_a_graph() || tree::suits_a_graph(plan, solver, purpose)) {
-            match self.graph() {
+            let graph = match tree::short_try(plan, budget) {
+                Some(portion) => self.graph_within(&portion),
+                None => self.graph(),
+            };
+            match graph {
                 Ok(graph) => {
                     return first_of(
                         &mut GraphTree::new(graph.group(group, budget)?, Purpose::Listing, budget)?,

@@ -10,7 +10,7 @@ use dashu_ratio::RBig;
 
 use super::{ENGINES, Solver};
 use crate::diagnostic::{Class, Diagnostic, Fallible};
-use crate::engine::common::costs::tree::STEP_WORK;
+use crate::engine::common::costs::{chooser::SHORTEST_PROBE, tree::STEP_WORK, work};
 use crate::engine::common::state_graph::{Loops, PathGraph};
 use crate::expr::{Comparison, Expr, Folder, Value};
 use crate::host::Budget;
@@ -18,7 +18,7 @@ use crate::plan::Plan;
 pub(super) use graph_tree::GraphTree;
 pub(super) use lazy_tree::LazyTree;
 
-/// No state graph is begun for a box of more cells.
+/// In a box of more cells a graph gets only a short try, in case paths reach few of them.
 const MAX_GRAPH_CELLS: u128 = 1 << 24;
 
 /// A tree in which we stand at one node. The branches of the root are the starts.
@@ -73,26 +73,28 @@ pub(crate) fn each_path(
     Ok(())
 }
 
-/// Does the work on the tree that suits the plan, which counts exactly.
+/// Does the task on the tree that suits the plan, which counts exactly.
 pub(crate) fn with_tree(
     plan: &Plan,
     solver: Solver<'_>,
     purpose: Purpose,
-    work: &mut dyn FnMut(&mut dyn Tree) -> Fallible<()>,
+    task: &mut dyn FnMut(&mut dyn Tree) -> Fallible<()>,
 ) -> Fallible<()> {
     let budget = solver.budget;
     if suits_a_graph(plan, solver, purpose) {
-        let attempt = PathGraph::new(&plan.with_history_in_registers(), Loops::Refused, budget);
+        let try_budget = short_try(plan, budget);
+        let attempt =
+            PathGraph::new(&plan.with_history_in_registers(), Loops::Refused, try_budget.as_ref().unwrap_or(budget));
         let attempt = attempt.and_then(|graph| {
             let mut tree = GraphTree::new(graph.group(&None, budget)?, purpose, budget)?;
-            Ok(work(&mut tree))
+            Ok(task(&mut tree))
         });
         match attempt {
             Ok(outcome) => return outcome,
             Err(error) => do_without_a_graph(error, plan, budget)?,
         }
     }
-    work(&mut LazyTree::new(plan, purpose, solver)?)
+    task(&mut LazyTree::new(plan, purpose, solver)?)
 }
 
 /// Whether the paths can be listed without knowing anything of them first.
@@ -102,12 +104,17 @@ fn needs_no_counts(plan: &Plan, purpose: Purpose) -> bool {
 
 /// Whether a [`GraphTree`] should be tried first.
 pub(super) fn suits_a_graph(plan: &Plan, solver: Solver<'_>, purpose: Purpose) -> bool {
-    let is_too_large = plan.region.is_bounded() && plan.region.cells() > MAX_GRAPH_CELLS;
     let is_forced = solver.engine.is_some_and(|engine| engine != ENGINES[0]);
     match plan.history {
         Some(_) => plan.holds_sets() && purpose == Purpose::Choosing,
-        None => !needs_no_counts(plan, purpose) && (plan.holds_sets() || !(is_too_large || is_forced)),
+        None => !needs_no_counts(plan, purpose) && (plan.holds_sets() || !is_forced),
     }
+}
+
+/// The portion on which to build the graph, if it is likely to be too large and a [`LazyTree`] can take its place.
+pub(super) fn short_try(plan: &Plan, budget: &Budget) -> Option<Budget> {
+    let is_too_large = plan.region.is_bounded() && plan.region.cells() > MAX_GRAPH_CELLS;
+    (is_too_large && !plan.holds_sets()).then(|| budget.portion(work(SHORTEST_PROBE), u64::MAX))
 }
 
 /// Passes on the error of building a graph, unless it is only too large and a [`LazyTree`] can take its place.
