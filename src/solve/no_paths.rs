@@ -3,7 +3,7 @@
 use super::choose::on_the_plainest_machine;
 use super::{Solver, Used};
 use crate::bind::puzzle::{Puzzle, Walkers, Waypoints};
-use crate::check::rules::Rule;
+use crate::check::rules::{FactKind, Rule};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Env, Expr, Going, Ranges, Region, show_cell};
 use crate::host::{Budget, MILLISECOND};
@@ -23,7 +23,9 @@ pub(crate) fn why_no_paths(puzzle: &Puzzle, known: bool, budget: &Budget) -> Opt
     let warning = |cause: &str| Diagnostic::new(Code::NoPaths, format!("there is no path{cause}"));
     let found = match &puzzle.walkers {
         Some(walkers) => hindered_walkers(puzzle, walkers, budget),
-        None => shut_start(puzzle, budget, warning).or_else(|| first_fatal_rule(puzzle, budget, warning)),
+        None => shut_start(puzzle, budget, warning)
+            .or_else(|| empty_choice(puzzle, budget, warning))
+            .or_else(|| first_fatal_rule(puzzle, budget, warning)),
     };
     Some(found.unwrap_or_else(|| warning("")).help("if that is intended, write `allow no_paths`"))
 }
@@ -93,6 +95,21 @@ fn shut_start(puzzle: &Puzzle, budget: &Budget, warning: impl Fn(&str) -> Diagno
             format!("leave that cell out of `stop`, or choose another with `{}`", statement_for("start", puzzle)),
         ),
     )
+}
+
+/// A track whose list of first values is empty, whatever the start or on the only one.
+fn empty_choice(puzzle: &Puzzle, budget: &Budget, warning: impl Fn(&str) -> Diagnostic) -> Option<Diagnostic> {
+    let (mut env, start) = (Env::new(budget), start_of(puzzle));
+    env.here.iter_mut().zip(start.iter().flatten()).for_each(|(to, from)| *to = *from);
+    puzzle.rules.facts.iter().find_map(|track| {
+        let FactKind::Track { first, is_choice: true, .. } = &track.kind else { return None };
+        let is_empty = (start.is_some() || first.reads.is_empty()) && env.list(first).ok()?.len() == 0;
+        is_empty.then(|| {
+            warning(&format!(": `{}` has no value to begin with", track.name))
+                .at(first.span, "this list is empty")
+                .help("each element begins a path, so give the list at least one")
+        })
+    })
 }
 
 /// Every statement that can take paths away, with its word, in the order written.

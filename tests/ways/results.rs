@@ -229,16 +229,26 @@ fn a_loop_on_a_path_that_is_not_the_best_does_not_stop_a_listing() {
 
 #[test]
 fn why_follows_lists_and_tries_each_choice() {
-    let verdict = |spec: &str, path: &str| paths(spec, &["--why", path]);
     let strides = "grid x in 0..6\ntrack stride in [2, 3]\nmoves stride";
-    assert_eq!(verdict(strides, "0 3 6").answer(), "This path counts.");
-    assert_eq!(verdict(strides, "0 2 5").answer(), "This path does not count.");
-    assert!(verdict("grid x in 0..1\ntrack t in 1..x\nmoves t", "0 1").stderr.contains("`t` has no value"));
-
     let lists = "grid x in 0..3\nmoves 1, 2\nrequire move_list(step) != [1, 2]\nmaximize path_list(x if x < 3)";
-    assert_eq!(verdict(lists, "0 2 3").answer(), "This path counts.");
-    assert!(verdict(lists, "0 1 3").stderr.contains("`move_list` is [1, 2]"));
-    assert!(verdict(lists, "0 1 2 3").stderr.contains("its value is [0, 1, 2] and the best is [0, 2]"));
+    for (spec, path, says) in [
+        (strides, "0 3 6", "This path counts."),
+        (strides, "0 2 5", "move 2, from 2 to 5, is not one of the moves"),
+        ("grid x in 0..1\ntrack t in 1..x\nmoves t", "0 1", "`t` has no value"),
+        (lists, "0 2 3", "This path counts."),
+        (lists, "0 1 3", "`move_list` is [1, 2]"),
+        (lists, "0 1 2 3", "its value is [0, 1, 2] and the best is [0, 2]"),
+    ] {
+        let verdict = paths(spec, &["--why", path]);
+        assert!(verdict.answer().contains(says), "{verdict:?}");
+    }
+}
+
+#[test]
+fn a_choice_among_no_values_is_why_there_is_no_path() {
+    let run = Folder::new().with("a.ways", "grid x in 0..1\ntrack t in 1..x\nmoves t\nprint path").ways(&["a.ways"]);
+    assert_eq!(run.answer(), "none");
+    assert!(run.stderr.contains("`t` has no value to begin with"), "{run:?}");
 }
 
 #[test]
