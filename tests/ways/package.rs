@@ -39,7 +39,7 @@ fn a_package_has_the_examples_the_bounds_and_tests_that_pass() {
 fn text_from_the_spec_stays_text() {
     let title = r#"a: "b" \input{c} 100% #1 $x_2$ & ~^"#;
     let spec = format!(
-        "# {title}\u{85}\nparam wall = '#'\nread a_b: map of \"%#\\\\\"\nmoves right\nblock where a_b == wall\n"
+        "# {title}\u{85}\nparam wall = '#'\nread k in [-1, 1], a_b: map of \"%#\\\\\"\nmoves right\nblock where a_b == wall\n"
     );
     let folder = Folder::new().with("spec.ways", spec);
     package(&folder, &["--count=1", "--set", r"wall='\''"]);
@@ -49,13 +49,14 @@ fn text_from_the_spec_stays_text() {
     for part in [
         r#"{a: "b" \textbackslash{}input\{c\} 100\% \#1 \$x\_2\$ \& \textasciitilde{}\textasciicircum{}}"#,
         r"\textit{a\_b}",
+        r"$k \in \{-1, 1\}$",
         r"\texttt{\%}, \texttt{\#} or \texttt{\textbackslash{}}",
     ] {
         assert!(statement.contains(part), "{part} is not in {statement}");
     }
 
     #[cfg(unix)]
-    for (input, status) in [("%#\n", 42), ("% #\n", 43), ("", 43)] {
+    for (input, status) in [("1\n%#\n", 42), ("1\n% #\n", 43), ("", 43)] {
         fs::write(folder.path("input"), input).unwrap();
         let mut validator = std::process::Command::new(folder.path("out/input_validators/ways/run"));
         validator.env("WAYS", env!("CARGO_BIN_EXE_ways")).stdin(fs::File::open(folder.path("input")).unwrap());

@@ -90,9 +90,17 @@ fn mathematics(plain: &str) -> Option<String> {
     let spaced =
         ["(", ")", ",", "[", "]"].iter().fold(plain.to_owned(), |text, it| text.replace(it, &format!(" {it} ")));
     let (mut words, mut formula) = (spaced.split_whitespace(), String::new());
+    let (mut previous, mut closers) = ("in", Vec::new());
     while let Some(word) = words.next() {
         formula += &match word {
-            "(" | ")" | "[" | "]" => word.into(),
+            // A list is shown as a set, since `[-1, 1]` would be read as an interval.
+            "[" => {
+                let (opener, closer) = if previous == "in" { (r"\{", r"\}") } else { ("[", "]") };
+                closers.push(closer);
+                opener.into()
+            }
+            "]" => closers.pop()?.into(),
+            "(" | ")" => word.into(),
             "," => ", ".into(),
             "+" | "-" | "<" | ">" | "/" => format!(" {word} "),
             "==" => " = ".into(),
@@ -100,6 +108,7 @@ fn mathematics(plain: &str) -> Option<String> {
             "<=" => r" \le ".into(),
             ">=" => r" \ge ".into(),
             "*" => r" \cdot ".into(),
+            "//" => r" \mathbin{\text{div}} ".into(),
             "%" => r" \bmod ".into(),
             "min" | "max" | "gcd" => format!(r"\{word}"),
             "and" | "or" | "not" | "in" | "if" | "then" | "else" => format!(r" \text{{ {word} }} "),
@@ -107,6 +116,7 @@ fn mathematics(plain: &str) -> Option<String> {
             "^" => format!("^{{{}}}", operand(words.next()?)?),
             _ => operand(word)?,
         };
+        previous = word;
     }
     Some(formula)
 }
