@@ -6,7 +6,7 @@ use super::{Answer, Error, Input, Options, Session, Spec};
 use crate::diagnostic::{Code, Diagnostic, LineCounter, Span};
 use crate::host::parallel::on_large_stack;
 use crate::syntax::tree;
-use crate::tools::difference::Difference;
+use crate::tools::difference::{Difference, Tolerance};
 
 /// One of a spec's `example` statements.
 #[derive(Clone, Debug)]
@@ -121,10 +121,12 @@ impl Spec {
     ) -> Trial {
         let given = answer.map(|answer| answer.to_string());
         let failure = match &given {
-            Ok(given) => Difference::between(expected, given, options.tolerance).map(|difference| {
-                let failure = locate(Diagnostic::new(Code::FailedExample, difference.to_string()));
-                Error::new(vec![failure], std::slice::from_ref(&self.source))
-            }),
+            Ok(given) => {
+                Difference::between(expected, given, options.tolerance.map(Tolerance::Inexact)).map(|difference| {
+                    let failure = locate(Diagnostic::new(Code::FailedExample, difference.to_string()));
+                    Error::new(vec![failure], std::slice::from_ref(&self.source))
+                })
+            }
             Err(error) => Some(error.clone()),
         };
         let (spec, passed) = (self.name().into(), failure.is_none());

@@ -68,6 +68,7 @@ impl Session {
     /// A source of inputs, once the mistakes that need none are ruled out.
     pub(super) fn picker<'a>(&'a self, runner: Runner<'a>) -> Fallible<Picker<'a>> {
         runner.check()?;
+        self.budget.begin("drawing inputs", 0);
         Ok(Picker::new(runner, self.condition.as_ref()))
     }
 

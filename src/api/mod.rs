@@ -41,5 +41,5 @@ pub use crate::diagnostic::{Place, Report, nearest, printable};
 pub use crate::host::{Host, Progress};
 pub use crate::syntax::Node;
 pub use crate::tools::generate::Test;
-pub use crate::tools::package::PackageFile;
+pub use crate::tools::package::{KeptTest, PackageFile};
 pub use crate::tools::stress::{Ending, Execution};

@@ -5,9 +5,10 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::stress::{Program, adapted};
-use super::{Error, PackageFile, Session, Test};
+use super::{Error, KeptTest, PackageFile, Session, Test};
 use crate::diagnostic::{Class, Fallible};
 use crate::solve::Runner;
+use crate::tools::difference::Tolerance;
 use crate::tools::package::{Entrant, Problem, package};
 use crate::tools::stress::Subject;
 use crate::tools::strict::transcribe;
@@ -37,7 +38,7 @@ pub struct Package {
 }
 
 impl Session {
-    /// Makes a package with `count` secret tests, and one more for each wrong submission that passes those. If none is
+    /// Makes a package with `count` secret tests, the `kept` ones, and one more for each wrong submission that passes those. If none is
     /// found that fails it, there is the warning `ways::wrong_passes`.
     ///
     /// # Errors
@@ -47,16 +48,26 @@ impl Session {
         seed: u64,
         count: u64,
         time_limit: Duration,
+        kept: &[KeptTest],
         submissions: &mut [Submission<'_>],
     ) -> Result<Package, Error> {
         let (samples, tolerance, cannot_run) = (self.samples()?, self.options.tolerance, OnceLock::new());
-        let problem =
-            Problem { spec: &self.spec.source, settings: &self.options.settings, tolerance, samples, seed, count };
+        let problem = Problem {
+            spec: &self.spec.source,
+            settings: &self.options.settings,
+            tolerance,
+            condition: self.condition_text(),
+            samples,
+            kept,
+            seed,
+            count,
+        };
 
         let contents = self.attempt(|runner| {
             let mut entrants = Vec::new();
             for Submission { file_name, source, is_accepted, run } in submissions {
-                let subject = Subject { run: adapted(run, &cannot_run), time_limit, tolerance };
+                let subject =
+                    Subject { run: adapted(run, &cannot_run), time_limit, tolerance: tolerance.map(Tolerance::Judges) };
                 entrants.push(Entrant { file_name, source, is_accepted: *is_accepted, subject });
             }
             package(&mut self.picker(runner)?, problem, &mut entrants)
@@ -76,6 +87,12 @@ impl Session {
         for example in self.spec.examples() {
             let trial = (!example.has_settings()).then(|| self.spec.test_example(&example, &self.options));
             match trial.as_ref().map(|trial| trial.failure()) {
+                Some(None) if !self.attempt(|runner| self.meets_the_condition(example.input(), runner))? => {
+                    self.note(&format!(
+                        "note: the example on line {} breaks `--where`, so it is no sample",
+                        example.line()
+                    ));
+                }
                 Some(None) => samples.push(self.attempt(|runner| sample(runner, example.input()))?),
                 Some(Some(failure)) if self.options.settings.is_empty() => return Err(failure.clone()),
                 _ => self.note(&format!(

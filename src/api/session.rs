@@ -59,7 +59,7 @@ impl Session {
         })
     }
 
-    /// Lets the tools generate only inputs for which a condition on the results and the values read, such as
+    /// Lets the tools generate, and a validator accept, only inputs for which a condition on the results and the values read, such as
     /// `best >= 3`, holds in every case. It replaces any earlier one.
     ///
     /// # Errors
@@ -204,6 +204,14 @@ impl Session {
 
     pub(super) fn note(&self, note: &str) {
         self.options.host.note(note);
+    }
+
+    pub(super) fn condition_text(&self) -> Option<&str> {
+        self.condition.as_ref().map(|condition| self.sources[condition.span.source as usize].text.as_str())
+    }
+
+    pub(super) fn meets_the_condition(&self, input: &str, runner: Runner<'_>) -> Fallible<bool> {
+        self.condition.as_ref().map_or(Ok(true), |condition| condition.holds(input, runner.solver))
     }
 
     pub(super) fn warn_unless_allowed(&self, warning: Diagnostic) {

@@ -9,6 +9,7 @@ use serde_json::json;
 
 use super::{Error, Execution, Session};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::tools::difference::Tolerance;
 use crate::tools::stress::{self, Findings, Run, Subject};
 
 /// Runs a program. It takes an input, the time that the program may use, and the bytes that it may print.
@@ -55,7 +56,7 @@ impl Session {
         time_limit: Duration,
         mut program: impl FnMut(&str, Duration, u64) -> Result<Execution, Error> + Send,
     ) -> Result<Stress, Error> {
-        let (cannot_run, tolerance) = (OnceLock::new(), self.options.tolerance);
+        let (cannot_run, tolerance) = (OnceLock::new(), self.options.tolerance.map(Tolerance::Inexact));
         let findings = self.attempt(|runner| {
             let mut subject = Subject { run: adapted(&mut program, &cannot_run), time_limit, tolerance };
             stress::stress(&mut self.picker(runner)?, &mut subject, seed, runs)
@@ -68,7 +69,11 @@ impl Session {
                 "note: {skipped} left out, for which the spec itself has no answer; in the first, {reason}"
             ));
         }
-        let failure = findings.failure.as_ref().map(|failure| Error::plain(failure.report(seed)));
+        let mut failure = findings.failure.as_ref().map(|failure| Error::plain(failure.report(seed)));
+        if findings.needs_size {
+            let help = "it passed every small input; to leave out the largest, bound the sizes with `--where`";
+            failure = failure.map(|failure| failure.help(help));
+        }
         Ok(Stress { findings, seed, failure })
     }
 }

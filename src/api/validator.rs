@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{Error, Input, Session};
 use crate::bind;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::tools::strict::{Coverage, transcribe};
 
 /// Accepts only inputs that are laid out as [`Session::generate`] writes them, and notes which bounds they reach.
@@ -36,7 +37,11 @@ impl Validator<'_> {
             // The text is written again, item by item.
             memory.grow(2 * size)?;
             let transcript = transcribe(runner, name, &bytes)?;
-            transcript.compare(name, &bytes).map(|()| transcript.coverage)
+            transcript.compare(name, &bytes)?;
+            if !self.session.meets_the_condition(&transcript.text, runner)? {
+                return Err(Diagnostic::new(Code::BrokenAssume, format!("`{name}` breaks the condition of `--where`")));
+            }
+            Ok(transcript.coverage)
         })?;
         self.coverage.add(coverage);
         self.valid_inputs += 1;

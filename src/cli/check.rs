@@ -26,6 +26,9 @@ pub(super) struct Check {
     /// Accept only the layout that `gen` writes, and say which bounds no input reaches
     #[arg(long, requires = "inputs")]
     strict: bool,
+    /// With --strict, also hold each input to this condition, as in 'count < 2^63'
+    #[arg(long = "where", value_name = "COND", requires = "strict", allow_hyphen_values = true)]
+    condition: Option<String>,
 }
 
 impl Check {
@@ -39,7 +42,9 @@ impl Check {
 
         for spec in &self.specs {
             let checked = open_spec(spec, &options, console).and_then(|session| session.check().map(|()| session));
-            let session = console.tolerate(checked);
+            let bound =
+                checked.and_then(|session| self.condition.iter().try_fold(session, |it, text| it.only_where(text)));
+            let session = console.tolerate(bound);
             record(spec, None, session.is_some());
             let Some(session) = session else { continue };
 

@@ -83,10 +83,13 @@ impl Generate {
         let count = self.count.map_or(1, NonZeroU32::get);
         let (tests, mut inputs) = (session.generate_tests(size, seed, count.into())?, Vec::new());
         for (test, number) in tests.iter().zip(1..) {
-            let input = folder.join(format!("{number:0width$}.in", width = count.to_string().len()));
+            let input = folder.join(format!("{number:0width$}.in", width = count.to_string().len().max(2)));
             files::write(&input, test.input.as_bytes())?;
             files::write(&input.with_extension("ans"), test.answer.as_bytes())?;
             inputs.push(input.to_string_lossy().into_owned());
+        }
+        if files::below(&folder, &|path| files::has_extension(path, &["in"]))?.len() > inputs.len() {
+            console.note("note: the folder holds other tests too, which were left as they are");
         }
         console.set("files", inputs);
 

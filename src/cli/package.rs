@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::generate::Seeded;
 use super::options::Judging;
-use super::{Console, Outcome, compile, files, package_folder, program};
+use super::package_folder::Folder;
+use super::{Console, Outcome, compile, files, program};
 use crate::api::{Error, Submission, printable};
 
 const EXAMPLES: &str = "\
@@ -50,19 +51,28 @@ impl Package {
             submissions.push(submission(source, &binary, index < self.accepted.len())?);
         }
 
-        let package = session.package(seed, self.count.get().into(), self.judging.time_limit, &mut submissions)?;
-        let changes = package_folder::update(&self.out, &package.files)?;
+        let (folder, count) = (Folder::open(&self.out)?, self.count.get().into());
+        let package = session.package(seed, count, self.judging.time_limit, &folder.kept_tests()?, &mut submissions)?;
+        let changes = folder.update(&package.files)?;
+        let name = self.out.file_name().unwrap_or_default().as_encoded_bytes();
+        if !name.iter().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit()) {
+            console.note("note: a judge wants the folder's name in lower-case letters and digits");
+        }
 
         let verdicts = package.verdicts.iter().map(|(path, test)| json!({"path": path, "fails": test}));
         console.set("submissions", verdicts.collect::<Vec<_>>());
         console.set("written", &changes.written[..]);
         console.set("kept", &changes.kept[..]);
+        console.set("removed", &changes.removed[..]);
+
         for (path, test) in &package.verdicts {
             console.line(
                 test.as_ref().map_or(format!("{path} passes every test"), |test| format!("{path} fails {test}")),
             )?;
         }
-        changes.kept.iter().try_for_each(|path| console.line(format_args!("kept your {}", printable(path, 200))))?;
+        for (verb, paths) in [("kept your", &changes.kept), ("removed", &changes.removed)] {
+            paths.iter().try_for_each(|path| console.line(format_args!("{verb} {}", printable(path, 200))))?;
+        }
         let (written, all) = (changes.written.len(), package.files.len());
         console
             .line(format_args!("wrote {written} of {all} files in {}", printable(&self.out.to_string_lossy(), 200)))?;

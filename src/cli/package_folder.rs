@@ -4,11 +4,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
-use std::path::{Component, Path};
+use std::path::{Component, MAIN_SEPARATOR, Path};
 use std::{fs, io};
 
 use super::files;
-use crate::api::{Error, PackageFile};
+use crate::api::{Error, KeptTest, PackageFile};
 
 const RECORD: &str = "ways-written.txt";
 const HEADING: &str = "# `ways package` replaces or removes a file only while it has the hash given here.\n";
@@ -16,28 +16,19 @@ const HEADING: &str = "# `ways package` replaces or removes a file only while it
 #[derive(Default)]
 pub(super) struct Changes {
     pub written: Vec<String>,
-    /// The files that would have been replaced, but are the setter's.
+    /// The files of the package that the setter has edited.
     pub kept: Vec<String>,
+    pub removed: Vec<String>,
 }
 
-struct Folder<'a> {
+pub(super) struct Folder<'a> {
     root: &'a Path,
     /// The hash of each path.
     record: BTreeMap<String, String>,
 }
 
-pub(super) fn update(root: &Path, files: &[PackageFile]) -> Result<Changes, Error> {
-    let mut folder = Folder::open(root)?;
-    let changes = folder.update(files);
-
-    // What was written before a failure must not pass for the setter's next time.
-    let lines: String = folder.record.iter().map(|(path, hash)| format!("{hash} {path}\n")).collect();
-    let recorded = files::write(&root.join(RECORD), format!("{HEADING}{lines}").as_bytes());
-    changes.and_then(|changes| recorded.map(|()| changes))
-}
-
 impl<'a> Folder<'a> {
-    fn open(root: &'a Path) -> Result<Self, Error> {
+    pub fn open(root: &'a Path) -> Result<Self, Error> {
         let text = match fs::read_to_string(root.join(RECORD)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
             read => read.map_err(|error| files::failure("read", &root.join(RECORD), &error))?,
@@ -48,30 +39,60 @@ impl<'a> Folder<'a> {
         Ok(Self { root, record: record.collect() })
     }
 
-    fn update(&mut self, files: &[PackageFile]) -> Result<Changes, Error> {
+    /// The tests that the setter has added or edited, and those that were found for wrong programs.
+    pub fn kept_tests(&self) -> Result<Vec<KeptTest>, Error> {
+        let (data, mut tests) = (self.root.join("data"), Vec::new());
+        let inputs =
+            if data.is_dir() { files::below(&data, &|path| files::has_extension(path, &["in"]))? } else { Vec::new() };
+        for path in inputs {
+            let name = path.strip_prefix(self.root).unwrap_or(&path).with_extension("");
+            let name = name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+            let Ok(input) = fs::read_to_string(&path) else { continue };
+            let answer =
+                self.is_edited(&format!("{name}.ans")).then(|| fs::read_to_string(path.with_extension("ans")).ok());
+
+            let test = KeptTest { input, answer: answer.flatten(), name };
+            if test.answer.is_some() || test.is_for_a_program() || self.is_edited(&format!("{}.in", test.name)) {
+                tests.push(test);
+            }
+        }
+        Ok(tests)
+    }
+
+    pub fn update(mut self, files: &[PackageFile]) -> Result<Changes, Error> {
+        let changes = self.change(files);
+
+        // What was written before a failure must not pass for the setter's next time.
+        let lines: String = self.record.iter().map(|(path, hash)| format!("{hash} {path}\n")).collect();
+        let recorded = files::write(&self.root.join(RECORD), format!("{HEADING}{lines}").as_bytes());
+        changes.and_then(|changes| recorded.map(|()| changes))
+    }
+
+    fn is_edited(&self, path: &str) -> bool {
+        self.hash_of(path).is_some_and(|found| self.record.get(path) != Some(&found))
+    }
+
+    fn change(&mut self, files: &[PackageFile]) -> Result<Changes, Error> {
         let wanted: BTreeMap<_, _> = files.iter().map(|file| (file.path.as_str(), file)).collect();
         let stale: Vec<_> = self.record.keys().filter(|path| is_stale(path, &wanted)).cloned().collect();
 
-        let (mut changes, mut edited, mut current) = (Changes::default(), BTreeSet::new(), BTreeSet::new());
-        for path in wanted.keys().copied().chain(stale.iter().map(String::as_str)) {
-            let Some(found) = self.hash_of(path) else { continue };
-            if wanted.get(path).is_some_and(|file| hash(&file.content) == found) {
-                current.insert(path);
-            } else if self.record.get(path) != Some(&found) {
-                edited.insert(unit(path));
-                changes.kept.push(path.into());
+        let all = wanted.keys().copied().chain(stale.iter().map(String::as_str));
+        let edited: BTreeSet<_> = all.filter(|path| self.is_edited(path)).collect();
+        let mut changes = Changes { kept: edited.iter().map(|path| path.to_string()).collect(), ..Changes::default() };
+
+        for path in stale.iter().filter(|path| !edited.iter().any(|other| unit(other) == unit(path))) {
+            match fs::remove_file(self.root.join(path)) {
+                Ok(()) => changes.removed.push(path.clone()),
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => return Err(files::failure("remove", &self.root.join(path), &error)),
             }
+            self.record.remove(path);
         }
 
-        for path in stale.iter().filter(|path| !edited.contains(unit(path))) {
-            match fs::remove_file(self.root.join(path)) {
-                Err(error) if error.kind() != io::ErrorKind::NotFound => {
-                    return Err(files::failure("remove", &self.root.join(path), &error));
-                }
-                _ => drop(self.record.remove(path)),
+        for file in files {
+            if edited.contains(&*file.path) || self.hash_of(&file.path) == Some(hash(&file.content)) {
+                continue;
             }
-        }
-        for file in files.iter().filter(|file| !edited.contains(unit(&file.path)) && !current.contains(&*file.path)) {
             self.write(file)?;
             changes.written.push(file.path.clone());
         }
@@ -106,7 +127,7 @@ fn is_stale(path: &str, wanted: &BTreeMap<&str, &PackageFile>) -> bool {
     !wanted.contains_key(path) && program(path).is_none_or(has_moved)
 }
 
-/// An input and its answer are kept or replaced together.
+/// An input and its answer are removed only together.
 fn unit(path: &str) -> &str {
     path.strip_suffix(".in").or(path.strip_suffix(".ans")).unwrap_or(path)
 }

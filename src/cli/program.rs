@@ -24,10 +24,9 @@ pub(super) fn run(
     most_output: u64,
 ) -> Result<Execution, Error> {
     let files = Streams::new(input).map_err(|why| Error::file(format!("cannot write a temporary file: {why}")))?;
-    files.run(command, time_limit, most_output).map_err(|why| {
-        Error::file(format!("cannot run `{}`: {why}", command[0].to_string_lossy()))
-            .help("give the program and each argument as a word of its own; one in this folder is `./NAME`")
-    })
+    files
+        .run(command, time_limit, most_output)
+        .map_err(|why| Error::file(format!("cannot run `{}`: {why}", command[0].to_string_lossy())))
 }
 
 struct Streams {

@@ -36,7 +36,10 @@ impl Stress {
         console.set("failure", ());
         let stress =
             session.stress(seed, self.runs.get(), self.judging.time_limit, |input, time_limit, most_output| {
-                program::run(&self.command, input, time_limit, most_output)
+                program::run(&self.command, input, time_limit, most_output).map_err(|error| {
+                    error
+                        .help("give the program and each argument as a word of its own; one in this folder is `./NAME`")
+                })
             })?;
         console.set_all(&stress);
         console.text(&stress)?;

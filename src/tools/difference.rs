@@ -19,9 +19,8 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    /// `tolerance` is the absolute or relative error that a decimal may have.
-    pub fn between(expected: &str, given: &str, tolerance: Option<f64>) -> Option<Self> {
-        let agree = |(a, b): &(&str, &str)| a == b || tolerance.is_some_and(|tolerance| is_near(a, b, tolerance));
+    pub fn between(expected: &str, given: &str, tolerance: Option<Tolerance>) -> Option<Self> {
+        let agree = |(a, b): &(&str, &str)| a == b || tolerance.is_some_and(|tolerance| tolerance.allows(a, b));
         let same = expected.split_whitespace().zip(given.split_whitespace()).take_while(agree).count();
         if [expected, given].iter().all(|text| text.split_whitespace().nth(same).is_none()) {
             return None;
@@ -38,14 +37,37 @@ impl Difference {
     }
 }
 
-/// Two integers are never near each other: a count that is off by one is wrong, however large it is.
-fn is_near(expected: &str, given: &str, tolerance: f64) -> bool {
-    // Binary fractions can put a difference of just the tolerance a hair above it.
-    const SLACK: f64 = 1.0 + 1e-9;
-    let is_inexact = [expected, given].iter().any(|word| word.contains(['.', '/', 'e', 'E']));
-    let within =
-        |(expected, given): (f64, f64)| (expected - given).abs() <= SLACK * tolerance * expected.abs().max(1.0);
-    is_inexact && number(expected).zip(number(given)).is_some_and(within)
+/// The absolute or relative error that a number may have.
+#[derive(Clone, Copy)]
+pub(crate) enum Tolerance {
+    /// For decimals and fractions. Two integers must be equal: a count that is off by one is wrong, however large.
+    Inexact(f64),
+    /// As the package format has it: for integers too, and a program may print no fraction.
+    Judges(f64),
+}
+
+impl Tolerance {
+    fn allows(self, expected: &str, given: &str) -> bool {
+        // Binary fractions can put a difference of just the tolerance a hair above it.
+        const SLACK: f64 = 1.0 + 1e-9;
+        let (error, applies) = match self {
+            Self::Inexact(error) => (error, [expected, given].iter().any(|word| word.contains(['.', '/', 'e', 'E']))),
+            Self::Judges(error) => (error, !given.contains('/')),
+        };
+        let within =
+            |(expected, given): (f64, f64)| (expected - given).abs() <= SLACK * error * expected.abs().max(1.0);
+        applies && number(expected).zip(number(given)).is_some_and(within)
+    }
+}
+
+/// An output with a decimal in place of each fraction.
+pub(crate) fn with_decimals(output: &str) -> String {
+    let convert = |piece: &str| {
+        let word = piece.trim_end();
+        let decimal = word.contains('/').then(|| number(word)).flatten();
+        decimal.map_or(piece.to_owned(), |decimal| format!("{decimal}{}", &piece[word.len()..]))
+    };
+    output.split_inclusive(char::is_whitespace).map(convert).collect()
 }
 
 /// The value of a decimal, or of a fraction `p/q`.
@@ -53,7 +75,7 @@ fn number(word: &str) -> Option<f64> {
     let value = match word.split_once('/') {
         Some((above, below)) => {
             let below = below.parse().ok().filter(|below: &dashu_int::UBig| !below.is_zero())?;
-            RBig::from_parts(above.parse().ok()?, below).to_f64_fast()
+            RBig::from_parts(above.parse().ok()?, below).to_f64().value()
         }
         None => word.parse().ok()?,
     };

@@ -6,7 +6,7 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::difference::Difference;
+use super::difference::{Difference, Tolerance};
 use super::generate::{Extent, Pick, Picker, TestInput, fingerprint, nth_seed, shrink};
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible, printable};
 use crate::host::{Budget, MILLISECOND, SECOND};
@@ -60,7 +60,7 @@ pub(crate) type Run<'a> = Box<dyn FnMut(&str, Duration, u64) -> Fallible<Executi
 pub(crate) struct Subject<'a> {
     pub run: Run<'a>,
     pub time_limit: Duration,
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -71,6 +71,8 @@ pub(crate) struct Findings {
     pub skipped: usize,
     pub refusal: Option<Diagnostic>,
     pub failure: Option<Failure>,
+    /// Whether the failure showed only on the largest inputs.
+    pub needs_size: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -117,8 +119,9 @@ pub(crate) fn stress(picker: &mut Picker<'_>, subject: &mut Subject<'_>, seed: u
             Ok(expected) => {
                 findings.compared += 1;
                 if let Some(failure) = subject.judge(&input.text, &expected, budget)? {
+                    findings.needs_size = extent.reach().is_none();
                     // A slow program would be shrunk to an input that it fails only now and then.
-                    let is_slow = failure.kind == Kind::Timeout && run >= small_runs;
+                    let is_slow = failure.kind == Kind::Timeout && findings.needs_size;
                     findings.failure = Some(if is_slow { failure } else { subject.shrink(picker, input, failure) });
                     return Ok(findings);
                 }
@@ -185,7 +188,8 @@ impl Subject<'_> {
         let (mut tried, mut time_taken) = (FxHashSet::default(), Duration::ZERO);
 
         shrink(picker.model(), input, budget, &mut |input| {
-            let expected = tried.insert(fingerprint(input)).then(|| picker.answer_if_wanted(input, budget));
+            let expected =
+                tried.insert(fingerprint(input)).then(|| picker.answer_if_wanted(input, Extent::Reach(0), budget));
             let Some(expected) = expected.flatten() else { return ControlFlow::Continue(false) };
             let Ok((verdict, time)) = self.judge_and_time(input, &expected, budget) else {
                 return ControlFlow::Break(());

@@ -20,7 +20,7 @@ fn an_answer_is_taken_before_an_output_and_from_a_folder_of_its_own() {
         ("b/out/2.out", "20"),
         ("b/in/three", "1"),
         ("b/out/three", "1"),
-        ("b/in/.hidden", ""),
+        ("b/in/README.md", ""),
     ];
     let folder = files.iter().fold(Folder::new(), |folder, (name, text)| folder.with(name, text));
     let run = folder.with("spec.ways", SQUARE).ways(&["test", "spec.ways", "--cases", "."]);

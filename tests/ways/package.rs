@@ -67,19 +67,19 @@ fn text_from_the_spec_stays_text() {
 #[test]
 fn what_the_setter_has_edited_is_kept() {
     let folder = Folder::new().with("spec.ways", SQUARE).with("out/problem.yaml", "name: Mine\n");
-    package(&folder, &["--count=6"]);
-    assert_eq!(package(&folder, &["--count=6"])["written"], Value::Array(Vec::new()));
+    package(&folder, &["--count=7"]);
+    assert_eq!(package(&folder, &["--count=7"])["written"], Value::Array(Vec::new()));
 
-    let answer = text(&folder, "data/secret/2.ans");
-    let edits = ["problem_statement/problem.en.tex", "data/secret/2.in", "data/secret/6.ans", "data/secret/mine.in"];
+    let answer = text(&folder, "data/secret/02.ans");
+    let edits = ["problem_statement/problem.en.tex", "data/secret/02.in", "data/secret/06.ans", "data/secret/mine.in"];
     let folder = edits.iter().fold(folder, |folder, path| folder.with(&format!("out/{path}"), "edited"));
     let folder = folder.with("spec.ways", SQUARE.replace("1_000_007", "1_000_007\nprint count + 0"));
-    let second = package(&folder, &["--count=4", "--seed=1"]);
+    let second = package(&folder, &["--count=5", "--seed=1"]);
 
     assert!(edits.iter().all(|path| text(&folder, path) == "edited"));
     assert_eq!(second["kept"].as_array().unwrap().len(), 4, "{second}");
-    assert_eq!([text(&folder, "problem.yaml"), text(&folder, "data/secret/2.ans")], ["name: Mine\n", &answer]);
-    assert!(folder.path("out/data/secret/6.in").exists() && !folder.path("out/data/secret/5.in").exists());
+    assert_eq!([text(&folder, "problem.yaml"), text(&folder, "data/secret/02.ans")], ["name: Mine\n", &answer]);
+    assert!(folder.path("out/data/secret/06.in").exists() && !folder.path("out/data/secret/07.in").exists());
     assert!(text(&folder, "input_validators/ways/spec.ways").contains("count + 0"));
 }
 
@@ -102,7 +102,7 @@ fn each_program_is_filed_under_its_verdict_with_a_test_that_shows_it() {
         submission("lucky.c", false, "", Ending::Finished),
     ];
     let session = Session::new(&spec, &Options::new()).unwrap();
-    let package = session.package(0, 2, Duration::from_secs(1), &mut submissions).unwrap();
+    let package = session.package(0, 2, Duration::from_secs(1), &[], &mut submissions).unwrap();
 
     let verdicts: Vec<_> = package.verdicts.iter().map(|(path, test)| (path.as_str(), test.as_deref())).collect();
     let added = Some("data/secret/3-fails-rare-c.in");
@@ -119,4 +119,34 @@ fn each_program_is_filed_under_its_verdict_with_a_test_that_shows_it() {
     );
     assert!(package.failure.unwrap().reports()[0].message().contains("not right.c"));
     assert!(session.warnings().iter().any(|it| it.code() == "ways::wrong_passes" && it.message().contains("lucky.c")));
+}
+
+#[cfg(unix)]
+#[test]
+fn programs_meet_the_tests_that_stay_in_the_package() {
+    let spec = "read N in 1..99\ngrid 1 by 1\nmoves right\nprint N\n";
+    let script = |bad| format!("#!/bin/sh\nread n; [ $n = {bad} ] || echo $n\n");
+    let folder = Folder::new().with("spec.ways", spec).with("five", script(5)).with("rare", script(77));
+    for name in ["five", "rare"] {
+        fs::set_permissions(folder.path(name), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
+    package(&folder, &["--count=2", "--wrong=five", "--time-limit=1m"]);
+    let folder = folder.with("out/data/secret/hand.in", "77\n").with("out/data/secret/1.in", "8\n");
+    let second = package(&folder, &["--count=2", "--wrong=rare", "--time-limit=1m"]);
+    assert_eq!(second["submissions"][0]["fails"], "data/secret/hand.in");
+    let answers = ["hand", "1", "3-fails-five"].map(|name| text(&folder, &format!("data/secret/{name}.ans")));
+    assert_eq!(answers, ["77\n", "8\n", "5\n"]);
+}
+
+#[test]
+fn a_condition_is_a_promise_and_a_tolerance_gives_decimals() {
+    let spec = "read N in 1..9\ngrid 1 by 1\nmoves right\nprint N / 4\nexample \"9\" gives \"9/4\"\n";
+    let folder = Folder::new().with("spec.ways", spec).with("nine.in", "9\n");
+    package(&folder, &["--count=2", "--where=N < 4", "--tolerance=1e-6"]);
+
+    assert!(text(&folder, "data/secret/2.ans") == "0.75\n" && !folder.path("out/data/sample").exists());
+    assert!(text(&folder, "problem_statement/problem.en.tex").contains(r"guaranteed that \texttt{N \textless{} 4}"));
+    assert!(text(&folder, "input_validators/ways/run").contains("--where='N < 4'"));
+    assert_eq!(folder.ways(&["check", "spec.ways", "--strict", "--where=N < 4", "--input", "nine.in"]).status, Some(1));
 }

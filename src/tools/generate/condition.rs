@@ -12,7 +12,7 @@ pub(crate) struct Condition {
     /// The spec, printing the condition alone. The parts that need no result are among its `assume`s too, so that
     /// they are solved for rather than left to chance.
     pub(super) model: Model,
-    span: Span,
+    pub span: Span,
 }
 
 impl Condition {
@@ -35,7 +35,7 @@ impl Condition {
     }
 
     /// Whether it is true in every case. Where it has no value, as `best >= 3` has none without a path, it is not.
-    pub(super) fn holds(&self, input: &str, solver: Solver<'_>) -> Fallible<bool> {
+    pub fn holds(&self, input: &str, solver: Solver<'_>) -> Fallible<bool> {
         let runner = Runner { model: &self.model, solver, enforce_bounds: true, warn: &drop };
         match runner.collect(Input::of_text("input", input)) {
             Ok((lines, _)) => Ok(!lines.is_empty() && lines.iter().all(|line| *line == ["true"])),

@@ -41,7 +41,7 @@ pub(crate) enum Extent {
 impl Extent {
     pub const LARGEST: Self = Self::Percent(100);
 
-    fn reach(self) -> Option<i64> {
+    pub fn reach(self) -> Option<i64> {
         match self {
             Self::Reach(reach) => Some(reach),
             Self::Percent(_) => None,

@@ -56,6 +56,15 @@ pub(crate) struct Pick {
     pub answer: Fallible<String>,
 }
 
+/// What speaks against a candidate, the gravest first.
+#[derive(Default, PartialEq, PartialOrd)]
+struct Flaws {
+    has_no_answer: bool,
+    passes_64_bits: bool,
+    /// How often its kind of answer has been picked.
+    repeats: usize,
+}
+
 pub(crate) struct Picker<'a> {
     pub runner: Runner<'a>,
     condition: Option<&'a Condition>,
@@ -121,7 +130,8 @@ impl<'a> Picker<'a> {
     /// The one of a few candidates whose answer has been the rarest so far; none if all were picked before.
     pub fn fresh(&mut self, extent: Extent, thin: Option<u64>, seed: u64, candidates: u64) -> Fallible<Option<Pick>> {
         let rarest = self.kinds.values().min().filter(|_| self.kinds.len() > 1);
-        let rare_enough = (false, false, rarest.map_or(0, |rarest| *rarest).max(self.inputs.len() / 16));
+        let repeats = rarest.map_or(0, |rarest| *rarest).max(self.inputs.len() / 16);
+        let rare_enough = Flaws { repeats, ..Flaws::default() };
 
         let mut best = None;
         self.search(extent, thin, seed, candidates, &mut |input, budget| {
@@ -130,8 +140,12 @@ impl<'a> Picker<'a> {
             }
             let answer = self.answer(&input.text, extent, budget);
             let flaws = match &answer {
-                Ok(answer) => (false, passes_64_bits(answer), self.kinds.get(&kind_of(answer)).map_or(0, |it| *it)),
-                Err(_) => (true, false, 0),
+                Ok(answer) => Flaws {
+                    has_no_answer: false,
+                    passes_64_bits: passes_64_bits(answer),
+                    repeats: self.kinds.get(&kind_of(answer)).map_or(0, |it| *it),
+                },
+                Err(_) => Flaws { has_no_answer: true, ..Flaws::default() },
             };
             let is_over = flaws <= rare_enough || is_costly(&answer);
             if best.as_ref().is_none_or(|(least, _)| flaws < *least) {
@@ -148,9 +162,8 @@ impl<'a> Picker<'a> {
         Ok(Some(pick))
     }
 
-    /// The answer to a changed input, if it still meets the condition and the spec answers it soon.
-    pub fn answer_if_wanted(&self, input: &str, budget: &Budget) -> Option<String> {
-        let extent = Extent::Reach(0);
+    /// The answer to an input from elsewhere, if it meets the condition and the spec answers it with the work of `extent`.
+    pub fn answer_if_wanted(&self, input: &str, extent: Extent, budget: &Budget) -> Option<String> {
         self.is_wanted(input, extent, budget).ok()?.then(|| self.answer(input, extent, budget).ok())?
     }
 

@@ -20,6 +20,8 @@ use crate::syntax::tree::Shape;
 
 /// How far a range goes where the spec leaves it open.
 const OPEN_REACH: i64 = 100;
+/// How many cases a large input has where nothing counts them.
+const OPEN_CASES: u64 = 10;
 /// What an `assume` must refuse to count as a bound.
 const FAR: i64 = 1 << 40;
 
@@ -306,7 +308,9 @@ impl RandomSource {
 
 impl ValueSource for RandomSource {
     fn cases(&mut self, fixed: Option<u64>) -> u64 {
-        fixed.unwrap_or_else(|| if self.recipe.extent.reach().is_some() { self.rng.random_range(1..=3) } else { 3 })
+        fixed.unwrap_or_else(|| {
+            if self.recipe.extent.reach().is_some() { self.rng.random_range(1..=3) } else { OPEN_CASES }
+        })
     }
 
     fn retries(&mut self, failures: u64) -> bool {

@@ -79,6 +79,7 @@ fn slot(sizes: Sizes, index: u64, count: u64) -> (Extent, Option<u64>) {
     match sizes {
         Sizes::Small => (small, None),
         Sizes::Largest => (Extent::LARGEST, None),
+        Sizes::Rising if count == 1 => (small, None),
         Sizes::Rising if index == 0 => (Extent::Reach(0), None),
         Sizes::Rising if index <= largest => (Extent::LARGEST, index.is_multiple_of(2).then(|| index / 2 - 1)),
         Sizes::Rising if index <= largest + middling => {

@@ -99,8 +99,11 @@ fn mathematics(plain: &str) -> Option<String> {
                 closers.push(closer);
                 opener.into()
             }
-            "]" => closers.pop()?.into(),
-            "(" | ")" => word.into(),
+            "(" => {
+                closers.push(")");
+                word.into()
+            }
+            "]" | ")" => closers.pop()?.into(),
             "," => ", ".into(),
             "+" | "-" | "<" | ">" | "/" => format!(" {word} "),
             "==" => " = ".into(),
@@ -113,7 +116,15 @@ fn mathematics(plain: &str) -> Option<String> {
             "min" | "max" | "gcd" => format!(r"\{word}"),
             "and" | "or" | "not" | "in" | "if" | "then" | "else" => format!(r" \text{{ {word} }} "),
             SUM => r"\sum_{\text{cases}} ".into(),
-            "^" => format!("^{{{}}}", operand(words.next()?)?),
+            "^" => match words.next()? {
+                "(" => {
+                    closers.push("}");
+                    "^{".into()
+                }
+                // An exponent that is a call or a power would need its end found.
+                _ if matches!(words.clone().next(), Some("(" | "[" | "^")) => return None,
+                exponent => format!("^{{{}}}", operand(exponent)?),
+            },
             _ => operand(word)?,
         };
         previous = word;

@@ -4,14 +4,37 @@ mod latex;
 mod settings;
 mod statement;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::generate::{Picker, Sizes, Test, nth_seed, series};
+use super::difference::{Difference, Tolerance, with_decimals};
+use super::generate::{Extent, Picker, Sizes, Test, nth_seed, series};
 use super::stress::{Kind, Subject, stress};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Source, is_invisible};
 
 /// How many inputs are drawn in search of one that fails a wrong program.
 const RUNS: u64 = 500;
+
+const SECRET: &str = "data/secret";
+/// In the name of a test that was found for a wrong program, this comes before the program's.
+const FAILS: &str = "-fails-";
+
+/// A test that is in the package already, and stays there.
+#[derive(Clone, Debug)]
+pub struct KeptTest {
+    /// Its path in the package, without the extension.
+    pub name: String,
+    /// What its `.in` holds.
+    pub input: String,
+    /// What its `.ans` holds, if that is the setter's own. Otherwise the spec answers it.
+    pub answer: Option<String>,
+}
+
+impl KeptTest {
+    /// Whether it was found for a wrong program, which stays in the package even if it is not named again.
+    pub fn is_for_a_program(&self) -> bool {
+        self.name.contains(FAILS)
+    }
+}
 
 /// One file of a package.
 #[derive(Clone, Debug)]
@@ -37,7 +60,10 @@ pub(crate) struct Problem<'a> {
     /// Each is `NAME=EXPR`.
     pub settings: &'a [String],
     pub tolerance: Option<f64>,
+    /// What every input promises, besides the spec's `assume`s.
+    pub condition: Option<&'a str>,
     pub samples: Vec<Test>,
+    pub kept: &'a [KeptTest],
     pub seed: u64,
     /// How many secret tests to generate.
     pub count: u64,
@@ -61,8 +87,8 @@ pub(crate) struct Contents {
     pub reports: Vec<Diagnostic>,
 }
 
-/// The tests in the order in which a judge runs them, each with its path but for the extension.
-type Tests = Vec<(String, Test)>;
+/// The tests by their paths without the extension, which is the order in which a judge runs them.
+type Tests = BTreeMap<String, Test>;
 
 pub(crate) fn package(
     picker: &mut Picker<'_>,
@@ -74,18 +100,9 @@ pub(crate) fn package(
     let statement = statement::write(&problem, picker.runner.model, picker.runner.solver.budget);
     contents.files.push(PackageFile::new("problem_statement/problem.en.tex", statement));
 
-    let Problem { mut samples, seed, count, .. } = problem;
-    samples.retain(|sample| picker.exclude(&sample.input) || sample.input.is_empty());
-    let mut tests = numbered("data/sample", samples.len(), samples);
-    let most = count as usize + entrants.len();
-    let secret = series(picker, Sizes::Rising, seed, count)?;
-    contents.notes = secret.notes;
-
-    // Where the samples are all the inputs that there are, a judge still needs a secret one.
-    let last_sample = || tests.last().map(|(_, test)| test.clone()).into_iter().collect();
-    let secret = if secret.tests.is_empty() { last_sample() } else { secret.tests };
-    let samples = tests.len();
-    tests.extend(numbered("data/secret", most, secret));
+    let Problem { samples, kept, seed, count, tolerance, .. } = problem;
+    let mut tests = contents.generated_tests(picker, samples, seed, count)?;
+    contents.add_kept_tests(&mut tests, kept, picker, tolerance)?;
 
     // The accepted programs come last, so that they meet the tests that were added for the wrong ones.
     for is_accepted in [false, true] {
@@ -95,16 +112,18 @@ pub(crate) fn package(
                 && !is_accepted
                 && let Some(found) = stress(picker, &mut entrant.subject, nth_seed(seed, index), RUNS)?.failure
             {
-                let number = test_name("data/secret", tests.len() - samples + 1, most);
-                let name = format!("{number}-fails-{}", safe_name(entrant.file_name).replace('.', "-"));
+                let number = test_name(SECRET, tests.keys().filter(|name| name.starts_with(SECRET)).count() + 1, count);
+                let name = format!("{number}{FAILS}{}", safe_name(entrant.file_name).replace('.', "-"));
                 failure = Some((name.clone(), found.kind, found.message));
-                tests.push((name, Test { input: found.input, answer: found.expected }));
+                tests.insert(name, Test { input: found.input, answer: found.expected });
             }
             contents.add(entrant, failure);
         }
     }
 
     for (name, Test { input, answer }) in tests {
+        let is_own = kept.iter().any(|test| test.name == name && test.answer.is_some());
+        let answer = if tolerance.is_some() && !is_own { with_decimals(&answer) } else { answer };
         contents.files.push(PackageFile::new(format!("{name}.in"), input));
         contents.files.push(PackageFile::new(format!("{name}.ans"), answer));
     }
@@ -129,6 +148,51 @@ impl Entrant<'_> {
 }
 
 impl Contents {
+    fn generated_tests(
+        &mut self,
+        picker: &mut Picker<'_>,
+        mut samples: Vec<Test>,
+        seed: u64,
+        count: u64,
+    ) -> Fallible<Tests> {
+        samples.retain(|sample| picker.exclude(&sample.input));
+        let secret = series(picker, Sizes::Rising, seed, count)?;
+        self.notes = secret.notes;
+
+        // Where the samples are all the inputs that there are, a judge still needs a secret one.
+        let secret = if secret.tests.is_empty() { samples.last().cloned().into_iter().collect() } else { secret.tests };
+        let mut tests = numbered("data/sample", samples.len() as u64, samples);
+        tests.append(&mut numbered(SECRET, count, secret));
+        Ok(tests)
+    }
+
+    /// Each takes the place of a generated test of its name, so that programs meet what a judge will give them.
+    fn add_kept_tests(
+        &mut self,
+        tests: &mut Tests,
+        kept: &[KeptTest],
+        picker: &Picker<'_>,
+        tolerance: Option<f64>,
+    ) -> Fallible<()> {
+        let budget = picker.runner.solver.budget;
+        for KeptTest { name, input, answer } in kept {
+            tests.remove(name);
+            let Some(right) = picker.answer_if_wanted(input, Extent::LARGEST, budget) else {
+                budget.check_interruption()?;
+                self.notes
+                    .insert(format!("`{name}.in` is not an input that the spec answers, so no program ran on it"));
+                continue;
+            };
+
+            let differs = |own: &String| Difference::between(&right, own, tolerance.map(Tolerance::Judges));
+            if let Some(difference) = answer.as_ref().and_then(differs) {
+                self.notes.insert(format!("`{name}.ans` is not the spec's answer: {difference}"));
+            }
+            tests.insert(name.clone(), Test { input: input.clone(), answer: answer.clone().unwrap_or(right) });
+        }
+        Ok(())
+    }
+
     /// Files a program under the verdict that a judge will give it, which is that of the first test that it fails.
     fn add(&mut self, entrant: &Entrant<'_>, failure: Verdict) {
         let folder = match &failure {
@@ -156,13 +220,13 @@ impl Contents {
     }
 }
 
-fn numbered(folder: &str, most: usize, tests: Vec<Test>) -> Tests {
+fn numbered(folder: &str, most: u64, tests: Vec<Test>) -> Tests {
     tests.into_iter().zip(1..).map(|(test, number)| (test_name(folder, number, most), test)).collect()
 }
 
-/// Judges take tests in the order of their names, so every number has the width of the greatest.
-fn test_name(folder: &str, number: usize, most: usize) -> String {
-    format!("{folder}/{number:0width$}", width = most.to_string().len())
+/// Judges take tests in the order of their names, so every number is as wide as any near the `most`.
+fn test_name(folder: &str, number: usize, most: u64) -> String {
+    format!("{folder}/{number:0width$}", width = (2 * most).to_string().len())
 }
 
 /// A file's name in the characters that the format allows.

@@ -22,7 +22,7 @@ pub(super) fn files(problem: &Problem<'_>) -> Vec<PackageFile> {
         PackageFile::new("problem.yaml", configuration(problem)),
         PackageFile::new(format!("{VALIDATOR}/{spec}"), problem.spec.text.as_str()),
         script("build", BUILD),
-        script("run", &run_script(spec, problem.settings)),
+        script("run", &run_script(spec, problem)),
     ]
 }
 
@@ -38,13 +38,14 @@ fn configuration(problem: &Problem<'_>) -> String {
     )
 }
 
-fn run_script(spec: &str, settings: &[String]) -> String {
-    let quoted = |setting: &String| format!(" --set='{}'", setting.replace('\'', r"'\''"));
-    let settings: String = settings.iter().map(quoted).collect();
+fn run_script(spec: &str, problem: &Problem<'_>) -> String {
+    let quoted = |option: &str, value: &str| format!(" --{option}='{}'", value.replace('\'', r"'\''"));
+    let settings = problem.settings.iter().map(|setting| quoted("set", setting));
+    let options: String = settings.chain(problem.condition.map(|condition| quoted("where", condition))).collect();
     format!(
         r#"#!/bin/sh
 # The format wants the status 42 for a valid input, and 43 for one that is not.
-"${{WAYS:-ways}}" check --strict --quiet{settings} "$(dirname "$0")/{spec}" --input - && exit 42
+"${{WAYS:-ways}}" check --strict --quiet{options} "$(dirname "$0")/{spec}" --input - && exit 42
 exit 43
 "#
     )

@@ -17,6 +17,9 @@ pub(super) fn write(problem: &Problem<'_>, model: &Model, budget: &Budget) -> St
 
     paragraphs.push(r"\section*{Input}".into());
     paragraphs.extend(writer.input());
+    paragraphs.extend(
+        problem.condition.map(|it| format!("% Put this in words.\nIt is guaranteed that {}.", latex::code(it))),
+    );
 
     let mut output = "% Say here what the answer is.\nOutput the answer".to_owned();
     output.extend(model.repeat.as_ref().map(|_| " for each case"));
@@ -61,6 +64,10 @@ impl Writer<'_> {
                 paragraphs.push(format!("The input ends with values for which {condition}. They are not a case."));
             }
         }
+        if all_reads(model).any(|read| read.shape.holds_fractions()) {
+            paragraphs
+                .push("A number is given as its shortest decimal or, if it has none, as $p/q$ in lowest terms.".into());
+        }
         paragraphs.extend(self.cells());
         paragraphs.extend(model.assumes.iter().map(|it| format!("It is guaranteed that {}.", self.formula(it))));
         paragraphs
@@ -83,7 +90,7 @@ impl Writer<'_> {
         let counted = |count: Option<&Expr>| count.map(|count| self.formula(count));
         let lines = |count: Option<&Expr>| counted(count).unwrap_or("Some".into()) + " lines";
         let numbers = if read.shape.holds_fractions() { "numbers" } else { "integers" };
-        let cell = self.coordinates();
+        let (cell, place) = (self.coordinates(), if self.model.axes.len() == 1 { "_i" } else { "_{i,j}" });
 
         let (description, values) = match &read.shape {
             Shape::Integer => (format!("an integer {name}"), ""),
@@ -109,9 +116,9 @@ impl Writer<'_> {
             Shape::Entries { count } => {
                 (format!("{}, each with the {cell} of a cell and its value of {name}", lines(Some(count))), "")
             }
-            Shape::Map => (format!("{} characters each, the map {name}", self.drawn(read)), ""),
-            Shape::Layer => (format!("{} integers each, the values {name}", self.drawn(read)), "_{i,j}"),
-            Shape::Digits => (format!("{} digits each without blanks, the values {name}", self.drawn(read)), "_{i,j}"),
+            Shape::Map => (format!("{}, the map {name}", self.drawn(read, "characters")), ""),
+            Shape::Layer => (format!("{}, the values {name}", self.drawn(read, "integers")), place),
+            Shape::Digits => (format!("{} without blanks, the values {name}", self.drawn(read, "digits")), place),
         };
 
         let bounds = self.bounds(read, &(latex::name(&read.name) + values));
@@ -150,10 +157,10 @@ impl Writer<'_> {
         format!("coordinate{} {}", if names.len() == 1 { "" } else { "s" }, enumeration(&names, "and"))
     }
 
-    /// As in "$N$ lines of $M$".
-    fn drawn(&self, read: &Read) -> String {
+    /// As in "$N$ lines of $M$ integers".
+    fn drawn(&self, read: &Read, values: &str) -> String {
         if sizes_the_grid(read, self.model) {
-            return format!("${}$ lines of ${}$", latex::name("rows"), latex::name("columns"));
+            return format!("${}$ lines of ${}$ {values}", latex::name("rows"), latex::name("columns"));
         }
         let side = |is_vertical: bool| {
             let mut axes = self.model.axes.iter();
@@ -167,7 +174,7 @@ impl Writer<'_> {
             Some(self.formula(&side))
         };
         let rows = side(true).map_or("One line".into(), |rows| rows + " lines");
-        format!("{rows} of {}", side(false).unwrap_or("$1$".into()))
+        format!("{rows} of {} {values}", side(false).unwrap_or("$1$".into()))
     }
 
     /// Where cells lie, if the input has any.
