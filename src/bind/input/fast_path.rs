@@ -91,6 +91,25 @@ impl Reader<'_> {
         Ok(taken)
     }
 
+    /// Takes letters of a word that can be no punctuation.
+    pub(super) fn run_of_letters(
+        &mut self,
+        item: ReadItem,
+        into: &mut Vec<i64>,
+        memory: &mut Reservation,
+    ) -> Fallible<()> {
+        let ready = self.scanner.stream.ready();
+        let is_plain = |byte: &&u8| {
+            let is_letter = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'#' | b'?' | b'*');
+            is_letter && item.read.alphabet.as_ref().is_none_or(|alphabet| alphabet.contains(&char::from(**byte)))
+        };
+        let taken = ready.iter().take_while(is_plain).count();
+        memory.make_room(into, taken)?;
+        into.extend(ready[..taken].iter().map(|byte| i64::from(*byte)));
+        self.scanner.take_last_of(taken, 1);
+        Ok(())
+    }
+
     /// Takes integers of a layer, as far as the end of the line.
     pub(super) fn run_of_values(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
         let ready = self.scanner.stream.ready();

@@ -222,6 +222,7 @@ impl Reader<'_> {
 
     /// Whether the line that ends here is blank, and so ends a layer that gives the grid its size. Where nothing else is
     /// left to read, what follows can only be more rows.
+    #[inline]
     pub(super) fn ends_at_this_line(&self, layer: &PartialLayer) -> bool {
         layer.rows.wanted.is_none() && !layer.rows.is_begun() && !self.is_last(layer.item)
     }

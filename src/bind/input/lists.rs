@@ -85,7 +85,7 @@ impl Reader<'_> {
                     }
                     list.extent = self.open_group()?;
                 }
-                _ => drop(self.scanner.token()?),
+                other => self.scanner.pass(other)?,
             }
         }
         self.scanner.find_value()

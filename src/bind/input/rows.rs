@@ -50,6 +50,7 @@ impl Rows {
     }
 
     /// Ends the row, if one is begun, with so many `values` in the layer.
+    #[inline]
     pub fn end(&mut self, values: u64, scanner: &Scanner) -> Fallible<()> {
         let (before, Some(start)) = std::mem::replace(&mut self.start, (values, None)) else { return Ok(()) };
         let (length, place) = (values - before, start..scanner.last.end.max(start + 1));

@@ -88,6 +88,7 @@ impl Reader<'_> {
             if COMMAS.contains(&letter) || (letters.len() == 1 && CURLY_QUOTES.contains(&letter)) {
                 mark.get_or_insert(letter);
             }
+            self.run_of_letters(item, &mut letters, memory)?;
         }
 
         self.scanner.last.start = start;

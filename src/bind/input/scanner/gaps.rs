@@ -34,6 +34,7 @@ impl Gap {
         Self { after, ..Self::default() }
     }
 
+    #[inline]
     pub fn add(&mut self, mark: u8, position: u64) {
         let first = if self.commas == 0 && self.tabs == 0 { position } else { self.marks.start };
         self.marks = first..position + 1;
@@ -48,12 +49,24 @@ impl Scanner<'_> {
     /// Judges the gap that ends before the `next` token.
     #[inline]
     pub(super) fn end_gap(&mut self, next: Token) -> Fallible<Token> {
-        if self.gap.commas > 0 || self.gap.tabs > 0 {
+        if self.gap.commas == 1 && self.is_usual_comma(next) {
+            self.gap = Gap::after(After::Other);
+        } else if self.gap.commas > 0 || self.gap.tabs > 0 {
             self.judge_marks(next)?;
         } else if next == Token::Value && self.gap.after == After::Value && self.delimiter != Some(b' ') {
             self.note_delimiter(b' ', self.last.end..self.stream.position());
         }
         Ok(next)
+    }
+
+    /// Whether a single comma stands between brackets, or between values as it did before.
+    #[inline]
+    fn is_usual_comma(&self, next: Token) -> bool {
+        match (self.gap.after, next) {
+            (After::Other, Token::Open { .. }) => true,
+            (After::Value, Token::Value) => self.delimiter == Some(self.gap.mark),
+            _ => false,
+        }
     }
 
     fn judge_marks(&mut self, next: Token) -> Fallible<()> {

@@ -139,6 +139,12 @@ impl<'a> Scanner<'a> {
     #[inline]
     pub fn token(&mut self) -> Fallible<Token> {
         let token = self.peek_token()?;
+        self.pass(token).map(|()| token)
+    }
+
+    /// Passes the token that was just peeked at, unless it is a value.
+    #[inline]
+    pub fn pass(&mut self, token: Token) -> Fallible<()> {
         match token {
             Token::Open { list } => {
                 if !list {
@@ -156,14 +162,16 @@ impl<'a> Scanner<'a> {
             }
             Token::Value | Token::End => {}
         }
-        Ok(token)
+        Ok(())
     }
 
+    #[inline]
     fn pass_mark(&mut self, mark: char) {
         self.gap.add(mark as u8, self.stream.position());
         self.stream.skip(1);
     }
 
+    #[inline]
     fn pass_closing(&mut self, bracket: char) {
         if self.call.take_if(|depth| bracket == ')' && *depth == self.depth).is_none() {
             (self.depth, self.broken_by) = (self.depth.saturating_sub(1), Some(Token::Close));
@@ -172,6 +180,7 @@ impl<'a> Scanner<'a> {
         self.gap = Gap::after(After::Other);
     }
 
+    #[inline]
     pub fn pass_line_end(&mut self) -> Fallible<()> {
         let pair = self.stream.peek(0)? == Some(b'\r') && self.stream.peek(1)? == Some(b'\n');
         self.stream.skip(1 + usize::from(pair));
@@ -197,8 +206,8 @@ impl<'a> Scanner<'a> {
 
     /// Passes what closes the values before, and says what opens the next.
     pub fn find_opening(&mut self) -> Fallible<Token> {
-        while let Token::Close | Token::LineEnd | Token::RowEnd = self.peek_token()? {
-            self.token()?;
+        while let closing @ (Token::Close | Token::LineEnd | Token::RowEnd) = self.peek_token()? {
+            self.pass(closing)?;
         }
         self.peek_token()
     }
