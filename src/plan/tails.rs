@@ -23,8 +23,8 @@ struct RangeMove {
 impl Plan {
     /// A plan with the same sums, if it has far fewer moves.
     ///
-    /// It has further paths, whose weights cancel. So an error that it meets proves nothing, nor does a group whose sums
-    /// are all 0.
+    /// It has further paths, whose weights cancel. So an error that it meets proves nothing, nor does a group whose
+    /// sums are all 0.
     pub fn with_ranges_as_tails(&self, budget: &Budget) -> Option<Self> {
         let only_adds_up = !self.goal.sums.is_empty() && self.goal.objective.is_empty() && self.history.is_none();
         let is_plain = self.region.is_bounded() && !self.grid.wraps() && !self.has_slides() && self.barred.is_none();

@@ -1,8 +1,8 @@
 //! A family as one path: the walkers go one after another, and a last axis of the grid says whose turn it is.
 //!
 //! A **handover** is the move from one walker's last cell to the next one's first. It applies the rules of the end,
-//! adds the walker's part to what is observed, and gives every register its first value again. This holds for any rules,
-//! but under `no meetings` the state has all the cells used so far, so the solver looks for a quicker way first.
+//! adds the walker's part to what is observed, and gives every register its first value again. This holds for any
+//! rules, but under `no meetings` the state has all the cells used so far, so the solver looks for a quicker way first.
 
 mod routes;
 

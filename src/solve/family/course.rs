@@ -57,7 +57,8 @@ impl Course {
         walkers.routes.iter().map(course).collect()
     }
 
-    /// `cells` numbers the cells alike for all walkers. The `terminals` are left out: the plan allows only their owners.
+    /// `cells` numbers the cells alike for all walkers. The `terminals` are left out, since the plan lets only their
+    /// owners stand on them.
     fn new(plan: &Plan, terminals: &Expr, cells: &mut States, budget: &Budget) -> Fallible<Self> {
         let mut collector = Collector::new(plan, plan.modulus, budget);
         let paths = Trimmed::new(plan, u64::MAX, &mut collector.walker, budget)?;

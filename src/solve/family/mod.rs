@@ -151,17 +151,15 @@ impl<'a> Family<'a> {
         let mut family = Tally { groups: [combiner.unit.clone()].into() };
         let mut singles = FxHashMap::default();
         for route in &self.walkers.routes {
-            if !singles.contains_key(&route.terminals()) {
-                match self.tally_of_one(route, &self.question, used) {
-                    Ok(single) => singles.insert(route.terminals(), single),
-                    // One walker's endless paths make no family if another has none.
-                    Err(error) if matches!(error.code, Code::InfinitePaths | Code::UnboundedOptimum) => {
-                        return if self.each_has_a_path(used)? { Err(error) } else { Ok(Tally::default()) };
-                    }
-                    Err(error) => return Err(error),
-                };
-            }
-            family = combiner.convolve(&family, &singles[&route.terminals()])?;
+            let ask = || self.tally_of_one(route, &self.question, used);
+            family = match singles.entry(route.terminals()).or_insert_with(ask) {
+                Ok(single) => combiner.convolve(&family, single)?,
+                // One walker's endless paths make no family if another has none.
+                Err(error) if matches!(error.code, Code::InfinitePaths | Code::UnboundedOptimum) => {
+                    return if self.each_has_a_path(used)? { Err(error.clone()) } else { Ok(Tally::default()) };
+                }
+                Err(error) => return Err(error.clone()),
+            };
             if family.groups.is_empty() {
                 break;
             }
@@ -204,8 +202,8 @@ impl<'a> Family<'a> {
                 let of_a_walk = Lemma::new(&pairing).map(|lemma| lemma.question_of_a_walk(&question.sums));
                 let walk = puzzle.alone_between(&pairing.routes[0].from, None);
                 let text = format!(
-                    "only the written pairing can avoid meeting, so the families are a {count} by {count} determinant of \
-                     single counts; this is the walk from one start"
+                    "only the written pairing can avoid meeting, so the families are a {count} by {count} determinant \
+                     of single counts; this is the walk from one start"
                 );
                 (solver.outline(&walk, &of_a_walk.unwrap_or_default())?, note(DETERMINANT, &text))
             }

@@ -150,8 +150,8 @@ fn is_left(a: &Terminal, b: &Terminal, rays: [bool; 2]) -> bool {
 
 /// Whether each terminal that walkers share can be split into one for each move that touches it.
 ///
-/// Those walkers must be neighbours, no other's path may run through it, and no one move may be both a first and a last.
-/// `onward` is 1 for starts and -1 for ends.
+/// Those walkers must be neighbours, no other's path may run through it, and no one move may be both a first and a
+/// last. `onward` is 1 for starts and -1 for ends.
 fn can_split(terminals: &[Point], opposite: &[Point], onward: i128) -> bool {
     terminals.chunk_by(|a, b| a == b).all(|group| {
         let (at, copies) = (group[0], terminals.iter().filter(|other| **other == group[0]).count());

@@ -67,8 +67,8 @@ pub(super) fn tally(
 pub(super) fn outline(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<Plan> {
     let plan = plan(puzzle, question, solver)?.legs.swap_remove(0);
     let mut plan = plan.with_ranges_as_tails(solver.budget).unwrap_or(plan);
-    let text = "where the absolute weights of the loops have a finite sum, each group of states that lead to each other is \
-                solved as a linear system";
+    let text = "where the absolute weights of the loops have a finite sum, each group of states that lead to each \
+                other is solved as a linear system";
     plan.reasons.push(Reason { pass: "loops", text: text.into() });
     Ok(plan)
 }

@@ -21,8 +21,8 @@ const HUB_FACTOR: usize = 8;
 pub(super) struct System {
     /// The node of each unknown.
     pub nodes: Vec<u32>,
-    /// The edges within the part, those of one node together. The row is the unknown that an edge enters, and the column
-    /// the one that it leaves.
+    /// The edges within the part, those of one node together. The row is the unknown that an edge enters, and the
+    /// column the one that it leaves.
     pub edges: Vec<(Place, usize)>,
 }
 
