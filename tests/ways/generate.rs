@@ -22,8 +22,9 @@ fn every_judge_spec_accepts_what_is_generated_for_it() {
     for path in files_below("specs/judge", &["ways", "toml"]) {
         let (spec, mut folder) = (path.to_str().unwrap(), Folder::new());
         for seed in ["0", "1", "7"] {
-            let input = folder.ways(&["gen", spec, "--seed", seed]).answer().to_owned();
-            folder = folder.with(seed, input);
+            let run = folder.ways(&["gen", spec, "--seed", seed]);
+            assert_eq!(run.status, Some(0), "{spec}: {}", run.stderr);
+            folder = folder.with(seed, run.stdout);
         }
         folder.ways(&["check", spec, "--strict", "--input", "0", "1", "7"]).answer();
     }

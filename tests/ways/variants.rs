@@ -26,10 +26,10 @@ fn each_keeps_the_answer_and_can_be_left_out() {
         let run = |options: Options| spec.run("", &options).unwrap_or_else(|error| panic!("{error}\n{text}"));
         let with = run(Options::new().engine(engine));
         let without = run(Options::new().engine(engine).without_rewrite(rewrite));
-        let by_graph = run(Options::new().engine("graph"));
+        let by_graph = run(Options::new().engine("graph").without_rewrite(rewrite));
 
         assert!(REWRITES.contains(&rewrite) && with.rewrites().contains(&rewrite), "{text}");
-        assert!(!without.rewrites().contains(&rewrite) && !by_graph.rewrites().contains(&rewrite), "{text}");
+        assert!(!without.rewrites().contains(&rewrite), "{text}");
         assert_eq!([with.lines(), without.lines()], [by_graph.lines(); 2], "{text}");
     }
 }
@@ -39,6 +39,8 @@ fn explain_names_those_of_the_chosen_engine() {
     for &(rewrite, engine, text) in CASES {
         let folder = Folder::new().with("a.ways", text);
         let is_named = |engine| folder.ways(&["explain", "a.ways", "--engine", engine]).stdout.contains(rewrite);
-        assert!(is_named(engine) && !is_named("graph"), "{text}");
+        assert!(is_named(engine), "{text}");
+        // That is the only one which `graph` asks for too.
+        assert!(rewrite == "running_sums" || !is_named("graph"), "{text}");
     }
 }
