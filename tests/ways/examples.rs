@@ -49,6 +49,8 @@ const FLOORS: &[Floor] = &[
     ("running_sums", 1),
     ("lumping", 1),
     ("determinant", 1),
+    ("lists", 1),
+    ("revisits", 1),
 ];
 
 /// A spec's text, and what is asked of it.

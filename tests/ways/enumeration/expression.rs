@@ -3,13 +3,18 @@
 use super::tokens::Tokens;
 use super::value::Value;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
     Constant(Value),
     Name(String),
-    /// An operator, a function, or one of `tuple`, `list`, `item`, `negate`, `if` and `where`.
+    /// An operator, a function, or one of `tuple`, `list`, `item`, `negate`, `if`, `where` and `by`.
     Apply(String, Vec<Expr>),
+    /// A comprehension: its variables, then its element and its condition, if it has one.
+    Each(Bindings, Vec<Expr>),
 }
+
+/// Names, each with the expression that follows its `=` or `in`.
+pub type Bindings = Vec<(String, Expr)>;
 
 impl Expr {
     pub fn parse(tokens: &mut Tokens) -> Self {
@@ -24,9 +29,38 @@ impl Expr {
         }
     }
 
+    /// The expressions that it is made of.
+    pub fn operands(&self) -> Vec<&Self> {
+        match self {
+            Self::Apply(_, operands) => operands.iter().collect(),
+            Self::Each(variables, body) => variables.iter().map(|(_, list)| list).chain(body).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The name that it is, or that it applies.
+    pub fn head(&self) -> &str {
+        if let Self::Name(name) | Self::Apply(name, _) = self { name } else { "" }
+    }
+
     pub fn is_name(&self, wanted: &str) -> bool {
         matches!(self, Self::Name(name) if name == wanted)
     }
+}
+
+/// The expression after `word`, if that comes next.
+pub fn clause(tokens: &mut Tokens, word: &str) -> Option<Expr> {
+    tokens.eat(word).then(|| Expr::parse(tokens))
+}
+
+/// The names and expressions after `word`, if that comes next.
+pub fn bindings(tokens: &mut Tokens, word: &str, link: &str) -> Bindings {
+    let binding = |tokens: &mut Tokens| {
+        let name = tokens.take().to_owned();
+        tokens.expect(link);
+        (name, Expr::parse(tokens))
+    };
+    if tokens.eat(word) { tokens.separated(binding) } else { Vec::new() }
 }
 
 /// A range whose ends may be missing; a lone value is both ends.
@@ -99,17 +133,17 @@ fn operand(tokens: &mut Tokens) -> Expr {
             return apply("where", parts);
         }
         "(" => {
-            let mut parts = enclosed(tokens, ")");
+            let mut parts = enclosed(tokens);
             if parts.len() == 1 { parts.remove(0) } else { apply("tuple", parts) }
         }
-        "[" => apply("list", enclosed(tokens, "]")),
+        "[" => list(tokens),
         "true" | "false" => Expr::Constant(Value::Truth(token == "true")),
         _ if token.starts_with('\'') => Expr::Constant(Value::Character(token.chars().nth(1).unwrap())),
         _ if token.starts_with('"') => {
             Expr::Constant(Value::List(token.trim_matches('"').chars().map(Value::Character).collect()))
         }
-        _ if token.starts_with(|c: char| c.is_ascii_digit()) => Expr::Constant(Value::Integer(token.parse().unwrap())),
-        _ if tokens.eat("(") => apply(token, enclosed(tokens, ")")),
+        _ if token.starts_with(|c: char| c.is_ascii_digit()) => number(token),
+        _ if tokens.eat("(") => apply(token, enclosed(tokens)),
         _ => Expr::Name(token.to_owned()),
     };
     while tokens.eat("[") {
@@ -119,8 +153,25 @@ fn operand(tokens: &mut Tokens) -> Expr {
     expr
 }
 
-fn enclosed(tokens: &mut Tokens, close: &str) -> Vec<Expr> {
-    let items = if tokens.peek() == close { Vec::new() } else { tokens.separated(Expr::parse) };
-    tokens.expect(close);
+fn number(token: &str) -> Expr {
+    let decimals = token.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+    let fraction = format!("{}/1{}", token.replace('.', ""), "0".repeat(decimals));
+    Expr::Constant(Value::of_number(fraction.parse().unwrap()))
+}
+
+fn list(tokens: &mut Tokens) -> Expr {
+    let mut items = if tokens.peek() == "]" { Vec::new() } else { tokens.separated(Expr::parse) };
+    let variables = bindings(tokens, "for", "in");
+    let name = if tokens.peek() == "by" { "by" } else { "list" };
+    items.extend(["if", "by", "over"].map(|word| clause(tokens, word)).into_iter().flatten());
+    tokens.expect("]");
+    if variables.is_empty() { apply(name, items) } else { Expr::Each(variables, items) }
+}
+
+/// What stands between round brackets. The condition of `path_list(e if c)` is its second operand.
+fn enclosed(tokens: &mut Tokens) -> Vec<Expr> {
+    let mut items = tokens.separated(Expr::parse);
+    items.extend(clause(tokens, "if"));
+    tokens.expect(")");
     items
 }

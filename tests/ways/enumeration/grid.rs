@@ -1,12 +1,12 @@
 //! The axes, and how they are drawn.
 
-use super::value::{Cell, cells_between};
+use super::value::Cell;
 
 #[derive(Default)]
 pub struct Axis {
     pub name: String,
-    pub low: Option<i64>,
-    pub high: Option<i64>,
+    pub low: Option<i128>,
+    pub high: Option<i128>,
     pub going: String,
     pub wrapping: bool,
 }
@@ -55,14 +55,14 @@ impl Grid {
         cells_between(&self.lowest().unwrap(), &self.highest().unwrap())
     }
 
-    pub fn contains(&self, cell: &[i64]) -> bool {
-        let holds = |(axis, &v): (&Axis, &i64)| axis.low.unwrap_or(v) <= v && v <= axis.high.unwrap_or(v);
+    pub fn contains(&self, cell: &[i128]) -> bool {
+        let holds = |(axis, &v): (&Axis, &i128)| axis.low.unwrap_or(v) <= v && v <= axis.high.unwrap_or(v);
         self.axes.iter().zip(cell).all(holds)
     }
 
     /// Where an offset lands, if inside.
-    pub fn landing(&self, from: &[i64], offset: &[i64]) -> Option<Cell> {
-        let along = |((axis, v), d): ((&Axis, &i64), &i64)| match (axis.low, axis.high) {
+    pub fn landing(&self, from: &[i128], offset: &[i128]) -> Option<Cell> {
+        let along = |((axis, v), d): ((&Axis, &i128), &i128)| match (axis.low, axis.high) {
             (Some(low), Some(high)) if axis.wrapping => low + (v + d - low).rem_euclid(high - low + 1),
             _ => v + d,
         };
@@ -71,7 +71,7 @@ impl Grid {
 
     pub fn direction(&self, name: &str) -> Cell {
         let vertical = name == "up" || name == "down";
-        let part = |axis: &Axis| if axis.going == name { 1 } else { -i64::from(axis.is_vertical() == vertical) };
+        let part = |axis: &Axis| if axis.going == name { 1 } else { -i128::from(axis.is_vertical() == vertical) };
         self.axes.iter().map(part).collect()
     }
 
@@ -79,7 +79,7 @@ impl Grid {
     pub fn offsets(&self, name: &str) -> Vec<Cell> {
         let mut offsets = cells_between(&vec![-2; self.axes.len()], &vec![2; self.axes.len()]);
         offsets.retain(|offset| {
-            let squared: i64 = offset.iter().map(|d| d * d).sum();
+            let squared: i128 = offset.iter().map(|d| d * d).sum();
             match name {
                 "orthogonal" => squared == 1,
                 "diagonal" => squared == 2,
@@ -92,7 +92,7 @@ impl Grid {
     }
 
     /// The line and column of a cell in a layer's text, from 0.
-    pub fn drawn(&self, cell: &[i64]) -> (usize, usize) {
+    pub fn drawn(&self, cell: &[i128]) -> (usize, usize) {
         let mut place = (0, 0);
         for (axis, v) in self.axes.iter().zip(cell) {
             let forwards = axis.going == "right" || axis.going == "down";
@@ -101,4 +101,11 @@ impl Grid {
         }
         place
     }
+}
+
+/// The cells from one corner to the other, in rising order.
+pub fn cells_between(a: &[i128], b: &[i128]) -> Vec<Cell> {
+    a.iter().zip(b).fold(vec![vec![]], |cells: Vec<Cell>, (&a, &b)| {
+        cells.iter().flat_map(|cell| (a.min(b)..=a.max(b)).map(move |v| [cell, &[v][..]].concat())).collect()
+    })
 }

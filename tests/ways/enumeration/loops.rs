@@ -1,143 +1,65 @@
 //! Loops, for specs that do not bound their paths.
 //!
-//! A path is cut off when it returns to a *situation*: its cell and all that the rules can recall. Every loop is seen
-//! that way. Infinitely many paths count exactly when one that was not cut off touches a loop which costs nothing.
+//! A path is cut off when it returns to a situation. Every loop is seen that way. Infinitely many paths count exactly
+//! when one that was not cut off touches a loop which costs nothing.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use dashu_ratio::RBig;
 
 use super::evaluate::Stand;
-use super::expression::Expr;
-use super::puzzle::{Meaning, Puzzle};
-use super::value::{Fault, Value};
+use super::memory::{Memory, Situation};
+use super::puzzle::Puzzle;
+use super::series::{Link, sums_onward};
+use super::value::{Cell, Fault, INFINITE, UNKNOWN, Value};
 
-type Situation = Vec<Result<Value, Fault>>;
+/// Elimination takes the cube of the situations.
+const MOST_ELIMINATED: usize = 60;
 
-const FOLDS: [&str; 5] = ["path_sum", "move_sum", "path_min", "path_max", "occurrences"];
-
-/// What the rules recall of a path.
-#[derive(Default)]
-struct Memory<'a> {
-    values: Vec<&'a Expr>,
-    sets: Vec<(&'a str, &'a [Expr])>,
-    latest_moves: usize,
-    tracks: BTreeSet<usize>,
-}
-
-impl<'a> Memory<'a> {
-    fn of(puzzle: &'a Puzzle) -> Self {
-        let latest_moves = puzzle.avoids.iter().map(|pattern| pattern.len() - 1).max().unwrap_or(0);
-        let mut memory = Self { latest_moves, ..Self::default() };
-        memory.sets.extend(puzzle.waypoints.iter().map(|list| ("visited", &list.items[..])));
-        let moves = puzzle.moves.iter().flat_map(|m| {
-            m.offsets.iter().chain(&m.condition).chain(&m.weight).chain(m.variables.iter().map(|(_, list)| list))
-        });
-        let rules = puzzle.forbids.iter().chain(&puzzle.keeps).chain(&puzzle.requires);
-        let keys = puzzle.prints.iter().flat_map(|print| &print.by);
-        moves.chain(rules).chain(keys).for_each(|expr| memory.recall(puzzle, expr));
-        puzzle.objective.iter().for_each(|objective| memory.recall_terms(puzzle, objective));
-        memory
-    }
-
-    fn recall(&mut self, puzzle: &'a Puzzle, expr: &'a Expr) {
-        match expr {
-            Expr::Constant(_) => {}
-            Expr::Name(name) => match puzzle.names.get(name) {
-                Some(Meaning::Let(body)) => self.recall(puzzle, body),
-                Some(&Meaning::Track(index)) if self.tracks.insert(index) => {
-                    updates(puzzle, index).into_iter().for_each(|update| self.recall(puzzle, update));
-                }
-                None if ["steps", "turns", "last", "origin"].contains(&name.as_str()) => {
-                    self.values.push(expr);
-                    self.recall_inputs(puzzle, expr);
-                }
-                _ => {}
-            },
-            Expr::Apply(name, operands) => match (name.as_str(), &operands[..]) {
-                ("%", [sum, Expr::Constant(_)]) if is_sum(sum) => {
-                    self.values.push(expr);
-                    self.recall_inputs(puzzle, sum);
-                }
-                (name, _) => {
-                    if FOLDS.contains(&name) {
-                        self.values.push(expr);
-                    } else if name == "visited" || name == "path_distinct" {
-                        self.sets.push((name, operands));
-                    }
-                    self.recall_inputs(puzzle, expr);
-                }
-            },
-        }
-    }
-
-    /// Recalls what an expression is made from, but not its own value.
-    fn recall_inputs(&mut self, puzzle: &'a Puzzle, expr: &'a Expr) {
-        let moves = expr.applying("occurrences").map_or(expr.is_name("turns").into(), |pattern| pattern.len() - 1);
-        self.latest_moves = self.latest_moves.max(moves);
-        if let Expr::Apply(_, operands) = expr {
-            operands.iter().for_each(|operand| self.recall(puzzle, operand));
-        }
-    }
-
-    /// A sum that only adds to the objective tells no two situations apart: it is the cost of a loop.
-    fn recall_terms(&mut self, puzzle: &'a Puzzle, expr: &'a Expr) {
-        match expr {
-            _ if is_sum(expr) => self.recall_inputs(puzzle, expr),
-            Expr::Apply(name, operands) => match (name.as_str(), &operands[..]) {
-                ("tuple" | "+" | "-" | "negate", _) | ("*", [Expr::Constant(_), _]) => {
-                    operands.iter().for_each(|operand| self.recall_terms(puzzle, operand));
-                }
-                _ => self.recall(puzzle, expr),
-            },
-            Expr::Name(name) if let Some(&Meaning::Track(index)) = puzzle.names.get(name) => {
-                for update in updates(puzzle, index) {
-                    match update.applying("+") {
-                        Some([itself, term]) if itself.is_name(name) => self.recall(puzzle, term),
-                        _ => self.recall(puzzle, expr),
-                    }
-                }
-            }
-            _ => self.recall(puzzle, expr),
-        }
-    }
-}
-
-fn is_sum(expr: &Expr) -> bool {
-    let summing = ["path_sum", "move_sum", "occurrences"].iter().any(|name| expr.applying(name).is_some());
-    summing || expr.is_name("steps") || expr.is_name("turns")
-}
-
-fn updates(puzzle: &Puzzle, index: usize) -> Vec<&Expr> {
-    let track = &puzzle.tracks[index];
-    let sets = puzzle.moves.iter().flat_map(|m| &m.sets).filter(|(name, _)| *name == track.name);
-    sets.map(|(_, update)| update).chain(&track.then).collect()
+/// A start, or a move between two situations.
+struct Transition {
+    to: usize,
+    weight: RBig,
+    /// What it adds to each observed value that a `total` reads, if the results are recalled.
+    gains: Vec<Result<RBig, Fault>>,
 }
 
 pub struct Loops<'a> {
     puzzle: &'a Puzzle,
     memory: Memory<'a>,
-    numbers: FxHashMap<Situation, usize>,
+    pub recalls_results: bool,
+    numbers: BTreeMap<Situation, usize>,
+    /// The cell of each situation.
+    cells: Vec<Cell>,
     /// The situations of the path being walked.
     pub trail: Vec<usize>,
-    links: FxHashSet<(usize, usize)>,
-    /// The situations on a loop that leaves the objective as it is.
-    pub free: FxHashSet<usize>,
-    improving: FxHashSet<usize>,
+    /// By the situation that it leaves, which a start has not, and by its place among the moves from there.
+    transitions: BTreeMap<(Option<usize>, usize), Transition>,
+    /// The loops that leave the objective as it is, each as its situations.
+    free: BTreeSet<BTreeSet<usize>>,
+    on_a_free_loop: BTreeSet<usize>,
+    improving: BTreeSet<usize>,
 }
 
 impl<'a> Loops<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        let (numbers, trail, links, free, improving) = Default::default();
-        Self { puzzle, memory: Memory::of(puzzle), numbers, trail, links, free, improving }
+    pub fn new(puzzle: &'a Puzzle, recalls_results: bool) -> Self {
+        let (numbers, cells, trail, transitions, free, on_a_free_loop, improving) = Default::default();
+        let memory = Memory::of(puzzle, recalls_results);
+        Self { puzzle, memory, recalls_results, numbers, cells, trail, transitions, free, on_a_free_loop, improving }
     }
 
     /// Adds the path's latest situation to the trail; false if that closes a loop.
     pub fn enter(&mut self, path: &[Stand]) -> bool {
-        let (situation, fresh) = (self.situation(path), self.numbers.len());
-        let number = *self.numbers.entry(situation).or_insert(fresh);
+        let (latest, fresh) = (&path[path.len() - 1], self.numbers.len());
+        let number = *self.numbers.entry(self.memory.situation(self.puzzle, path)).or_insert(fresh);
+        self.cells.extend((number == fresh).then(|| latest.cell.clone()));
         self.trail.truncate(path.len() - 1);
-        self.links.extend(self.trail.last().map(|&before| (before, number)));
+        let key = (self.trail.last().copied(), latest.place);
+        if !self.transitions.contains_key(&key) {
+            self.transitions
+                .insert(key, Transition { to: number, weight: latest.weight.clone(), gains: self.gains(path) });
+        }
+
         let Some(first) = self.trail.iter().position(|&earlier| earlier == number) else {
             self.trail.push(number);
             return true;
@@ -145,39 +67,98 @@ impl<'a> Loops<'a> {
         let cost = |path| self.puzzle.objective.as_ref().map(|objective| self.puzzle.after(path).value(objective));
         let (before, after) = (cost(&path[..=first]), cost(path));
         if after == before {
-            self.free.extend(&self.trail[first..]);
+            self.on_a_free_loop.extend(&self.trail[first..]);
+            self.free.insert(self.trail[first..].iter().copied().collect());
         } else if (after > before) == self.puzzle.maximize {
             self.improving.insert(number);
         }
         false
     }
 
-    /// Whether a loop that improves the objective leads to one of these situations.
-    pub fn improve(&self, mut leading: FxHashSet<usize>) -> bool {
-        while !self.improving.is_empty() && self.improving.is_disjoint(&leading) {
-            let new = |&&(from, to): &&(usize, usize)| leading.contains(&to) && !leading.contains(&from);
-            let earlier: Vec<usize> = self.links.iter().filter(new).map(|&(from, _)| from).collect();
-            if earlier.is_empty() {
-                return false;
-            }
-            leading.extend(earlier);
-        }
-        !self.improving.is_empty()
+    fn gains(&self, path: &[Stand]) -> Vec<Result<RBig, Fault>> {
+        let gain = |(_, expr): &(String, _)| {
+            let value = |path: &[Stand]| match path {
+                [] => Ok(RBig::ZERO),
+                _ => match self.puzzle.after(path).value(expr) {
+                    Ok(number @ (Value::Integer(_) | Value::Truth(_) | Value::Fraction(_))) => Ok(number.number()),
+                    _ => Err(UNKNOWN),
+                },
+            };
+            self.recalls_results.then_some(()).ok_or(UNKNOWN)?;
+            Ok(value(path)? - value(&path[..path.len() - 1])?)
+        };
+        self.puzzle.observed.iter().map(gain).collect()
     }
 
-    fn situation(&self, path: &[Stand]) -> Situation {
-        let (scope, memory) = (self.puzzle.after(path), &self.memory);
-        let latest = path[1..].iter().rev().take(memory.latest_moves).map(|stand| Value::of_cell(&stand.step));
-        let mut situation = vec![
-            Ok(Value::of_cell(scope.here)),
-            Ok(Value::Integer(self.puzzle.shortest.min(path.len() as i64 - 1))),
-            Ok(Value::List(latest.collect())),
-        ];
-        situation.extend(self.puzzle.closed.then(|| Ok(Value::of_cell(&path[0].cell))));
-        situation.extend(memory.tracks.iter().map(|&index| path[path.len() - 1].tracks[index].clone()));
-        situation.extend(memory.values.iter().map(|expr| scope.value(expr)));
-        let met = memory.sets.iter().map(|(fact, operands)| scope.met(fact, operands));
-        situation.extend(met.map(|met| Ok(Value::List(met?.into_iter().collect()))));
-        situation
+    /// Whether every loop makes the objective worse.
+    pub fn all_cost(&self) -> bool {
+        self.free.is_empty() && self.improving.is_empty()
+    }
+
+    pub fn touches_a_free_loop(&self, situations: &[usize]) -> bool {
+        situations.iter().any(|at| self.on_a_free_loop.contains(at))
+    }
+
+    /// The cells of these situations, and of all that loops which cost nothing join to them.
+    pub fn cells_on_free_loops(&self, mut joined: BTreeSet<usize>) -> Vec<&Cell> {
+        while let Some(more) = self.free.iter().find(|cycle| !cycle.is_disjoint(&joined) && !cycle.is_subset(&joined)) {
+            joined.extend(more);
+        }
+        joined.into_iter().map(|situation| &self.cells[situation]).collect()
+    }
+
+    /// Whether a loop that improves the objective leads to one of these situations.
+    pub fn improve(&self, last: BTreeSet<usize>) -> bool {
+        !self.improving.is_empty() && !self.improving.is_disjoint(&self.leading_to(last))
+    }
+
+    fn leading_to(&self, mut leading: BTreeSet<usize>) -> BTreeSet<usize> {
+        loop {
+            let known = leading.len();
+            for ((from, _), transition) in self.transitions.iter().rev() {
+                leading.extend(from.filter(|_| leading.contains(&transition.to)));
+            }
+            if leading.len() == known {
+                return leading;
+            }
+        }
+    }
+
+    /// The sum of weight times an observed value, or times 1, over the endlessly many paths that finish in one of the
+    /// `last` situations and keep off a cell.
+    pub fn add_up(
+        &self,
+        last: BTreeSet<usize>,
+        observed: Option<usize>,
+        avoided: Option<&[i128]>,
+    ) -> Result<RBig, Fault> {
+        let mut nodes = Vec::from_iter(self.leading_to(last.clone()));
+        nodes.retain(|&situation| Some(&self.cells[situation][..]) != avoided);
+        let node = |situation: usize| nodes.binary_search(&situation).ok();
+
+        // The starts leave one further node.
+        let source = nodes.len();
+        let (links, transitions): (Vec<Link>, Vec<&Transition>) = (self.transitions.iter())
+            .filter_map(|((from, _), transition)| {
+                let (from, to) = (from.map_or(Some(source), node)?, node(transition.to)?);
+                Some((Link { from, to, weight: transition.weight.clone() }, transition))
+            })
+            .unzip();
+        if avoided.is_none() && links.iter().all(|link| link.from == source || link.weight.is_int()) {
+            return Err(INFINITE);
+        }
+        (source <= MOST_ELIMINATED).then_some(()).ok_or(UNKNOWN)?;
+
+        let finishes = nodes.iter().map(|situation| last.contains(situation)).chain([false]);
+        let counts =
+            sums_onward(&links, &finishes.map(|last| u8::from(last).into()).collect::<Vec<_>>()).ok_or(INFINITE)?;
+        let Some(observed) = observed else { return Ok(counts[source].clone()) };
+
+        // What a move adds to the value counts once for each way to go on from it.
+        let mut gains = vec![RBig::ZERO; source + 1];
+        for (link, transition) in links.iter().zip(transitions) {
+            gains[link.from] += &link.weight * transition.gains[observed].clone()? * &counts[link.to];
+        }
+        Ok(sums_onward(&links, &gains).unwrap().swap_remove(source))
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::expression::{Expr, open_range};
+use super::expression::{Bindings, Expr, bindings, clause, open_range};
 use super::grid::{Axis, Grid};
 use super::tokens::Tokens;
 use super::value::{Cell, Value};
@@ -11,7 +11,8 @@ use super::value::{Cell, Value};
 pub const HORIZON: &str = "# The most moves in a path that counts:";
 
 pub enum Meaning {
-    Let(Expr),
+    /// A `let`, which is a function if it has parameters.
+    Let(Vec<String>, Expr),
     Axis(usize),
     Track(usize),
     Layer(Vec<Vec<Value>>),
@@ -20,15 +21,16 @@ pub enum Meaning {
 pub struct Move {
     pub slide: bool,
     pub offsets: Vec<Expr>,
-    pub variables: Vec<(String, Expr)>,
+    pub variables: Bindings,
     pub condition: Option<Expr>,
     pub weight: Option<Expr>,
-    pub sets: Vec<(String, Expr)>,
+    pub sets: Bindings,
 }
 
 pub struct Track {
     pub name: String,
-    pub first: Expr,
+    /// The list of the values that it may begin with.
+    pub firsts: Expr,
     pub then: Option<Expr>,
 }
 
@@ -38,10 +40,13 @@ pub struct Waypoints {
     pub ordered: bool,
 }
 
+#[derive(Default)]
 pub struct Print {
     pub items: Vec<Expr>,
     pub by: Option<Expr>,
     pub over: Option<Expr>,
+    pub variables: Bindings,
+    pub condition: Option<Expr>,
 }
 
 #[derive(Default)]
@@ -58,17 +63,24 @@ pub struct Puzzle {
     pub keeps: Vec<Expr>,
     pub requires: Vec<Expr>,
     pub avoids: Vec<Vec<Cell>>,
-    pub shortest: i64,
-    pub longest: Option<i64>,
-    pub horizon: Option<i64>,
+    pub shortest: i128,
+    pub longest: Option<i128>,
+    pub horizon: Option<i128>,
     pub no_revisits: bool,
     pub no_retracing: bool,
     pub closed: bool,
     pub tracks: Vec<Track>,
     pub objective: Option<Expr>,
     pub maximize: bool,
-    pub modulus: Option<i64>,
+    pub modulus: Option<i128>,
     pub prints: Vec<Print>,
+    /// The start and the end of each.
+    pub walkers: Option<Vec<(Cell, Cell)>>,
+    pub no_meetings: bool,
+    /// What the prints read on a path's last cell, after the word that reads it: `by`, `total`, `first` or `distinct`.
+    pub observed: Vec<(String, Expr)>,
+    /// Whether a value outside a `print` has passed 64 bits.
+    pub overflows: std::cell::Cell<bool>,
 }
 
 impl Puzzle {
@@ -99,18 +111,72 @@ impl Puzzle {
         }
         if puzzle.prints.is_empty() {
             let result = if puzzle.objective.is_some() { "best" } else { "count" };
-            puzzle.prints.push(Print { items: vec![Expr::Name(result.into())], by: None, over: None });
+            puzzle.prints.push(Print { items: vec![Expr::Name(result.into())], ..Print::default() });
         }
+
+        let within = puzzle.parts_of(puzzle.printed()).into_iter().filter_map(|part| match part.head() {
+            "total" | "first" | "distinct" => Some((part.head(), part.operands()[0])),
+            "by" => Some(("by", part.operands()[1])),
+            _ => None,
+        });
+        let keys = puzzle.prints.iter().flat_map(|print| &print.by).map(|key| ("by", key));
+        puzzle.observed = keys.chain(within).map(|(reader, expr)| (reader.to_owned(), expr.clone())).collect();
         puzzle
+    }
+
+    /// The place of an expression among those observed.
+    pub fn place_of(&self, expr: &Expr) -> usize {
+        self.observed.iter().position(|(_, observed)| observed == expr).unwrap()
+    }
+
+    /// Whether some `print` uses this result.
+    pub fn prints_any(&self, result: &str) -> bool {
+        self.parts_of(self.printed()).iter().any(|part| part.head() == result)
+    }
+
+    fn printed(&self) -> impl Iterator<Item = &Expr> {
+        self.prints.iter().flat_map(|print| {
+            print.items.iter().chain(&print.condition).chain(print.variables.iter().map(|(_, list)| list))
+        })
+    }
+
+    /// Every expression that decides which paths there are and what they weigh, but for the tracks' own.
+    pub fn rules(&self) -> impl Iterator<Item = &Expr> {
+        let moves = self.moves.iter().flat_map(|m| {
+            m.offsets.iter().chain(&m.condition).chain(&m.weight).chain(m.variables.iter().map(|(_, list)| list))
+        });
+        moves.chain(&self.forbids).chain(&self.keeps).chain(&self.requires)
+    }
+
+    /// The expression of the `let` that this names or calls.
+    pub fn definition(&self, expr: &Expr) -> Option<&Expr> {
+        if let Some(Meaning::Let(_, body)) = self.names.get(expr.head()) { Some(body) } else { None }
+    }
+
+    /// These expressions and all within them, through every `let`.
+    pub fn parts_of<'a>(&'a self, exprs: impl Iterator<Item = &'a Expr>) -> Vec<&'a Expr> {
+        let (mut open, mut parts): (Vec<_>, _) = (exprs.collect(), Vec::new());
+        while let Some(expr) = open.pop() {
+            open.extend(expr.operands().into_iter().chain(self.definition(expr)));
+            parts.push(expr);
+        }
+        parts
+    }
+
+    /// Gives the value back, after a note if the product could not hold it.
+    pub fn noting_overflow(&self, value: Value) -> Value {
+        self.overflows.set(self.overflows.get() || !value.fits_64_bits());
+        value
     }
 
     fn statement(&mut self, tokens: &mut Tokens) {
         let list = |tokens: &mut Tokens| tokens.separated(Expr::parse);
-        let clause = |tokens: &mut Tokens, word| tokens.eat(word).then(|| Expr::parse(tokens));
         match tokens.take() {
             "let" | "param" => {
-                let (name, expr) = binding(tokens, "=");
-                self.names.insert(name, Meaning::Let(expr));
+                let name = tokens.take().to_owned();
+                let parameters = if tokens.eat("(") { tokens.separated(|tokens| tokens.take().into()) } else { vec![] };
+                tokens.eat(")");
+                self.names.insert(name, Meaning::Let(parameters, clause(tokens, "=").unwrap()));
             }
             "grid" => {
                 self.grid = Grid::new(self.axes(tokens));
@@ -127,9 +193,6 @@ impl Puzzle {
                 self.waypoints.push(Waypoints { items, mandatory: word == "must", ordered });
             }
             word @ ("moves" | "slide") => {
-                let bindings = |tokens: &mut Tokens, word, link| {
-                    if tokens.eat(word) { tokens.separated(|tokens| binding(tokens, link)) } else { Vec::new() }
-                };
                 self.moves.push(Move {
                     slide: word == "slide",
                     offsets: list(tokens),
@@ -150,24 +213,45 @@ impl Puzzle {
             "avoid" => self.avoids.push(list(tokens).iter().map(|offset| self.constant(offset).parts()).collect()),
             "no" if tokens.eat("revisits") => self.no_revisits = true,
             "no" if tokens.eat("retracing") => self.no_retracing = true,
+            "no" if tokens.eat("meetings") => self.no_meetings = true,
+            "walkers" => {
+                let [from, to] = ["from", "to"].map(|word| {
+                    tokens.expect(word);
+                    self.constant(&Expr::Apply("list".into(), list(tokens))).flatten()
+                });
+                self.walkers.get_or_insert_default().extend(from.iter().zip(&to).map(|(a, b)| (a.parts(), b.parts())));
+            }
             "closed" => self.closed = true,
             "track" => {
-                let (name, first) = binding(tokens, "=");
+                let name = tokens.take().to_owned();
+                let only = clause(tokens, "=").map(|first| Expr::Apply("list".into(), vec![first]));
+                let firsts = only.or_else(|| clause(tokens, "in")).unwrap();
                 self.names.insert(name.clone(), Meaning::Track(self.tracks.len()));
-                self.tracks.push(Track { name, first, then: clause(tokens, "then") });
+                self.tracks.push(Track { name, firsts, then: clause(tokens, "then") });
             }
             word @ ("minimize" | "maximize") => {
                 (self.objective, self.maximize) = (Some(Expr::parse(tokens)), word == "maximize");
             }
-            "mod" => self.modulus = Some(self.constant(&Expr::parse(tokens)).integer()),
+            "mod" => {
+                // A modulus is worked out exactly, so nothing in it overflows.
+                let before = self.overflows.get();
+                self.modulus = Some(self.constant(&Expr::parse(tokens)).integer());
+                self.overflows.set(before);
+            }
             "print" => {
-                self.prints.push(Print { items: list(tokens), by: clause(tokens, "by"), over: clause(tokens, "over") });
+                self.prints.push(Print {
+                    items: list(tokens),
+                    by: clause(tokens, "by"),
+                    over: clause(tokens, "over"),
+                    variables: bindings(tokens, "for", "in"),
+                    condition: clause(tokens, "if"),
+                });
             }
             word => panic!("no statement {word}"),
         }
     }
 
-    fn range(&self, tokens: &mut Tokens) -> (Option<i64>, Option<i64>) {
+    fn range(&self, tokens: &mut Tokens) -> (Option<i128>, Option<i128>) {
         let (low, high) = open_range(tokens);
         (low.map(|end| self.constant(&end).integer()), high.map(|end| self.constant(&end).integer()))
     }
@@ -189,12 +273,6 @@ impl Puzzle {
             Axis { name, low, high, going, wrapping: tokens.eat("wrapping") }
         })
     }
-}
-
-fn binding(tokens: &mut Tokens, link: &str) -> (String, Expr) {
-    let name = tokens.take().to_owned();
-    tokens.expect(link);
-    (name, Expr::parse(tokens))
 }
 
 fn layer_row(kind: &str, row: &str) -> Vec<Value> {

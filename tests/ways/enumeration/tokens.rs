@@ -17,7 +17,11 @@ impl<'a> Tokens<'a> {
             None => 0,
             Some('\'') => 3,
             Some('"') => rest[1..].find('"').unwrap() + 2,
-            Some(c) if in_word(c) => rest.find(|c| !in_word(c)).unwrap_or(rest.len()),
+            Some(c) if in_word(c) => {
+                let word = |text: &str| text.find(|c| !in_word(c)).unwrap_or(text.len());
+                let decimals = rest[word(rest)..].strip_prefix('.').map_or(0, word);
+                word(rest) + if decimals > 0 { 1 + decimals } else { 0 }
+            }
             _ if ["..", "//", "==", "!=", "<=", ">="].iter().any(|pair| rest.starts_with(pair)) => 2,
             _ => 1,
         };

@@ -1,57 +1,91 @@
-//! Values, and the operators and functions that need nothing but their operands.
+//! Values, their order, and how they print. Numbers have any size.
 
-use std::fmt;
+use std::cmp::Ordering;
 
+use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-pub type Cell = Vec<i64>;
+/// Coordinates are wider than the product's, so that a move can pass the end of 64 bits.
+pub type Cell = Vec<i128>;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug)]
 pub enum Value {
-    Integer(i64),
+    /// What `best` and `first` are without paths.
+    Nothing,
+    Integer(IBig),
     Truth(bool),
     Character(char),
+    /// Never a whole number.
     Fraction(RBig),
-    Tuple(Vec<i64>),
+    /// A result under `mod`. It stays exact until it is printed.
+    Residue(RBig),
+    Text(String),
+    Tuple(Vec<Value>),
     List(Vec<Value>),
     Edge(Cell, Cell),
 }
-use Value::{Character, Edge, Fraction, Integer, List, Truth, Tuple};
+use Value::{Character, Edge, Fraction, Integer, List, Nothing, Residue, Text, Truth, Tuple};
 
-/// The code of an error while walking.
+/// The code of an error.
 pub type Fault = &'static str;
-const OVERFLOW: Fault = "ways::overflow";
-const DIVISION_BY_ZERO: Fault = "ways::division_by_zero";
+pub const OVERFLOW: Fault = "ways::overflow";
+pub const DIVISION_BY_ZERO: Fault = "ways::division_by_zero";
 pub const INDEX: Fault = "ways::index";
+pub const INFINITE: Fault = "ways::infinite_paths";
+pub const UNBOUNDED: Fault = "ways::unbounded_optimum";
+/// Enumeration cannot tell what is right.
+pub const UNKNOWN: Fault = "unknown";
 
 impl Value {
-    pub fn of_cell(cell: &[i64]) -> Self {
-        if let [only] = cell { Integer(*only) } else { Tuple(cell.to_vec()) }
+    pub fn of(integer: impl Into<IBig>) -> Self {
+        Integer(integer.into())
     }
 
-    pub fn edge(a: &[i64], b: &[i64]) -> Self {
+    pub fn of_number(number: RBig) -> Self {
+        if number.is_int() { Integer(number.into_parts().0) } else { Fraction(number) }
+    }
+
+    pub fn of_cell(cell: &[i128]) -> Self {
+        if let [only] = cell { Self::of(*only) } else { Tuple(cell.iter().map(|&at| Self::of(at)).collect()) }
+    }
+
+    pub fn edge(a: &[i128], b: &[i128]) -> Self {
         Edge(a.min(b).to_vec(), a.max(b).to_vec())
     }
 
-    pub fn integer(&self) -> i64 {
-        match *self {
-            Integer(value) => value,
-            Truth(value) => value.into(),
+    pub fn whole(&self) -> IBig {
+        match self {
+            Integer(value) => value.clone(),
+            Truth(value) => (*value).into(),
             _ => panic!("{self:?} is no integer"),
         }
     }
 
+    /// An integer that is a coordinate, a length or a position.
+    pub fn integer(&self) -> i128 {
+        self.whole().try_into().unwrap()
+    }
+
     pub fn number(&self) -> RBig {
-        if let Fraction(value) = self { value.clone() } else { self.integer().into() }
+        if let Fraction(value) | Residue(value) = self { value.clone() } else { self.whole().into() }
+    }
+
+    /// A truth value as 0 or 1, and any other as it is.
+    pub fn counted(self) -> Self {
+        if let Truth(holds) = self { Self::of(holds) } else { self }
     }
 
     pub fn is_true(&self) -> bool {
-        *self == Truth(true)
+        matches!(self, Truth(true))
     }
 
     /// A tuple's parts, or an integer as the only part.
-    pub fn parts(&self) -> Vec<i64> {
-        if let Tuple(parts) = self { parts.clone() } else { vec![self.integer()] }
+    pub fn parts(&self) -> Cell {
+        if let Tuple(parts) = self { parts.iter().map(Self::integer).collect() } else { vec![self.integer()] }
+    }
+
+    pub fn elements(self) -> Vec<Self> {
+        if let List(items) = self { items } else { panic!("{self:?} is no list") }
     }
 
     /// The elements of lists at any depth; any other value is its own only element.
@@ -59,101 +93,70 @@ impl Value {
         if let List(items) = self { items.into_iter().flat_map(Self::flatten).collect() } else { vec![self] }
     }
 
-    fn compare(&self, other: &Self) -> std::cmp::Ordering {
-        match (self, other) {
-            (Fraction(_), _) | (_, Fraction(_)) => self.number().cmp(&other.number()),
-            (Integer(_) | Truth(_), _) => self.integer().cmp(&other.integer()),
-            _ => self.cmp(other),
-        }
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    /// Whether the product can hold it outside a `print`.
+    pub fn fits_64_bits(&self) -> bool {
         match self {
-            Integer(value) => value.fmt(f),
-            Truth(value) => value.fmt(f),
-            Character(value) => value.fmt(f),
-            Tuple(parts) => parts.iter().map(i64::to_string).collect::<Vec<_>>().join(" ").fmt(f),
-            _ => panic!("{self:?} is no key or optimum"),
+            Integer(value) => i64::try_from(value).is_ok(),
+            Fraction(value) => i64::try_from(value.numerator()).is_ok() && i64::try_from(value.denominator()).is_ok(),
+            Tuple(parts) => parts.iter().all(Self::fits_64_bits),
+            _ => true,
+        }
+    }
+
+    /// As it prints.
+    pub fn show(&self, modulus: Option<i128>) -> Result<String, Fault> {
+        Ok(match self {
+            Nothing => "none".into(),
+            Integer(_) | Fraction(_) => self.number().to_string(),
+            Truth(value) => value.to_string(),
+            Character(value) => value.to_string(),
+            Residue(exact) => residue(exact, modulus.unwrap()).ok_or(UNKNOWN)?.to_string(),
+            Text(text) => text.clone(),
+            Tuple(parts) | List(parts) => {
+                parts.iter().map(|part| part.show(modulus)).collect::<Result<Vec<_>, _>>()?.join(" ")
+            }
+            Edge(..) => panic!("an edge does not print"),
+        })
+    }
+}
+
+impl Ord for Value {
+    fn cmp(&self, other: &Self) -> Ordering {
+        match (self, other) {
+            (Integer(a), Integer(b)) => a.cmp(b),
+            (Character(a), Character(b)) => a.cmp(b),
+            (Tuple(a), Tuple(b)) | (List(a), List(b)) => a.cmp(b),
+            (Edge(a, b), Edge(c, d)) => (a, b).cmp(&(c, d)),
+            (Integer(_) | Truth(_) | Fraction(_), Integer(_) | Truth(_) | Fraction(_)) => {
+                self.number().cmp(&other.number())
+            }
+            // Only two expressions that are told apart hold values of different kinds.
+            _ => format!("{self:?}").cmp(&format!("{other:?}")),
         }
     }
 }
 
-pub fn gcd(a: i128, b: i128) -> i128 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
 }
 
-/// The cells from one corner to the other, in rising order.
-pub fn cells_between(a: &[i64], b: &[i64]) -> Vec<Cell> {
-    a.iter().zip(b).fold(vec![vec![]], |cells: Vec<Cell>, (&a, &b)| {
-        cells.iter().flat_map(|cell| (a.min(b)..=a.max(b)).map(move |v| [cell, &[v][..]].concat())).collect()
-    })
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
 }
 
-pub fn apply(name: &str, operands: &[Value]) -> Result<Value, Fault> {
-    let tuple = |parts: Vec<Result<i64, Fault>>| parts.into_iter().collect::<Result<_, _>>().map(Tuple);
-    Ok(match (name, operands) {
-        ("==", [a, b]) => Truth(a.compare(b).is_eq()),
-        ("!=", [a, b]) => Truth(a.compare(b).is_ne()),
-        ("<", [a, b]) => Truth(a.compare(b).is_lt()),
-        ("<=", [a, b]) => Truth(a.compare(b).is_le()),
-        (">", [a, b]) => Truth(a.compare(b).is_gt()),
-        (">=", [a, b]) => Truth(a.compare(b).is_ge()),
-        ("in", [a, List(items)]) => Truth(items.iter().any(|item| a.compare(item).is_eq())),
-        ("not", [a]) => Truth(!a.is_true()),
-        ("tuple", _) => Tuple(operands.iter().map(Value::integer).collect()),
-        ("list", _) => List(operands.to_vec()),
-        ("..", [a, b]) => List((a.integer()..=b.integer()).map(Integer).collect()),
-        ("box", [a, b]) => List(cells_between(&a.parts(), &b.parts()).iter().map(|c| Value::of_cell(c)).collect()),
-        ("edge", [a, b]) => Value::edge(&a.parts(), &b.parts()),
-        ("item", [List(items), i]) => nth(items, i)?,
-        ("item", [Tuple(parts), i]) => Integer(nth(parts, i)?),
-        ("ord", [Character(c)]) => Integer(*c as i64),
-        ("negate", [a]) => apply("*", &[a.clone(), Integer(-1)])?,
-        ("+" | "-", [Tuple(a), Tuple(b)]) => tuple(a.iter().zip(b).map(|(&a, &b)| integers(name, a, b)).collect())?,
-        ("*", [Tuple(a), k] | [k, Tuple(a)]) => tuple(a.iter().map(|&a| integers("*", a, k.integer())).collect())?,
-        ("/", [a, b]) | (_, [a @ Fraction(_), b] | [a, b @ Fraction(_)]) => fractions(name, a.number(), b.number())?,
-        ("abs", [a]) => Integer(a.integer().checked_abs().ok_or(OVERFLOW)?),
-        ("sign", [a]) => Integer(a.integer().signum()),
-        (_, [a, b]) => Integer(integers(name, a.integer(), b.integer())?),
-        _ => panic!("cannot apply {name} to {operands:?}"),
-    })
-}
+impl Eq for Value {}
 
-fn nth<T: Clone>(items: &[T], position: &Value) -> Result<T, Fault> {
-    usize::try_from(position.integer() - 1).ok().and_then(|index| items.get(index)).cloned().ok_or(INDEX)
-}
-
-fn integers(name: &str, a: i64, b: i64) -> Result<i64, Fault> {
-    let (a, b) = (i128::from(a), i128::from(b));
-    let remainder = || (a % b + b) % b;
-    let wide = match name {
-        "+" => a + b,
-        "-" => a - b,
-        "*" => a * b,
-        "//" | "%" if b == 0 => return Err(DIVISION_BY_ZERO),
-        "//" => (a - remainder()) / b,
-        "%" => remainder(),
-        "^" => a.checked_pow(b.try_into().unwrap()).ok_or(OVERFLOW)?,
-        "min" => a.min(b),
-        "max" => a.max(b),
-        "gcd" => gcd(a, b),
-        "xor" => a ^ b,
-        "bit_and" => a & b,
-        "bit_or" => a | b,
-        _ => panic!("no function {name}"),
-    };
-    wide.try_into().map_err(|_| OVERFLOW)
-}
-
-fn fractions(name: &str, a: RBig, b: RBig) -> Result<Value, Fault> {
-    Ok(Fraction(match name {
-        "+" => a + b,
-        "-" => a - b,
-        "*" => a * b,
-        "/" if b.is_zero() => return Err(DIVISION_BY_ZERO),
-        "/" => a / b,
-        _ => panic!("no function {name} of fractions"),
-    }))
+/// `None` if the denominator has no inverse.
+pub fn residue(exact: &RBig, modulus: i128) -> Option<i128> {
+    let reduce = |value: IBig| i128::try_from(value % IBig::from(modulus)).unwrap().rem_euclid(modulus);
+    let (mut a, mut b) = ((modulus, 0), (reduce(exact.denominator().clone().into()), 1));
+    // Euclid's algorithm; each pair is a remainder and the multiple of the denominator that gives it.
+    while b.0 != 0 {
+        (a, b) = (b, (a.0 % b.0, a.1 - a.0 / b.0 * b.1));
+    }
+    (a.0 == 1).then(|| (reduce(exact.numerator().clone()) * a.1).rem_euclid(modulus))
 }

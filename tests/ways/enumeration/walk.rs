@@ -19,8 +19,8 @@ pub struct Finish {
     pub cells: Vec<Cell>,
     pub weight: RBig,
     pub objective: Option<Value>,
-    /// For each `print`: the key, and the term of each `total`.
-    pub printed: Vec<(Option<Value>, Vec<RBig>)>,
+    /// The value of each of the puzzle's observed expressions.
+    pub observed: Vec<Value>,
     pub situations: Vec<usize>,
 }
 
@@ -31,13 +31,24 @@ pub struct Walked<'a> {
     pub loops: Option<Loops<'a>>,
 }
 
-/// `None` if that takes more than `budget` moves.
-pub fn walk(puzzle: &Puzzle, budget: usize) -> Option<Walked<'_>> {
+/// Walks from the spec's starts to its ends, or between one walker's two cells. `None` if that takes more than `budget`
+/// moves.
+pub fn walk<'a>(
+    puzzle: &'a Puzzle,
+    walker: Option<&(Cell, Cell)>,
+    budget: usize,
+    recalls_results: bool,
+) -> Option<Walked<'a>> {
     let bounded = puzzle.longest.or(puzzle.horizon).is_some() || puzzle.no_revisits || puzzle.no_retracing;
-    let loops = (!bounded).then(|| Loops::new(puzzle));
+    let loops = (!bounded).then(|| Loops::new(puzzle, recalls_results));
     let named = puzzle.blocks.iter().filter(|item| item.applying("edge").is_some());
+    let (starts, end) = match walker {
+        Some((start, end)) => ([(start.clone(), RBig::ONE)].into(), Some(end.clone())),
+        None => (starts(puzzle), None),
+    };
     let mut walker = Walker {
         puzzle,
+        end,
         budget,
         waypoints: puzzle.waypoints.iter().map(|list| puzzle.listed(&list.items)).collect(),
         edges: named.map(|edge| puzzle.constant(edge)).collect(),
@@ -46,11 +57,11 @@ pub fn walk(puzzle: &Puzzle, budget: usize) -> Option<Walked<'_>> {
         path: Vec::new(),
         walked: Walked { finishes: Vec::new(), faults: BTreeSet::new(), finished_in_doubt: false, loops },
     };
-    for (cell, weight) in starts(puzzle) {
-        if !weight.is_zero() && !puzzle.is_blocked(&cell) {
-            let tracks = puzzle.tracks.iter().map(|track| puzzle.on_cell(&cell).value(&track.first)).collect();
-            let stand = Stand { step: vec![0; cell.len()], cell, tracks };
-            walker.visit(Arrival { stand, weight, in_doubt: false })?;
+    let mut places = 0..;
+    for (cell, weight) in starts.into_iter().filter(|(cell, weight)| !weight.is_zero() && !puzzle.is_blocked(cell)) {
+        for (tracks, place) in first_values(puzzle, &cell).into_iter().zip(&mut places) {
+            let stand = Stand { step: vec![0; cell.len()], cell: cell.clone(), tracks, weight: weight.clone(), place };
+            walker.visit(Arrival { stand, weight: weight.clone(), in_doubt: false })?;
         }
     }
     Some(walker.walked)
@@ -69,16 +80,25 @@ fn starts(puzzle: &Puzzle) -> std::collections::BTreeMap<Cell, RBig> {
     weighed.collect()
 }
 
+/// Each way for the tracks to begin on a cell, in order.
+fn first_values(puzzle: &Puzzle, cell: &[i128]) -> Vec<Vec<Result<Value, Fault>>> {
+    puzzle.tracks.iter().fold(vec![Vec::new()], |chosen, track| {
+        let values = match puzzle.on_cell(cell).value(&track.firsts) {
+            Ok(list) => list.elements().into_iter().map(Ok).collect(),
+            Err(fault) => vec![Err(fault)],
+        };
+        chosen.iter().flat_map(|before| values.iter().map(|value| [before, &[value.clone()][..]].concat())).collect()
+    })
+}
+
 /// The facts whose terms can fail. They are updated on every move, even if only the last cell reads them.
 fn folds(puzzle: &Puzzle) -> Vec<&Expr> {
-    let printed = puzzle.prints.iter().flat_map(|print| print.items.iter().chain(&print.by));
-    let mut open: Vec<&Expr> = puzzle.requires.iter().chain(&puzzle.objective).chain(printed).collect();
-    let mut folds = Vec::new();
+    let observed = puzzle.observed.iter().map(|(_, expr)| expr);
+    let (mut open, mut folds) = (Vec::from_iter(puzzle.rules().chain(&puzzle.objective).chain(observed)), Vec::new());
     while let Some(expr) = open.pop() {
         match expr {
-            Expr::Apply(name, _) if name.starts_with("path_") || name == "move_sum" => folds.push(expr),
-            Expr::Apply(_, operands) => open.extend(operands),
-            _ => {}
+            Expr::Apply(name, _) if name.starts_with("path_") || name.starts_with("move_") => folds.push(expr),
+            _ => open.extend(expr.operands()),
         }
     }
     folds
@@ -92,6 +112,8 @@ struct Arrival {
 
 struct Walker<'a> {
     puzzle: &'a Puzzle,
+    /// The one end of a walker among several.
+    end: Option<Cell>,
     budget: usize,
     waypoints: Vec<Vec<Cell>>,
     edges: Vec<Value>,
@@ -104,7 +126,7 @@ struct Walker<'a> {
 /// Keeps the recursion within a test thread's stack.
 const DEEPEST: usize = 150;
 /// A slide that gets this far is on an open axis, and enumeration gives up.
-const FARTHEST_SLIDE: i64 = 1_000;
+const FARTHEST_SLIDE: i128 = 1_000;
 
 impl Walker<'_> {
     fn visit(&mut self, arrival: Arrival) -> Option<()> {
@@ -140,15 +162,16 @@ impl Walker<'_> {
             return Vec::new();
         }
 
-        let on_end = match puzzle.ends.is_empty() {
-            true => puzzle.closed || puzzle.grid.highest().unwrap() == scope.here,
-            false => puzzle.lists(&puzzle.ends, scope.here),
+        let on_end = match &self.end {
+            Some(end) => end == scope.here,
+            None if puzzle.ends.is_empty() => puzzle.closed || puzzle.grid.highest().unwrap() == scope.here,
+            None => puzzle.lists(&puzzle.ends, scope.here),
         };
         let mut finish_in_doubt = in_doubt;
         if on_end
             && self.all_are(true, &puzzle.requires, scope, &mut finish_in_doubt)
             && (!puzzle.closed || if puzzle.no_revisits { tour } else { at_origin })
-            && (puzzle.shortest..=puzzle.longest.unwrap_or(i64::MAX)).contains(&(steps as i64))
+            && (puzzle.shortest..=puzzle.longest.unwrap_or(i128::MAX)).contains(&(steps as i128))
             && self.has_all_waypoints(path)
         {
             match self.finish(scope, weight) {
@@ -160,14 +183,15 @@ impl Walker<'_> {
             }
         }
 
-        let no_room = puzzle.longest.into_iter().chain(puzzle.horizon).any(|most| steps as i64 >= most);
+        let no_room = puzzle.longest.into_iter().chain(puzzle.horizon).any(|most| steps as i128 >= most);
         let mut onward = Vec::new();
         if !(tour || no_room || puzzle.lists(&puzzle.stops, scope.here)) {
             for rule in &puzzle.moves {
                 self.try_statement(rule, scope, &mut onward);
             }
         }
-        for arrival in &mut onward {
+        for (place, arrival) in onward.iter_mut().enumerate() {
+            arrival.stand.place = place;
             arrival.weight *= weight;
             arrival.in_doubt |= in_doubt;
         }
@@ -193,18 +217,13 @@ impl Walker<'_> {
     }
 
     fn finish(&self, scope: Scope, weight: &RBig) -> Result<Finish, Fault> {
-        let optional = |expr: &Option<Expr>| expr.as_ref().map(|expr| scope.value(expr)).transpose();
-        let mut printed = Vec::new();
-        for print in &self.puzzle.prints {
-            let terms = print.items.iter().filter_map(|item| item.applying("total"));
-            let terms = terms.map(|term| Ok(scope.value(&term[0])?.number())).collect::<Result<_, Fault>>()?;
-            printed.push((optional(&print.by)?, terms));
-        }
+        let objective = self.puzzle.objective.as_ref().map(|objective| scope.value(objective));
+        let observed = self.puzzle.observed.iter().map(|(_, expr)| scope.value(expr));
         Ok(Finish {
             cells: scope.path.iter().map(|stand| stand.cell.clone()).collect(),
             weight: weight.clone(),
-            objective: optional(&self.puzzle.objective)?.map(|value| Value::of_cell(&value.parts())),
-            printed,
+            objective: objective.transpose()?.map(Value::counted),
+            observed: observed.collect::<Result<_, _>>()?,
             situations: self.walked.loops.as_ref().map_or(Vec::new(), |loops| loops.trail.clone()),
         })
     }
@@ -222,16 +241,9 @@ impl Walker<'_> {
     }
 
     fn try_statement(&mut self, rule: &Move, scope: Scope, onward: &mut Vec<Arrival>) {
-        let mut choices = vec![Vec::new()];
-        for (name, list) in &rule.variables {
-            let extend = |chosen: &Vec<_>| {
-                let values = Scope { variables: chosen, ..scope }.value(list).unwrap().flatten();
-                values.into_iter().map(|v| [chosen, &[(name.as_str(), v)][..]].concat()).collect::<Vec<_>>()
-            };
-            choices = choices.iter().flat_map(extend).collect();
-        }
+        let choices = scope.each_value(&rule.variables).unwrap();
         let parts = rule.condition.as_ref().map_or(Vec::new(), and_parts);
-        let (leading, rest) = parts.split_at(parts.iter().take_while(|part| !sees_the_move(part)).count());
+        let (leading, rest) = parts.split_at(parts.iter().take_while(|part| !sees_the_move(self.puzzle, part)).count());
         for item in &rule.offsets {
             let mut listed = Vec::new();
             for variables in &choices {
@@ -255,12 +267,13 @@ impl Walker<'_> {
     }
 
     /// The whole offset and the landing of each move that the border and `block` allow.
-    fn landings(&mut self, slide: bool, here: &[i64], offset: &[i64]) -> Vec<(Cell, Cell)> {
+    fn landings(&mut self, slide: bool, here: &[i128], offset: &[i128]) -> Vec<(Cell, Cell)> {
         let mut landings: Vec<(Cell, Cell)> = Vec::new();
-        let barred = |a: &[i64], b: &[i64]| !self.edges.is_empty() && self.edges.contains(&Value::edge(a, b));
+        let barred = |a: &[i128], b: &[i128]| !self.edges.is_empty() && self.edges.contains(&Value::edge(a, b));
         for times in 1..=if slide { FARTHEST_SLIDE } else { 1 } {
             let step: Cell = offset.iter().map(|d| d * times).collect();
             let Some(next) = self.puzzle.grid.landing(here, &step) else { break };
+            self.puzzle.noting_overflow(Value::of_cell(&next));
             let blocked = *self.blocked.entry(next.clone()).or_insert_with(|| self.puzzle.is_blocked(&next));
             if blocked || slide && next == here || barred(landings.last().map_or(here, |(_, cell)| cell), &next) {
                 break;
@@ -285,7 +298,8 @@ impl Walker<'_> {
             let set = rule.sets.iter().find(|(name, _)| *name == track.name).map(|(_, update)| update);
             set.or(track.then.as_ref()).map_or_else(|| old.clone(), |update| scope.value(update))
         });
-        let stand = Stand { cell: scope.next.to_vec(), step: scope.step.to_vec(), tracks: tracks.collect() };
+        let (cell, step) = (scope.next.to_vec(), scope.step.to_vec());
+        let stand = Stand { cell, step, tracks: tracks.collect(), weight: weight.clone(), place: 0 };
         Some(Arrival { stand, weight, in_doubt })
     }
 }
@@ -294,9 +308,9 @@ fn and_parts(condition: &Expr) -> Vec<&Expr> {
     condition.applying("and").map_or(vec![condition], |parts| parts.iter().flat_map(and_parts).collect())
 }
 
-fn sees_the_move(expr: &Expr) -> bool {
-    match expr {
-        Expr::Apply(name, operands) => name != "move_sum" && operands.iter().any(sees_the_move),
-        _ => expr.is_name("step") || expr.is_name("next"),
-    }
+fn sees_the_move(puzzle: &Puzzle, expr: &Expr) -> bool {
+    let mut within = expr.operands().into_iter().chain(puzzle.definition(expr));
+    expr.is_name("step")
+        || expr.is_name("next")
+        || (!expr.head().starts_with("move_") && within.any(|part| sees_the_move(puzzle, part)))
 }

@@ -51,6 +51,15 @@ impl Draft {
         self.statements.iter().map(|statement| first_word(statement)).find(|found| found.0 == word).map(|found| found.1)
     }
 
+    pub fn mentions(&self, name: &str) -> bool {
+        mentions(&self.statements, name)
+    }
+
+    /// Whether the order of the paths shows in the answer. The order of the moves and of the choices then matters.
+    fn asks_for_the_first(&self) -> bool {
+        self.mentions("first") || self.mentions("path")
+    }
+
     pub fn without(&self, word: &str) -> Self {
         self.with(self.statements.iter().filter(|line| first_word(line).0 != word).cloned().collect())
     }
@@ -72,17 +81,20 @@ impl Draft {
         (counts_once && self.tail("mod").is_some()).then(|| self.without("mod").dsl())
     }
 
-    /// The statements in another order; only `print`s keep theirs.
+    /// The statements in another order; those whose order matters keep theirs.
     pub fn shuffled(&self, seed: u64) -> Self {
         let mut statements = self.statements.clone();
         statements.shuffle(&mut Pcg64::seed_from_u64(seed));
-        let is_print = |line: &str| line.starts_with("print ");
-        let prints = self.statements.iter().filter(|line| is_print(line));
+        let is_ordered = |line: &str| match first_word(line).0 {
+            "moves" | "slide" | "track" => self.asks_for_the_first(),
+            word => word == "print",
+        };
+        let ordered = self.statements.iter().filter(|line| is_ordered(line));
         statements
             .iter_mut()
-            .filter(|line| is_print(line))
-            .zip(prints)
-            .for_each(|(place, print)| place.clone_from(print));
+            .filter(|line| is_ordered(line))
+            .zip(ordered)
+            .for_each(|(place, line)| place.clone_from(line));
         self.with(statements)
     }
 
@@ -109,8 +121,14 @@ impl Draft {
         Written { input, ..reading.dsl() }
     }
 
-    /// `None` if it has two of a statement that TOML takes once.
+    /// `None` if it has two of a statement that TOML takes once, or if sorting its keys could change the answer.
     pub fn toml(&self) -> Option<Written> {
+        let is_choice = |line: &&String| line.starts_with("track") && line.split(' ').nth(2) == Some("in");
+        if self.asks_for_the_first() && (self.mentions("slide") || self.statements.iter().filter(is_choice).count() > 1)
+        {
+            return None;
+        }
+
         let mut table = Table::new();
         for statement in &self.statements {
             let (word, tail) = first_word(statement);
@@ -126,7 +144,7 @@ impl Draft {
                     push("waypoints", toml::toml! { cells = cells mandatory = mandatory ordered = ordered }.into());
                 }
                 "let" | "track" | "layer" | "map" => {
-                    let (name, value) = first_word(tail);
+                    let (name, value) = tail.split_once(" = ").filter(|_| word == "let").unwrap_or(first_word(tail));
                     let value = value.strip_prefix("= ").unwrap_or(value.trim_matches('"').trim_start_matches('\n'));
                     let section = if word == "let" { word.to_owned() } else { format!("{word}s") };
                     let section = table.entry(section).or_insert(Table::new().into());
@@ -141,11 +159,19 @@ impl Draft {
                 "no" => drop(table.insert(tail.into(), false.into())),
                 "closed" => drop(table.insert(word.into(), true.into())),
                 _ if table.contains_key(word) => return None,
+                "walkers" => {
+                    let (from, to) = first_word(tail).1.split_once(" to ").unwrap();
+                    table.insert(word.into(), toml::toml! { from = from to = to }.into());
+                }
                 _ => drop(table.insert(if word == "mod" { "modulus" } else { word }.into(), plain(tail))),
             }
         }
         Some(Written { name: "random.toml", text: table.to_string(), input: self.input.clone() })
     }
+}
+
+pub fn mentions(statements: &[String], name: &str) -> bool {
+    statements.iter().any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name))
 }
 
 /// A number stands for itself.

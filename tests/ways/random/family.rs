@@ -22,7 +22,8 @@ pub struct Family {
     pub runs: Runs,
     /// How many specs it gets outside a hunt.
     pub specs: u64,
-    /// In percent of the specs. [`Trial::compare`] lists the events.
+    /// In percent of the specs. [`Trial::compare`] lists the events. A word in backquotes is one too, of each spec that
+    /// uses it and that has paths and an answer.
     pub floors: &'static [Floor],
 }
 
@@ -55,7 +56,7 @@ impl Family {
         let (mut coverage, mut failed) = (Coverage::default(), Vec::new());
         for (trial, truth) in self.trials() {
             match trial.compare(self.runs, &truth) {
-                Ok(events) => coverage.record(events),
+                Ok(events) => coverage.record(events.into_iter().chain(self.words_in(&trial, &truth))),
                 Err(failure) => {
                     let seed = trial.seed;
                     failed.push(seed);
@@ -69,6 +70,12 @@ impl Family {
 
         assert!(failed.is_empty(), "seeds {failed:?} fail");
         self.assert_floors(&coverage);
+    }
+
+    fn words_in(&self, trial: &Trial, truth: &Truth) -> Vec<&'static str> {
+        let is_used = |event: &&str| event.starts_with('`') && trial.draft.mentions(event.trim_matches('`'));
+        let events = self.floors.iter().map(|(event, _)| *event).filter(is_used);
+        events.filter(|_| truth.has_paths && truth.answer.is_some()).collect()
     }
 
     pub fn assert_floors(&self, coverage: &Coverage) {

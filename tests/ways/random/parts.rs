@@ -165,6 +165,32 @@ impl Sketch {
         self.say_offsets(&format!("moves @{clauses}"));
     }
 
+    /// A grid with few paths: the moves rise, or a `length` or a rule against returning bounds them.
+    pub fn bounded_walk(&mut self) {
+        let sides = self.tiny_sides();
+        if self.chance(60) {
+            self.grid(&sides, 0);
+            self.rising_offsets(35);
+            self.say_offsets("moves @{clauses}");
+            self.maybe(10, "{jump}");
+        } else {
+            self.grid(&sides, 15);
+            self.free_moves("{clauses}");
+            self.say("length {2..4}|length {0..2}..{3..4}|length ..4|no revisits|no retracing\nlength ..5");
+        }
+        self.terminals(self.corners(), 30);
+        self.several(1, "{place}");
+    }
+
+    /// A small grid whose moves loop without bound.
+    pub fn maze(&mut self, clauses: &str) {
+        let sides = self.pick(&[&[2, 3][..], &[3, 2], &[2, 2], &[1, 3], &[4], &[5], &[6]]);
+        self.grid(sides, 12);
+        self.free_moves(clauses);
+        self.terminals(self.corners(), 35);
+        self.several(1, "{place}");
+    }
+
     /// Up to `most` statements from the template.
     pub fn several(&mut self, most: i64, template: &str) {
         for _ in 0..self.between(0, most) {

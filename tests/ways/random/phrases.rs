@@ -60,7 +60,7 @@ const PHRASES: &[(&str, &str)] = &[
     ("flag", "lit|last == {offset}|last != {offset}|phase != 1|visited({cell}) == {0|1}|steps % 2 == 0|seen != 'o'"),
     (
         "fact",
-        "{rising}|{rising}|{sum}|{sum}|{finite}|{finite}|{sum} {+|-} {fact}|{2..3} * {sum}|need|product\
+        "{rising}|{rising}|{sum}|{sum}|{finite}|{finite}|{sum} {+|-} {fact}|{2..3} * {sum}|need|times\
          |{min|max}({sum}, {1..5})|path_{sum|max}({rising})|{sum} // 2|{sum} + {signed}|{sum} % -3",
     ),
     ("key", "{fact}|{fact}|{rising}|here|{axis}|last|origin|({fact}, {finite})|{flag}|m|moved|{rising} >= {1..4}"),
@@ -85,7 +85,7 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     // Questions.
     ("costs", "steps|steps|path_sum({term})|path_sum(a + 1)|move_sum({toll})|cost|turns|steps + 2 * path_sum({term})"),
-    ("rank", "{sum}|{sum}|{fact}|{fact}|({sum}, {sum})|({fact}, {fact})|-{sum}|{sum} + {signed}|need|product"),
+    ("rank", "{sum}|{sum}|{fact}|{fact}|({sum}, {sum})|({fact}, {fact})|-{sum}|{sum} + {signed}|need|times"),
     (
         "counted",
         "count|count|count|count, exists|exists|count, total({fact})|total({sum})|total({sum} * {sum}), count\
@@ -108,6 +108,73 @@ const PHRASES: &[(&str, &str)] = &[
         "block walls|block where m == '#'|block where m == '#'|keep m != '#'|block {edge}|block {box}\
     |must visit spots|may visit spots in order|stop {cells}|keep {barrier}",
     ),
+    // Lists along the path.
+    ("letter", "a|a|a % 2|b|m|{axis}|here|a > 1|(a, b)|steps % 2|{finite}"),
+    ("stride", "step|{part}|{toll}|m[next]|next|(a, a[next])"),
+    ("numbers", "path_list({term})|path_list({signed} if {usual})|move_list({change})|move_list({toll} if {allowed})"),
+    (
+        "list",
+        "path_list({letter})|path_list({letter})|path_list({letter} if {usual})|path_list(here)|move_list({stride})\
+         |move_list({stride} if {allowed})|{numbers}|{sort|reverse}({numbers})",
+    ),
+    (
+        "list_rule",
+        "forbid next in path_list(here)|forbid next in path_list(here if {usual})|forbid a[next] in path_list(a if a > 1)\
+         |forbid next + step in path_list(here)|require {cell} {|not }in path_list(here)|forbid step in move_list(step if a > 1)\
+         |{keep|require} len({list}) {<=|!=} {2..5}|require sum({numbers}) % {2..3} == 0|keep {numbers} {<|<=|>=} [{0..2}, {0..3}]\
+         |require path_list(a % 2) {==|<=} reverse(path_list(a % 2))|require move_list(step) == sort(move_list(step))\
+         |require path_list(a)[{1|steps + 1|steps // 2 + 1}] != 2|keep all([k < 3 for k in {numbers}])\
+         |require index(path_list(a), {0..3}) {>|!=} 1|moves {offset}{guard} weight len(path_list(a if a > 0))",
+    ),
+    // Results other than sums, and ways to print them.
+    ("seen_last", "{key}|{key}|{list}|{list}"),
+    (
+        "result",
+        "path|first({seen_last})|distinct({seen_last})|distinct({list})|through({cell})|through({cell}), count|covered\
+         |len(covered)|infinite, count",
+    ),
+    (
+        "printed",
+        "{result}|{result}|{result}, {result}|{result} by {key}|{result} by {rising} over 0..{1..4}\
+         |c, through(c) for c in {box}|c, through(c) for c in covered if c != {cell}|[through(c) for c in [{cells}]]\
+         |[{count|exists|total({sum})|first({fact})|distinct({key})} by {key}]|sum([count by {rising} over 0..3])\
+         |len([count by {key}]), [path by {rising} over [{0..3}, {0..3}]]|count by {key} if len(covered) > {2..5}\
+         |k, j, k * count + j for k in 1..2, j in k..2 if exists|k, count by {rising} over [k, k + 1] for k in 0..2\
+         |join(first({list}){|, \", \"}) if exists|if exists then len(path) else -1",
+    ),
+    // A choice at the start.
+    (
+        "choice",
+        "track pick in {[0, 1]|[2, 0, 2]|0..2|[1]|a..2|[a, 3 - a]|[k for k in 0..3 if k != a]}\
+         {|| then (pick + {toll}) % 3| then max(pick - 1, 0)| then pick + ({toll})}",
+    ),
+    // Functions and decimal numbers.
+    (
+        "call",
+        "gap({signed}, {term})|twice({signed})|shifted({term})|binomial({term} + {0..3}, {signed})|factorial({term})\
+         |valuation(a + {1|5|13}, {2..3})|product([a, {signed}, 2])|sort([a, b, {signed}])[{1..3}]|reverse([a, b])[1]\
+         |gap(twice(a), {call})|along({0..2})|min([a, b], [1, 0, 2])[2]|twice(here == {cell})",
+    ),
+    // Integers at the edges of 32 and 64 bits.
+    (
+        "huge",
+        "2147483647|2147483648|4294967295|4294967297|3037000499|3037000500|10^18|2305843009213693952|3074457345618258603\
+         |4611686018427387903|4611686018427387904|9223372036854775805|9223372036854775806|9223372036854775807",
+    ),
+    ("extreme", "{huge}|{huge}|{huge}|-{huge}|(-9223372036854775807 - 1)"),
+    ("bulk", "{extreme}|{extreme}|{extreme} * (a % 2)|{extreme} // 3 * b|{huge} - a|(if a > 1 then {extreme} else b)"),
+    (
+        "swollen",
+        "heap|heap|power|power|path_sum({bulk})|path_sum({bulk})|move_sum({bulk})|path_{max|min}({bulk})|{huge} * steps",
+    ),
+    (
+        "scaled",
+        "{swollen}|{swollen}|{swollen} // {huge}|{swollen} // {huge}|{swollen} // {2|-2|(steps + 1)}|{swollen} % {3|7|{huge}}\
+         |({swollen} {+|-} {swollen})|({swollen} {+|-} {huge})|isqrt(abs({swollen}))|abs({swollen}) // {huge}\
+         |{min|max}({swollen}, {extreme})|-{swollen}|sign({swollen})|{huge} // (abs({swollen}) + 1)|xor({swollen}, a)\
+         |({scaled}) {*|//} 2",
+    ),
+    ("limit", "{extreme}|{extreme}|{-2..4}|{-2..4}|{scaled}"),
     // Errors while walking.
     ("undefined", "6 // (a - {0..3})|7 % b|[1, 2, 3][a + 1]|5 // ({rising} - {1..5})"),
     ("risky", "{undefined}|{undefined}|{undefined}|4611686018427387904 * a"),
@@ -126,6 +193,17 @@ const PHRASES: &[(&str, &str)] = &[
 
 /// What is declared once a spec mentions the name.
 pub const DECLARATIONS: &[(&str, &str)] = &[
+    ("heap", "track heap = {0|{bulk}} then heap {+|+|-} ({bulk})"),
+    (
+        "power",
+        "track power = {1|-1|3|{huge}} then {power * {2|-2|65536|{huge}}|power * power|power * 2097152 + a\
+         |(power * {huge} + a) % {huge}|min(power * {huge}, {huge})|power * (a * 1048576 + 1)}",
+    ),
+    ("gap", "let gap(p, q) = abs(p - q)"),
+    ("twice", "let twice(p) = p + p"),
+    // The argument hides the layer in the body, but not in the `let` that the body uses.
+    ("shifted", "let shifted(a) = 2 * a - depth\nlet depth = a"),
+    ("along", "let along(k) = path_sum(a == k)"),
     ("cost", "track cost = {0|a} then cost + ({toll})"),
     ("gain", "track gain = {0|b} then gain + ({change})"),
     ("bends", "track bends = 0 then bends + (before != stay and step != before)"),
@@ -139,7 +217,7 @@ pub const DECLARATIONS: &[(&str, &str)] = &[
     ("seen", "track seen = '.' then m"),
     ("moved", "track moved = stay then moved + step"),
     ("need", "track need = max(1, 1 - b) then {max(1, need - b[next])|min(need + b[next], 4)|need // 2 + a[next]}"),
-    ("product", "track product = {1|b} then product * {sign(b[next])|min(b[next], 2)|(a[next] % 2 + 1)}"),
+    ("times", "track times = {1|b} then times * {sign(b[next])|min(b[next], 2)|(a[next] % 2 + 1)}"),
     ("walls", "let walls = [{cells}{|, {cells}}]"),
     ("spots", "let spots = [{chain}]"),
 ];

@@ -59,6 +59,13 @@ pub enum Runs {
     Only(&'static [Setup]),
 }
 
+/// For specs that ask many questions, each of which is planned anew on every run.
+pub const FEW_RUNS: Runs = Runs::Only(&[
+    Setup::CHOSEN,
+    Setup { form: Form::Toml, ..Setup::on("sweep") },
+    Setup { form: Form::Shuffled, ..Setup::on("graph").with_only(&[]).within(1) },
+]);
+
 /// The `graph` engine, with no rewrite where that is feasible.
 pub const BARE_GRAPH: Oracle =
     Oracle::Product(&[Setup::on("graph").with_only(&[]).within(4), BOUNDED_GRAPH, Setup::on("graph")]);

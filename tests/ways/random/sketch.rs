@@ -4,7 +4,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::draft::{Draft, split_outside_brackets};
+use super::draft::{Draft, mentions, split_outside_brackets};
 use super::phrases::{DECLARATIONS, phrase};
 
 pub struct Sketch {
@@ -71,7 +71,7 @@ impl Sketch {
     }
 
     pub fn mentions(&self, name: &str) -> bool {
-        self.statements.iter().any(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|w| w == name))
+        mentions(&self.statements, name)
     }
 
     /// Takes one of the alternatives between `|`, and replaces each pair of braces in it: `{2..5}` by a number,
@@ -180,7 +180,7 @@ impl Sketch {
             self.say(undeclared.remove(place).1);
         }
 
-        let has_fractions = self.statements.iter().any(|line| line.contains(" / "));
+        let has_fractions = self.statements.iter().any(|line| line.contains(" / ") || line.contains(" 0."));
         self.maybe(modular, if has_fractions { "mod {odd_modulus}" } else { "mod {modulus}" });
 
         let mentioned: Vec<&str> = ["a", "b", "v", "m"].into_iter().filter(|name| self.mentions(name)).collect();

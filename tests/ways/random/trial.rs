@@ -11,7 +11,7 @@ use ways::{Answer, ENGINES, Error, Spec};
 use super::draft::{Draft, Written};
 use super::setup::{Form, Oracle, Rewrites, Runs, Setup};
 use crate::coverage::{is_refusal, shows_paths};
-use crate::enumeration::{self, HORIZON, INFINITE};
+use crate::enumeration::{self, HORIZON, INFINITE, OVERFLOW};
 use crate::support::HANG;
 
 /// The moves that enumeration may make for one spec.
@@ -37,6 +37,8 @@ pub struct Truth {
     /// The codes of the errors that a run may give. There can be an answer too, where an engine may skip an error.
     pub errors: Vec<String>,
     pub has_paths: bool,
+    /// Whether enumeration found that infinitely many paths count.
+    is_endless: bool,
     /// The rewrites that the oracle relied on, and so cannot vouch for.
     trusted: Vec<&'static str>,
 }
@@ -82,6 +84,7 @@ impl Trial {
                 answer: expected.answer,
                 errors: expected.errors.iter().map(|code| code.to_string()).collect(),
                 has_paths: expected.has_paths,
+                is_endless: expected.is_endless,
                 trusted: Vec::new(),
             }),
             Oracle::Product(setups) => setups.iter().find_map(|&setup| self.truth_by(setup)),
@@ -94,7 +97,13 @@ impl Trial {
             Outcome::Printed(printed, answer) => {
                 let has_paths = shows_paths(printed) || self.has_paths(setup);
                 let trusted = answer.rewrites().to_vec();
-                return Some(Truth { answer: Some(printed.clone()), errors: Vec::new(), has_paths, trusted });
+                return Some(Truth {
+                    answer: Some(printed.clone()),
+                    errors: Vec::new(),
+                    has_paths,
+                    is_endless: false,
+                    trusted,
+                });
             }
             Outcome::Failed(error) if outcome.code() != Some("ways::timeout") => error,
             _ => panic!("the oracle {setup:?} gives {outcome} for\n{}", self.draft.text()),
@@ -103,7 +112,13 @@ impl Trial {
         // Without its rewrites, a run may meet an error on a hopeless path that the planner would have dropped.
         let code = error.reports()[0].code();
         let is_due = code == INFINITE || setup.rewrites == Rewrites::All && !error.is_limit();
-        is_due.then(|| Truth { answer: None, errors: vec![code.into()], has_paths: true, trusted: Vec::new() })
+        is_due.then(|| Truth {
+            answer: None,
+            errors: vec![code.into()],
+            has_paths: true,
+            is_endless: false,
+            trusted: Vec::new(),
+        })
     }
 
     /// A count of 0 does not tell, since it may be a multiple of the modulus.
@@ -112,9 +127,12 @@ impl Trial {
         matches!(outcome, Some(Outcome::Printed(printed, _)) if printed == "true")
     }
 
-    /// Checks each of the runs, and gives the events that floors count. Where the spec has paths, these are each engine
-    /// or kernel that answered, each rewrite that applied and that the oracle did without, and `TOML`, `exact`, `rewrite left
-    /// out` and `no rewrite` for an answer in that way. `error` is for an error that was due and was given.
+    /// Checks each of the runs, and gives the events that floors count. Where the spec has paths, these are:
+    ///
+    /// - each engine or kernel that answered, and each rewrite that applied and that the oracle did without;
+    /// - `TOML`, `exact`, `rewrite left out` and `no rewrite` for an answer in that way;
+    /// - `endless` for an answer about infinitely many paths, and `beyond 64 bits` for one that rests on such integers;
+    /// - `error` for an error that was due and was given, and `overflow` for that error in place of a true answer.
     pub fn compare(&self, runs: Runs, truth: &Truth) -> Result<Events, Box<Failure>> {
         let mut events = Events::new();
         let mut check = |setup: Setup| -> Result<Option<Outcome>, Box<Failure>> {
@@ -175,7 +193,7 @@ impl Trial {
             // A spec that has an answer gets it, unless an engine is forced or a rewrite is left out.
             (_, Some(code)) if is_refusal(code) => setup.engine.is_some() || is_hampered || !truth.errors.is_empty(),
             // Without its rewrites, a run may follow hopeless paths much farther than the oracle does.
-            (_, Some("ways::overflow")) if is_hampered => true,
+            (_, Some(OVERFLOW)) if is_hampered => true,
             (_, code) => truth.errors.iter().any(|due| Some(due.as_str()) == code),
         };
         if is_right {
@@ -197,7 +215,8 @@ impl Trial {
                 if setup.form == Form::Exact {
                     lines[0][0] = enumeration::reduced(&lines[0][0], self.draft.tail("mod")?)?;
                 }
-                Outcome::Printed(lines.iter().map(|line| line.join(" ")).collect::<Vec<_>>().join("\n"), answer)
+                let words = |line: &Vec<String>| line.join(" ").split_whitespace().collect::<Vec<_>>().join(" ");
+                Outcome::Printed(lines.iter().map(words).collect::<Vec<_>>().join("\n"), answer)
             }
             Ok(Err(error)) => Outcome::Failed(error),
             Err(_) => Outcome::Panicked,
@@ -237,11 +256,14 @@ impl Outcome {
                     ("exact", setup.form == Form::Exact),
                     ("rewrite left out", matches!(setup.rewrites, Rewrites::AllBut(_))),
                     ("no rewrite", setup.rewrites == Rewrites::Only(&[])),
+                    ("endless", truth.is_endless),
+                    ("beyond 64 bits", truth.errors.iter().any(|code| code == OVERFLOW)),
                 ];
                 let ways = ways.into_iter().filter_map(|(event, happened)| happened.then_some(event));
                 answer.engines().iter().chain(vouched).copied().chain(setup.kernel).chain(ways).collect()
             }
             Self::Failed(error) if truth.answer.is_none() && !error.is_limit() => vec!["error"],
+            Self::Failed(_) if self.code() == Some(OVERFLOW) && setup.rewrites == Rewrites::All => vec!["overflow"],
             _ => Vec::new(),
         }
     }

@@ -1,9 +1,14 @@
 //! The families of random specs. A new file needs its `mod` line and a place in [`ALL`].
 
 pub mod boxes;
+mod choices;
+mod extremes;
 mod faults;
+mod functions;
 pub mod jumps;
 mod kernels;
+mod lists;
+mod long_sides;
 mod loops;
 pub mod mazes;
 mod needless_history;
@@ -11,12 +16,14 @@ mod obstacles;
 mod open_axes;
 mod plain_walks;
 mod quadrants;
+mod results;
 mod rewordings;
 pub mod self_avoiding;
 mod slopes;
 mod sparse;
 mod strips;
 pub mod tracks;
+mod walkers;
 pub mod walks;
 
 use super::family::Family;
@@ -24,9 +31,14 @@ use crate::coverage::assert_all_have_floors;
 
 const ALL: &[&[Family]] = &[
     boxes::FAMILIES,
+    choices::FAMILIES,
+    extremes::FAMILIES,
     faults::FAMILIES,
+    functions::FAMILIES,
     jumps::FAMILIES,
     kernels::FAMILIES,
+    lists::FAMILIES,
+    long_sides::FAMILIES,
     loops::FAMILIES,
     mazes::FAMILIES,
     needless_history::FAMILIES,
@@ -34,12 +46,14 @@ const ALL: &[&[Family]] = &[
     open_axes::FAMILIES,
     plain_walks::FAMILIES,
     quadrants::FAMILIES,
+    results::FAMILIES,
     rewordings::FAMILIES,
     self_avoiding::FAMILIES,
     slopes::FAMILIES,
     sparse::FAMILIES,
     strips::FAMILIES,
     tracks::FAMILIES,
+    walkers::FAMILIES,
     walks::FAMILIES,
 ];
 

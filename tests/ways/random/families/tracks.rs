@@ -26,9 +26,9 @@ pub fn small(mut s: Sketch) -> Draft {
     s.say_offsets("moves @{||||{clauses}}");
     s.several(1, "block {cells}|block where m == '#'|must visit {cell}");
     s.say(
-        "require bits == {0..3}|require {gain|cost|path_sum(b)|path_sum(a)} == {0..9}|require product == {-2..2}\
+        "require bits == {0..3}|require {gain|cost|path_sum(b)|path_sum(a)} == {0..9}|require times == {-2..2}\
          |track code = a then xor(code, a[next] * 1000003 + b[next] + 3)\nrequire code {==|!=|<} {0..7}\
-         |{minimize|maximize} {need|product|fuel|need + b|-need|(need, steps)|bits}\nprint {best|best|best, count}\
+         |{minimize|maximize} {need|times|fuel|need + b|-need|(need, steps)|bits}\nprint {best|best|best, count}\
          |track haul = 0\ntrack taken = 0\nmoves {offset} if taken < 2 set haul = haul + b, taken = taken + 1\n\
          maximize haul + (if taken < 2 then a else 0)\nprint {best|best, count}\
          |keep fuel > 0\n{print exists|maximize fuel|minimize cost|print count}\
