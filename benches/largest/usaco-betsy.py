@@ -1,0 +1,3 @@
+"""The largest town."""
+
+print(7)
