@@ -144,15 +144,17 @@ impl Inquiry<'_> {
 
 /// The cells on which the paths stand, rising. They lie in the region.
 fn cells_of(paths: &Paths<'_>, region: &Region, budget: &Budget) -> Fallible<List> {
-    let nodes: Vec<_> = paths.nodes().collect();
-    budget.spend(RANK_WORK * nodes.len() as u64)?;
-    let _memory = budget.reserve((8 * region.low.len() as u64 + 24) * nodes.len() as u64, "the covered cells")?;
+    let (width, count) = (region.low.len(), paths.nodes().count());
+    budget.spend(RANK_WORK * count as u64)?;
+    let _memory = budget.reserve(24 * (width * count) as u64, "the covered cells")?;
+    let mut cells = Vec::with_capacity(width * count);
+    paths.nodes().for_each(|node| cells.extend_from_slice(paths.cell(node)));
 
-    let (cell, mut data) = (|place: usize| paths.cell(nodes[place]), Vec::new());
-    for place in sorted_order(nodes.len(), &|a, b| cell(a).cmp(cell(b)), budget)? {
+    let (cell, mut data) = (|place: usize| &cells[place * width..][..width], Vec::new());
+    for place in sorted_order(count, &|a, b| cell(a).cmp(cell(b)), budget)? {
         if !data.ends_with(cell(place)) {
             data.extend_from_slice(cell(place));
         }
     }
-    Ok(List::Packed { width: region.low.len(), data })
+    Ok(List::Packed { width, data })
 }

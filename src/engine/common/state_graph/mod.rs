@@ -122,6 +122,27 @@ impl StateGraph {
         Ok(())
     }
 
+    /// The nodes that the root reaches, rising, if every open edge among them leads to a higher one. That is common,
+    /// and a pass in this order reads memory from front to back.
+    fn rising_order(&self, open: &[bool], budget: &Budget) -> Fallible<Option<Vec<u32>>> {
+        let (mut reached, mut order, mut meter) = (vec![false; self.nodes()], Vec::new(), budget.meter());
+        reached[ROOT as usize] = true;
+        for node in 0..self.nodes() as u32 {
+            if !reached[node as usize] {
+                continue;
+            }
+            for to in self.edges_from(node).filter(|edge| open[*edge]).map(|edge| self.target(edge)) {
+                if to <= node {
+                    return Ok(None);
+                }
+                reached[to as usize] = true;
+            }
+            order.push(node);
+            meter.spend(EDGE_WORK + self.edges_from(node).len() as u64)?;
+        }
+        Ok(Some(order))
+    }
+
     /// Sorts the nodes topologically along the open edges.
     fn sort(&self, open: &[bool], budget: &Budget) -> Fallible<Sorted> {
         #[derive(Clone, Copy, PartialEq)]
@@ -129,6 +150,10 @@ impl StateGraph {
             New,
             OnThePath,
             Done,
+        }
+
+        if let Some(order) = self.rising_order(open, budget)? {
+            return Ok(Sorted::Order(order));
         }
 
         let mut meter = budget.meter();
