@@ -4,6 +4,10 @@ use super::interval::INFINITY;
 use super::ranges::squared;
 use super::{Arithmetic, Expr, Function, Interval, Op, Region, Type, Value};
 
+/// The largest `n` for which `factorial(n)` fits 64 bits, and the largest for which every `binomial(n, k)` does.
+const LAST_FACTORIAL: i64 = 20;
+const LAST_BINOMIAL_ROW: i64 = 66;
+
 /// The range of the node, whose arguments `operands` bound. Sets `fails` unless the operation is sure to have a value.
 pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool) -> Interval {
     let args = &expr.args[..];
@@ -147,9 +151,21 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
         },
         Function::Edge | Function::Box => hull,
         Function::Any | Function::All | Function::Numerator | Function::Denominator => Interval::ALL,
-        Function::Binomial | Function::Factorial | Function::Valuation => {
-            *fails = true;
-            Interval::new(0, if function == Function::Valuation { 63 } else { i64::MAX })
+        Function::Binomial => {
+            // No binomial passes 2 to the power of its first argument.
+            let most = if first.high < 63 { 1 << first.high.max(0) } else { i64::MAX };
+            *fails |= first.high > LAST_BINOMIAL_ROW;
+            Interval::new(0, most)
+        }
+        Function::Factorial => {
+            *fails |= !Interval::new(0, LAST_FACTORIAL).covers(first);
+            Interval::new(1, if first.high > LAST_FACTORIAL { i64::MAX } else { (1..=first.high).product() })
+        }
+        Function::Valuation => {
+            let base = operands[1].low;
+            *fails |= first.contains(0) || base < 2;
+            let most = first.magnitude().max(1).ilog(base.max(2).unsigned_abs());
+            Interval::new(0, if first.is_bounded() { most.into() } else { i64::MAX })
         }
         Function::Sort | Function::Reverse | Function::Product | Function::Join => {
             *fails = true;

@@ -46,6 +46,16 @@ impl SumTerms {
         }
         (split.rest.terms.len() < linear.terms.len()).then_some(split)
     }
+
+    /// Whether a move's terms fit 64 bits, but their multiples or their sum may not. The spec never works those out.
+    fn may_overflow_anew(&self, plan: &Plan) -> bool {
+        plan.moves.iter().zip(&self.increments).any(|(rule, increment)| {
+            plan.ranges_on(rule).is_some_and(|ranges| {
+                let fits = |(term, _): &(Expr, i64)| !ranges.can_fail(term) && ranges.of(term).is_bounded();
+                ranges.can_fail(&increment.to_expr()) && increment.terms.iter().all(fits)
+            })
+        })
+    }
 }
 
 /// A coordinate is the sum of the offsets. That is worth knowing where only a best value can end the walk.
@@ -64,6 +74,7 @@ pub(super) fn costs(draft: &mut Draft<'_>) -> bool {
         .objective
         .iter()
         .map(|part| SumTerms::of(plan, part, if plan.goal.maximize { -1 } else { 1 }, |_| true))
+        .map(|split| split.filter(|split| !split.may_overflow_anew(plan)))
         .collect();
     if splits.iter().all(Option::is_none) {
         return false;

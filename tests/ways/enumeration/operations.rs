@@ -120,7 +120,7 @@ fn integers(name: &str, a: IBig, b: IBig) -> Result<IBig, Fault> {
         "binomial" if b < IBig::ZERO || b > a => IBig::ZERO,
         "binomial" => falling(&a, &b) / falling(&b, &b),
         "valuation" if a.is_zero() || b < IBig::from(2) => return Err(DOMAIN),
-        "valuation" => (1..).take_while(|&times| (&a % b.pow(times)).is_zero()).count().into(),
+        "valuation" => (1..=a.bit_len() + 1).take_while(|&times| (&a % b.pow(times)).is_zero()).count().into(),
         _ => panic!("no function {name}"),
     };
     if result.bit_len() > MOST_BITS { Err(UNKNOWN) } else { Ok(result) }

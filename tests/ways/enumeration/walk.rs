@@ -274,6 +274,8 @@ impl Walker<'_> {
             let step: Cell = offset.iter().map(|d| d * times).collect();
             let Some(next) = self.puzzle.grid.landing(here, &step) else { break };
             self.puzzle.noting_overflow(Value::of_cell(&next));
+            // A direction is an offset over its length, which must fit too.
+            self.puzzle.noting_overflow(Value::of_cell(&step.iter().map(|part| part.abs()).collect::<Cell>()));
             let blocked = *self.blocked.entry(next.clone()).or_insert_with(|| self.puzzle.is_blocked(&next));
             if blocked || slide && next == here || barred(landings.last().map_or(here, |(_, cell)| cell), &next) {
                 break;
