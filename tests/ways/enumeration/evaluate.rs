@@ -196,7 +196,10 @@ impl Scope<'_> {
             ("through", [cell]) => group.through(&self.value(cell)?.parts())?,
             ("by", [item, key, over @ ..]) => {
                 let groups = group.split(key, self.values(over)?.pop());
-                listing(groups.iter().map(|(_, group)| Scope { group: Some(group), ..*self }), &[item.clone()])?
+                listing(
+                    groups.iter().map(|(_, group)| Scope { group: Some(group), ..*self }),
+                    std::slice::from_ref(item),
+                )?
             }
             ("join", _) => {
                 let mut lists = self.values(operands)?.into_iter().map(|list| {

@@ -182,6 +182,16 @@ impl Sketch {
         self.several(1, "{place}");
     }
 
+    /// A small grid on which only the moves of the template can loop. Each axis wraps so many times in a hundred.
+    pub fn rising_but_for(&mut self, template: &str, wrapping: i64) {
+        let sides = self.tiny_sides();
+        self.grid(&sides, wrapping);
+        self.rising_offsets(30);
+        self.say_offsets("moves @{clauses}");
+        self.say(template);
+        self.terminals(self.corners(), 25);
+    }
+
     /// A small grid whose moves loop without bound.
     pub fn maze(&mut self, clauses: &str) {
         let sides = self.pick(&[&[2, 3][..], &[3, 2], &[2, 2], &[1, 3], &[4], &[5], &[6]]);

@@ -17,12 +17,7 @@ families! {
 }
 
 fn small(mut s: Sketch) -> Draft {
-    let sides = s.tiny_sides();
-    s.grid(&sides, 20);
-    s.rising_offsets(30);
-    s.say_offsets("moves @{clauses}");
-    s.say("moves -{offset} if {rare}|moves stay if {rare}|moves -{offset}{clauses}|moves {offset} * a|moves -{offset} if {flag}");
-    s.terminals(s.corners(), 25);
+    s.rising_but_for("moves -{offset} if {rare}|moves stay if {rare}|moves -{offset}{clauses}|moves {offset} * a|moves -{offset} if {flag}", 20);
     s.several(2, "{place}");
     s.several(1, "{finite_rule}");
     s.maybe(15, "keep {steps|path_sum(a)|turns|cost} <= {2..6}|length {2..5}..|closed");

@@ -51,12 +51,7 @@ fn endless(mut s: Sketch) -> Draft {
     if s.chance(50) {
         s.maze("{clauses}");
     } else {
-        let sides = s.tiny_sides();
-        s.grid(&sides, 10);
-        s.rising_offsets(30);
-        s.say_offsets("moves @{clauses}");
-        s.say("moves -{offset} if {rare}|moves stay if {rare}");
-        s.terminals(s.corners(), 25);
+        s.rising_but_for("moves -{offset} if {rare}|moves stay if {rare}", 10);
     }
     s.several(1, "{finite_rule}");
     s.maybe(45, "{minimize|maximize} {{finite}|path_sum(a // 2)|move_sum({change})|{costs}}");
