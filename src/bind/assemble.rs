@@ -106,7 +106,7 @@ impl Binder<'_> {
             }
             routes.extend(from.iter().zip(to.iter()).map(|(from, to)| Route { from: from.clone(), to: to.clone() }));
         }
-        Ok(Some(Walkers { routes, no_meetings: model.no_meetings, span: first.span }))
+        Ok(Some(Walkers { routes, no_meetings: model.no_meetings, key_sums: Vec::new(), span: first.span }))
     }
 
     /// The blocked edges of every `block`, with the first statement that has any.

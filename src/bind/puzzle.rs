@@ -38,6 +38,9 @@ pub(crate) struct Start {
 pub(crate) struct Walkers {
     pub routes: Vec<Route>,
     pub no_meetings: Option<Span>,
+    /// Only those families count in which each of these keys adds up to its value. No statement says this; it narrows
+    /// a puzzle to one group of a `by`.
+    pub key_sums: Vec<(Expr, i64)>,
     /// The first `walkers` statement.
     pub span: Span,
 }

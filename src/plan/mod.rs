@@ -55,6 +55,8 @@ pub(crate) struct Question {
     pub keys_wanted: Option<Interval>,
     /// What to add up, times each path's weight; `count` is the constant 1.
     pub sums: Vec<Expr>,
+    /// Which of the sums is the count. It counts a family once, where `total(1)` counts each of its walkers.
+    pub count_place: Option<usize>,
     /// Whether the objective applies.
     pub ranked: bool,
     /// Whether it matters which groups have paths, even where their sums are 0.
@@ -64,7 +66,7 @@ pub(crate) struct Question {
 impl Question {
     /// The weighted number of paths that count.
     pub fn count() -> Self {
-        Self { sums: vec![Expr::integer(1)], ranked: true, ..Self::exists() }
+        Self { sums: vec![Expr::integer(1)], count_place: Some(0), ranked: true, ..Self::exists() }
     }
 
     /// Whether any path counts.
@@ -132,6 +134,8 @@ fn rewritten<'a>(
     budget: &'a Budget,
 ) -> Fallible<Draft<'a>> {
     budget.begin("planning", 0);
+    let narrowed = family::with_key_sums(puzzle, question, budget)?;
+    let (puzzle, question) = narrowed.as_ref().map_or((puzzle, question), |(puzzle, question)| (puzzle, question));
     let mut draft = lower::lower(puzzle, question, skipped, cut_cells, budget)?;
     passes::run(&mut draft)?;
     lower::limit_unbounded(&mut draft.plan);

@@ -123,7 +123,7 @@ impl<'a> Solver<'a> {
             && (question.key.is_some() || question.sums != Question::count().sums)
         {
             // What is observed may grow with each round of a loop, and then hides that the paths are endless.
-            self.run(&plan::plan(puzzle, &Question::count(), self.skipped, self.budget)?, used)?;
+            self.count_without_loops(puzzle, used)?;
         }
         match self.run(planned, used) {
             // A leg knows only its own part of the path to an error.
@@ -132,6 +132,12 @@ impl<'a> Solver<'a> {
             }
             outcome => outcome,
         }
+    }
+
+    /// Counts all paths, best or not. A loop on them is an error, even one that adds up.
+    pub(super) fn count_without_loops(self, puzzle: &Puzzle, used: &mut Used) -> Fallible<Tally> {
+        let question = Question { ranked: false, ..Question::count() };
+        self.run(&plan::plan(puzzle, &question, self.skipped, self.budget)?, used)
     }
 
     fn run(self, planned: &Planned, used: &mut Used) -> Fallible<Tally> {

@@ -172,6 +172,27 @@ fn loops_are_an_error_only_for_the_results_that_they_leave_without_a_value() {
 }
 
 #[test]
+fn a_key_that_grows_in_a_loop_has_results_for_the_listed_values() {
+    let line = "grid x in 0..1\nmoves 1, 0\n";
+    assert_eq!(answer(&format!("{line}print path by steps over 1..2")), "0 1 0 1 1");
+    let items = "first(x), covered, distinct(x), distinct(path_list(x)), through(0)";
+    assert_eq!(answer(&format!("{line}print {items} by steps over 0..2")), "none 0 0 0 1 0 1 1 1 1 1 0 1 1 2 2");
+    for item in ["path", "infinite"] {
+        assert_fails(&format!("{line}print {item} by steps"), "ways::infinite_paths");
+    }
+}
+
+#[test]
+fn distinct_values_are_infinite_only_where_that_is_proved() {
+    let line = "grid x in 0..1\nmoves 1, 0\n";
+    assert_eq!(answer(&format!("{line}track t = 0 then if t < 1100 then t + 1 else t\nprint distinct(t)")), "1100");
+    assert_eq!(answer("grid x in 0..1\nmoves 1, -1\nprint distinct(move_sum(step))"), "1");
+    for value in ["path_sum(x)", "(x, 2 * steps + 1)", "turns + x"] {
+        assert_fails(&format!("{line}moves -1\nprint distinct({value})"), "ways::infinite_paths");
+    }
+}
+
+#[test]
 fn loops_that_add_up_have_paths_through_a_cell_but_no_first_path() {
     let walk = "grid x in 0..4\nstart 1\nend 0, 4\nstop 0, 4\nmoves 1, -1 weight 1 / 2\n";
     assert_eq!(answer(&format!("{walk}print [through(c) for c in 0..4]")), "3/4 1 1/2 1/3 1/4");

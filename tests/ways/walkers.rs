@@ -260,3 +260,31 @@ fn the_tools_tell_of_the_walkers() {
     assert!(ways("run", "(3, 2), (2, 3)").stderr.contains("some two always meet"));
     assert!(ways("run", "(2, 3), (1, 3)").stderr.contains("walker 2 has no path"));
 }
+
+#[test]
+fn a_group_on_its_own_has_the_families_whose_keys_add_up_to_its_value() {
+    let pair = |moves: &str, print: &str| {
+        outcome(&format!("grid x in 0..1; moves {moves}; walkers from 0, 0 to 1, 1; print {print}"))
+    };
+    assert_eq!(pair("1, 0", "if infinite then -1 else count by x"), "2 -1");
+    assert_eq!(pair("1, 0", "if infinite then -1 else count by steps over 1..4"), "0 1 4 10");
+    assert_eq!(pair("1", "[count by steps] by steps"), "2 1");
+    assert_eq!(outcome("grid x in 0..1; moves 1; walkers from [] to []; print [count by x] by steps over 0..1"), "1");
+
+    // One key of two digits has the same groups as two keys, one inside the other.
+    for rule in ["", "no meetings; ", "minimize path_sum(row); "] {
+        let spec =
+            format!("grid 3 by 4; moves right, down; walkers from (1, 2), (2, 1) to (2, 4), (3, 3); {rule}print");
+        for item in ["count", "total(path_sum(col))"] {
+            let nested = outcome(&format!("{spec} [[{item} by path_sum(row == 2)] by turns]"));
+            assert_eq!(nested, outcome(&format!("{spec} [{item} by 10 * turns + path_sum(row == 2)]")), "{spec}");
+            assert!(nested.starts_with(|first: char| first.is_ascii_digit()), "{nested}");
+        }
+    }
+}
+
+#[test]
+fn a_total_of_one_counts_each_walker_however_it_is_written() {
+    let spec = "grid x in 0..1; moves 1; walkers from 0, 0 to 1, 1; print total(inside(0)), total(1), count";
+    assert_eq!(outcome(spec), "2 2 1");
+}

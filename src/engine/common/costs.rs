@@ -399,4 +399,6 @@ pub(crate) mod results {
     pub const LONGEST_GRAPH: f64 = 30.0;
     /// The try that it gets with a longer estimate, which may be far too high.
     pub const GRAPH_PROBE: f64 = 1.0;
+    /// How long the values of a key that nothing bounds are listed, before a loop is looked for.
+    pub const KEYS_PROBE: f64 = 0.25;
 }

@@ -4,6 +4,7 @@
 //! adds the walker's part to what is observed, and gives every register its first value again. This holds for any
 //! rules, but under `no meetings` the state has all the cells used so far, so the solver looks for a quicker way first.
 
+mod key_sums;
 mod routes;
 
 use std::sync::Arc;
@@ -19,6 +20,7 @@ use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::expr::{Arithmetic, Axis, CellSet, Comparison, Expr, Function, Interval, MAX_AXES, Op, Region, Type};
 use crate::host::Meter;
 use crate::number::long::fraction;
+pub(super) use key_sums::with_key_sums;
 use routes::among;
 
 /// Turns the plan of any one walker into that of the whole family. If it has sums, the first must be the count.
@@ -43,6 +45,7 @@ pub(super) fn join(draft: &mut Draft<'_>, walkers: &Walkers) -> Fallible<()> {
     if walkers.must_avoid_each_other() {
         family.forbid_meetings(walkers);
     }
+    family.require_key_sums(walkers);
     family.add_up_the_goal(walkers.routes.len() as i64);
     // A path is listed before those that extend it.
     family.plan.moves.splice(..0, family.handovers);
@@ -159,6 +162,17 @@ impl Family {
         let is_own_terminal = among(own.collect::<Vec<_>>().iter(), axes + 1);
         let is_free = Expr::all([walkers.terminal_test(axes).negated(), set_has(of_earlier, here).negated()]);
         self.plan.keep = Expr::all([Expr::any([is_own_terminal, is_free]), self.plan.keep.clone()]);
+    }
+
+    /// Takes the keys whose sums are given off the front of the plan's key, and makes a rule of each.
+    fn require_key_sums(&mut self, walkers: &Walkers) {
+        let Some(key) = self.plan.goal.key.take_if(|_| !walkers.key_sums.is_empty()) else { return };
+        let mut parts = key.parts().into_iter();
+        for ((_, sum), part) in walkers.key_sums.iter().zip(&mut parts) {
+            let has_sum = self.carried("an outer key so far", part).compare(Comparison::Equal, Expr::integer(*sum));
+            self.plan.require = Expr::all([self.plan.require.clone(), has_sum]);
+        }
+        self.plan.goal.key = parts.next();
     }
 
     /// Makes the key, the objective and the totals those of all the walkers together.

@@ -53,18 +53,19 @@ pub(super) struct Family<'a> {
 impl<'a> Family<'a> {
     pub fn new(solver: Solver<'a>, puzzle: &'a Puzzle, walkers: &'a Walkers, asked: &Question) -> Self {
         let mut sums = if asked.sums.is_empty() { Vec::new() } else { Question::count().sums };
-        // `total(1)` counts each walker, so it differs from the count, which is written nowhere.
-        let mut place = |sum: &Expr| {
-            if sum.as_integer() == Some(1) && sum.span.is_nowhere() {
+        let count_place = (!sums.is_empty()).then_some(0);
+        let place = |(asked_place, sum): (usize, &Expr)| {
+            if asked.count_place == Some(asked_place) {
                 return 0;
             }
             sums.push(sum.clone());
             sums.len() - 1
         };
-        let places = asked.sums.iter().map(&mut place).collect();
+        let places = asked.sums.iter().enumerate().map(place).collect();
 
         // A walker's own key may lie outside the range that is wanted of the sum.
-        Self { solver, puzzle, walkers, question: Question { sums, keys_wanted: None, ..asked.clone() }, places }
+        let question = Question { sums, count_place, keys_wanted: None, ..asked.clone() };
+        Self { solver, puzzle, walkers, question, places }
     }
 
     pub fn tally(&self, used: &mut Used) -> Fallible<Tally> {
@@ -77,6 +78,9 @@ impl<'a> Family<'a> {
 
     fn method(&self) -> Fallible<Method> {
         let Self { solver, puzzle, walkers, question, .. } = self;
+        if !walkers.key_sums.is_empty() {
+            return Ok(Method::OneAfterAnother);
+        }
         if !walkers.must_avoid_each_other() {
             return Ok(Method::Product);
         }
@@ -88,7 +92,7 @@ impl<'a> Family<'a> {
         let is_ranked = question.ranked && puzzle.rules.objective.is_some();
         if question.key.is_none() && !is_ranked && !solver.skipped.iter().any(|name| name == DETERMINANT) {
             let sums = if question.sums.is_empty() { Question::count().sums } else { question.sums.clone() };
-            let planned = self.plan_of_any_walker(&Question { sums, ..question.clone() })?;
+            let planned = self.plan_of_any_walker(&Question { sums, count_place: Some(0), ..question.clone() })?;
             match pairing::prove(&planned.legs[0], &walkers.routes) {
                 Some(Verdict::Ordered(pairing)) if Lemma::new(&pairing).is_some() => {
                     return Ok(Method::Determinant(pairing));

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::growth::Growth;
 use super::inquiry::{Inquiry, Key};
 use super::spelling::{ListFact, Spelling};
 use super::words::Words;
-use crate::diagnostic::{Class, Fallible};
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
 use crate::engine::common::costs::traversal::RANK_WORK;
 use crate::engine::common::costs::{graph::MOVE, work};
 use crate::engine::common::state_graph::{Paths, ROOT};
@@ -18,9 +19,7 @@ use crate::host::Budget;
 use crate::number::Amount;
 use crate::plan::{Arrival, Plan, Question, Walker};
 
-/// Where paths loop and nothing bounds the value, it is taken to have no end after so many more moves than the paths
-/// have states, or once it makes so many more states.
-const MOST_MOVES_IN_LOOPS: usize = 1_000;
+/// Where paths loop and nothing bounds the value, it may make so many more states than the paths have.
 const MOST_STATES_IN_LOOPS: usize = 1 << 22;
 
 /// How the values are counted for every group.
@@ -110,6 +109,7 @@ fn follow(plan: &Plan, paths: &Paths<'_>, budget: &Budget) -> Fallible<i64> {
     budget.begin("finding the distinct values", 0);
     let (graph, width, mut walker) = (paths.graph(), plan.state_width(), Walker::new(plan, budget));
     let endless = paths.order().err().filter(|_| !plan.registers.iter().all(|register| register.range.is_bounded()));
+    let mut growth = endless.as_ref().and_then(|_| Growth::of(plan, budget));
     let (mut values, mut memory) = (FxHashSet::default(), budget.empty_reservation("the distinct values"));
 
     // Each of these is a state of the plan, and then its node in the graph. They are taken breadth first.
@@ -118,6 +118,12 @@ fn follow(plan: &Plan, paths: &Paths<'_>, budget: &Budget) -> Fallible<i64> {
     let (mut number, mut moves, mut level_end, mut meter) = (0, 0, 1, budget.meter());
     while number < pairs.len() {
         pair.copy_from_slice(pairs.get(number as u32));
+        if let Some((growth, error)) = growth.as_mut().zip(endless.as_ref())
+            && growth.is_endless(&pair, moves)?
+        {
+            return Err((*error).clone().help("what `distinct` reads has infinitely many values"));
+        }
+
         let (state, node) = (&pair[..width], pair[width] as u32);
         if paths.wins(node) {
             let value = walker.env_at(state).value(&plan.goal.sums[0])?;
@@ -141,12 +147,10 @@ fn follow(plan: &Plan, paths: &Paths<'_>, budget: &Budget) -> Fallible<i64> {
         if number == level_end {
             (moves, level_end) = (moves + 1, pairs.len());
         }
-        if let Some(error) = &endless
-            && (moves > graph.nodes() + MOST_MOVES_IN_LOOPS || pairs.len() > graph.nodes() + MOST_STATES_IN_LOOPS)
-        {
-            let found =
-                format!("what `distinct` reads keeps changing in that loop: it has {} values so far", values.len());
-            return Err(error.clone().help(found));
+        if endless.is_some() && pairs.len() > graph.nodes() + MOST_STATES_IN_LOOPS {
+            return Err(Diagnostic::new(Code::States, "`distinct` has reached its limit of 4,194,304 states in loops")
+                .at(plan.goal.sums[0].span, format!("this has {} values so far, and may have no end", values.len()))
+                .help("bound the value, as with `min`, or the paths, as with `length`"));
         }
     }
     Ok(values.len() as i64)

@@ -72,10 +72,22 @@ pub(super) fn is_endless(error: &Diagnostic) -> bool {
     matches!(error.code, Code::InfinitePaths | Code::UnboundedOptimum)
 }
 
-/// The puzzle whose paths are those on which the key has this value.
+/// The puzzle whose paths are those on which the key has this value, or whose families are those with this sum of it.
 pub(super) fn only_group(puzzle: &Puzzle, key: &Expr, value: &Value) -> Puzzle {
     let mut puzzle = puzzle.clone();
-    let condition = key.clone().compare(Comparison::Equal, Expr::constant(value.clone(), key.ty.clone(), key.span));
+    let condition = match (&mut puzzle.walkers, value.as_integer()) {
+        (None, _) => key.clone().compare(Comparison::Equal, Expr::constant(value.clone(), key.ty.clone(), key.span)),
+        (Some(walkers), Some(0)) if walkers.routes.is_empty() => return puzzle,
+        (Some(walkers), Some(sum)) => {
+            walkers.key_sums.push((key.clone(), sum));
+            return puzzle;
+        }
+        // No integers add up to this value.
+        (Some(walkers), None) => {
+            walkers.key_sums.push((key.clone(), 0));
+            Expr::truth(false)
+        }
+    };
     puzzle.rules.requires.push(Rule { condition, span: key.span });
     puzzle
 }
@@ -125,6 +137,12 @@ impl<'a> Inquiry<'a> {
     pub fn outcome(&mut self, outcome: Outcome, cell: Option<&Value>, group: &Key) -> Fallible<Value> {
         if let Some(value) = self.by_a_settled_list(outcome, cell, group)? {
             return Ok(value);
+        }
+
+        // Where the key may grow without end, no graph holds all the groups, but a rule on its value may bound one.
+        let follows_states = !is_tallied(outcome) && outcome != Outcome::Infinite;
+        if follows_states && group.is_some() && !self.plans()?.counting.has_finitely_many_states() {
+            return self.alone(group).outcome(outcome, cell, &None);
         }
 
         // A spec that never asks `infinite` is told of a loop in any group, since `over` bounds no path.
@@ -232,7 +250,7 @@ impl Plans {
         let sums = observed.iter().map(|observed| with_facts_of_its_own(*observed, &mut puzzle)).collect();
 
         // A count comes last, so that the plan asks for sums even if nothing is observed.
-        let mut question = Question { key: key.cloned(), sums, ..Question::count() };
+        let mut question = Question { key: key.cloned(), sums, count_place: Some(observed.len()), ..Question::count() };
         question.sums.push(Expr::integer(1));
         let observing = plan::faithful(&puzzle, &question, budget)?;
         let counting = Plan { modulus: inquiry.puzzle.modulus, ..observing.observing(vec![Expr::integer(1)]) };

@@ -6,6 +6,7 @@
 mod best_list;
 mod distinct;
 mod first;
+mod growth;
 mod inquiry;
 mod needs;
 mod outline;

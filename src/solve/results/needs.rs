@@ -60,6 +60,7 @@ impl Need {
             key: key.cloned(),
             keys_wanted: self.keys,
             sums: self.sums().map(factor).collect(),
+            count_place: self.sums().position(|sum| sum == Outcome::Count),
             ranked: self.outcomes.iter().any(|outcome| *outcome != Outcome::Exists),
             needs_reach: self.needs_reach(),
         }

@@ -66,7 +66,7 @@ impl Spelling {
         let terms = [Expr::integer(1)].into_iter().chain(list.element.parts()).map(if_said);
         let sums = terms.map(|term| list.sum_of(term, &mut puzzle)).collect();
 
-        let question = Question { key: key.cloned(), sums, ..Question::count() };
+        let question = Question { key: key.cloned(), sums, count_place: None, ..Question::count() };
         let summing = plan::faithful_with_sums(&puzzle, &question, budget)?;
         let plan = summing.with_sums_as_costs().filter(|plan| plan.history.is_none() && !plan.holds_sets());
         Ok(plan.map(|plan| Self { plan, own_costs: summing.costs() }))

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use super::inquiry::{Inquiry, Key, is_endless};
-use super::needs::{Need, is_sum};
+use super::needs::{Need, is_sum, is_tallied};
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
+use crate::engine::common::costs::{results as cost, work};
 use crate::engine::{Group, Tally};
 use crate::expr::{List, Outcome, Type, Value};
 use crate::number::Modulus;
 use crate::plan::{self, Question};
+use crate::solve::Solver;
 
 /// A count that is only wanted for its error is taken modulo this, to keep it short.
 const ANY_PRIME: u64 = 1_000_000_007;
@@ -65,6 +67,9 @@ impl Inquiry<'_> {
     /// The values of the key that have paths, rising.
     pub(super) fn keys(&mut self) -> Fallible<Arc<List>> {
         self.leave_a_list_to_each_group()?;
+        if !self.need.outcomes.iter().all(|outcome| is_tallied(*outcome)) {
+            self.refuse_endless_keys()?;
+        }
         let tally = match self.tally(&self.shared.clone()) {
             Ok(tally) => tally,
             // Where only sums are read, the loop that has no sum is the answer: the keys may have no end either.
@@ -77,6 +82,24 @@ impl Inquiry<'_> {
             Err(_) => self.solver.budget.spend(0).and_then(|()| self.tally(&self.need.only([Outcome::Exists])))?,
         };
         Ok(Arc::new(List::from_values(tally.groups.keys().flatten().cloned())))
+    }
+
+    /// Fails with the loop, if paths have one, nothing bounds the key, and a short try does not list its values.
+    fn refuse_endless_keys(&mut self) -> Fallible<()> {
+        let (budget, question) = (self.solver.budget, Question { key: self.key.clone(), ..Question::exists() });
+        if plan::uncut(&self.puzzle.alone(), &question, &[], budget)?.legs[0].has_finitely_many_states() {
+            return Ok(());
+        }
+
+        let portion = budget.portion(work(cost::KEYS_PROBE), u64::MAX);
+        let listed = Solver { budget: &portion, ..self.solver }.tally(&self.puzzle, &question, &mut self.used());
+        if listed.is_err_and(|error| error.code.class() == Class::Limit)
+            && let Err(error) = self.solver.count_without_loops(&self.puzzle, &mut self.used())
+            && is_endless(&error)
+        {
+            return Err(error.help("the key keeps taking new values; `over` can list those that are wanted"));
+        }
+        budget.spend(0)
     }
 
     /// Fails if the count of some group is the error of infinitely many paths, or its optimum has no end.
