@@ -12,6 +12,7 @@ mod expressions;
 mod family;
 mod history;
 mod landmarks;
+mod list_fact;
 mod lower;
 mod observers;
 mod order;
@@ -35,6 +36,7 @@ pub(crate) use automaton::{Automaton, ENTRY_WORK, Landing, TransitionTable, with
 use draft::Draft;
 pub(crate) use family::scale_for_family;
 pub(crate) use landmarks::{Direction, Landmarks};
+pub(crate) use list_fact::ListFact;
 pub(crate) use lower::only_cell;
 pub(crate) use order::{extent, level_of};
 pub use passes::REWRITES;

@@ -13,7 +13,7 @@ impl Plan {
     /// Adds a register that no move changes yet, and gives its number.
     pub(super) fn add_register(&mut self, name: impl Into<String>, first: Expr, range: Interval, span: Span) -> usize {
         let register = self.registers.len();
-        self.registers.push(Register { name: name.into(), first, range, span });
+        self.registers.push(Register { name: name.into(), first, range, is_marker: false, span });
         self.moves.iter_mut().for_each(|rule| rule.updates.push(Expr::leaf(Op::Register(register))));
         register
     }

@@ -108,6 +108,8 @@ pub(crate) struct Register {
     /// Its values on states that a path reaches and that pass `keep`, as far as they could be proved. An engine that
     /// lists states ahead of the walk drops those outside it.
     pub range: Interval,
+    /// Whether it only says if a move is marked for a `total`, and so has no bearing on where a path may go.
+    pub is_marker: bool,
     pub span: Span,
 }
 

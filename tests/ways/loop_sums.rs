@@ -20,6 +20,21 @@ fn outcome(statements: &str) -> String {
     }
 }
 
+#[test]
+fn a_linear_total_is_added_up_however_it_is_written() {
+    let waiting = "grid x in 0..1; moves 1 weight 1 / 2; moves 0 if x == 0 weight 1 / 2";
+    for (statements, expected) in [
+        ("print total(steps ^ 1), total(sum([steps, 1])), total(product([steps, 3]))", "2 3 6"),
+        ("print total(sum([k * steps for k in 1..3])), total([7, steps][x + 1])", "12 2"),
+        ("track t in [1, 5] then t + 1; print total(t)", "10"),
+        ("track t = x + 3 then t + 1; start 0, 1; print total(t)", "9"),
+        ("track t in [1, 50]; print total(t), total(t * steps)", "51 102"),
+        ("print total(steps ^ 2)", ENDLESS),
+    ] {
+        assert_eq!(outcome(&format!("{waiting}; {statements}")), expected, "{statements}");
+    }
+}
+
 /// A move between two cells of a line, with its weight in eighths.
 type Edge = (usize, usize, i32);
 

@@ -187,7 +187,7 @@ fn distinct_values_are_infinite_only_where_that_is_proved() {
     let line = "grid x in 0..1\nmoves 1, 0\n";
     assert_eq!(answer(&format!("{line}track t = 0 then if t < 1100 then t + 1 else t\nprint distinct(t)")), "1100");
     assert_eq!(answer("grid x in 0..1\nmoves 1, -1\nprint distinct(move_sum(step))"), "1");
-    for value in ["path_sum(x)", "(x, 2 * steps + 1)", "turns + x"] {
+    for value in ["path_sum(x)", "(x, 2 * steps + 1)", "turns + x", "sort(path_list(x if x == 1))"] {
         assert_fails(&format!("{line}moves -1\nprint distinct({value})"), "ways::infinite_paths");
     }
 }

@@ -87,7 +87,7 @@ impl Lowering<'_, '_> {
                 let is_fixed = (0..moves).all(|by| update(by).is_none());
                 let Chosen { first, table } = match is_choice {
                     true => choices::add(self.draft, first, is_fixed),
-                    false => Chosen { first: first.clone(), table: None },
+                    false => Chosen { first: self.on_start(first), table: None },
                 };
                 let name = if table.is_some() { format!("the place of {name} in its list") } else { name };
                 let track = self.store(&name, first, span, |_, now, by| update(by).unwrap_or(now).clone());

@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 use super::moves::Assignments;
 use super::visits::SetForm;
 use crate::check::rules::{Fact, FactKind};
-use crate::diagnostic::Span;
 use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, List, Op, Reads, Region, Type, Value};
+use crate::plan::ListFact;
 use crate::plan::draft::Draft;
 use crate::plan::passes::LISTS;
 
@@ -28,15 +28,6 @@ pub(super) struct Facts {
     pub sets: FxHashMap<usize, SetForm>,
 }
 
-/// A `path_list` or a `move_list`.
-struct Source {
-    index: usize,
-    element: Expr,
-    condition: Expr,
-    of_moves: bool,
-    span: Span,
-}
-
 struct Summarizer<'a, 'b> {
     draft: &'a mut Draft<'b>,
     facts: Facts,
@@ -48,7 +39,7 @@ struct Summarizer<'a, 'b> {
 pub(super) fn summarize(draft: &mut Draft<'_>, facts: &[Fact], assignments: &mut [Assignments]) -> Facts {
     let facts = Facts { all: facts.to_vec(), sources: FxHashMap::default(), sets: FxHashMap::default() };
     let written = facts.all.len();
-    if !draft.allows(LISTS) || (0..written).all(|index| facts.source(index).is_none()) {
+    if !draft.allows(LISTS) || (0..written).all(|index| ListFact::at(index, &facts.all).is_none()) {
         return facts;
     }
 
@@ -87,15 +78,6 @@ impl Facts {
         let name = &self.all[index].name;
         if self.sources.contains_key(&index) { name.clone() } else { format!("`{name}`") }
     }
-
-    fn source(&self, index: usize) -> Option<Source> {
-        let Fact { kind, span, .. } = &self.all[index];
-        let (FactKind::PathList { element, condition } | FactKind::MoveList { element, condition }) = kind else {
-            return None;
-        };
-        let of_moves = matches!(kind, FactKind::MoveList { .. });
-        Some(Source { index, element: element.clone(), condition: condition.clone(), of_moves, span: *span })
-    }
 }
 
 impl Summarizer<'_, '_> {
@@ -121,7 +103,7 @@ impl Summarizer<'_, '_> {
 
     fn rewritten(&mut self, expr: &Expr) -> Expr {
         expr.replace(Reads::REGISTERS, &mut |node| {
-            let source = |list: &Expr| if let Op::Fact(index) = list.op { self.facts.source(index) } else { None };
+            let source = |list: &Expr| ListFact::of(list, &self.facts.all);
             match (&node.op, &node.args[..]) {
                 (Op::In, [sought, list]) => {
                     let (list, sought) = (source(list)?, self.rewritten(sought));
@@ -139,7 +121,7 @@ impl Summarizer<'_, '_> {
     }
 
     /// A function of the list alone.
-    fn call(&mut self, function: Function, list: &Source, call: &Expr) -> Option<Expr> {
+    fn call(&mut self, function: Function, list: &ListFact, call: &Expr) -> Option<Expr> {
         match function {
             Function::Len => Some(self.length(list)),
             Function::Any => Some(self.any(list, list.element.clone())),
@@ -150,21 +132,21 @@ impl Summarizer<'_, '_> {
         }
     }
 
-    fn length(&mut self, list: &Source) -> Expr {
+    fn length(&mut self, list: &ListFact) -> Expr {
         self.count(list, "the length", Expr::truth(true))
     }
 
     /// How many elements pass the test.
-    fn count(&mut self, list: &Source, meaning: &'static str, test: Expr) -> Expr {
+    fn count(&mut self, list: &ListFact, meaning: &'static str, test: Expr) -> Expr {
         let term = Expr::all([list.condition.clone(), test]);
         self.summary(list, meaning, &term, &Type::Integer, |_| list.sum_of(term.clone()))
     }
 
-    fn any(&mut self, list: &Source, test: Expr) -> Expr {
+    fn any(&mut self, list: &ListFact, test: Expr) -> Expr {
         self.count(list, "the matches", test).compare(Comparison::Greater, Expr::integer(0))
     }
 
-    fn sum(&mut self, list: &Source, ty: &Type) -> Option<Expr> {
+    fn sum(&mut self, list: &ListFact, ty: &Type) -> Option<Expr> {
         let zero = match *ty {
             Type::Integer | Type::Fraction => Value::Int(0),
             Type::Tuple(width) => Value::cell(&vec![0; width]),
@@ -177,7 +159,7 @@ impl Summarizer<'_, '_> {
     }
 
     /// The least or the greatest element.
-    fn extreme(&mut self, function: Function, list: &Source, call: &Expr) -> Option<Expr> {
+    fn extreme(&mut self, function: Function, list: &ListFact, call: &Expr) -> Option<Expr> {
         let (ty, is_least) = (&call.ty, function == Function::Min);
         let meaning = if is_least { "the least element" } else { "the greatest element" };
         let of_cells = if is_least { FactKind::PathMin } else { FactKind::PathMax };
@@ -209,7 +191,7 @@ impl Summarizer<'_, '_> {
     }
 
     /// Whether the list is a constant one: it is as long, and no element differs from that in its place.
-    fn equality(&mut self, list: &Source, other: &Expr) -> Option<Expr> {
+    fn equality(&mut self, list: &ListFact, other: &Expr) -> Option<Expr> {
         let Value::List(elements) = other.as_constant()? else { return None };
         let wanted = Expr::integer(i64::try_from(elements.len()).ok()?);
         let length = self.length(list);
@@ -218,16 +200,12 @@ impl Summarizer<'_, '_> {
             return Some(is_as_long);
         }
 
-        // On a cell the length includes the new element, and on a move it is as it was before.
-        let place = if list.of_moves { length.plus(Expr::integer(1)) } else { length };
-        let expected = Expr::new(Op::Index, vec![other.clone(), place.clone()], other.ty.element(), other.span);
-        let is_beyond = place.compare(Comparison::Greater, wanted);
-        let differs = Expr::any([is_beyond, list.element.clone().compare(Comparison::NotEqual, expected)]);
+        let differs = list.departs_from(other, wanted, length);
         Some(Expr::all([is_as_long, self.any(list, differs).negated()]))
     }
 
     /// `sought in list`.
-    fn membership(&mut self, list: &Source, sought: Expr) -> Expr {
+    fn membership(&mut self, list: &ListFact, sought: Expr) -> Expr {
         if sought.as_constant().is_some() {
             return self.any(list, list.element.clone().compare(Comparison::Equal, sought));
         }
@@ -262,7 +240,7 @@ impl Summarizer<'_, '_> {
     /// The fact that gathers this term, which is made once. `kind` gets the new fact itself.
     fn summary(
         &mut self,
-        list: &Source,
+        list: &ListFact,
         meaning: &'static str,
         term: &Expr,
         ty: &Type,
@@ -277,21 +255,6 @@ impl Summarizer<'_, '_> {
             own
         });
         made.clone()
-    }
-}
-
-impl Source {
-    fn sum_of(&self, term: Expr) -> FactKind {
-        if self.of_moves { FactKind::MoveSum(term) } else { FactKind::PathSum(term) }
-    }
-
-    /// The element where one is listed, and elsewhere `otherwise`.
-    fn element_or(&self, otherwise: Expr) -> Expr {
-        if self.condition.is_true() {
-            return self.element.clone();
-        }
-        let ty = otherwise.ty.clone();
-        Expr::new(Op::If, vec![self.condition.clone(), self.element.clone(), otherwise], ty, self.span)
     }
 }
 

@@ -26,6 +26,7 @@ pub(super) fn totals(draft: &mut Draft<'_>) -> bool {
         Interval::new(0, count),
         Default::default(),
     );
+    plan.registers[register].is_marker = true;
     let marker_is = |mark: i64| Expr::leaf(Op::Register(register)).compare(Comparison::Equal, Expr::integer(mark));
     let (plain, mut mark) = (plan.moves.clone(), 0);
     for (sum, marked) in plan.goal.sums.iter_mut().zip(marked) {

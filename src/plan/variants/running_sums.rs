@@ -67,7 +67,7 @@ fn with_running_sums(plan: &Plan, budget: &Budget) -> Option<Plan> {
     let mut new = plan.clone();
     let span = plan.moves[0].span;
     let (name, range) = ("the part of a long move".into(), Interval::new(0, builder.phases));
-    new.registers.push(Register { name, first: Expr::integer(0), range, span });
+    new.registers.push(Register { name, first: Expr::integer(0), range, is_marker: false, span });
     new.require = Expr::all([builder.phase_is(Comparison::Equal, 0), plan.require.clone()]);
     let passing = builder.phase_is(Comparison::Greater, 0);
     new.keep = Expr::all(plan.keep.conjuncts().iter().map(|rule| Expr::any([passing.clone(), rule.clone()])));

@@ -9,7 +9,7 @@
 use std::cmp::Reverse;
 
 use crate::bind::puzzle::Route;
-use crate::expr::{Cell, Op, Region};
+use crate::expr::{Cell, Region};
 use crate::plan::Plan;
 
 /// A start or end that is shared must be more than so many moves east and north from each end or start.
@@ -41,7 +41,7 @@ struct Terminal {
     has_ray: [bool; 2],
 }
 
-/// The verdict, if one can be proved. `plan` is that of any one walker, and its first sum is the count.
+/// The verdict, if one can be proved. `plan` is that of any one walker.
 pub(super) fn prove(plan: &Plan, routes: &[Route]) -> Option<Verdict> {
     (can_swap_tails(plan) && plan.axes() == 2 && !plan.grid.wraps()).then_some(())?;
     let offsets = planar_offsets(plan)?;
@@ -81,10 +81,9 @@ pub(super) fn prove(plan: &Plan, routes: &[Route]) -> Option<Verdict> {
 /// Whether two paths that meet may exchange what follows, and keep their joint weight and totals.
 ///
 /// They may if the state is the cell alone. The marker of the rewrite `totals` does no harm, since a total that it
-/// stands for is a sum over the moves. It is the only register that the count itself can read.
+/// stands for is a sum over the moves.
 fn can_swap_tails(plan: &Plan) -> bool {
-    let only_a_marker = plan.registers.len() == 1 && plan.goal.sums[0].uses(&Op::Register(0));
-    (plan.registers.is_empty() || only_a_marker) && plan.length.is_none() && plan.history.is_none()
+    plan.registers.iter().all(|register| register.is_marker) && plan.length.is_none() && plan.history.is_none()
 }
 
 /// The different offsets as north, perhaps north-east, and east.

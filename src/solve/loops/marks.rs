@@ -6,7 +6,7 @@
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::{Fact, FactKind, MoveRule, Rules};
 use crate::diagnostic::Span;
-use crate::expr::{Arithmetic, Comparison, Expr, Op, Reads, Type};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Op, Reads, Type};
 use crate::plan::{Question, increment};
 
 /// A sum along the path.
@@ -23,7 +23,10 @@ struct Sum {
 pub(super) fn marked(puzzle: &Puzzle, question: &Question) -> (Puzzle, Question) {
     let (mut puzzle, mut question) = (puzzle.clone(), question.clone());
     let rules = &mut puzzle.rules;
-    let leaves = (0..rules.facts.len()).map(Op::Fact).chain([Op::Steps]);
+    // Of two factors only one can be taken out. A track with several first values comes last, as it is often a setting.
+    let is_setting = |fact: &usize| matches!(&rules.facts[*fact].kind, FactKind::Track { first, .. } if first.as_integer().is_none());
+    let (settings, others): (Vec<_>, Vec<_>) = (0..rules.facts.len()).partition(is_setting);
+    let leaves = others.into_iter().map(Op::Fact).chain([Op::Steps]).chain(settings.into_iter().map(Op::Fact));
     let read = leaves.filter(|leaf| question.sums.iter().any(|total| total.uses(leaf)));
     let mut sums: Vec<Sum> = Vec::new();
     for leaf in read {
@@ -38,7 +41,7 @@ pub(super) fn marked(puzzle: &Puzzle, question: &Question) -> (Puzzle, Question)
     }
 
     // The marker is 0 until a move is marked, and then says for which sum.
-    let marker = add_track(rules, "marked", None);
+    let marker = add_track(rules, "marked", Expr::integer(0), None);
     let marker_is = |mark: i64| Expr::leaf(Op::Fact(marker)).compare(Comparison::Equal, Expr::integer(mark));
     for (mark, sum) in (1..).zip(&sums) {
         for (by, term) in sum.terms.iter().enumerate() {
@@ -91,17 +94,22 @@ fn sum_of(leaf: Op, rules: &mut Rules) -> Option<Sum> {
             FactKind::Turns | FactKind::Occurrences(_) => {
                 let parity =
                     Expr::arithmetic(Arithmetic::Remainder, Expr::leaf(leaf.clone()), Expr::integer(2), zero.span);
-                let before = add_track(rules, "parity_before", Some(parity.clone()));
+                let before = add_track(rules, "parity_before", zero.clone(), Some(parity.clone()));
                 on_cells(parity.compare(Comparison::NotEqual, Expr::leaf(Op::Fact(before))))
             }
-            FactKind::Track { first, then, .. } if first.as_integer().is_some() => {
+            FactKind::Track { first, is_choice, then } => {
+                let ty = if is_choice { first.ty.element() } else { first.ty.clone() };
+                ty.is_scalar().then_some(())?;
                 let added = |rule: &MoveRule| {
                     let set = rule.sets.iter().find(|(track, _)| *track == fact).map(|(_, value)| value);
                     let Some(update) = set.or(then.as_ref()) else { return Some(zero.clone()) };
                     let mut as_register = |part: &Expr| (part.op == leaf).then(|| Expr::leaf(Op::Register(0)));
                     increment(&update.replace(Reads::PATH, &mut as_register), 0)
                 };
-                (rules.moves.iter().map(added).collect::<Option<_>>()?, first)
+                let terms = rules.moves.iter().map(added).collect::<Option<_>>()?;
+                let remembered =
+                    || Expr::leaf(Op::Fact(add_track(rules, "first_value", Expr::leaf(leaf.clone()), None)));
+                (terms, first.as_integer().map_or_else(remembered, Expr::integer))
             }
             _ => return None,
         },
@@ -110,9 +118,9 @@ fn sum_of(leaf: Op, rules: &mut Rules) -> Option<Sum> {
     Some(Sum { leaf, terms, rest })
 }
 
-/// Adds a track that begins at 0, and gives its place among the facts.
-fn add_track(rules: &mut Rules, name: &str, then: Option<Expr>) -> usize {
-    let kind = FactKind::Track { first: Expr::integer(0), is_choice: false, then };
+/// Adds a track, and gives its place among the facts. Its first value may read those of the tracks before it.
+fn add_track(rules: &mut Rules, name: &str, first: Expr, then: Option<Expr>) -> usize {
+    let kind = FactKind::Track { first, is_choice: false, then };
     rules.facts.push(Fact { name: name.into(), kind, span: Span::default() });
     rules.facts.len() - 1
 }
@@ -122,19 +130,41 @@ fn degree(expr: &Expr, sums: &[Sum]) -> u32 {
     if sums.iter().any(|sum| sum.leaf == expr.op) {
         return 1;
     }
+    if let Some(degree) = degree_over_a_list(expr, sums) {
+        return degree;
+    }
     let degrees: Vec<_> = expr.args.iter().map(|arg| degree(arg, sums)).collect();
     match (&expr.op, &degrees[..]) {
         _ if degrees.iter().all(|degree| *degree == 0) => 0,
         (Op::Negate, [only]) => *only,
         (Op::If, [0, then, otherwise]) => *then.max(otherwise),
         (Op::Arithmetic(_) | Op::Chain(_), [first, others @ ..]) => {
-            expr.operators().iter().zip(others).fold(*first, |left, (operator, &right)| match operator {
+            let operands = others.iter().zip(&expr.args[1..]);
+            expr.operators().iter().zip(operands).fold(*first, |left, (operator, (&right, operand))| match operator {
                 Arithmetic::Add | Arithmetic::Subtract => left.max(right),
                 Arithmetic::Multiply => (left + right).min(2),
                 Arithmetic::Divide if right == 0 => left,
+                Arithmetic::Power if operand.as_integer() == Some(0) => 0,
+                Arithmetic::Power if operand.as_integer() == Some(1) => left,
                 _ => 2 * u32::from(left + right > 0),
             })
         }
         _ => 2,
+    }
+}
+
+/// The degree of the sum, the product or one element of a list whose length depends on none of the sums.
+fn degree_over_a_list(expr: &Expr, sums: &[Sum]) -> Option<u32> {
+    let (list, others) = expr.args.split_first()?;
+    let is_free = |part: &Expr| degree(part, sums) == 0;
+    let degrees = list.args.iter().map(|element| degree(element, sums));
+    match (&expr.op, &list.op) {
+        (Op::Call(Function::Product), Op::List) => Some(degrees.sum::<u32>().min(2)),
+        (Op::Call(Function::Sum) | Op::Index, Op::List | Op::Tuple) if others.iter().all(is_free) => degrees.max(),
+        (Op::Call(Function::Sum) | Op::Index, Op::Comprehension(_)) => {
+            let (element, clauses) = list.args.split_last()?;
+            clauses.iter().chain(others).all(is_free).then(|| degree(element, sums))
+        }
+        _ => None,
     }
 }

@@ -5,12 +5,13 @@
 
 use super::inquiry::{Inquiry, Key, is_endless, without_needless_history};
 use super::speller::best_list;
-use super::spelling::{ListFact, Spelling};
+use super::spelling::{Spelling, spelled_list};
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::{Objective, Rule};
 use crate::diagnostic::Fallible;
 use crate::expr::{Comparison, Expr, Op, Outcome, Type, Value};
 use crate::host::Budget;
+use crate::plan::ListFact;
 use crate::solve::Solver;
 
 /// A puzzle's best list, and what is left to ask.
@@ -28,7 +29,7 @@ pub(super) struct Settled<'a> {
 /// The first part of the objective that is such a list, and its place.
 fn list_part(puzzle: &Puzzle) -> Option<(usize, ListFact)> {
     let parts = puzzle.rules.objective.as_ref().filter(|_| puzzle.walkers.is_none())?.value.parts();
-    parts.iter().enumerate().find_map(|(place, part)| Some((place, ListFact::of(part, puzzle)?)))
+    parts.iter().enumerate().find_map(|(place, part)| Some((place, spelled_list(part, puzzle)?)))
 }
 
 /// The puzzle whose objective is what `change` makes of its parts.
@@ -78,18 +79,12 @@ impl ListPart {
             return Ok((None, puzzle));
         };
 
-        // A term on a cell reads the facts with that cell in them, and a term on a move as they were before it.
-        let length = Expr::integer(list.len() as i64);
-        let said = fact.sum_of(fact.condition.clone(), &mut puzzle);
-        let position = if fact.is_of_moves { said.clone().plus(Expr::integer(1)) } else { said.clone() };
+        let (length, facts) = (Expr::integer(list.len() as i64), &mut puzzle.rules.facts);
         let list = Value::list(list);
         let word = Expr::constant(list.clone(), Type::list(fact.element.ty.clone()), span);
-        let letter = Expr::new(Op::Index, vec![word, position.clone()], fact.element.ty.clone(), span);
-        let is_right = Expr::all([
-            position.compare(Comparison::LessOrEqual, length.clone()),
-            letter.compare(Comparison::Equal, fact.element.clone()),
-        ]);
-        let mistakes = fact.sum_of(Expr::all([fact.condition.clone(), is_right.negated()]), &mut puzzle);
+        let said = fact.add_sum(fact.condition.clone(), facts);
+        let is_wrong = fact.departs_from(&word, length.clone(), said.clone());
+        let mistakes = fact.add_sum(Expr::all([fact.condition.clone(), is_wrong]), facts);
 
         let keeps = [
             mistakes.compare(Comparison::Equal, Expr::integer(0)),

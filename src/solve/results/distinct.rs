@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::growth::Growth;
 use super::inquiry::{Inquiry, Key};
-use super::spelling::{ListFact, Spelling};
+use super::spelling::{Spelling, spelled_list};
 use super::words::Words;
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
 use crate::engine::common::costs::traversal::RANK_WORK;
@@ -49,7 +49,7 @@ impl Inquiry<'_> {
 
     fn distinct_method(&mut self, observed: usize) -> Fallible<Method> {
         let (value, budget) = (self.puzzle.rules.observed[observed].clone(), self.solver.budget);
-        if let Some(list) = ListFact::of(&value, &self.puzzle)
+        if let Some(list) = spelled_list(&value, &self.puzzle)
             && let Some(spelling) = Spelling::new(&self.puzzle, self.key.as_ref(), &list, budget)?
         {
             self.note_a_walk();

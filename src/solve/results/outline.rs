@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::best_list::before_its_list;
 use super::distinct::key_with;
 use super::needs::{self, Need};
-use super::spelling::{ListFact, Spelling};
+use super::spelling::{Spelling, spelled_list};
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::Fallible;
 use crate::expr::{Expr, Outcome};
@@ -79,7 +79,7 @@ fn of_one_key(puzzle: &Puzzle, key: Option<&Expr>, need: &Need, budget: &Budget)
             Outcome::Infinite => INFINITE,
             Outcome::Distinct(observed) => {
                 let value = &puzzle.rules.observed[observed];
-                let list = ListFact::of(value, puzzle);
+                let list = spelled_list(value, puzzle);
                 if list.map(|list| Spelling::new(puzzle, key, &list, budget)).transpose()?.flatten().is_none() {
                     keyed.push(Question {
                         key: Some(key_with(key, value.clone())),

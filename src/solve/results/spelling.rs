@@ -4,21 +4,11 @@
 
 use super::inquiry::without_needless_history;
 use crate::bind::puzzle::Puzzle;
-use crate::check::rules::{Fact, FactKind};
-use crate::diagnostic::{Fallible, Span};
+use crate::diagnostic::Fallible;
 use crate::engine::common::state_graph::{Loops, PathGraph};
 use crate::expr::{Expr, Op, Type};
 use crate::host::Budget;
-use crate::plan::{self, Arrival, Plan, Question};
-
-/// A list fact whose elements are integers or tuples of them.
-pub(super) struct ListFact {
-    pub element: Expr,
-    pub condition: Expr,
-    /// Whether it has an element for each move, and not for each cell.
-    pub is_of_moves: bool,
-    pub span: Span,
-}
+use crate::plan::{self, Arrival, ListFact, Plan, Question};
 
 pub(super) struct Spelling {
     /// After its own costs come whether an arrival says a letter, and the letter's integers.
@@ -26,34 +16,10 @@ pub(super) struct Spelling {
     own_costs: usize,
 }
 
-impl ListFact {
-    /// The fact that the expression reads as it is, if it is such a list.
-    pub fn of(expr: &Expr, puzzle: &Puzzle) -> Option<Self> {
-        let Op::Fact(fact) = expr.op else { return None };
-        let Fact { kind, span, .. } = &puzzle.rules.facts[fact];
-        let (FactKind::PathList { element, condition } | FactKind::MoveList { element, condition }) = kind else {
-            return None;
-        };
-        let is_of_moves = matches!(kind, FactKind::MoveList { .. });
-        (element.ty.is_scalar() || matches!(element.ty, Type::Tuple(_))).then(|| Self {
-            element: element.clone(),
-            condition: condition.clone(),
-            is_of_moves,
-            span: *span,
-        })
-    }
-
-    /// Gives the puzzle the sum of a term over the same cells or moves, and reads it.
-    pub fn sum_of(&self, term: Expr, puzzle: &mut Puzzle) -> Expr {
-        let kind = if self.is_of_moves { FactKind::MoveSum(term) } else { FactKind::PathSum(term) };
-        let facts = &mut puzzle.rules.facts;
-        facts.push(Fact {
-            name: if self.is_of_moves { "move_list" } else { "path_list" }.into(),
-            kind,
-            span: self.span,
-        });
-        Expr::new(Op::Fact(facts.len() - 1), Vec::new(), Type::Integer, self.span)
-    }
+/// The list fact that the expression reads as it is, if its elements can be letters: integers or tuples of them.
+pub(super) fn spelled_list(expr: &Expr, puzzle: &Puzzle) -> Option<ListFact> {
+    ListFact::of(expr, &puzzle.rules.facts)
+        .filter(|list| list.element.ty.is_scalar() || matches!(list.element.ty, Type::Tuple(_)))
 }
 
 impl Spelling {
@@ -64,7 +30,7 @@ impl Spelling {
             Expr::new(Op::If, vec![list.condition.clone(), part, Expr::integer(0)], Type::Integer, list.span)
         };
         let terms = [Expr::integer(1)].into_iter().chain(list.element.parts()).map(if_said);
-        let sums = terms.map(|term| list.sum_of(term, &mut puzzle)).collect();
+        let sums = terms.map(|term| list.add_sum(term, &mut puzzle.rules.facts)).collect();
 
         let question = Question { key: key.cloned(), sums, count_place: None, ..Question::count() };
         let summing = plan::faithful_with_sums(&puzzle, &question, budget)?;
