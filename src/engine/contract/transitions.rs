@@ -134,12 +134,12 @@ impl<'a> Transitions<'a> {
     /// The number of the state in `after`.
     #[inline(always)]
     fn number_after(&mut self) -> Result<u32, Stop> {
-        let mix = self.after.iter().zip(&self.ranges).try_fold(0_usize, |mix, (&value, range)| {
-            range
-                .contains(value)
-                .then(|| mix.wrapping_mul(range.size() as usize).wrapping_add(value.abs_diff(range.low) as usize))
-        });
-        let mix = mix.filter(|_| !self.direct.is_empty());
+        let (mut mix, mut is_direct) = (0_usize, !self.direct.is_empty());
+        for (&value, range) in self.after.iter().zip(&self.ranges) {
+            is_direct &= range.contains(value);
+            mix = mix.wrapping_mul(range.size() as usize).wrapping_add(value.abs_diff(range.low) as usize);
+        }
+        let mix = is_direct.then_some(mix);
         if let Some(known) = mix.and_then(|mix| self.direct[mix].checked_sub(1)) {
             return Ok(known);
         }
