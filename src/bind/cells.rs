@@ -191,6 +191,7 @@ impl<'a> CellSetBuilder<'a> {
                 self.budget.spend(2 * POINT_WORK * batch.len() as u64)?;
                 batch.iter().try_for_each(|item| self.add(item, span))
             }),
+            List::Rows { .. } => list.iter().try_for_each(|row| self.add(&row, span)),
             List::Packed { width, data } => {
                 self.make_room(list.len())?;
                 if self.listed.points().len() == 0 && self.listed.boxes.is_empty() {

@@ -28,14 +28,14 @@ pub(super) use system::end_the_running_group;
 
 #[cfg(unix)]
 mod system {
-    use std::io;
+    use std::io::{self, IsTerminal};
     use std::os::unix::process::CommandExt;
     use std::process::{Child, Command};
     use std::sync::{Mutex, Once};
     use std::thread;
 
     use rustix::process::{Pid, Signal, kill_process_group};
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
     use signal_hook::iterator::Signals;
 
     use super::super::console::lock;
@@ -66,7 +66,9 @@ mod system {
 
     /// Ctrl-C reaches only the terminal's own group, so this process must end the other before it ends itself.
     fn watch_for_signals() -> io::Result<()> {
-        let mut signals = Signals::new([SIGINT, SIGTERM])?;
+        // Under `nohup`, which leaves no terminal, a hang-up must stay ignored.
+        let hang_up = (io::stdout().is_terminal() || io::stderr().is_terminal()).then_some(SIGHUP);
+        let mut signals = Signals::new([SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hang_up))?;
         thread::Builder::new().spawn(move || {
             for signal in &mut signals {
                 // The lock is held to the end, so that no other program starts.

@@ -73,6 +73,16 @@ impl CellSet {
         self.points.chunks_exact(self.width)
     }
 
+    /// The one point or bounded box that it consists of, if it does.
+    pub fn as_box(&self) -> Option<Region> {
+        match (self.points().len(), &self.boxes[..]) {
+            (1, []) => Some(Region::point(self.point(0))),
+            (0, [only]) => Some(only.clone()),
+            _ => None,
+        }
+        .filter(Region::is_bounded)
+    }
+
     /// The least box around its cells that lie in `region`.
     pub fn hull_within(&self, region: &Region) -> Region {
         let mut hull = Region { low: vec![i64::MAX; self.width], high: vec![i64::MIN; self.width] };

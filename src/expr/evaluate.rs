@@ -169,6 +169,14 @@ impl Evaluator<'_> {
                 let place = place_in(list.len(), &Value::Int(self.integer(&args[1])?), expr)?;
                 narrow(list.get(place), expr)?
             }
+            Op::Index
+                if let (Op::Index, [table, row]) = (&args[0].op, &args[0].args[..])
+                    && let Some(Value::List(table)) = table.as_constant()
+                    && let List::Rows { width, data } = &**table =>
+            {
+                let row = place_in(table.len(), &Value::Int(self.integer(row)?), &args[0])? as usize;
+                data[row * width + place_in(*width as u128, &Value::Int(self.integer(&args[1])?), expr)? as usize]
+            }
             _ => narrow(self.general(expr)?, expr)?,
         })
     }

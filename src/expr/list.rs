@@ -17,6 +17,11 @@ pub(crate) enum List {
         width: usize,
         data: Vec<i64>,
     },
+    /// Lists of `width` integers each, end to end. Taking one copies it, so they are short.
+    Rows {
+        width: usize,
+        data: Vec<i64>,
+    },
     Items(Vec<Value>),
 }
 
@@ -57,7 +62,7 @@ impl List {
         match self {
             Self::Box(region) => region.cells(),
             Self::Packed { width: 1, data } => data.len() as u128,
-            Self::Packed { width, data } => (data.len() / width) as u128,
+            Self::Packed { width, data } | Self::Rows { width, data } => (data.len() / width) as u128,
             Self::Items(items) => items.len() as u128,
         }
     }
@@ -68,7 +73,20 @@ impl List {
             Self::Box(region) if region.low.len() == 1 => Value::Int(region.low[0].wrapping_add(place as i64)),
             Self::Box(region) => Value::cell(&region.cell_at(place)),
             Self::Packed { width, data } => Value::cell(&data[place as usize * width..][..*width]),
+            Self::Rows { width, data } => Value::list(Self::integers(data[place as usize * width..][..*width].into())),
             Self::Items(items) => items[place as usize].clone(),
+        }
+    }
+
+    /// The element at `place`, from 0, if there is one and it is a packed list of integers.
+    pub fn row(&self, place: usize) -> Option<&[i64]> {
+        match self {
+            Self::Rows { width, data } => data.get(place.checked_mul(*width)?..)?.get(..*width),
+            Self::Items(items) => match items.get(place)? {
+                Value::List(row) if let Self::Packed { width: 1, data } = &**row => Some(data),
+                _ => None,
+            },
+            _ => None,
         }
     }
 
@@ -80,6 +98,7 @@ impl List {
     pub fn position(&self, value: &Value) -> Option<u128> {
         match (self, value) {
             (Self::Items(items), _) => items.iter().position(|item| item == value).map(|place| place as u128),
+            (Self::Rows { .. }, _) => self.iter().position(|row| row == *value).map(|place| place as u128),
             (Self::Packed { width: 1, data }, Value::Int(wanted)) => {
                 data.iter().position(|item| item == wanted).map(|place| place as u128)
             }

@@ -203,7 +203,7 @@ pub(super) fn words(value: &Value) -> u64 {
         Value::List(list) if Arc::strong_count(list) > 1 => 2,
         Value::List(list) => match &**list {
             List::Box(_) => 12,
-            List::Packed { data, .. } => 8 + data.len() as u64,
+            List::Packed { data, .. } | List::Rows { data, .. } => 8 + data.len() as u64,
             List::Items(items) => 8 + items.iter().map(|item| 3 + words(item)).sum::<u64>(),
         },
     }
@@ -216,7 +216,11 @@ fn printed_count(value: &Value) -> u128 {
         Value::Tuple(parts) => return parts.iter().map(printed_count).max().unwrap_or(1),
         _ => return 1,
     };
-    let List::Items(items) = &**list else { return list.len() };
+    let items = match &**list {
+        List::Items(items) => items,
+        List::Rows { data, .. } => return data.len() as u128,
+        _ => return list.len(),
+    };
     let mut count = 0_u128;
     for item in items {
         count = count.saturating_add(printed_count(item).max(1));

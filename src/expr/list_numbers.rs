@@ -101,7 +101,7 @@ impl ListNumbers {
         }
         let list = Arc::get_mut(&mut written.list).expect("a list that was shared has just been copied");
         match list {
-            List::Packed { width, data } => data.truncate(kept * *width),
+            List::Packed { width, data } | List::Rows { width, data } => data.truncate(kept * *width),
             List::Items(items) => items.truncate(kept),
             List::Box(_) => unreachable!("appending never makes a box"),
         }

@@ -2,7 +2,7 @@
 
 use super::interval::INFINITY;
 use super::ranges::squared;
-use super::{Arithmetic, Expr, Function, Interval, Op, Region, Type, Value};
+use super::{Arithmetic, Expr, Function, Interval, List, Op, Region, Type, Value};
 
 /// The largest `n` for which `factorial(n)` fits 64 bits, and the largest for which every `binomial(n, k)` does.
 const LAST_FACTORIAL: i64 = 20;
@@ -191,6 +191,9 @@ fn of_function(function: Function, args: &[Expr], operands: &[Interval], fails: 
 /// The length of the shortest row of a constant table, unless it has too many rows to look through.
 fn shortest_row(table: &Expr) -> Option<u128> {
     let Some(Value::List(rows)) = table.as_constant() else { return None };
+    if let List::Rows { width, .. } = **rows {
+        return Some(width as u128);
+    }
     let length = |row: Value| if let Value::List(row) = row { row.len() } else { 0 };
     (rows.len() <= 1 << 14).then(|| rows.iter().map(length).min())?
 }

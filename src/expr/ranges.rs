@@ -326,7 +326,7 @@ fn bounds_of_value(value: &Value) -> Interval {
         Value::Tuple(parts) => hull(parts),
         Value::List(list) => remembered(list, &|| match &**list {
             List::Box(region) => span(&mut region.low.iter().chain(&region.high)),
-            List::Packed { data, .. } => span(&mut data.iter()),
+            List::Packed { data, .. } | List::Rows { data, .. } => span(&mut data.iter()),
             List::Items(items) => hull(items),
         }),
         _ => Interval::ALL,

@@ -155,8 +155,8 @@ impl Simplifier<'_> {
             Op::Call(function @ (Function::Min | Function::Max))
                 if args.len() == 2 && expr.ty.is_scalar() && self.is_safe(expr) =>
             {
-                let [a, b] = [0, 1].map(|side| self.ranges.of(&args[side]));
-                let lower = if a.high <= b.low { 0 } else { (b.high <= a.low).then_some(1)? };
+                let [a, b] = [0, 1].map(|side| self.ranges.of(&args[side]).ends());
+                let lower = if a[1] <= b[0] { 0 } else { (b[1] <= a[0]).then_some(1)? };
                 Some(args[if *function == Function::Min { lower } else { 1 - lower }].clone())
             }
             _ => None,

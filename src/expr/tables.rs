@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Grid, Interval, Layer, Linear, List, Op, Storage, Value};
+use super::{Expr, Grid, Interval, Layer, Linear, List, Op, Storage};
 use crate::host::{Budget, Reservation};
 
 /// The axis that an index follows, and the place from 0 that it gives on the grid's lowest cell.
@@ -57,12 +57,9 @@ impl Tables {
     }
 
     fn layer(&mut self, rows: &List, [(down, first_row), (across, first_column)]: [Subscript; 2]) -> Option<Layer> {
-        let (List::Items(rows), region) = (rows, self.grid.region()) else { return None };
+        let region = self.grid.region();
         let [height, width] = [down, across].map(|axis| usize::try_from(region.side(axis)).unwrap_or(usize::MAX));
-        let rows = rows.get(first_row..)?.get(..height)?.iter().map(|row| match row {
-            Value::List(row) if let List::Packed { width: 1, data } = &**row => data.get(first_column..)?.get(..width),
-            _ => None,
-        });
+        let rows = (0..height).map(|row| rows.row(first_row.checked_add(row)?)?.get(first_column..)?.get(..width));
         let rows: Vec<&[i64]> = rows.collect::<Option<_>>()?;
 
         let mut range = Interval::EMPTY;

@@ -89,7 +89,7 @@ impl Value {
             Self::Tuple(parts) => held(parts),
             Self::List(list) => match &**list {
                 List::Items(items) => held(items),
-                List::Packed { data, .. } => 8 * data.len() as u64,
+                List::Packed { data, .. } | List::Rows { data, .. } => 8 * data.len() as u64,
                 List::Box(_) => 0,
             },
             _ => 0,

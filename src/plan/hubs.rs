@@ -100,27 +100,54 @@ impl Plan {
         Some((plan, memory))
     }
 
-    fn jump(&self, rule: &Move) -> Option<Jump> {
-        (!rule.loops.is_empty() && self.choices_in_loops(rule) >= LEAST_TARGETS).then_some(())?;
+    /// If the loops of a move name the cell that it lands on: that cell, and the move without any `step` in its rules.
+    fn with_target(&self, rule: &Move) -> Option<(Vec<Expr>, Move)> {
+        (!rule.loops.is_empty() && !rule.slide && self.choices_in_loops(rule) >= LEAST_TARGETS).then_some(())?;
         let landing = |(axis, offset): (usize, &Expr)| {
             let mut landing = Linear::of(offset);
             landing.add(&Expr::leaf(Op::Here(axis)), 1)?;
             Some(landing.to_expr()).filter(|landing| landing.reads == Reads::VARIABLE)
         };
         let target = rule.offset.iter().enumerate().map(landing).collect::<Option<Vec<_>>>()?;
-        (!rule.slide && rule.loops.iter().all(|(_, list)| list.as_constant().is_some())).then_some(())?;
 
         let step = |node: &Expr| {
             let Op::Step(axis) = node.op else { return None };
-            Some(Expr::arithmetic(
-                Arithmetic::Subtract,
-                Expr::leaf(Op::Next(axis)),
-                Expr::leaf(Op::Here(axis)),
-                node.span,
-            ))
+            let [next, here] = [Op::Next, Op::Here].map(|cell| Expr::leaf(cell(axis)));
+            Some(Expr::arithmetic(Arithmetic::Subtract, next, here, node.span))
         };
         let mut rule = rule.clone();
         rule.rewrite(|expr| expr.replace(Reads::STEP, &mut |node| step(node)));
+        Some((target, rule))
+    }
+
+    /// If a move jumps to any cell of a list: integers of the state left that tell where it leads, and at what cost.
+    /// They may not tell whether it leads back to that very state.
+    pub fn origin_of_jump(&self, rule: &Move) -> Option<Vec<Expr>> {
+        (self.barred.is_none() && !self.grid.wraps()).then_some(())?;
+        let (target, rule) = self.with_target(rule)?;
+        let changes_nothing = rule.updates.iter().enumerate().all(|(place, update)| update.op == Op::Register(place));
+        let guards = rule.early_guard.conjuncts().iter().chain(rule.late_guard.conjuncts());
+        let guards = guards.filter(|guard| !(changes_nothing && says_that_it_moves(guard, &target)));
+        let lists = rule.loops.iter().map(|(_, list)| list);
+
+        let (mut origins, mut is_plain) = (Vec::new(), true);
+        for expr in lists.chain(guards).chain([&rule.weight]).chain(&rule.updates).chain(&rule.costs) {
+            expr.walk(|node| {
+                is_plain &= !matches!(node.op, Op::Where(_));
+                let reads_origin = node.reads.intersects(Reads::HERE | Reads::REGISTERS);
+                let is_whole = reads_origin && node.ty.is_scalar() && !node.reads.intersects(LANDING);
+                origins.extend(is_whole.then(|| node.clone()));
+                reads_origin && !is_whole
+            });
+        }
+        // A jump that reads the whole cell is another from each.
+        let reads = |axis: usize| origins.iter().any(|origin| origin.op == Op::Here(axis));
+        (is_plain && !(0..self.axes()).all(reads)).then_some(origins)
+    }
+
+    fn jump(&self, rule: &Move) -> Option<Jump> {
+        rule.loops.iter().all(|(_, list)| list.as_constant().is_some()).then_some(())?;
+        let (target, rule) = self.with_target(rule)?;
         let unchanged: Vec<_> = (0..rule.updates.len()).map(|register| Expr::leaf(Op::Register(register))).collect();
         let (costs, always) = (vec![Expr::integer(0); rule.costs.len()], Expr::truth(true));
         let idle = Move {

@@ -75,14 +75,21 @@ fn rising(plan: &Plan, offsets: &[Vec<Interval>]) -> Option<Vec<i64>> {
         return Some(simple);
     }
 
+    let may_stay = |offset: &Vec<Interval>| (0..plan.axes()).all(|axis| !straight(axis) || offset[axis].contains(0));
+    if offsets.iter().any(may_stay) {
+        return None;
+    }
+
     // Failing those, the perceptron leans toward the worst corner of an offset that does not gain, until all do.
-    let mut tried = Vec::new();
-    for _ in 0..2_000 {
+    // It goes round if there is no order, which a look at one earlier turn shows (Brent).
+    let mut earlier = Vec::new();
+    for turn in 1..2_000_u32 {
         let Some(offset) = offsets.iter().find(|offset| levels(&factors, offset)[0] <= 0) else { return Some(factors) };
-        if tried.contains(&factors) {
+        if earlier == factors {
             return None;
+        } else if turn.is_power_of_two() {
+            earlier.clone_from(&factors);
         }
-        tried.push(factors.clone());
         for (axis, factor) in factors.iter_mut().enumerate().filter(|(axis, _)| straight(*axis)) {
             let Interval { low, high } = offset[axis];
             let worst = match factor.signum() {

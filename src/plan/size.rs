@@ -121,6 +121,10 @@ fn most_elements(list: &Expr, ranges: &Ranges) -> f64 {
     let length = match &list.op {
         Op::Constant(Value::List(list)) => list.len() as f64,
         Op::Range => ranges.of(list).size() as f64,
+        Op::If => of(&list.args[1]).max(of(&list.args[2])),
+        Op::Index if let Some(Value::List(rows)) = list.args[0].as_constant().filter(|_| of(&list.args[0]) <= 1e3) => {
+            rows.iter().map(|row| if let Value::List(row) = row { row.len() as f64 } else { 0.0 }).fold(0.0, f64::max)
+        }
         Op::List => list.args.len() as f64,
         Op::Comprehension(variables) => list.args[..variables.len()].iter().map(of).product(),
         _ => f64::INFINITY,

@@ -156,3 +156,14 @@ fn a_register_that_a_far_rule_stops_is_not_endless() {
     assert_eq!(outcome(&format!("{idle}; keep t != 60_000")), "20000");
     assert_eq!(outcome(&format!("{idle}; keep t % 60_000 != 59_997; maximize t * t")), "3599280036");
 }
+
+#[test]
+fn the_largest_integer_is_a_bound_like_any_other() {
+    let walk = "grid x in 0..1; let M = 9223372036854775807";
+    for rule in ["moves 1, -1; keep steps <= M", "moves 1, -1; require steps <= M", "moves 1, -1 if steps < M"] {
+        assert_eq!(outcome(&format!("{walk}; {rule}; print infinite")), "false", "{rule}");
+    }
+    let doubling = "grid x in 0..64; let M = 9223372036854775807; moves 1; track p = 1 then p * 2";
+    let found = outcome(&format!("{doubling}; require max(p, M) == M"));
+    assert!(found == "0" || found == "ways::overflow", "{found}");
+}

@@ -291,3 +291,72 @@ fn a_case_sum_runs_over_the_cases() {
     fails(spec, &["-9223372036854775807 -2"], "overflow", "case 2");
     fails("read n|assume case_sum(n) <= 5|grid 1 by 1|print n", &["6"], "broken_assume", "it compares 6 with 5");
 }
+
+#[test]
+fn a_map_that_is_written_as_something_else_gets_a_warning() {
+    let size = "read a: map|print rows, columns";
+    gives(size, &["0,0,-1\n0,-1,0\n", "1.0\t0.0\n0.0\t0.0\n"], "2 6", &["punctuation"]);
+    gives(size, &["..#,,\n...,,\n"], "2 5", &["punctuation"]);
+    gives("read a: map of \".#\"|print rows, columns", &["..#,,\n...,,\n"], "2 3", &[]);
+    gives("read a: digits|print rows, columns", &["10 2\n3 40\n"], "2 3", &["punctuation"]);
+    gives(size, &["grid = [\" /\",\"/ \"]"], "2 1", &["punctuation"]);
+    gives(size, &["Map\n...\n.#.\n...\n"], "4 3", &["punctuation"]);
+}
+
+#[test]
+fn a_second_separator_may_end_a_row_or_part_thousands() {
+    let thousands = ["1 000\t2 000\n", "1\u{a0}000\t2\u{202f}000\n", "1\u{a0}000 2\u{a0}000\n"];
+    gives("read a: layer", &thousands, "1 4 1 0 2 0", &["punctuation"]);
+    gives("read a: layer", &["1\u{a0}20\t3 4\n"], "1 4 1 20 3 4", &[]);
+
+    let cells = "grid 6 by 6|read w: cells|print len(w)";
+    gives(cells, &["1,2,3;4,5,6", "1 2 3, 4 5 6"], "3", &["input_shape"]);
+    gives(cells, &["1,2;3,4;5,6", "1 2, 3 4, 5 6", "1,2 3,4 5,6"], "3", &[]);
+    gives("grid 4 by 2|read a: layer|print a[(2, 1)]", &["1,2,3,4;5,6,7,8"], "3", &["input_shape"]);
+    gives("grid 2 by 4|read a: layer|print a[(2, 1)]", &["1,2,3,4;5,6,7,8"], "5", &[]);
+}
+
+#[test]
+fn titles_with_numbers_and_quoted_empty_rows_are_passed() {
+    let titles = ["3x3 grid", "2024 costs", "=== Costs ===", "--- Costs ---", "Costs, 2024"];
+    let inputs = titles.map(|title| format!("{title}\n1 2\n3 4\n"));
+    gives("read a: layer", &inputs.each_ref().map(String::as_str), "2 2 1 2 3 4", &["skipped_line"]);
+    gives("read a: layer", &["\"1\",\"2\"\n\"3\",\"4\"\n\"\",\"\"\n"], "2 2 1 2 3 4", &[]);
+    gives("grid 1 by 1|read a: 1 ints, w: word|print a, len(w)", &["5 hello"], "5 5", &[]);
+}
+
+#[test]
+fn long_rows_of_integers_keep_every_value() {
+    for (largest, gap) in [(200, " "), (999, ","), (70_000, "\t"), (i64::MAX / 500, " ")] {
+        let values: Vec<i64> = (0..400_i64).map(|at| (at * 7919 % 41 - at % 3 * 9) * (largest / 40)).collect();
+        let row = |row: &[i64]| row.iter().map(i64::to_string).collect::<Vec<_>>().join(gap);
+        let input = values.chunks(200).map(row).collect::<Vec<_>>().join("\r\n");
+        let words = values.iter().map(i64::to_string).collect::<Vec<_>>().join(" ");
+        gives("read a: layer", &[&input], &format!("2 200 {words}"), &[]);
+        for item in ["ints", "400 ints", "2 by 200 ints", "lines"] {
+            gives(&format!("grid 1 by 1|read a: {item}|print a"), &[&input], &words, &[]);
+        }
+        gives("grid 1 by 1|read a: 150 ints, b: ints|print a, b", &[&input], &words, &[]);
+    }
+    let row = ["15"; 60].join(" ");
+    for item in ["layer", "ints"] {
+        let spec = format!("grid 1 by 121|read a: {item} in 10..20|print 0");
+        fails(&spec, &[&format!("{row} 21 {row}")], "out_of_range", "has 21");
+        fails(&spec, &[&format!("{row} 1x {row}")], "input_value", "1x");
+    }
+}
+
+#[test]
+fn a_narrow_table_is_a_list_of_lists() {
+    let print =
+        "t[2], t[3][1], len(t), len(t[1]), index(t, [3, 4]), t == [[1, 2], [3, 4], [5, 6]], [sum(r) for r in t]";
+    gives(
+        &format!("grid 1 by 1|read t: 3 by 2 ints|print {print}"),
+        &["1 2\n3 4\n5 6"],
+        "3 4 5 3 2 2 true 3 7 11",
+        &[],
+    );
+    let walk = "read t: 3 by 2 ints|grid 3 by 2|minimize path_sum(t[row][col])|print best";
+    gives(walk, &["1 2\n3 4\n5 6"], "13", &[]);
+    fails("read t: 2 by 2 ints|grid 2 by 3|minimize path_sum(t[row][col])", &["1 2\n3 4"], "index", "3");
+}

@@ -26,6 +26,14 @@ pub(super) enum Doubt {
     Parentheses,
     /// A map or a word has this mark, where it looks like punctuation.
     Punctuation(char),
+    /// A layer of characters is written like one of numbers.
+    NumbersAsCharacters,
+    /// A quoted row has a blank, which is no cell.
+    QuotedBlank,
+    /// A blank stands where a separator for thousands would.
+    Thousands,
+    /// The first row of a map looks like a title.
+    TitleAsRow,
     /// A line is skipped. It `has_corner` if its first field is empty, as above a column of labels.
     Title { has_corner: bool },
     /// The rows that are written, with their length if they agree, are not the rows and columns that are wanted.
@@ -164,6 +172,30 @@ impl Doubt {
                 &format!("{} are read as characters of `{name}`", mark(*character)),
                 "this looks punctuated",
                 "say which characters it has, as in `of \".#\"`, so that punctuation can be told from them",
+            ),
+            Self::NumbersAsCharacters => wording(
+                Code::Punctuation,
+                &format!("each character is a cell of `{name}`, though these look like longer numbers"),
+                "read character by character",
+                &format!("for one number a cell, read `{name}: layer`"),
+            ),
+            Self::QuotedBlank => wording(
+                Code::Punctuation,
+                &format!("a blank in a quoted row is no cell of `{name}`"),
+                "skipped",
+                "if blanks are cells, read the map `with spaces`",
+            ),
+            Self::Thousands => wording(
+                Code::Punctuation,
+                "a blank parts two numbers, though it may separate thousands",
+                "read as two numbers",
+                "write each number with no separator for thousands",
+            ),
+            Self::TitleAsRow => wording(
+                Code::Punctuation,
+                &format!("the first row of `{name}` looks like a title"),
+                "read as cells",
+                "remove it, or say which characters the map has, as in `of \".#\"`",
             ),
             Self::Title { has_corner } => wording(
                 Code::SkippedLine,

@@ -1,7 +1,7 @@
 //! The fast path through clean input. After each value that the careful reader takes, these take what plainly follows.
 
 use super::Limits;
-use super::kernels::{Integers, Unspace};
+use super::kernels::{EvenlySpaced, Integers, Unspace};
 use super::layers::PartialLayer;
 use super::masks::{ByteRange, dispatch};
 use super::reader::{ReadItem, Reader};
@@ -11,6 +11,8 @@ use crate::syntax::tree::Shape;
 
 /// How many spaced values are taken at once; they stay in the fastest cache.
 const PIECE: usize = 4096;
+/// Fewer integers than this are taken one by one.
+const LONG_RUN: usize = 16;
 
 /// The bytes that are each a whole, allowed value of a layer.
 pub(super) struct SymbolBytes {
@@ -98,12 +100,17 @@ impl Reader<'_> {
         into: &mut Vec<i64>,
         memory: &mut Reservation,
     ) -> Fallible<()> {
+        let is_letter = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'#' | b'?' | b'*');
         let ready = self.scanner.stream.ready();
-        let is_plain = |byte: &&u8| {
-            let is_letter = byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'#' | b'?' | b'*');
-            is_letter && item.read.alphabet.as_ref().is_none_or(|alphabet| alphabet.contains(&char::from(**byte)))
+        let taken = match &item.read.alphabet {
+            Some(alphabet) => {
+                let letters =
+                    alphabet.iter().filter_map(|letter| u8::try_from(*letter).ok()).filter(|it| is_letter(*it));
+                let allowed = letters.fold(0_u128, |allowed, letter| allowed | 1 << letter);
+                ready.iter().take_while(|byte| byte.is_ascii() && allowed >> **byte & 1 == 1).count()
+            }
+            None => ready.iter().take_while(|byte| is_letter(**byte)).count(),
         };
-        let taken = ready.iter().take_while(is_plain).count();
         memory.make_room(into, taken)?;
         into.extend(ready[..taken].iter().map(|byte| i64::from(*byte)));
         self.scanner.take_last_of(taken, 1);
@@ -119,6 +126,16 @@ impl Reader<'_> {
         }
 
         // Only a few are taken, because the faster loop for one-digit values may soon apply again.
+        if layer.item.allowed.is_range() {
+            let mut values = std::mem::take(&mut self.spaced_integers);
+            values.clear();
+            let taken = self.run_of_spaced_integers(layer.item.limits, layer.room(256), &mut values);
+            layer.values.push_all(&values)?;
+            self.spaced_integers = values;
+            if taken >= LONG_RUN {
+                return Ok(());
+            }
+        }
         let integers = Integers::new(self.scanner.stream.ready(), self.scanner.delimiter).take(layer.room(256));
         let ((low, high), is_range, mut last) = (layer.item.limits.ends(), layer.item.allowed.is_range(), 0..0);
         for (value, bytes, begins_line) in integers {
@@ -132,6 +149,15 @@ impl Reader<'_> {
         Ok(())
     }
 
+    /// Takes at most `most` integers that are separated, and followed, by the item's delimiter alone. Gives their number.
+    fn run_of_spaced_integers(&mut self, limits: Limits, most: usize, into: &mut Vec<i64>) -> usize {
+        let (Some(gap), before) = (self.scanner.delimiter.filter(|_| most >= LONG_RUN), into.len()) else { return 0 };
+        let kernel = EvenlySpaced { bytes: self.scanner.stream.ready(), gap, limits: limits.ends(), most, into };
+        let last = dispatch(kernel, self.budget.overrides.portable);
+        self.scanner.take_last_of(last.end, last.len());
+        into.len() - before
+    }
+
     /// Takes at most `most` elements of a list, each with one integer for each of the `limits`, and none that a line
     /// end divides. Gives their number.
     pub(super) fn run_of_elements(
@@ -141,8 +167,19 @@ impl Reader<'_> {
         into: &mut Vec<i64>,
         memory: &mut Reservation,
     ) -> Fallible<u64> {
-        let mut integers = Integers::new(self.scanner.stream.ready(), self.scanner.delimiter);
-        let (mut elements, mut last) = (0, 0..0);
+        let mut elements = 0;
+        while let [limits] = limits {
+            // The room for more doubles as the list grows, so a short list takes little.
+            let piece = (most - elements).min(PIECE.min(into.len().max(LONG_RUN)) as u64) as usize;
+            memory.make_room(into, piece)?;
+            let taken = self.run_of_spaced_integers(*limits, piece, into);
+            elements += taken as u64;
+            if taken < piece.max(1) {
+                break;
+            }
+        }
+
+        let (mut integers, mut last) = (Integers::new(self.scanner.stream.ready(), self.scanner.delimiter), 0..0);
         'elements: while elements < most {
             memory.make_room(into, limits.len())?;
             let (whole, mut bytes) = (into.len(), 0..0);

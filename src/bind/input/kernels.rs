@@ -159,6 +159,47 @@ impl Kernel for Unspace<'_> {
     }
 }
 
+/// Appends at most `most` integers within the `limits`, each after one `gap` and before another, and gives the bytes of
+/// the last. It finds the gaps first, so that no integer waits for the length of the one before.
+pub(super) struct EvenlySpaced<'a> {
+    pub bytes: &'a [u8],
+    pub gap: u8,
+    pub limits: (i64, i64),
+    pub most: usize,
+    pub into: &'a mut Vec<i64>,
+}
+
+impl Kernel for EvenlySpaced<'_> {
+    type Output = Range<usize>;
+
+    #[inline(always)]
+    fn run(self, masks: impl Masks) -> Range<usize> {
+        let Self { bytes, gap, limits: (low, high), most, into } = self;
+        let (mut all, mut last) = (std::mem::take(into), 0..0);
+        let (enough, blocks) = (all.len() + most, if bytes.first() == Some(&gap) { bytes.as_chunks().0 } else { &[] });
+        'blocks: for (index, block) in blocks.iter().enumerate() {
+            let mut gaps = masks.within(block, (gap, gap)) & !u64::from(index == 0);
+            if gaps == 0 {
+                break;
+            }
+            while gaps != 0 {
+                let (start, end) = (last.end + 1, 64 * index + gaps.trailing_zeros() as usize);
+                let is_negative = bytes[start] == b'-';
+                let first = start + usize::from(is_negative);
+                let Some((size, length)) = bytes[first..].first_chunk().and_then(digits) else { break 'blocks };
+                let value = if is_negative { -size } else { size };
+                if first + length != end || value < low || value > high || all.len() == enough {
+                    break 'blocks;
+                }
+                all.push(value);
+                (last, gaps) = (start..end, gaps & (gaps - 1));
+            }
+        }
+        *into = all;
+        last
+    }
+}
+
 /// The plain integers that follow a value, each with its bytes and whether it begins a line.
 ///
 /// One is plain if it has 18 digits at most, and spaces aside, only one `delimiter` or one line end stands before it.

@@ -84,6 +84,25 @@ impl LayerBuilder {
         Ok(())
     }
 
+    /// Appends values, all at once if they need no change of form.
+    pub(super) fn push_all(&mut self, new: &[i64]) -> Fallible<()> {
+        let (low, high) = new.iter().fold(self.bounds, |(low, high), value| (low.min(*value), high.max(*value)));
+        let rest = self.expected.saturating_sub(self.len);
+        match &mut self.form {
+            Storage::Bytes { bytes, base } if *base <= low && high.abs_diff(*base) < 256 => {
+                make_room(&mut self.memory, bytes, new.len(), rest)?;
+                bytes.extend(new.iter().map(|value| value.wrapping_sub(*base) as u8));
+            }
+            Storage::Narrow(values) if i32::try_from(low).and(i32::try_from(high)).is_ok() => {
+                make_room(&mut self.memory, values, new.len(), rest)?;
+                values.extend(new.iter().map(|value| *value as i32));
+            }
+            _ => return new.iter().try_for_each(|value| self.push(*value)),
+        }
+        (self.bounds, self.len) = ((low, high), self.len + new.len());
+        Ok(())
+    }
+
     /// Takes the leading bytes that are `symbols` and need no change of form or bounds. Gives their number.
     pub(super) fn extend(&mut self, bytes: &[u8], symbols: &SymbolBytes) -> Fallible<usize> {
         let (len, rest, portable) = (self.len, self.expected.saturating_sub(self.len), self.budget.overrides.portable);

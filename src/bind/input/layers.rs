@@ -116,8 +116,13 @@ impl Reader<'_> {
     /// input.
     #[inline]
     pub(super) fn find_in_rows(&mut self, rows: &mut Rows, values: u64) -> Fallible<bool> {
+        let before = self.scanner.delimiter;
         loop {
             match self.scanner.token()? {
+                // Semicolons end rows where something else separates the values.
+                Token::Value if before.is_some_and(|it| it != b';') && self.scanner.delimiter == Some(b';') => {
+                    break rows.end(values, &self.scanner)?;
+                }
                 Token::Value => break,
                 Token::End => return Ok(false),
                 // A row in brackets of its own may be wrapped.

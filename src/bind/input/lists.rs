@@ -32,6 +32,8 @@ pub(super) struct PartialList<'a> {
     pub begun: u64,
     /// How many brackets were open before the list.
     outer_depth: u64,
+    /// What separates the coordinates of the first cell.
+    inner_delimiter: Option<u8>,
     pub memory: Reservation,
 }
 
@@ -57,7 +59,7 @@ impl Reader<'_> {
             None => Extent::Rest,
         };
         let memory = self.budget.empty_reservation("a list from the input");
-        Ok(PartialList { item, extent, noun, begun: 0, outer_depth, memory })
+        Ok(PartialList { item, extent, noun, begun: 0, outer_depth, inner_delimiter: None, memory })
     }
 
     fn open_group(&mut self) -> Fallible<Extent> {
@@ -179,6 +181,12 @@ impl Reader<'_> {
             self.find_part(list)?;
             if axis > 0 && self.scanner.broken_by.is_some() {
                 self.doubt_split_cell(list, grid.axes.len())?;
+            } else if let Some(delimiter) = self.scanner.delimiter.filter(|_| axis > 0) {
+                let delimiter = if delimiter == b'\t' { b' ' } else { delimiter };
+                if *list.inner_delimiter.get_or_insert(delimiter) != delimiter {
+                    let place = self.scanner.last.start..self.scanner.peek_text(is_separator).1.end;
+                    self.scanner.doubt(Doubt::SplitCell(grid.axes.len()), place);
+                }
             }
             into.push(self.scanner.integer_here()?);
             start = start.min(self.scanner.last.start);

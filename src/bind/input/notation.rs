@@ -52,14 +52,23 @@ impl Reader<'_> {
         }
         self.scanner.stream.peek(LOOKAHEAD - 1)?;
         let ready = self.scanner.stream.ready();
-        Ok(texts::is_title_above_rows(&String::from_utf8_lossy(&ready[..ready.len().min(LOOKAHEAD)])))
+        let fits = texts::is_as_long_as_the_rows(&String::from_utf8_lossy(&ready[..ready.len().min(LOOKAHEAD)]));
+        if fits == Some(true) && texts::is_capitalised(line) {
+            self.doubt_ahead(Doubt::TitleAsRow, line);
+        }
+        Ok(fits == Some(false))
     }
 
     /// Goes to the first character of a layer, and tells how its cells are written.
     pub(super) fn notation(&mut self, layer: &PartialLayer) -> Fallible<Notation> {
         let (item, columns) = (layer.item, layer.rows.wanted.map(|(_, columns)| columns));
         let opening = self.find_text(item)?;
+        // A grid of known size would show longer numbers by being overfull.
+        let has_numbers = columns.is_none() && texts::has_longer_numbers(&opening);
         if texts::is_plain(&opening) {
+            if has_numbers {
+                self.doubt_ahead(Doubt::NumbersAsCharacters, &opening);
+            }
             return Ok(Notation::Drawn);
         }
 
@@ -69,10 +78,19 @@ impl Reader<'_> {
         let is_cut = text.len() + char::MAX.len_utf8() > LOOKAHEAD;
         let notation = texts::notation(&text, is_cut, &Expected { allows: &|it| item.allows(it), columns });
 
-        if let Notation::DrawnWith(mark) = notation {
-            let start = self.scanner.stream.position();
-            self.scanner.doubt(Doubt::Punctuation(mark), start..start + opening.len() as u64);
+        match notation {
+            Notation::Drawn | Notation::DrawnWith(_) if has_numbers => {
+                self.doubt_ahead(Doubt::NumbersAsCharacters, &opening);
+            }
+            Notation::DrawnWith(mark) => self.doubt_ahead(Doubt::Punctuation(mark), &opening),
+            _ => {}
         }
         Ok(notation)
+    }
+
+    /// Raises a doubt on the text that stands next.
+    fn doubt_ahead(&mut self, doubt: Doubt, text: &str) {
+        let start = self.scanner.stream.position();
+        self.scanner.doubt(doubt, start..start + text.len() as u64);
     }
 }

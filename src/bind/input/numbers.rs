@@ -12,6 +12,8 @@ use crate::host::Reservation;
 
 /// The memory that a fraction takes beside its place in a list, unless it is very long.
 const FRACTION_BYTES: u64 = 80;
+/// The most integers in a row of a table that is kept flat.
+const SHORT_ROW: u64 = 8;
 
 /// The numbers of a list, or of a row, that is being read.
 enum Numbers {
@@ -122,24 +124,31 @@ impl Reader<'_> {
         let budget = self.budget.clone();
         let mut meter = budget.meter();
 
-        let mut taken = 0;
+        // Short rows of integers stay in one array, since each would take far more as a list of its own.
+        let is_flat = (1..=SHORT_ROW).contains(&width) && height > 0 && !item.read.shape.holds_fractions();
+        let (mut numbers, mut in_table) = (Numbers::of(item), 0);
         for _ in 0..height {
             // Empty rows take no input, so the stream does not count their work.
             meter.spend(100)?;
-            let mut row = Numbers::of(item);
-            while row.len() < width {
-                if !self.find_in_rows(&mut rows, taken + row.len())? {
-                    return Err(self.too_few_values(item, rows, taken + row.len()));
+            let end = numbers.len() + width;
+            while numbers.len() < end {
+                if !self.find_in_rows(&mut rows, in_table + numbers.len())? {
+                    return Err(self.too_few_values(item, rows, in_table + numbers.len()));
                 }
-                self.some_numbers(item, (width - row.len() - 1, false), &mut row, &mut memory)?;
+                self.some_numbers(item, (end - numbers.len() - 1, false), &mut numbers, &mut memory)?;
             }
-            push_row(&mut table, row.finish(), &mut memory)?;
-            taken += width;
+            if !is_flat {
+                push_row(&mut table, std::mem::replace(&mut numbers, Numbers::of(item)).finish(), &mut memory)?;
+                in_table += width;
+            }
         }
 
-        self.end_rows(rows, taken)?;
+        self.end_rows(rows, in_table + numbers.len())?;
         self.memory.push(memory);
-        Ok(Value::list(List::Items(table)))
+        Ok(Value::list(match numbers {
+            Numbers::Integers(data) if is_flat => List::Rows { width: width as usize, data },
+            _ => List::Items(table),
+        }))
     }
 
     /// Reads `lines`. In a list of lists, the inner brackets take the place of lines.

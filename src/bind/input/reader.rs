@@ -39,6 +39,8 @@ pub(crate) struct Reader<'a> {
     header_memory: Option<usize>,
     /// A scratch buffer for the values of a row without the blanks between them.
     pub(super) unspaced: Vec<u8>,
+    /// Another, for integers on their way into a layer.
+    pub(super) spaced_integers: Vec<i64>,
 }
 
 /// A `read` item with its range worked out.
@@ -73,6 +75,7 @@ impl<'a> Reader<'a> {
             memory: Vec::new(),
             header_memory: None,
             unspaced: Vec::new(),
+            spaced_integers: Vec::new(),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Layers of one character a cell, a `map` or `digits`: drawn, or listed as fields or quoted rows.
 
+use super::doubts::Doubt;
 use super::forms::texts::Notation;
 use super::forms::{QUOTES, is_separator};
 use super::layers::PartialLayer;
@@ -7,6 +8,7 @@ use super::reader::Reader;
 use crate::bind::counted;
 use crate::bind::grid::show_size;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
+use crate::syntax::tree::Shape;
 
 impl Reader<'_> {
     pub(super) fn drawn_symbols(&mut self, layer: &mut PartialLayer) -> Fallible<()> {
@@ -19,6 +21,7 @@ impl Reader<'_> {
                     layer.rows.end(layer.values.len(), &self.scanner)?;
                     self.scanner.pass_line_end()?;
                 }
+                Some(comma @ (',' | ';')) if item.refuses(comma) && self.scanner.pass_padding()? => {}
                 Some(character) => {
                     layer.rows.begin(&self.scanner);
                     self.scanner.take(character.len_utf8());
@@ -66,6 +69,8 @@ impl Reader<'_> {
                 while let Some(character) = self.quoted_character(quote, start)? {
                     if !is_row || !character.is_whitespace() || item.lists(character) {
                         layer.values.push(self.symbol_value(item, character)?)?;
+                    } else if matches!(item.read.shape, Shape::Map) {
+                        self.scanner.doubt(Doubt::QuotedBlank, self.scanner.last.clone());
                     }
                 }
             }

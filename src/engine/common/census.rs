@@ -44,8 +44,13 @@ pub(crate) fn refuse_if_too_many(plan: &Plan, level: Option<&[i64]>, budget: &Bu
         layered = layered.counting_moves();
     }
 
-    let mut witness = None;
+    let mut witness: Option<Layer> = None;
     for share in STAGES {
+        // The last stage takes seconds, and the one before it has shown much already.
+        if let Some(layer) = witness.as_ref().filter(|_| share == 1.0) {
+            let message = format!("this may never finish: samples show more than {:.0e} states", STAGES[1] * fitting);
+            budget.warn(witnesses::at_widest_part(Diagnostic::new(Code::LongRun, message), plan, &layer.states));
+        }
         let portion = budget.portion(work(cost::LONGEST_CENSUS * share.sqrt()), MOST_MEMORY);
         witness = wide_layer(&layered, share * fitting, level, &portion).ok().flatten();
         if witness.is_none() {

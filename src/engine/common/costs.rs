@@ -32,7 +32,7 @@ pub(crate) mod step {
 }
 
 pub(crate) mod sweep {
-    /// Choosing among the kernels; a shorter run takes the general one unasked.
+    /// Choosing among the kernels; a shorter run takes `lines` unasked.
     pub const CHOOSING: f64 = 200e-6;
     /// The least share of a run that repays starting a thread.
     pub const THREAD: f64 = 1e-3;
@@ -45,7 +45,7 @@ pub(crate) mod sweep {
     /// Collecting one residue on an end cell.
     pub const END_RESIDUE: f64 = 80e-9;
     /// Collecting one limb on an end cell.
-    pub const END_LIMB: f64 = 300e-9;
+    pub const END_LIMB: f64 = 60e-9;
 
     /// Setting up a run of the `cells` kernel.
     pub const CELLS_SETUP: f64 = 30e-6;
@@ -173,6 +173,8 @@ pub(crate) mod flood {
     pub const TABLED_MOVE: f64 = 2e-9;
     /// Trying one move by evaluating its rules.
     pub const EVALUATED_MOVE: f64 = 4e-9;
+    /// Seeing whether a far jump was made from such a node before.
+    pub const ORIGIN: f64 = 15e-9;
     /// Adding up the counts that the queue holds for one node.
     pub const MERGE: f64 = 3e-9;
     /// Taking one node through the queue, where keys lie far apart.

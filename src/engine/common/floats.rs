@@ -1,18 +1,11 @@
 //! Lets an engine add up in plain doubles where a plan allows it, and proves how far off that can be.
 
-use crate::expr::Value;
 use crate::number::{Amount, Ball};
 
 /// An engine may replace any value smaller than this by 0, at any time. It should, since subnormal doubles are slow.
 pub(crate) const NEGLIGIBLE: f64 = 1e-270;
 /// The logarithm of what all underflows lose together, before it grows: 2^64 operations, in each of 2^64 last states.
 const LOST_BITS: f64 = -760.0;
-
-/// A weight, rounded once.
-#[cfg_attr(not(test), allow(dead_code))]
-pub(crate) fn double_of(weight: &Value) -> f64 {
-    weight.as_integer().map_or_else(|| weight.to_fraction().to_f64().value(), |integer| integer as f64)
-}
 
 /// How far off the sums of one walk in doubles can be.
 #[derive(Clone, Copy)]
@@ -65,7 +58,7 @@ mod tests {
             ([fraction(1, 1 << 40), fraction(1, 1 << 50)], 80, true),
             ([fraction(1 << 40, 3), fraction(1, 3)], 80, false),
         ] {
-            let [a, b] = weights.clone().map(|weight| double_of(&Value::number(weight)));
+            let [a, b] = weights.clone().map(|weight| weight.to_f64().value());
             let (mut exact, mut sums, mut sizes) = ([RBig::ZERO, RBig::ONE], [0.0, 1.0], [0.0, 1.0]);
             for _ in 0..steps {
                 exact = [exact[1].clone(), &weights[0] * &exact[1] + &weights[1] * &exact[0]];

@@ -4,6 +4,7 @@
 use pulp::Arch;
 
 use super::dominance::along_digit;
+use super::far_jumps::{FarJumps, Jumper};
 use super::keys::{KEY_LIMIT, Keys};
 use super::marks::{Dominance, Mark, Marks, with_mark};
 use super::network::{Arrival, Arrivals, BATCH, Follower, Network, Node, Outline, StartVisitor};
@@ -11,7 +12,7 @@ use super::padded_grid::PaddedGrid;
 use super::planes::has_bit;
 use super::slides::{Glider, Slide};
 use super::{TOO_MANY, number};
-use crate::engine::common::costs::{flood as cost, work};
+use crate::engine::common::costs::{flood as cost, graph, work};
 use crate::engine::common::flat_move::FlatMove;
 use crate::engine::common::job::Stop;
 use crate::expr::{Batch, Expr, FAULT, Folder, Interval, LANES, Op, Reads, Region, Value, vectors};
@@ -42,6 +43,7 @@ pub(super) struct EvaluatedNetwork<'a> {
     jumps: Vec<Expr>,
     /// Each slide, with expressions that read its distance as `steps`.
     slides: Vec<(Slide, [Expr; OUTPUTS])>,
+    far_jumps: Option<&'a FarJumps>,
     /// A bit for each place that is not blocked.
     open: Vec<u64>,
     /// The values of each register, and what one more is worth in the number of a state.
@@ -51,8 +53,15 @@ pub(super) struct EvaluatedNetwork<'a> {
 }
 
 impl<'a> EvaluatedNetwork<'a> {
-    pub fn new(plan: &'a Plan, keys: &'a Keys, has_marks: bool, budget: &'a Budget) -> Result<Self, Stop> {
-        let (slides, jumps): (Vec<_>, Vec<_>) = without_loops(plan, budget)?.into_iter().partition(|rule| rule.slide);
+    pub fn new(
+        plan: &'a Plan,
+        far_jumps: Option<&'a FarJumps>,
+        keys: &'a Keys,
+        has_marks: bool,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
+        let near = far_jumps.map_or(plan, |far| &far.near);
+        let (slides, jumps): (Vec<_>, Vec<_>) = without_loops(near, budget)?.into_iter().partition(|rule| rule.slide);
         let units = slides.iter().map(|rule| Slide::unit_of(rule, plan)).collect::<Result<Vec<_>, _>>()?;
         let grid = PaddedGrid::new(&plan.region, &units.iter().map(|unit| &unit[..]).collect::<Vec<_>>())?;
         let mut memory = budget.empty_reservation("the arrays of cells");
@@ -99,6 +108,7 @@ impl<'a> EvaluatedNetwork<'a> {
             arch: vectors(budget),
             jumps: Vec::new(),
             slides: Vec::new(),
+            far_jumps,
             open,
             digits,
             starts: Vec::new(),
@@ -152,11 +162,7 @@ impl<'a> EvaluatedNetwork<'a> {
         let (Outline { grid, weights, weight_numbers, .. }, mut fits) = (&mut self.outline, true);
         Walker::new(plan, self.budget).starts(|start| {
             let (cell, registers) = (&start.state[..plan.axes()], &start.state[plan.axes() + 1..]);
-            let digit = |(value, (range, unit)): (&i64, &(Interval, u32))| {
-                range.contains(*value).then(|| (value.wrapping_sub(range.low) as u32).wrapping_mul(*unit))
-            };
-            let state = registers.iter().zip(&self.digits).map(digit).sum::<Option<u32>>();
-            match state.zip(self.keys.of_start(registers, start.costs)) {
+            match number_of(registers, &self.digits).zip(self.keys.of_start(registers, start.costs)) {
                 Some((state, key)) if weights.len() < LANES => {
                     let weight = if plan.goal.sums.is_empty() { Value::Int(1) } else { start.weight.clone() };
                     let arc = (weight_numbers.len() + number(weights, weight)) as u32;
@@ -257,12 +263,21 @@ impl<'a> EvaluatedNetwork<'a> {
     }
 }
 
+/// The number of a state, unless some register is out of its range.
+fn number_of(registers: &[i64], digits: &[(Interval, u32)]) -> Option<u32> {
+    let digit = |(value, (range, unit)): (&i64, &(Interval, u32))| {
+        range.contains(*value).then(|| (value.wrapping_sub(range.low) as u32).wrapping_mul(*unit))
+    };
+    registers.iter().zip(digits).map(digit).sum()
+}
+
 /// One thread's evaluators.
 struct Evaluator<'a> {
     network: &'a EvaluatedNetwork<'a>,
     jumps: Batch,
     slides: Vec<Batch>,
     glider: Glider<'a>,
+    jumper: Option<Jumper<'a>>,
     /// Each number below [`BATCH`].
     all: Vec<u32>,
     meter: Meter<'a>,
@@ -287,10 +302,45 @@ impl Evaluator<'_> {
                 network.land((batch, 0), (sources, arc), key, marks, arrivals)
             })?;
         }
+        self.jump_far(from, key, marks, arrivals)?;
         if network.outline.is_uniform && arrivals.len > 0 {
             arrivals.shared_key = Some(arrivals.keys[0]);
         }
         self.glider.note(arrivals, marks)
+    }
+
+    fn jump_far(&mut self, from: &[Node], key: i64, marks: &mut Marks, arrivals: &mut Arrivals) -> Result<(), Stop> {
+        let (network, Some(jumper)) = (self.network, &mut self.jumper) else { return Ok(()) };
+        let (grid, axes) = (&network.outline.grid, network.outline.grid.strides.len());
+        network.run(&mut jumper.batch, from, key);
+        for (node, source) in from.iter().zip(0..) {
+            if !jumper.is_first(source as usize)? {
+                continue;
+            }
+            let mut state = vec![0; axes + 1 + network.digits.len()];
+            grid.cell_at(node.place, &mut state[..axes]);
+            network.registers(node.state, &mut state[axes + 1..]);
+            network.keys.unpack(key, &mut state[axes + 1..], &mut []);
+
+            let (base, mut is_sound) = (if let Keys::Costs { .. } = network.keys { key } else { 0 }, true);
+            jumper.jump(&state, |landing| {
+                self.meter.spend(work(graph::MOVE))?;
+                let (place, registers) = (grid.place(&landing.state[..axes]) as u32, &landing.state[axes + 1..]);
+                let new_key = network.keys.of_start(registers, landing.costs).map(|own| base + own);
+                match number_of(registers, &network.digits).zip(new_key.filter(|new_key| *new_key >= key)) {
+                    Some((state, new_key)) => {
+                        let (to, takes) = (Node { place, state }, marks.on_arrival);
+                        let is_new = with_mark!(marks, mut mark => if takes { mark.take(to) } else { mark.is_new(to) });
+                        arrivals.make_room(1)?;
+                        arrivals.push_if(is_new, Arrival { to, source, arc: 0 }, new_key);
+                    }
+                    None => is_sound = false,
+                }
+                Ok(())
+            })?;
+            is_sound.then_some(()).ok_or("a move may improve the objective")?;
+        }
+        Ok(())
     }
 }
 
@@ -326,6 +376,7 @@ impl Network for EvaluatedNetwork<'_> {
             jumps: Batch::new(&self.jumps, budget),
             slides: self.slides.iter().map(|(_, outputs)| Batch::new(outputs, budget)).collect(),
             glider: Glider::new(&self.open, self.slides.iter().any(|(slide, _)| slide.yields), budget),
+            jumper: self.far_jumps.map(|far| Jumper::new(far, budget)),
             all: (0..BATCH as u32).collect(),
             meter: budget.meter(),
         };

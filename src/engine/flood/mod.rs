@@ -8,6 +8,7 @@ mod climb;
 mod dominance;
 mod ends;
 mod evaluated;
+mod far_jumps;
 mod keys;
 mod lines;
 mod marks;
@@ -28,10 +29,11 @@ use crate::engine::common::job::{Job, Stop};
 use crate::engine::{Tally, amount_of};
 use crate::expr::{Interval, Value};
 use crate::host::Budget;
-use crate::plan::{Order, Plan};
+use crate::plan::{Move, Order, Plan};
 use climb::Climb;
 use ends::Ends;
 use evaluated::EvaluatedNetwork;
+use far_jumps::FarJumps;
 use keys::Keys;
 use marks::Dominance;
 use network::Network;
@@ -54,6 +56,8 @@ const MAX_TRIES: f64 = 4.0;
 const LARGE_BUDGET: f64 = 4_096.0;
 /// With so few states, a key for each node is affordable, and tables are not worth planes for moves that wrap.
 const FEW_STATES: usize = 9;
+/// A slide that something stops is taken to pass so many cells.
+const SHORT_SLIDE: f64 = 4.0;
 /// Where the moves have more costs, few nodes share a key.
 const NEAR_KEYS: u128 = 256;
 
@@ -93,7 +97,7 @@ impl Traversal {
 }
 
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let (cells, mut moves) = (plan.region.cells() as f64, plan.moves_per_state());
+    let cells = plan.region.cells() as f64;
     let mut states = plan.register_combinations_without(plan.goal.dominant.map(|(register, _)| register));
     let is_cut_short = |axis: usize| plan.region.low[axis] == i64::MIN || plan.region.high[axis] == i64::MAX;
     let refusals = [
@@ -108,10 +112,18 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     }
 
     let (keys, added) = Keys::new(plan, cells * states)?;
-    let traversal = Traversal::of(plan, states, added);
+    let far_jumps = FarJumps::of(plan).filter(|_| added.low >= 0);
+    let traversal = if far_jumps.is_some() { Traversal::Rank } else { Traversal::of(plan, states, added) };
+    let near = far_jumps.as_ref().map_or(plan, |far| &far.near);
+    let mut moves = near.moves.iter().map(|rule| tries(plan, rule, added)).sum::<f64>().max(1.0);
+    let jumping = far_jumps.as_ref().map_or(0.0, |far| far.seconds(cells * states));
     let has_loops = matches!(plan.order, Order::Cyclic);
-    let early = (has_loops && cells * states > MANY_NODES).then(|| tabulate(plan, &keys, traversal, budget));
-    let early = early.transpose()?;
+    let early = match far_jumps {
+        Some(_) => Some(None),
+        None => {
+            (has_loops && cells * states > MANY_NODES).then(|| tabulate(plan, &keys, traversal, budget)).transpose()?
+        }
+    };
 
     // A node takes a bit, or its share of a rank; or a sum and a tally of the moves onto it.
     let (mut followed, mut per_move, mut bytes_per_cell) = (states, cost::TABLED_MOVE, 2.0 + states / 4.0);
@@ -145,7 +157,7 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
     let dropped = early.iter().flatten().any(|tables| !matches!(tables.dominance, Dominance::None));
     let dropped = if dropped { ", and drops a state where a better one has been" } else { "" };
     Ok(Job {
-        seconds: cost::SETUP + nodes * (per_node + moves * cost::COUNT_WORD * words),
+        seconds: cost::SETUP + jumping + nodes * (per_node + moves * cost::COUNT_WORD * words),
         // A count is held only from its first arrival until it is passed on.
         bytes: cells * (bytes_per_cell + states * bytes_per_node)
             + 16.0 * words * nodes / plan.longest.map_or(1.0, |longest| longest as f64 + 1.0),
@@ -154,9 +166,17 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
         splits: false,
         run: Box::new(move || {
             let tables = early.map_or_else(|| tabulate(plan, &keys, traversal, budget), Ok)?;
-            run(plan, tables, &keys, traversal, budget)
+            run(plan, (tables, far_jumps.as_ref()), &keys, traversal, budget)
         }),
     })
+}
+
+/// About how many landings of a move are tried from one node, where moves add this to a key.
+fn tries(plan: &Plan, rule: &Move, added: Interval) -> f64 {
+    // A slide soon meets a blocked cell, or one that was reached as early.
+    let yields = plan.goal.sums.is_empty() && added.single().is_some() && plan.registers.is_empty();
+    let is_short = !plan.blocked.is_false() || (yields && rule.late_guard.is_true() && rule.early_guard.is_true());
+    plan.choices_in_loops(rule) * plan.choices_in_slide(rule).min(if is_short { SHORT_SLIDE } else { f64::INFINITY })
 }
 
 /// How many values of one register the search can drop for a better one, as the rules show without any table.
@@ -187,13 +207,19 @@ fn tabulate(plan: &Plan, keys: &Keys, traversal: Traversal, budget: &Budget) -> 
     }
 }
 
-fn run(plan: &Plan, tables: Option<Tables>, keys: &Keys, traversal: Traversal, budget: &Budget) -> Result<Tally, Stop> {
+fn run(
+    plan: &Plan,
+    (tables, far_jumps): (Option<Tables>, Option<&FarJumps>),
+    keys: &Keys,
+    traversal: Traversal,
+    budget: &Budget,
+) -> Result<Tally, Stop> {
     // Planes take in cells that no path reaches, so a rule that fails there is left to be evaluated.
     let network: Box<dyn Network> =
         match tables.map(|tables| TabledNetwork::new(plan, tables, keys, traversal.has_marks(), budget)) {
             Some(Ok(network)) => Box::new(network),
             Some(Err(failed @ Stop::Failed(_))) => return Err(failed),
-            _ => Box::new(EvaluatedNetwork::new(plan, keys, traversal.has_marks(), budget)?),
+            _ => Box::new(EvaluatedNetwork::new(plan, far_jumps, keys, traversal.has_marks(), budget)?),
         };
     let (network, outline) = (&*network, network.outline());
     let mut ends = Ends::new(plan, network, keys, budget)?;
@@ -207,7 +233,7 @@ fn run(plan: &Plan, tables: Option<Tables>, keys: &Keys, traversal: Traversal, b
         (Traversal::Count, _) => {
             drop(ends);
             let tables = tabulate(plan, keys, Traversal::RankAndClimb, budget)?;
-            return run(plan, tables, keys, Traversal::RankAndClimb, budget);
+            return run(plan, (tables, None), keys, Traversal::RankAndClimb, budget);
         }
         (Traversal::Climb, _) => climb(plan, network, &[], words, &mut ends, budget)?,
         (Traversal::RankAndClimb, _) => {

@@ -66,6 +66,9 @@ fn prepare_as_it_is<'a>(plan: &'a Plan, rival_seconds: f64, budget: &'a Budget) 
     }
 
     let job = walker_job(plan, budget)?;
+    if plan.endless_ray().is_some() {
+        return Ok(job);
+    }
     let nodes = plan.walking_exprs().map(|expr| f64::from(expr.size)).sum::<f64>() / plan.moves.len().max(1) as f64;
     let arcs =
         (LISTING_SHARE * job.seconds.min(rival_seconds) / (cost::ARC + cost::ARC_RULE * nodes)).min(LARGEST_GRAPH);

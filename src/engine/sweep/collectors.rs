@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use dashu_int::UBig;
+use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Fallible;
 use crate::engine::Tally;
@@ -13,6 +14,9 @@ use crate::expr::{Expr, Reads};
 use crate::host::Budget;
 use crate::number::Amount;
 use crate::plan::Plan;
+
+/// The limbs of so many states are put together at a time.
+const MOST_WAITING: usize = 1 << 10;
 
 /// Whether the paths in one state may be added up over all end cells, and taken as ending on `plan.ends.low`.
 pub(super) fn ends_are_alike(plan: &Plan) -> bool {
@@ -34,6 +38,8 @@ pub(super) struct Collectors<'a> {
     digits: Digits<'a>,
     /// There is one for each modulus, or one for all limbs.
     each: Vec<Mutex<Collector<'a>>>,
+    /// The limbs of the latest states. A long integer for each limb would take quadratic time.
+    waiting: Mutex<FxHashMap<Vec<i64>, Vec<u128>>>,
 }
 
 impl<'a> Collectors<'a> {
@@ -51,8 +57,9 @@ impl<'a> Collectors<'a> {
             Digits::Limbs(_) => vec![collector(None)],
         };
 
-        let collectors = Collectors { digits, each };
+        let collectors = Collectors { digits, each, waiting: Mutex::default() };
         sweep(&collectors)?;
+        collectors.join_limbs(&mut collectors.waiting.lock().unwrap_or_else(PoisonError::into_inner))?;
 
         let each = collectors.each.into_iter().map(Mutex::into_inner);
         let mut tallies = each.map(|done| done.unwrap_or_else(PoisonError::into_inner).finish());
@@ -87,6 +94,32 @@ impl<'a> Collectors<'a> {
 
     /// Adds a digit for paths without costs, whose state is given in parts.
     pub fn add_in_state(&self, which: usize, cell: &[i64], steps: i64, registers: &[i64], amount: u64) -> Fallible<()> {
-        if amount == 0 { Ok(()) } else { self.add(which, &[cell, &[steps], registers].concat(), &[], amount) }
+        if amount == 0 {
+            return Ok(());
+        }
+        let state = [cell, &[steps], registers].concat();
+        let Digits::Limbs(_) = self.digits else { return self.add(which, &state, &[], amount) };
+
+        let mut waiting = self.waiting.lock().unwrap_or_else(PoisonError::into_inner);
+        let limbs = waiting.entry(state).or_default();
+        limbs.resize(limbs.len().max(which + 1), 0);
+        limbs[which] += u128::from(amount);
+        if waiting.len() < MOST_WAITING { Ok(()) } else { self.join_limbs(&mut waiting) }
+    }
+
+    fn join_limbs(&self, waiting: &mut FxHashMap<Vec<i64>, Vec<u128>>) -> Fallible<()> {
+        let Digits::Limbs(bits) = self.digits else { return Ok(()) };
+        let mut collector = self.each[0].lock().unwrap_or_else(PoisonError::into_inner);
+        waiting.drain().try_for_each(|(state, limbs)| {
+            collector.add_if_accepted(&state, &[], &Amount::Whole(joined(&limbs, bits as usize).into()))
+        })
+    }
+}
+
+/// The integer with these limbs, each worth so many bits more than the one before.
+fn joined(limbs: &[u128], bits: usize) -> UBig {
+    match limbs.split_at(limbs.len() / 2) {
+        ([], only) => only.first().copied().unwrap_or(0).into(),
+        (low, high) => joined(low, bits) + (joined(high, bits) << (low.len() * bits)),
     }
 }

@@ -40,6 +40,8 @@ pub(crate) const BEYOND_LANES: &str = "its numbers or moves do not fit vector la
 const QUICK_ENTRIES: usize = 1 << 15;
 /// A run tabulates no more entries than this.
 const MAX_ENTRIES: usize = 1 << 23;
+/// In a smaller region, the cells beyond the ends are swept too.
+const FEWEST_TO_CLIP: u128 = 16;
 /// The bytes up to which the vector kernels can number their words in 32 bits.
 const MAX_WINDOW_BYTES: f64 = 16e9;
 
@@ -96,14 +98,14 @@ impl<'a> Task<'a> {
 /// Prices each kernel, and offers the cheapest with the others to fall back on.
 pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
     let task = Task::new(plan, budget)?;
-    let general = lines::offer(&task);
+    let by_lines = lines::offer(&task);
 
     // Of an automaton that is too large to build just for a price, only a guess is kept.
     let mut offers = Vec::new();
     let mut untried = None;
     let is_tabulable =
         plan.costs() == 0 || (plan.costs() == 1 && plan.goal.sums.is_empty() && !plan.registers.is_empty());
-    let is_trivial = general.as_ref().is_ok_and(|general| general.seconds < cost::CHOOSING);
+    let is_trivial = by_lines.as_ref().is_ok_and(|offer| offer.seconds < cost::CHOOSING);
     if (!is_trivial || budget.overrides.kernel.is_some()) && task.moduli.is_ok() && is_tabulable {
         match Automaton::new(&task.plan, QUICK_ENTRIES, budget) {
             Ok(automaton) => offers = tabulated(&task, automaton),
@@ -111,8 +113,8 @@ pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>,
             Err(_) => {}
         }
     }
-    match general {
-        Ok(general) => offers.push(general),
+    match by_lines {
+        Ok(offer) => offers.push(offer),
         Err(stop) if offers.is_empty() => return Err(stop),
         Err(_) => {}
     }
@@ -158,6 +160,10 @@ fn rewritten<'a>(plan: &'a Plan, budget: &Budget) -> Result<Variant<'a>, Stop> {
     }
 
     let mut variant = Variant::of(plan);
+    // Exact counts are longest on the far cells, which repays a test of every cell.
+    if plan.counts_exactly() && plan.length.is_none() && plan.axes() == 2 && plan.region.cells() >= FEWEST_TO_CLIP {
+        variant.stop_short_of_the_ends();
+    }
     variant.drop_implied_registers(budget);
     variant.use_running_sums(budget);
     Ok(variant)

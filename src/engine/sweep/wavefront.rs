@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::expr::Region;
 use crate::plan::{Order, Plan};
 
-/// Longer moves and steeper skews are left to the general kernel.
+/// Longer moves and steeper skews are left to the `lines` kernel.
 const MAX_DELAY: i64 = 1 << 16;
 
 /// A cell or an offset. With one axis, the second coordinate is 0.

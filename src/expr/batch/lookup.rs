@@ -87,7 +87,7 @@ impl ConstantList {
         match &*self.0 {
             List::Packed { data, .. } => gather(out, |place| data.get(place).copied()),
             List::Items(items) => gather(out, |place| items.get(place)?.as_integer()),
-            List::Box(_) => out.fill(FAULT),
+            List::Box(_) | List::Rows { .. } => out.fill(FAULT),
         }
         has_fault(out)
     }

@@ -9,6 +9,8 @@ use crate::plan::{History, Move, Order, Plan, extent};
 
 /// A span of levels beyond this comes from an open axis.
 const OPEN: i128 = 1 << 62;
+/// Only so many moves are looked at again for each stretch of `steps`.
+const FEW_MOVES: usize = 8;
 
 /// Finds an order for the moves, and then the longest path and the region, each of which bounds the other.
 pub(super) fn order_and_clip(draft: &mut Draft<'_>) -> Fallible<()> {
@@ -46,7 +48,8 @@ pub(super) fn order_and_clip(draft: &mut Draft<'_>) -> Fallible<()> {
 
     if !draft.plan.region.is_bounded() && draft.plan.longest.is_none() && !draft.plan.is_hopeless() {
         super::setbacks::bound_open_axes(draft)?;
-        keep_short_of_the_ends(&mut draft.plan);
+        let short = draft.plan.short_of_the_ends().into_iter().rev();
+        draft.plan.keep = Expr::all(short.chain([draft.plan.keep.clone()]));
         if is_off_the_lattice(&draft.plan) == Some(true) {
             draft.plan.require = Expr::truth(false);
             draft.note(CLIP, "no sum of the offsets leads from the start to the end".into());
@@ -70,6 +73,31 @@ struct RisingSpan {
     gain: i128,
     /// The most that a whole path can gain.
     span: i128,
+}
+
+impl RisingSpan {
+    /// The most moves that fit it. Where offsets read `steps`, later moves may gain more than the first.
+    fn most_moves(&self, plan: &Plan) -> u128 {
+        let reads_steps = |rule: &Move| rule.offset.iter().any(|part| part.reads.contains(Reads::STEPS));
+        if plan.moves.len() > FEW_MOVES || plan.has_slides() || !plan.moves.iter().any(reads_steps) {
+            return (self.span / self.gain) as u128;
+        }
+
+        let mut moves: Vec<_> = plan.moves.iter().filter_map(|rule| Some((rule, plan.ranges_on(rule)?))).collect();
+        let (mut made, mut left) = (0, self.span);
+        loop {
+            let stretch = 1 + made / 8;
+            let offset = |(rule, ranges): &mut (&Move, Ranges)| {
+                ranges.steps = Interval::clamped(made, made + stretch - 1);
+                rule.offset.iter().map(|part| ranges.of(part)).collect()
+            };
+            let gain = least_gain(&self.factors, &Vec::from_iter(moves.iter_mut().map(offset))).max(self.gain);
+            if left / gain < stretch {
+                return (made + left / gain) as u128;
+            }
+            (made, left) = (made + stretch, left - gain * stretch);
+        }
+    }
 }
 
 /// The plan's own rising direction and, on an open region, the simple ones, if the starts and ends bound them.
@@ -102,9 +130,7 @@ fn is_open(plan: &Plan, region: &Region, axis: usize, upward: bool) -> bool {
 fn bound_moves(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     let cells = plan.region.cells();
     let by_order = match &plan.order {
-        Order::Rising(_) => {
-            rising_spans(plan, offsets).iter().map(|RisingSpan { gain, span, .. }| (span / gain) as u128).min()
-        }
+        Order::Rising(_) => rising_spans(plan, offsets).iter().map(|span| span.most_moves(plan)).min(),
         Order::Ranked(rank) => Some(plan.ranges().of(rank).size().min(cells)),
         Order::Steps | Order::Cyclic => None,
     };
@@ -205,19 +231,21 @@ fn is_off_the_lattice(plan: &Plan) -> Option<bool> {
     Some(left.iter().any(|part| *part != 0))
 }
 
-/// Bounds a region that stays open: in a direction where no move loses level, a cell above every end is of no use.
-fn keep_short_of_the_ends(plan: &mut Plan) {
-    let (offsets, here) = (plan.offset_ranges(), Expr::coordinates_of(Op::Here, plan.axes()));
-    for factors in order::simple_directions(plan) {
-        let highest = levels(&factors, &sides(&plan.ends))[1];
-        let terms: Vec<_> =
-            here.iter().cloned().zip(factors.iter().copied()).filter(|(_, factor)| *factor != 0).collect();
-        if terms.len() > 1 && plan.ends.is_bounded() && highest.abs() < OPEN && least_gain(&factors, &offsets) >= 0 {
-            let short =
-                Linear { constant: 0, terms }.to_expr().compare(Comparison::LessOrEqual, Expr::integer(highest as i64));
-            if !plan.keep.conjuncts().contains(&short) {
-                plan.keep = Expr::all([short, plan.keep.clone()]);
-            }
-        }
+impl Plan {
+    /// Tests that every cell passes from which an end can be reached: in a direction where no move loses level, a cell
+    /// above every end is of no use. Those that the whole region passes are left out.
+    pub(in crate::plan) fn short_of_the_ends(&self) -> Vec<Expr> {
+        let (offsets, here) = (self.offset_ranges(), Expr::coordinates_of(Op::Here, self.axes()));
+        let test = |factors: Vec<i64>| {
+            let [highest, top] = [&self.ends, &self.region].map(|part| levels(&factors, &sides(part))[1]);
+            let terms: Vec<_> =
+                here.iter().cloned().zip(factors.iter().copied()).filter(|(_, factor)| *factor != 0).collect();
+            let cuts = terms.len() > 1 && self.ends.is_bounded() && highest.abs() < OPEN && highest < top;
+            let level = Linear { constant: 0, terms }.to_expr();
+            (cuts && least_gain(&factors, &offsets) >= 0)
+                .then(|| level.compare(Comparison::LessOrEqual, Expr::integer(highest as i64)))
+        };
+        let tests = order::simple_directions(self).into_iter().filter_map(test);
+        tests.filter(|test| !self.keep.conjuncts().contains(test)).collect()
     }
 }

@@ -36,13 +36,16 @@ pub(super) fn step_tracks(draft: &mut Draft<'_>) -> bool {
     changed
 }
 
-/// The numbers of moves for which a condition holds, if it says no more than that they lie in a range.
-fn steps_allowed(condition: &Expr, plan: &Plan) -> Option<Interval> {
+/// The numbers of moves for which a condition holds, if it says no more than that they lie in a range, and whether it
+/// bounds them from above.
+fn steps_allowed(condition: &Expr, plan: &Plan) -> Option<(Interval, bool)> {
     let (linear, comparison) = Linear::of_comparison(condition)?;
-    let on_steps_alone =
-        matches!(&linear.terms[..], [(term, factor)] if term.op == Op::Steps && factor.unsigned_abs() < 1 << 20);
-    (on_steps_alone && comparison != Comparison::NotEqual && condition.reads == Reads::STEPS)
-        .then(|| Ranges::on(&plan.region).assuming(condition).map_or(Interval::EMPTY, |ranges| ranges.steps))
+    let [(term, factor)] = &linear.terms[..] else { return None };
+    let on_steps_alone = term.op == Op::Steps && factor.unsigned_abs() < 1 << 20 && condition.reads == Reads::STEPS;
+    (on_steps_alone && comparison != Comparison::NotEqual).then(|| {
+        let allowed = Ranges::on(&plan.region).assuming(condition).map_or(Interval::EMPTY, |ranges| ranges.steps);
+        (allowed, allowed.high < i64::MAX || !comparison.holds(factor.cmp(&0)))
+    })
 }
 
 /// A `keep`, a `require` or a guard of every move that bounds `steps` is a `length`.
@@ -51,11 +54,10 @@ pub(super) fn length_rules(draft: &mut Draft<'_>) -> bool {
     let mut changed = false;
     // `room` is how many moves may follow the last state on which the condition holds.
     let mut take = |condition: &Expr, room: Option<i64>| {
-        let Some(allowed) = steps_allowed(condition, plan).filter(|allowed| room.is_none() || allowed.low == 0) else {
-            return false;
-        };
+        let allowed = steps_allowed(condition, plan).filter(|(allowed, _)| room.is_none() || allowed.low == 0);
+        let Some((allowed, is_bounded)) = allowed else { return false };
         length.least = length.least.max(allowed.low);
-        length = length.at_most((allowed.high < i64::MAX).then(|| allowed.high + room.unwrap_or(0)));
+        length = length.at_most(is_bounded.then(|| allowed.high.saturating_add(room.unwrap_or(0))));
         length.span = if length.span.is_nowhere() { condition.span } else { length.span };
         changed = true;
         true

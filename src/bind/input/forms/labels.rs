@@ -64,9 +64,9 @@ pub(crate) fn is_title(line: &str) -> bool {
         return false;
     }
 
-    let is_value = |field: &&str| {
-        numbers::fraction(field).is_some() || numbers::stands_for_nothing(field) || numbers::is_truth_value(field)
-    };
+    if is_prose(line) {
+        return true;
+    }
     let opening = line.trim_start_matches(QUOTES).trim_start_matches(['#', '%', '/', ' ']);
     let letters = opening.chars().take_while(|it| it.is_alphabetic()).count();
     if line.contains([',', ';', '\t']) {
@@ -76,4 +76,22 @@ pub(crate) fn is_title(line: &str) -> bool {
     // A title such as `Table 1` has a number too, but it is mostly words.
     let (values, words): (Vec<_>, Vec<_>) = line.split_whitespace().partition(is_value);
     letters > 0 && (values.is_empty() || (letters >= 3 && values.len() <= words.len()))
+}
+
+/// Whether at least half of what blanks part on the line are words, of three letters or more.
+pub(crate) fn is_prose(line: &str) -> bool {
+    let is_word = |part: &str| {
+        let word = part.trim_end_matches([',', ':', '.']);
+        word.chars().count() >= 3 && word.chars().all(char::is_alphabetic) && !is_value(&word)
+    };
+    let parts = || line.split(' ').filter(|part| part.contains(char::is_alphanumeric));
+    line.contains(char::is_alphabetic) && 2 * parts().filter(|part| is_word(part)).count() >= parts().count()
+}
+
+pub(crate) fn begins_with_a_number(line: &str) -> bool {
+    line.split(is_separator).next().is_some_and(|first| is_value(&first))
+}
+
+fn is_value(field: &&str) -> bool {
+    numbers::fraction(field).is_some() || numbers::stands_for_nothing(field) || numbers::is_truth_value(field)
 }

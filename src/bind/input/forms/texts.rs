@@ -5,7 +5,9 @@
 use std::collections::BTreeSet;
 
 use super::labels::{self, Name};
-use super::{COMMAS, CURLY_QUOTES, LIST_OPENINGS, QUOTES, is_line_end, leading_quoted, unquoted};
+use super::{
+    COMMAS, CURLY_QUOTES, LIST_OPENINGS, QUOTES, is_line_end, is_separator, leading_quoted, numbers, unquoted,
+};
 
 /// No more fields of a line are looked at, since a long one is at hand only in part.
 const MOST_FIELDS: usize = 256;
@@ -41,6 +43,15 @@ impl Expected<'_> {
 /// Whether a layer that begins with this text is surely drawn.
 pub(crate) fn is_plain(text: &str) -> bool {
     !text.starts_with(CURLY_QUOTES) && !text.bytes().any(|byte| b",;\"'[{`".contains(&byte))
+}
+
+/// Whether the line has several numbers, of which some have more than one character.
+pub(crate) fn has_longer_numbers(line: &str) -> bool {
+    let fields: Vec<_> = line.split(is_separator).filter(|field| !field.is_empty()).collect();
+    let is_number = |field: &&str| numbers::fraction(field).is_some();
+    fields.len() > 1
+        && fields.iter().any(|field| field.len() > 1)
+        && fields[..fields.len().min(8)].iter().all(is_number)
 }
 
 /// The notation of the layer with which the text begins. The text `is_cut` if its last line may go on.
@@ -125,7 +136,11 @@ fn notation_in_quotes(lines: &[&str], is_cut: bool, quote: char, expected: &Expe
 
 fn notation_in_fields(lines: &[&str], expected: &Expected) -> Notation {
     let Some(comma) = lines[0].chars().find(|it| COMMAS.contains(it)) else { return Notation::Drawn };
-    let Some(first) = fields(lines[0]) else { return Notation::Drawn };
+    let Some(first) = fields(lines[0]) else {
+        let is_alike = lines.iter().all(|line| line.matches(comma).count() == lines[0].matches(comma).count());
+        let is_unchecked = expected.columns.is_none() && (expected.allows)(comma).is_none();
+        return if is_unchecked && is_alike && lines.len() > 1 { Notation::DrawnWith(comma) } else { Notation::Drawn };
+    };
     let is_alike = |line: &&str| fields(line).is_some_and(|fields| fields.all == first.all);
     match (expected.allows)(comma) {
         Some(false) => Notation::Cells,
@@ -191,11 +206,16 @@ pub(crate) fn is_foreign_title(line: &str, refuses: &dyn Fn(char) -> bool) -> bo
     2 * foreign.len() > line.chars().count() && letters.len() >= 3 && labels::is_title(line)
 }
 
-/// Whether the first line is prose above rows that agree in length, are not as long as it, and have no small letters.
-pub(crate) fn is_title_above_rows(text: &str) -> bool {
+/// If the first line stands above rows that agree in length and have no small letters: whether it is as long as they.
+pub(crate) fn is_as_long_as_the_rows(text: &str) -> Option<bool> {
     let mut lines = text.split(is_line_end).filter(|line| !line.trim().is_empty());
     let length = |line: &str| line.chars().filter(|it| !it.is_whitespace()).count();
-    let (Some(title), Some(first), Some(second)) = (lines.next(), lines.next(), lines.next()) else { return false };
+    let (title, first, second) = (lines.next()?, lines.next()?, lines.next()?);
     let is_row = |line: &str| length(line) == length(first) && !line.contains(char::is_lowercase);
-    length(title) != length(first) && is_row(first) && is_row(second)
+    (is_row(first) && is_row(second)).then(|| length(title) == length(first))
+}
+
+/// Whether the line begins with a word that has a capital and two small letters.
+pub(crate) fn is_capitalised(line: &str) -> bool {
+    line.starts_with(char::is_uppercase) && line.chars().skip(1).take_while(|it| it.is_lowercase()).count() >= 2
 }

@@ -54,6 +54,9 @@ impl Scanner<'_> {
         } else if self.gap.commas > 0 || self.gap.tabs > 0 {
             self.judge_marks(next)?;
         } else if next == Token::Value && self.gap.after == After::Value && self.delimiter != Some(b' ') {
+            if self.delimiter == Some(b'\t') {
+                self.doubt_thousands(1);
+            }
             self.note_delimiter(b' ', self.last.end..self.stream.position());
         }
         Ok(next)
@@ -106,6 +109,17 @@ impl Scanner<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Doubts a blank of so many bytes, just passed, if it alone parts a short number from three digits.
+    #[cold]
+    pub(super) fn doubt_thousands(&mut self, blank: usize) {
+        let position = self.stream.position();
+        let is_alone = self.last.end + blank as u64 == position && self.last.end - self.last.start <= 4;
+        let mut is_digit = |ahead| self.stream.peek(ahead).is_ok_and(|byte| byte.is_some_and(|it| it.is_ascii_digit()));
+        if is_alone && !self.is_between_items && (0..3).all(&mut is_digit) && !is_digit(3) {
+            self.doubt(Doubt::Thousands, self.last.start..position + 3);
+        }
     }
 
     /// Notes what separates two values of one item.

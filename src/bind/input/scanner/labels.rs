@@ -14,8 +14,7 @@ impl Scanner<'_> {
         if !self.is_between_items && (self.depth == 0 && self.call.is_none() || !first.is_ascii_lowercase()) {
             return Ok(false);
         }
-        let may_be_a_title = self.takes_titles && self.is_between_items && self.gap.after == After::LineStart;
-        if may_be_a_title && labels::is_title(&self.stream.text_ahead(LOOKAHEAD, 1)?) {
+        if self.may_meet_a_title() && labels::is_title(&self.stream.text_ahead(LOOKAHEAD, 1)?) {
             return self.pass_title().map(|()| true);
         }
 
@@ -31,6 +30,19 @@ impl Scanner<'_> {
             return Ok(false);
         }
         Ok(true)
+    }
+
+    #[inline]
+    pub(super) fn may_meet_a_title(&self) -> bool {
+        self.is_between_items && self.takes_titles && self.gap.after == After::LineStart
+    }
+
+    /// Passes a title that begins as a number does, unless that number may be the item's and the words another's.
+    pub(super) fn pass_title_with_a_number(&mut self) -> Fallible<bool> {
+        let line = self.stream.text_ahead(GLANCE, 1)?;
+        let is_open = self.doubts.subject.is_some_and(|subject| subject.is_open);
+        let is_title = labels::is_prose(&line) && (is_open || !labels::begins_with_a_number(&line));
+        if is_title { self.pass_title().map(|()| true) } else { Ok(false) }
     }
 
     /// Passes the rest of the line, with a warning.

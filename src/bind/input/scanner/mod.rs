@@ -7,6 +7,7 @@ mod numbers;
 use gaps::{After, Gap};
 
 use super::doubts::{Doubt, Doubts, Subject};
+use super::forms::is_separator;
 use super::stream::{GLANCE, LOOKAHEAD, Place, Stream};
 use crate::diagnostic::Fallible;
 use crate::syntax::tree::Shape;
@@ -118,6 +119,7 @@ impl<'a> Scanner<'a> {
         let next = loop {
             match self.stream.peek_character(0)? {
                 None => break Token::End,
+                Some('0'..='9' | '-') if self.may_meet_a_title() && self.pass_title_with_a_number()? => {}
                 Some('0'..='9' | '-') => break Token::Value,
                 Some(' ') => self.stream.skip(1),
                 Some('\n' | '\r') => break Token::LineEnd,
@@ -127,12 +129,22 @@ impl<'a> Scanner<'a> {
                 Some(bracket @ ('[' | '{' | '(')) => break Token::Open { list: bracket != '(' },
                 Some(')') if self.call == Some(self.depth) => self.pass_closing(')'),
                 Some(']' | '}' | ')') => break Token::Close,
-                Some(blank) if blank.is_whitespace() => self.stream.skip(blank.len_utf8()),
+                Some(blank) if blank.is_whitespace() => {
+                    self.stream.skip(blank.len_utf8());
+                    self.doubt_thousands(blank.len_utf8());
+                }
+                Some('"') if self.depth == 0 && self.is_at_an_empty_quotation()? => self.stream.skip(2),
                 Some(first) if self.pass_label(first)? => {}
                 Some(_) => break Token::Value,
             }
         };
         self.end_gap(next)
+    }
+
+    /// Whether `""` stands next, which a spreadsheet writes for an empty field.
+    #[cold]
+    fn is_at_an_empty_quotation(&mut self) -> Fallible<bool> {
+        Ok(self.stream.peek(1)? == Some(b'"') && self.stream.peek_character(2)?.is_none_or(is_separator))
     }
 
     /// As [`Self::peek_token`], but passes a bracket or the end of a line or row.
@@ -243,13 +255,21 @@ impl<'a> Scanner<'a> {
             self.pass_closing(bracket.into());
         }
 
+        if !self.pass_padding()? && matches!(self.stream.peek(0)?, Some(b',' | b';')) {
+            self.stream.skip(1);
+        }
+        Ok(())
+    }
+
+    /// Passes the commas that stand next if nothing else is left of the line, and says whether that is so.
+    pub fn pass_padding(&mut self) -> Fallible<bool> {
         let mut commas = 0;
         while commas < LOOKAHEAD && matches!(self.stream.peek(commas)?, Some(b',' | b';')) {
             commas += 1;
         }
         let is_padding = matches!(self.stream.peek(commas)?, None | Some(b'\n' | b'\r'));
-        self.stream.skip(if is_padding { commas } else { commas.min(1) });
-        Ok(())
+        self.stream.skip(if is_padding { commas } else { 0 });
+        Ok(is_padding)
     }
 
     /// Passes white space, after what closes the value before. Gives what comes next.

@@ -67,9 +67,13 @@ fn repeatable_run(
             let to = graph.state(path[end]);
             let by: Option<Vec<_>> = to.iter().zip(from).map(|(to, from)| to.checked_sub(*from)).collect();
             let costs = gain.iter().find(|sum| **sum != 0).map_or(Ordering::Equal, |sum| sum.cmp(&0));
-            // A gain in a later part of the objective shows nothing while an earlier part can still fall.
-            let can_fall = |part: usize| plan.range_over_moves(|rule| &rule.costs[part]).low < 0;
-            let is_overruled = costs.is_lt() && (0..gain.iter().take_while(|sum| **sum == 0).count()).any(can_fall);
+            // A gain in a later part of the objective shows nothing where another path may win on an earlier part.
+            let varies = |part: usize| {
+                let fixed = [&plan.start_costs[part], &plan.goal.objective[part]];
+                fixed.iter().any(|expr| expr.as_constant().is_none())
+                    || plan.moves.iter().any(|rule| rule.costs[part].as_integer() != Some(0))
+            };
+            let is_overruled = costs.is_lt() && (0..gain.iter().take_while(|sum| **sum == 0).count()).any(varies);
             let costs = if is_overruled { Ordering::Equal } else { costs };
             if let Some(shift) = by.and_then(|by| Shift::new(plan, by, &rest))
                 && tried.len() < MOST_TRIES

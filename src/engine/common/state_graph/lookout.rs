@@ -29,6 +29,8 @@ const SHARE: usize = 8;
 const CENSUS_FROM: usize = 1 << 19;
 /// From so many on, the user hears that they may have no end.
 const WARNING_FROM: usize = 1 << 21;
+/// So does the user of a dive that has taken so many.
+const LONG_DIVE: usize = 1 << 19;
 /// The most memory of a dive.
 const DIVE_MEMORY: u64 = 2 << 30;
 
@@ -89,7 +91,7 @@ impl<'a> Lookout<'a> {
         };
         if is_any_path_telling && !self.has_dived {
             let portion = budget.portion(work(cost::LONGEST_DIVE), DIVE_MEMORY);
-            match self.dive(states / SHARE, &portion) {
+            match self.dive(states / SHARE, &portion, budget) {
                 Ok(None) => {}
                 Err(error) if error.code.class() == Class::Limit => self.has_dived = budget.spend(0).map(|()| true)?,
                 // The search itself reports a rule that fails, with a shortest path to it.
@@ -152,7 +154,8 @@ impl<'a> Lookout<'a> {
     }
 
     /// Heads straight for a path that counts, while that makes headway, and then looks for a loop around it.
-    fn dive(&mut self, patience: usize, budget: &Budget) -> Fallible<Option<Tally>> {
+    /// The `whole` run hears if that takes long.
+    fn dive(&mut self, patience: usize, budget: &Budget, whole: &Budget) -> Fallible<Option<Tally>> {
         let (plan, mut collector) = (self.plan, Collector::new(self.plan, self.plan.modulus, budget));
         let mut explorer =
             Explorer::new(plan, Agenda::nearest_first(plan), None, u64::MAX, &mut collector.walker, budget)?;
@@ -161,7 +164,14 @@ impl<'a> Lookout<'a> {
             if matches!(&explorer.agenda, Agenda::Nearest(nearest) if nearest.stalled > patience) {
                 return Ok(None);
             }
-            is_done = explorer.grow_to(explorer.graph.nodes() + 64, &mut collector.walker, budget)?;
+            let before = explorer.graph.nodes();
+            is_done = explorer.grow_to(before + 64, &mut collector.walker, budget)?;
+            if (before..explorer.graph.nodes()).contains(&LONG_DIVE) && plan.goal.exprs().next().is_some() {
+                let message =
+                    format!("this may never finish: paths may loop, and {LONG_DIVE} states lead to no end yet");
+                let warning = Diagnostic::new(Code::LongRun, message);
+                whole.warn(witnesses::at_widest_part(warning, plan, &explorer.graph.states));
+            }
         }
 
         self.has_dived = true;

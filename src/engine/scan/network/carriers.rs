@@ -4,6 +4,7 @@
 //! |---|---|
 //! | ends only at the border | a running sum |
 //! | ends sooner, and sums can be taken back | a running sum, which each path leaves again past its end |
+//! | begins at the border of a later row | a running sum from its end backwards, made on entering that row |
 //! | lies ahead in the same row | a sliding window, or a tree of the ends |
 //! | any other | a plane for each power of two, each of which feeds the one below twice |
 //! | compares keys, or costs their product | a hub |
@@ -27,6 +28,8 @@ pub(super) struct Outlet {
 pub(super) enum Carrier {
     /// It holds whether a blocked cell ends it.
     RunningSum(bool),
+    /// It reaches back to the first lane.
+    Backward,
     /// It reaches 2 to this power of states.
     Doubling(u32),
     Relay(Relay),
@@ -78,8 +81,33 @@ impl Builder<'_> {
         let (place, mut cut_short) = (others.len(), entry.transition.clone());
         let begins_inside = at_most(border, &cut_short.loops[place].low());
         cut_short.loops[place].lows = vec![border.clone()];
-        self.add_leg(entry.with(cut_short, begins_inside.negated()), leg, others, outlet.clone())?;
+        let from_the_border = entry.with(cut_short, begins_inside.negated());
+        if others.is_empty() && self.is_along(&leg.unit, self.layout.lane) && self.leaves_its_row(&entry.transition) {
+            self.add_from_the_first_lane(from_the_border, leg, border, &outlet)?;
+        } else {
+            self.add_leg(from_the_border, leg, others, outlet.clone())?;
+        }
         self.add_leg(entry.with(entry.transition.clone(), begins_inside), leg, others, outlet)
+    }
+
+    fn leaves_its_row(&self, transition: &Transition) -> bool {
+        self.layout.outer.iter().any(|index| transition.shift(*index).as_integer().is_some_and(|shift| shift != 0))
+    }
+
+    /// Takes a window's only leg, which begins on the first lane of a later row. Its paths enter at its far end.
+    fn add_from_the_first_lane(&mut self, entry: Entry, leg: &Leg, first: &Expr, outlet: &Outlet) -> Result<(), Stop> {
+        if entry.transition.ranges(&self.ranges).is_none() {
+            return Ok(());
+        }
+        let last_lane = combine(&[(first, 1)], self.layout.lanes() as i64 - 1);
+        let end = if leg.is_open {
+            last_lane
+        } else {
+            self.simplify(&Expr::call(Function::Min, vec![entry.transition.loops[0].high(), last_lane]))
+        };
+        let plane = self.carrier(&Carrier::Backward, &[], outlet)?;
+        let transition = entry.transition.at(0, &end, &mut self.folder);
+        self.add_edge(Entry { transition, ..entry }, Some(plane))
     }
 
     fn add_leg(&mut self, entry: Entry, leg: &Leg, others: &[Leg], outlet: Outlet) -> Result<(), Stop> {
@@ -227,6 +255,7 @@ impl Builder<'_> {
                 return Ok(plane);
             }
             Carrier::Doubling(_) => {}
+            Carrier::Backward => self.planes[plane].runs_back = true,
             Carrier::RunningSum(is_blockable) => {
                 self.planes[plane].gate = is_blockable.then(|| self.unblocked[outlet.plane].clone());
                 add(self, 1, Factor::one(), plane)?;

@@ -40,6 +40,8 @@ pub(super) struct Plane {
     /// Paths are dropped where this does not hold.
     pub gate: Option<Expr>,
     pub relay: Option<Relay>,
+    /// Whether its paths, which all come from earlier rows, are also on every earlier lane.
+    pub runs_back: bool,
     pub start: Option<Factor>,
     pub end: Option<Factor>,
     pub checks: Vec<Expr>,
@@ -136,7 +138,7 @@ impl Network {
             );
             let end = problem.end.map(&mut placed);
             let [gate, unblocked] = [&problem.open, &problem.blocked.negated()].map(placed);
-            builder.planes.push(Plane { gate: Some(gate), relay: None, start, end: Some(end), checks });
+            builder.planes.push(Plane { gate: Some(gate), start, end: Some(end), checks, ..Plane::default() });
             builder.unblocked.push(unblocked);
         }
 

@@ -55,6 +55,14 @@ impl Importer {
             let (layer, places) = match (&node.op, &node.args[..]) {
                 _ if !node.ty.is_scalar() => return None,
                 (Op::Arithmetic(Arithmetic::Power), [base, exponent]) => return self.power(base, exponent),
+                // A box cuts rows and lanes, where a set would be asked about every state.
+                (Op::Member(set), cell) => {
+                    let cell: Vec<_> = cell.iter().map(|at| self.in_lanes(at)).collect();
+                    return cell
+                        .iter()
+                        .all(|at| at.args.is_empty())
+                        .then(|| Some(Expr::within(&cell, &set.as_box()?)))?;
+                }
                 (Op::Index, [row, place]) if row.op == Op::Index => {
                     (self.layer(&row.args[0])?, vec![row.args[1].clone(), place.clone()])
                 }
@@ -100,9 +108,11 @@ impl Importer {
             };
             let (region, data) = match &**list {
                 List::Packed { width: 1, data } => (shape(&[data.len()]), vec![&data[..]]),
-                List::Packed { width, data } => (shape(&[data.len() / width, *width]), vec![&data[..]]),
+                List::Packed { width, data } | List::Rows { width, data } => {
+                    (shape(&[data.len() / width, *width]), vec![&data[..]])
+                }
                 List::Items(rows) => {
-                    let rows: Vec<_> = rows.iter().map(integers_of).collect::<Option<_>>()?;
+                    let rows: Vec<_> = (0..rows.len()).map(|row| list.row(row)).collect::<Option<_>>()?;
                     let width = rows.first()?.len();
                     rows.iter().all(|row| row.len() == width).then_some(())?;
                     (shape(&[rows.len(), width]), rows)
@@ -130,11 +140,6 @@ impl Importer {
         };
         parts.map(|part| self.import(&part))
     }
-}
-
-fn integers_of(row: &Value) -> Option<&[i64]> {
-    let Value::List(row) = row else { return None };
-    if let List::Packed { width: 1, data } = &**row { Some(data) } else { None }
 }
 
 /// The layer with these values, row by row.

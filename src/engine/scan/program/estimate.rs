@@ -68,8 +68,8 @@ pub(super) fn best_schedule(
                 + if hub.is_sparse(layout.lanes()) { cost::SORTING } else { 0.0 }
         }
     };
-    let on_planes =
-        planes.iter().map(|it| price.in_lanes + factor(&it.gate) + it.relay.as_ref().map_or(0.0, relay)).sum::<f64>();
+    let carrying = |plane: &Plane| plane.relay.as_ref().map_or(if plane.runs_back { price.alone } else { 0.0 }, relay);
+    let on_planes = planes.iter().map(|it| price.in_lanes + factor(&it.gate) + carrying(it)).sum::<f64>();
     let per_row = cost::ROW * (2 + planes.len() + edges.len()) as f64;
     let fans = edges.iter().zip(&network.edges).map(|(edge, own)| fan(edge, own, layout, price, budget)).sum::<f64>();
 

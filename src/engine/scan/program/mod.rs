@@ -43,6 +43,7 @@ pub(super) struct Plane {
     pub end: Rule,
     pub checks: Vec<Quantity>,
     pub relay: Option<Relay>,
+    pub runs_back: bool,
     /// The edges that leave it.
     pub edges: Vec<usize>,
 }
@@ -264,7 +265,8 @@ impl Compiler<'_> {
             network::Relay::Spans(length, most) => Relay::Spans(self.add(length, recipe), *most),
             network::Relay::Hub(keys, is_tall) => Relay::Hub(Box::new(self.hub(keys, *is_tall, recipe))),
         });
-        Plane { reach: 0, gate, start, end, checks, relay, edges: Vec::new() }
+        let reach = if plane.runs_back { self.layout.lanes() } else { 0 };
+        Plane { reach, gate, start, end, checks, relay, runs_back: plane.runs_back, edges: Vec::new() }
     }
 
     fn hub(&mut self, keys: &Keys, is_tall: bool, recipe: &mut Recipe) -> Hub {

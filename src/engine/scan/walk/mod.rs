@@ -139,6 +139,14 @@ impl<A: Algebra> Walk<'_, A> {
         let reached = self.row.reached.clone();
         self.meter.advance(lanes - (reached.end - reached.start), work(cost::ROW))?;
 
+        for plane in (0..program.planes.len()).filter(|plane| program.planes[*plane].runs_back) {
+            self.store.run_back(
+                plane,
+                number * lanes + reached.start..number * lanes + reached.end,
+                &self.lanes.algebra,
+            );
+        }
+
         let block_work = work(program.estimate.per_position * program.schedule.block as f64);
         for first in reached.clone().step_by(program.schedule.block) {
             let count = (reached.end - first).min(program.schedule.block as u64);

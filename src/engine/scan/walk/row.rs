@@ -101,6 +101,7 @@ impl Row {
             return;
         }
         self.reached.end = if program.moves_in_rows { lanes } else { self.reached.end };
+        self.reached.start = if program.planes.iter().any(|plane| plane.runs_back) { 0 } else { self.reached.start };
         self.later = self.reached.clone();
 
         self.stays.fill(false);

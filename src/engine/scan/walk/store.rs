@@ -101,6 +101,21 @@ impl<S: Clone> Store<S> {
         }
     }
 
+    /// Gives each of the next positions of a plane the paths of the later ones too. Its ring must hold them all.
+    pub fn run_back<A: Algebra<Sum = S>>(&mut self, plane: usize, positions: Range<u64>, algebra: &A) {
+        let (ring, mut later) = (&mut self.rings[plane], algebra.zero());
+        let count = positions.end.min(ring.until).saturating_sub(positions.start) as usize;
+        let first = (positions.start % ring.sums.len() as u64) as usize;
+        let (wrapped, onward) = ring.sums.split_at_mut(first);
+        let head = count.min(onward.len());
+        for part in [&mut wrapped[..count - head], &mut onward[..head]] {
+            for sum in part.iter_mut().rev() {
+                algebra.add(&mut later, sum);
+                sum.clone_from(&later);
+            }
+        }
+    }
+
     /// Adds terms to a plane, from so many lanes after the block's first on. They must lie within its reach.
     pub fn send<A: Algebra<Sum = S>>(
         &mut self,

@@ -136,7 +136,7 @@ impl StripLayout {
 
         let ends = task.plan.end_box().cells() as f64;
         let per_end = if self.limbs.is_some() {
-            cost::END_LIMB
+            cost::LIMBS_IN_USE_FACTOR * cost::END_LIMB
         } else if program.ends_are_alike {
             0.0
         } else {
@@ -181,6 +181,7 @@ impl StripLayout {
                     modulus: moduli[index],
                     factors: factors[index].clone(),
                     amounts,
+                    is_empty: true,
                 }
             };
 
@@ -191,7 +192,6 @@ impl StripLayout {
                 digits: (0..moduli.len()).map(digit).collect(),
                 code: self.limbs.map_or_else(|| Code::modulo(primes[0], shape), |_| Code::unreduced()),
                 carries: self.limbs.map(|limbs| Carries::new(limbs, length, self.wavefront.delay * self.frame_words)),
-                active: 0,
             })?;
         }
         Ok(())

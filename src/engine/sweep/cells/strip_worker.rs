@@ -26,6 +26,8 @@ pub(super) struct Digit {
     pub factors: Vec<Factor>,
     /// This holds the ring, a chunk of ones, and a chunk of totals for each plane.
     pub amounts: AlignedWords,
+    /// Whether the ring is known to hold only zeros.
+    pub is_empty: bool,
 }
 
 pub(super) struct StripWorker<'a, 'b> {
@@ -35,14 +37,14 @@ pub(super) struct StripWorker<'a, 'b> {
     pub digits: Vec<Digit>,
     pub code: Code,
     pub carries: Option<Carries>,
-    /// The limbs from this one on are still 0 all over the strip.
-    pub active: usize,
 }
 
 impl Worker for StripWorker<'_, '_> {
     fn begin_strip(&mut self) {
-        self.digits.iter_mut().for_each(|digit| digit.amounts[..self.layout.ones()].fill(0));
-        self.active = if self.carries.is_some() { 1 } else { self.digits.len() };
+        for digit in self.digits.iter_mut().filter(|digit| !digit.is_empty) {
+            digit.amounts[..self.layout.ones()].fill(0);
+            digit.is_empty = true;
+        }
     }
 
     fn run_tile(&mut self, tile: &Tile, above: &[u32], below: &mut [u32], meter: &mut Meter<'_>) -> Result<(), Stop> {
@@ -52,38 +54,38 @@ impl Worker for StripWorker<'_, '_> {
         // End cells that are alike are totalled by the code. Any others stop the kernel, to be collected one by one.
         let ending = self.tile_masks.masks[sweep.program.end] != Mask::Never;
         let totalled = ending && sweep.program.ends_are_alike && self.carries.is_none();
-        let one_by_one = if ending && !totalled {
-            layout.wavefront.times_around(&sweep.program.tests[sweep.program.end].region)
-        } else {
-            0..0
-        };
+        let ends = if ending && !totalled { self.ends_in(tile) } else { Vec::new() };
         self.write_code(totalled);
         self.carries.iter_mut().for_each(Carries::begin_tile);
 
+        let mut starts = sweep.program.planes.iter().flat_map(|plane| &plane.starts);
+        let may_start = starts.any(|start| start.test.is_none_or(|test| self.tile_masks.masks[test] != Mask::Never));
         let share = above.len() / layout.together;
         for index in 0..self.digits.len() {
             let (above, below) = (&above[index * share..][..share], &mut below[index * share..][..share]);
 
-            // A limb wakes when the one below carries into it, or when it arrives from the strip above.
-            if self.carries.as_mut().is_some_and(Carries::begin_limb)
-                || (index >= self.active && above.iter().fold(0, |any, word| any | word) != 0)
-            {
-                self.active = self.active.max(index + 1);
+            // A digit rests until paths start, or come from the strip above or from the limb below.
+            let is_carried_into = self.carries.as_mut().is_some_and(Carries::begin_limb);
+            let (digit, takes_starts) = (&mut self.digits[index], index == 0 || self.carries.is_none());
+            digit.is_empty = !is_carried_into
+                && !(may_start && takes_starts)
+                && (digit.is_empty || are_zero(&digit.amounts[..layout.ones()]))
+                && are_zero(above);
+            if digit.is_empty {
+                continue;
             }
 
-            let mut time = tile.times.start;
-            while time < tile.times.end && index < self.active {
-                let stop = if time < one_by_one.end { time.max(one_by_one.start) + 1 } else { tile.times.end };
-                let times = time as usize..stop.min(tile.times.end) as usize;
+            let (mut time, mut ends) = (tile.times.start, ends.iter());
+            while time < tile.times.end {
+                let end = ends.next();
+                let times = time as usize..end.map_or(tile.times.end, |(time, _)| time + 1) as usize;
                 time = times.end as i64;
                 meter.spend(times.len() as u64 * layout.time_work)?;
                 let Self { code, tile_masks, digits, carries, .. } = self;
                 let (digit, masks, carries) = (&mut digits[index], &*tile_masks.words, carries.as_mut());
                 let kernel = StripKernel { layout, code, digit, masks, carries, times, above, below };
                 sweep.shape.run(kernel.digit.modulus, kernel);
-                if one_by_one.contains(&(time - 1)) {
-                    self.collect_cells(index, tile, time - 1, meter)?;
-                }
+                end.into_iter().try_for_each(|end| self.collect_cells(index, tile, end, meter))?;
             }
 
             let digit = &mut self.digits[index];
@@ -94,6 +96,10 @@ impl Worker for StripWorker<'_, '_> {
         }
         Ok(())
     }
+}
+
+fn are_zero(words: &[u32]) -> bool {
+    words.chunks(64).all(|chunk| chunk.iter().fold(0, |any, word| any | word) == 0)
 }
 
 impl StripWorker<'_, '_> {
@@ -115,11 +121,28 @@ impl StripWorker<'_, '_> {
         }
     }
 
+    /// Each time of the tile that has end cells, with their rows.
+    fn ends_in(&self, tile: &Tile) -> Vec<(i64, Vec<usize>)> {
+        let (layout, end) = (self.layout, self.sweep.program.end);
+        let around = layout.wavefront.times_around(&self.sweep.program.tests[end].region);
+        let rows =
+            |time| Vec::from_iter((0..layout.pipeline.height).filter(|row| self.tile_masks.holds(end, *row, time)));
+        let times = around.start.max(tile.times.start)..around.end.min(tile.times.end);
+        times.map(|time| (time, rows(time))).filter(|(_, rows)| !rows.is_empty()).collect()
+    }
+
     /// Collects what is on the end cells of one time.
-    fn collect_cells(&self, digit: usize, tile: &Tile, time: i64, meter: &mut Meter<'_>) -> Result<(), Stop> {
+    fn collect_cells(
+        &self,
+        digit: usize,
+        tile: &Tile,
+        (time, rows): &(i64, Vec<usize>),
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Stop> {
+        let time = *time;
         let (layout, sweep, digit) = (self.layout, self.sweep, &self.digits[digit]);
         let (shape, frame) = (sweep.shape, (time as usize & (layout.ring - 1)) * layout.frame_words);
-        for row in (0..layout.pipeline.height).filter(|&row| self.tile_masks.holds(sweep.program.end, row, time)) {
+        for row in rows.iter().copied() {
             meter.spend(work(cost::END_RESIDUE) * layout.planes.len() as u64)?;
             let cell = &layout.wavefront.cell(tile.rows.start + row as i64, time)[..layout.wavefront.axes];
             let within = row % layout.blocks * shape.vector_words + row / layout.blocks * shape.amount_words;

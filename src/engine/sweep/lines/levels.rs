@@ -15,6 +15,10 @@ use super::vectors::{Kernel, RESIDUES, SCORES, Vector, Vectors};
 use super::word::Word;
 use crate::host::prefer_huge_pages;
 
+/// A line of so many lanes or more takes many pulls in groups of this size.
+const LONG_LINE: usize = 128;
+const GROUP: usize = 8;
+
 /// Some lanes of a visited line, as the line that they move to sees them.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pull<T> {
@@ -107,7 +111,33 @@ impl<T: Word> Levels<T> {
         gain: Gain<'_, T>,
     ) {
         let pulls = &self.pulls[line * self.capacity..][..self.counts[line] as usize];
+        if pulls.len() > 2 * GROUP && lanes.len() >= LONG_LINE {
+            return self.gather_in_groups(algebra, line, place, lanes, pushed, gain);
+        }
         algebra.run(Gather { paths: &mut self.paths, place, lanes, pulls, pushed, gain });
+    }
+
+    /// The same in several passes, since the processor reads ahead on only a few lines at once.
+    #[inline(never)]
+    fn gather_in_groups(
+        &mut self,
+        algebra: &Algebra,
+        line: usize,
+        place: usize,
+        lanes: Range<usize>,
+        mut pushed: Pushed<'_, T>,
+        gain: Gain<'_, T>,
+    ) {
+        let so_far = Pull::new(place + lanes.start, lanes.clone(), algebra.no_gain().get(0));
+        let groups = self.pulls[line * self.capacity..][..self.counts[line] as usize].chunks(GROUP);
+        let (last, mut pulls) = (groups.len() - 1, [so_far; 1 + GROUP]);
+        for (index, group) in groups.enumerate() {
+            pulls[1..=group.len()].copy_from_slice(group);
+            let gain = if index == last { gain } else { (algebra.no_gain(), T::default()) };
+            let (pulls, lanes) = (&pulls[usize::from(index == 0)..=group.len()], lanes.clone());
+            let pushed = (pushed.0, std::mem::take(&mut pushed.1));
+            algebra.run(Gather { paths: &mut self.paths, place, lanes, pulls, pushed, gain });
+        }
     }
 
     /// Applies gains to lanes that are already written.

@@ -4,6 +4,7 @@ mod best_paths;
 pub mod boxes;
 mod choices;
 mod extremes;
+mod far_moves;
 mod faults;
 mod functions;
 pub mod jumps;
@@ -38,6 +39,7 @@ pub const ALL: &[&[Family]] = &[
     boxes::FAMILIES,
     choices::FAMILIES,
     extremes::FAMILIES,
+    far_moves::FAMILIES,
     faults::FAMILIES,
     functions::FAMILIES,
     jumps::FAMILIES,
