@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Node, Options, Report, Spec, Symbol};
 use crate::check::{self, SymbolIndex};
-use crate::diagnostic::Source;
+use crate::diagnostic::{Diagnostic, Source};
 use crate::host::parallel::on_large_stack;
 use crate::syntax::{Form, SyntaxTree};
 
@@ -22,8 +22,11 @@ use crate::syntax::{Form, SyntaxTree};
 /// assert_eq!(analysis.tree().leaves().map(|leaf| &text[leaf.bytes()]).collect::<String>(), text);
 /// ```
 pub struct Analysis {
+    pub(super) source: Arc<Source>,
+    pub(super) options: Options,
+    pub(super) syntax_mistakes: Vec<Diagnostic>,
     tree: SyntaxTree,
-    index: SymbolIndex,
+    pub(super) index: SymbolIndex,
     reports: Vec<Report>,
     spec: Option<Spec>,
 }
@@ -36,8 +39,13 @@ impl Analysis {
             let source = Arc::new(Source::new(name, text));
             let report = |report| Report::new(report, std::slice::from_ref(&source));
             let reports = found.reports.into_iter().map(report).collect();
-            let spec = found.model.map(|model| Spec { source, tree: Arc::new(found.spec), model: Arc::new(model) });
-            Self { tree: found.tree, index: found.index, reports, spec }
+            let spec = found.model.map(|model| Spec {
+                source: source.clone(),
+                tree: Arc::new(found.spec),
+                model: Arc::new(model),
+            });
+            let (tree, index, syntax_mistakes) = (found.tree, found.index, found.syntax_mistakes);
+            Self { source, options: options.clone(), syntax_mistakes, tree, index, reports, spec }
         })
     }
 

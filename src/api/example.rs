@@ -1,5 +1,7 @@
 //! A spec's examples, and the comparison of an answer with what was expected.
 
+use std::ops::Range;
+
 use serde::Serialize;
 
 use super::{Answer, Error, Input, Options, Session, Spec};
@@ -32,6 +34,11 @@ impl Example {
         self.line
     }
 
+    /// Its place in the text of the spec.
+    pub fn bytes(&self) -> Range<usize> {
+        self.span.bytes()
+    }
+
     pub(super) fn has_settings(&self) -> bool {
         !self.written.settings.is_empty()
     }
@@ -59,6 +66,15 @@ impl Trial {
     /// The error of the run, or how its answer differs; none if it passed.
     pub fn failure(&self) -> Option<&Error> {
         self.failure.as_ref()
+    }
+
+    /// How it went, in a few words to stand beside the example.
+    pub fn summary(&self) -> &'static str {
+        match &self.failure {
+            None => "✓ passes",
+            Some(error) if error.is_limit() => "… stopped at a limit",
+            Some(_) => "✗ fails",
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 mod analysis;
 mod answer;
 mod built_in;
+mod editing;
 mod error;
 mod example;
 mod explanation;
@@ -43,9 +44,10 @@ pub use stress::{Program, Stress};
 pub use validator::Validator;
 
 pub use crate::check::{Symbol, SymbolKind};
-pub use crate::diagnostic::{Place, Report, nearest, printable};
+pub use crate::diagnostic::{Edit, Place, Repair, Report, nearest, printable};
 pub use crate::host::{Host, Progress};
 pub use crate::syntax::Node;
+pub use crate::tools::editing::Completion;
 pub use crate::tools::generate::Test;
 pub use crate::tools::package::{KeptTest, PackageFile};
 pub use crate::tools::stress::{Ending, Execution};

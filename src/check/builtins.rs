@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::expr::{Expr, Going, List, Op, Outcome, Pending, Region, Type, Value};
 use crate::syntax::tree::{Provides, StatementKind};
 
-pub(super) const NAMES: [&str; 27] = [
+pub(crate) const NAMES: [&str; 27] = [
     "right",
     "left",
     "up",

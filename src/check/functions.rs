@@ -55,7 +55,7 @@ const SIGNATURES: [(&str, usize, usize); 43] = [
     ("case_sum(value)", 1, 1),
 ];
 
-pub(super) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
+pub(crate) fn function_names<'a>() -> impl Iterator<Item = &'a str> {
     SIGNATURES.iter().filter_map(|(usage, ..)| usage.split('(').next())
 }
 

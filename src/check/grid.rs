@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
             let report = Diagnostic::new(Code::Grid, format!("an axis cannot go `{}`", word.text))
                 .at(word.span, "expected `up`, `down`, `left` or `right`");
             match nearest(&word.text, DIRECTIONS.map(|(name, _)| name)) {
-                Some(meant) => report.help(format!("did you mean `{meant}`?")),
+                Some(meant) => report.did_you_mean(meant),
                 None => report,
             }
         } else if axes > 2 {

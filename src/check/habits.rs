@@ -4,90 +4,14 @@ use super::builtins::NAMES;
 use super::checker::{Checker, mistaken};
 use super::declarations::Meaning;
 use super::definitions::parts;
+use super::foreign_words::{FOREIGN_FUNCTIONS, FOREIGN_NAMES, translated, translation};
 use super::functions::{function_names, signature};
 use super::types::Operand;
 use crate::diagnostic::{Code, Diagnostic, Span, nearest};
 use crate::expr::{Expr, Type, Value};
 use crate::syntax::tree::{Name, StatementKind, Term, TermKind};
 
-/// Words that people bring along, and what this language says for them.
-const FOREIGN_NAMES: &[(&[&str], &str)] = &[
-    (&["north", "upward", "upwards", "top"], "write `up`"),
-    (&["south", "downward", "downwards", "bottom"], "write `down`"),
-    (&["east"], "write `right`"),
-    (&["west"], "write `left`"),
-    (&["northeast", "upright", "up_right"], "directions add up: `up + right`"),
-    (&["northwest", "upleft", "up_left"], "directions add up: `up + left`"),
-    (&["southeast", "downright", "down_right"], "directions add up: `down + right`"),
-    (&["southwest", "downleft", "down_left"], "directions add up: `down + left`"),
-    (&["rook"], "a rook is `slide orthogonal`"),
-    (&["bishop"], "a bishop is `slide diagonal`"),
-    (&["queen"], "a queen is `slide king`"),
-    (
-        &["adjacent", "neighbors", "neighbours", "cardinal"],
-        "the four neighbours are `orthogonal`, and all eight `king`",
-    ),
-    (&["wait"], "the move that goes nowhere is `stay`"),
-    (&["true", "yes"], "write `true`"),
-    (&["false", "no"], "write `false`"),
-    (&["none", "null", "nil"], "to ask whether there is a path, and so a `best`, write `exists`"),
-    (&["inf", "infinity", "int_max"], "leave the end of the range out, as in `0..`, or write a large number: `1e18`"),
-    (&["length", "distance", "moves", "time", "path_length"], "the number of moves made is `steps`"),
-    (&["position", "pos", "current", "cell"], "the cell stood on is `here`"),
-    (&["start", "source"], "the cell where the path began is `origin`"),
-    (&["end", "goal", "target", "finish"], "give the end cell a name, as in `let goal = (3, 3)`, and write `end goal`"),
-    (&["prev", "previous"], "the latest offset is `last`, so the cell before is `here - last`"),
-    (&["direction", "dir", "move", "offset"], "a move's own offset is `step`, and that of the move before is `last`"),
-    (&["dx", "dy", "dr", "dc"], "a move's offset is the tuple `step`, with the parts `step[1]` and `step[2]`"),
-    (&["answer", "ans", "result", "paths", "ways"], "the number of paths is `count`, and the optimum `best`"),
-    (&["width", "cols"], "the width of the grid is `columns`"),
-    (&["height"], "the height of the grid is `rows`"),
-    (&["route", "trail", "history"], "the cells so far are `path_list(here)`, and in `print` the first path is `path`"),
-    (&["even", "odd"], "test the remainder: `n % 2 == 0`"),
-];
-
-const FOREIGN_FUNCTIONS: &[(&[&str], &str)] = &[
-    (
-        &["range", "xrange"],
-        "a range is `a..b` and includes both ends: `range(1, 4)` is `1..3`, and `range(n)` is `0..n - 1`",
-    ),
-    (&["pow", "power"], "a power is `a ^ b`"),
-    (&["sqrt"], "the square root, rounded down, is `isqrt(n)`"),
-    (&["floor", "int", "div"], "`a // b` divides and rounds down; `digit(c)` is the value of a digit character"),
-    (&["ceil"], "`(a + b - 1) // b` divides and rounds up"),
-    (&["round", "float"], "`decimal(x, digits)` prints a fraction rounded"),
-    (&["mod", "rem"], "a remainder is `a % b`; the statement `mod M` reduces the count"),
-    (&["lcm"], "define it: `let lcm(a, b) = a * b // gcd(a, b)`"),
-    (&["size", "length"], "the length of a list is `len(list)`, and the number of moves `steps`"),
-    (&["str", "format"], "text takes values in braces: `\"paths: {count}\"`"),
-    (&["comb", "choose", "ncr", "binom", "combinations"], "write `binomial(n, k)`"),
-    (&["fact", "fac"], "write `factorial(n)`"),
-    (&["prod"], "write `product(list)`"),
-    (&["reversed", "rev"], "write `reverse(list)`"),
-    (&["concat"], "`+` joins two lists, and `join(list)` prints one without spaces"),
-    (&["unique", "uniq"], "over all paths it is `distinct(e)`, and along one path `path_distinct(e)`"),
-    (&["contains", "member"], "write `x in list`"),
-    (&["find", "index_of"], "write `index(list, x)`"),
-    (&["even", "odd", "is_even", "is_odd"], "test the remainder: `n % 2 == 0`"),
-    (&["distance", "dist", "manhattan"], "define it: `let distance(a, b) = abs(a[1] - b[1]) + abs(a[2] - b[2])`"),
-    (&["rect", "rectangle"], "the cells between two corners are `box(a, b)`"),
-    (&["avg", "average", "mean", "expected"], "the mean over all paths is `total(e) / count`"),
-    (&["path_xor"], "carry it in a track: `track bits = a then xor(bits, a[next])`"),
-    (&["path_product", "path_prod"], "carry it in a track: `track p = a then p * a[next]`"),
-    (
-        &["path_count", "count"],
-        "`path_sum(condition)` counts the cells stood on where it holds, and `move_sum` the moves",
-    ),
-    (&["move_min", "move_max"], "carry it in a track: `track most = 0 then max(most, …)`"),
-    (&["visits", "seen"], "`visited(cells)` is how many of these cells were stood on"),
-];
-
-fn translation(table: &[(&[&str], &'static str)], word: &str) -> Option<String> {
-    let word = word.to_lowercase();
-    table.iter().find(|(words, _)| words.contains(&word.as_str())).map(|(_, help)| help.to_string())
-}
-
-pub(super) fn is_built_in(name: &str) -> bool {
+pub(crate) fn is_built_in(name: &str) -> bool {
     NAMES.contains(&name) || signature(name).is_some()
 }
 
@@ -102,10 +26,6 @@ pub(super) fn whole_number_help(fraction: &Operand) -> &'static str {
 
 fn has_a_decimal(term: &Term) -> bool {
     matches!(term.kind, TermKind::Decimal { .. }) || parts(term).into_iter().any(has_a_decimal)
-}
-
-fn did_you_mean(meant: &str) -> String {
-    format!("did you mean `{meant}`?")
 }
 
 impl<'a> Checker<'a> {
@@ -130,8 +50,8 @@ impl<'a> Checker<'a> {
         }
 
         let report = Diagnostic::new(Code::UnknownName, format!("unknown name `{name}`")).at(span, "not declared");
-        let help = if self.may_suggest() { self.meant_by(name) } else { String::new() };
-        self.reject(report.help(help))
+        let report = if self.may_suggest() { self.with_what_is_meant(report, name) } else { report.help("") };
+        self.reject(report)
     }
 
     pub fn needs_arguments(&mut self, function: &str, span: Span, help: String) -> Expr {
@@ -139,7 +59,7 @@ impl<'a> Checker<'a> {
         self.reject(report.at(span, "expected `(…)` after this").help(help))
     }
 
-    fn meant_by(&self, name: &str) -> String {
+    fn with_what_is_meant(&self, report: Diagnostic, name: &str) -> Diagnostic {
         let mut own = self.names.of_kind(|meaning| !matches!(meaning, Meaning::Broken));
         own.extend(self.scope.variables.iter().map(|(name, _)| *name));
         let all = || own.iter().copied().chain(NAMES);
@@ -155,34 +75,40 @@ impl<'a> Checker<'a> {
             _ => None,
         };
         if let Some(scope) = self.spec.statements.iter().find_map(|statement| binds(&statement.kind)) {
-            return format!("`{name}` is known only in {scope}");
+            return report.help(format!("`{name}` is known only in {scope}"));
         }
 
         if let Some(meant) = all().find(|known| known.to_lowercase() == name.to_lowercase()) {
-            return format!("{} Upper and lower case differ", did_you_mean(meant));
+            return report.help(format!("did you mean `{meant}`? Upper and lower case differ")).write(meant);
         }
         if ["x", "y", "z", "i", "j", "r", "c", "row", "col", "column"].contains(&name) {
-            return format!("a cell of this grid is `{}`: use those names, or {declare}", self.cell_pattern());
+            return report
+                .help(format!("a cell of this grid is `{}`: use those names, or {declare}", self.cell_pattern()));
         }
         if let Some(&(_, direction)) =
             [("U", "up"), ("D", "down"), ("L", "left"), ("R", "right")].iter().find(|(letter, _)| *letter == name)
         {
-            return format!("write `{direction}`, or {declare}");
+            return report.help(format!("write `{direction}`, or {declare}")).write(direction);
         }
 
         let layer = self.names.of_kind(|meaning| matches!(meaning, Meaning::Layer { .. })).first().copied();
         let of_the_cell = layer.filter(|_| ["grid", "board", "map", "layer", "cell", "value"].contains(&name));
-        nearest(name, own.iter().copied())
-            .filter(|_| nearest(name, all()).is_some_and(|meant| own.contains(&meant)))
-            .map(did_you_mean)
-            .or_else(|| {
-                of_the_cell.map(|layer| format!("a layer goes by its own name, which is its value here: `{layer}`"))
-            })
-            .or_else(|| translation(FOREIGN_NAMES, name))
-            .or_else(|| {
-                nearest(name, all().chain(function_names().filter(|function| function.len() > 5))).map(did_you_mean)
-            })
-            .unwrap_or(declare)
+        let is_nearest = nearest(name, all()).is_some_and(|meant| own.contains(&meant));
+        if let Some(meant) = nearest(name, own.iter().copied()).filter(|_| is_nearest) {
+            return report.did_you_mean(meant);
+        }
+        if let Some(layer) = of_the_cell {
+            return report
+                .help(format!("a layer goes by its own name, which is its value here: `{layer}`"))
+                .write(layer);
+        }
+        if let Some(help) = translation(FOREIGN_NAMES, name) {
+            return translated(report, name, help);
+        }
+        match nearest(name, all().chain(function_names().filter(|function| function.len() > 5))) {
+            Some(meant) => report.did_you_mean(meant),
+            None => report.help(declare),
+        }
     }
 
     pub fn unknown_function(&mut self, name: &Name) -> Expr {
@@ -191,12 +117,17 @@ impl<'a> Checker<'a> {
         if !self.is_declared(word) && !NAMES.contains(&word) {
             let own = || self.names.of_kind(|meaning| matches!(meaning, Meaning::Function(_)));
             let near = || nearest(word, self.may_suggest().then(own).into_iter().flatten().chain(function_names()));
-            let help = foreign.or_else(|| near().map(did_you_mean)).unwrap_or_else(|| {
+            let report = Diagnostic::new(Code::UnknownName, format!("unknown function `{word}`"))
+                .at(name.span, "not a function");
+            let report = if let Some(help) = foreign {
+                translated(report, word, help)
+            } else if let Some(meant) = near() {
+                report.did_you_mean(meant)
+            } else {
                 let built_in = function_names().collect::<Vec<_>>().join(", ");
-                format!("define it, as in `let {word}(a, b) = …`\nthe built-in functions are {built_in}")
-            });
-            let report = Diagnostic::new(Code::UnknownName, format!("unknown function `{word}`"));
-            return self.reject(report.at(name.span, "not a function").help(help));
+                report.help(format!("define it, as in `let {word}(a, b) = …`\nthe built-in functions are {built_in}"))
+            };
+            return self.reject(report);
         }
 
         let mut report =

@@ -9,6 +9,7 @@ mod declarations;
 mod definitions;
 mod expansion;
 mod facts;
+mod foreign_words;
 mod functions;
 mod grid;
 mod habits;
@@ -36,11 +37,14 @@ mod unrolling;
 mod walkers;
 mod warnings;
 
-use crate::diagnostic::{Class, Diagnostic, Fallible};
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
 use crate::host::{Budget, Reservation};
 use crate::syntax::tree::{Name, Spec, Term};
 use crate::syntax::{self, Form, Parsed, SyntaxTree, sort_by_place};
+pub(crate) use builtins::NAMES as BUILT_IN_NAMES;
 use checker::Checker;
+pub(crate) use functions::function_names;
+pub(crate) use habits::is_built_in;
 use model::Model;
 pub(crate) use symbols::SymbolIndex;
 pub use symbols::{Symbol, SymbolKind};
@@ -56,6 +60,8 @@ pub(crate) struct Analysis {
     /// In the order of the text: the errors or, without any, the warnings that the spec does not allow.
     pub reports: Vec<Diagnostic>,
     pub index: SymbolIndex,
+    /// Those errors that leave the tree or the names in doubt.
+    pub syntax_mistakes: Vec<Diagnostic>,
 }
 
 /// Parses and checks a text. A failure holds its mistakes of both kinds, in the order of the text.
@@ -77,7 +83,13 @@ pub(crate) fn analyze(text: &str, form: Form, budget: &Budget) -> Analysis {
         }
         Err(errors) => (None, errors),
     };
-    Analysis { tree, spec: parsed.spec, model, reports, index }
+
+    // The braces in a text are parsed only where the checker finds it printed.
+    let mut syntax_mistakes = parsed.mistakes;
+    if syntax_mistakes.is_empty() {
+        syntax_mistakes.extend(reports.iter().filter(|report: &&Diagnostic| report.code == Code::Syntax).cloned());
+    }
+    Analysis { tree, spec: parsed.spec, model, reports, index, syntax_mistakes }
 }
 
 /// Checks a sound spec with these `param`s replaced. The model holds the warnings; a failure holds errors only.

@@ -85,13 +85,15 @@ impl<'a> Checker<'a> {
                 .help(format!("a value that changes along the path is declared as `track {text} = FIRST`")),
             None => {
                 let tracks = || self.names.of_kind(|meaning| matches!(meaning, Meaning::Track { .. }));
-                let help = match self.may_suggest().then(|| nearest(text, tracks())).flatten() {
+                let meant = self.may_suggest().then(|| nearest(text, tracks())).flatten();
+                let help = match meant {
                     Some(meant) => format!("did you mean `{meant}`?"),
                     None => format!("declare it with its first value: `track {text} = 0`"),
                 };
                 Diagnostic::new(Code::UnknownName, format!("there is no track `{text}`"))
                     .at(name.span, "not declared")
                     .help(help)
+                    .write(meant)
             }
         };
         self.report(report);

@@ -69,7 +69,8 @@ fn blame(error: Diagnostic, settings: &[(Name, Term)]) -> Diagnostic {
 
 fn no_such_param(name: &Name, params: &[&str]) -> Diagnostic {
     let text = &name.text;
-    let help = match nearest(text, params.iter().copied()) {
+    let meant = nearest(text, params.iter().copied());
+    let help = match meant {
         Some(meant) => format!("did you mean `{meant}`?"),
         None if params.is_empty() => format!("only a `param` can be replaced: declare it as `param {text} = …`"),
         None => {
@@ -79,6 +80,7 @@ fn no_such_param(name: &Name, params: &[&str]) -> Diagnostic {
     Diagnostic::new(Code::UnknownName, format!("this spec has no `param` called `{text}`"))
         .at(name.span, "not a `param`")
         .help(help)
+        .write(meant)
 }
 
 impl Checker<'_> {

@@ -67,14 +67,17 @@ impl<'a> Checker<'a> {
         if let Some(axis) = axes.iter().find(|axis| !starts && axis.low.is_none()) {
             let report = Diagnostic::new(Code::NoDefault, "this spec needs a `start`")
                 .at(axis.span, format!("`{}` has no lowest value for paths to start at", axis.name.text))
-                .help(format!("name the cell, as in `start {cell}`"));
+                .help(format!("name the cell, as in `start {cell}`"))
+                .add_statement(self.last_rule(), format!("start {cell}"));
             self.report(report);
         }
         if let Some(axis) = axes.iter().find(|axis| !ends && axis.high.is_none()) {
             let report = Diagnostic::new(Code::NoDefault, "this spec needs an `end`")
                 .at(axis.span, format!("`{}` has no highest value for paths to end at", axis.name.text))
                 .help(format!("name the cell, as in `end {}`", cell.replace('0', "5")))
-                .help("or write `end anywhere`, or `closed` for paths that return to their start");
+                .help("or write `end anywhere`, or `closed` for paths that return to their start")
+                .add_statement(self.last_rule(), "end anywhere")
+                .add_statement(self.last_rule(), "closed");
             self.report(report);
         }
     }

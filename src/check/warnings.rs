@@ -7,7 +7,7 @@ use super::rules::Rule;
 use super::sites::Site;
 use crate::diagnostic::{Class, Code, Diagnostic, Span, nearest};
 use crate::expr::{Env, Expr, Reads, Value};
-use crate::syntax::tree::{Name, Shape};
+use crate::syntax::tree::{Name, Shape, Statement, StatementKind};
 
 /// Of a longer list of offsets, the rest is not looked at.
 const MAX_OFFSETS: usize = 10_000;
@@ -20,12 +20,13 @@ impl Checker<'_> {
         if let Some(code) = warnings().find(|code| code.name() == name.text) {
             return self.model.allowed.push(code);
         }
-        let help = match nearest(&name.text, warnings().map(Code::name)) {
+        let meant = nearest(&name.text, warnings().map(Code::name));
+        let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("`allow` silences {}", warnings().map(Code::name).collect::<Vec<_>>().join(", ")),
         };
         let report = Diagnostic::new(Code::UnknownName, format!("there is no warning called `{}`", name.text));
-        self.report(report.at(name.span, "not the code of a warning").help(help));
+        self.report(report.at(name.span, "not the code of a warning").help(help).write(meant));
     }
 
     pub fn warn_if_hiding(&mut self, name: &Name) {
@@ -82,12 +83,35 @@ impl Checker<'_> {
                     .help("to keep paths off these cells, write `block where …`; to let none leave, `stop where …`"),
             ),
             Site::Require if reads == Reads::HERE && self.has_one_end() => Some(
-                Diagnostic::new(Code::LateRule, "this `require` is tested on the one end cell only")
-                    .at(rule.span, "so it holds for every path, or for none")
-                    .help("for a rule that holds on every cell of the path, write `keep` in place of `require`"),
+                self.with_keep(
+                    rule.span,
+                    Diagnostic::new(Code::LateRule, "this `require` is tested on the one end cell only")
+                        .at(rule.span, "so it holds for every path, or for none")
+                        .help("for a rule that holds on every cell of the path, write `keep` in place of `require`"),
+                ),
             ),
             _ => None,
         }
+    }
+
+    /// Offers `keep` for the word of the `require` that holds this span.
+    fn with_keep(&self, condition: Span, report: Diagnostic) -> Diagnostic {
+        let statement =
+            self.spec.statements.iter().find(|statement| statement.span.bytes().contains(&condition.bytes().start));
+        // In TOML, the statement is its string alone.
+        match statement.filter(|statement| statement.span.start + "require".len() as u32 <= condition.start) {
+            Some(Statement { span, .. }) => {
+                report.replace(Span { end: span.start + "require".len() as u32, ..*span }, "keep")
+            }
+            None => report,
+        }
+    }
+
+    /// The statement below which a new rule reads best.
+    pub fn last_rule(&self) -> Span {
+        use StatementKind::*;
+        let is_a_rule = |statement: &&Statement| !matches!(statement.kind, Example(_) | Print(_) | Mod(_) | Broken(_));
+        self.spec.statements.iter().rfind(is_a_rule).map(|statement| statement.span).unwrap_or_default()
     }
 
     fn has_one_end(&self) -> bool {
@@ -103,7 +127,7 @@ impl Checker<'_> {
             return None;
         }
         let message = "without an `end`, a path counts only if it finishes where every axis is highest";
-        let report = Diagnostic::new(Code::DefaultEnd, message);
+        let report = Diagnostic::new(Code::DefaultEnd, message).add_statement(self.last_rule(), "end anywhere");
         if let Some(length) = self.model.lengths.first() {
             let help = "to count every walk of this length, write `end anywhere`; otherwise name the cell with `end`";
             return Some(report.at(length.span, "a path of this length must also finish there").help(help));
@@ -154,7 +178,17 @@ impl Checker<'_> {
                 },
             };
             let report = Diagnostic::new(Code::Unused, format!("`{name}` is never used"));
-            Some(report.at(known.name.span, "this has no effect on the answer").help(help))
+            let report = report.at(known.name.span, "this has no effect on the answer").help(help);
+            let uses: &[&str] = match known.meaning {
+                Meaning::Input { item, .. } if matches!(item.shape, Shape::Cells { .. }) => &["block", "must visit"],
+                Meaning::Input { item, .. } if matches!(item.shape, Shape::Edges { .. }) => &["block"],
+                _ => &[],
+            };
+            Some(
+                uses.iter().fold(report, |report, opening| {
+                    report.add_statement(self.last_rule(), format!("{opening} {name}"))
+                }),
+            )
         })
     }
 }

@@ -21,6 +21,15 @@ pub(super) fn without_last_break(text: &str) -> &str {
     text.strip_suffix('\r').unwrap_or(text)
 }
 
+/// How the first line ends, and so how a new one should.
+pub(crate) fn ending(text: &str) -> &'static str {
+    match text.find(['\n', '\r']).map(|at| &text.as_bytes()[at..]) {
+        Some([b'\r', b'\n', ..]) => "\r\n",
+        Some([b'\r', ..]) => "\r",
+        _ => "\n",
+    }
+}
+
 /// Finds the lines of rising offsets in one pass over the text.
 pub(crate) struct LineCounter<'a> {
     text: &'a str,

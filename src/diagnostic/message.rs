@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::repair::Suggestion;
 use super::{Code, Source, Span};
 
 pub(crate) type Fallible<T> = Result<T, Diagnostic>;
@@ -18,6 +19,7 @@ pub(crate) struct Parts {
     pub message: String,
     pub help: Option<String>,
     pub labels: Vec<Label>,
+    pub suggestions: Vec<Suggestion>,
 }
 
 #[derive(Clone, Debug)]
@@ -31,7 +33,7 @@ pub(crate) struct Label {
 impl Diagnostic {
     #[cold]
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self(Box::new(Parts { code, message: message.into(), help: None, labels: Vec::new() }))
+        Self(Box::new(Parts { code, message: message.into(), help: None, labels: Vec::new(), suggestions: Vec::new() }))
     }
 
     /// Adds a label in the spec or in a `--set`.
@@ -55,6 +57,50 @@ impl Diagnostic {
             Some(earlier) => format!("{earlier}\n{help}"),
             None => help,
         });
+        self
+    }
+}
+
+/// Repairs that a program can make. The likeliest comes first.
+impl Diagnostic {
+    /// Offers new text for a span. An empty span inserts, and an empty text removes.
+    pub fn replace(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.suggestions.push(Suggestion::Replace(span, text.into()));
+        self
+    }
+
+    /// Offers new text, if there is any, for what the first label points at.
+    pub fn write<'a>(self, text: impl Into<Option<&'a str>>) -> Self {
+        match (self.labels.first().map(|label| label.span), text.into()) {
+            (Some(span), Some(text)) => self.replace(span, text),
+            _ => self,
+        }
+    }
+
+    /// Offers to remove what the first label points at.
+    pub fn remove(self) -> Self {
+        self.write("")
+    }
+
+    /// Asks whether this was meant in place of what the first label points at, and offers it.
+    pub fn did_you_mean(self, meant: &str) -> Self {
+        self.help(format!("did you mean `{meant}`?")).write(meant)
+    }
+
+    /// Offers several replacements as one repair. They are in the order of the text.
+    pub fn rewrite(
+        mut self,
+        title: impl Into<String>,
+        parts: impl IntoIterator<Item = (Span, impl Into<String>)>,
+    ) -> Self {
+        let parts = parts.into_iter().map(|(span, text)| (span, text.into())).collect();
+        self.suggestions.push(Suggestion::Rewrite(title.into(), parts));
+        self
+    }
+
+    /// Offers a new statement, below the one that ends with `above`.
+    pub fn add_statement(mut self, above: Span, statement: impl Into<String>) -> Self {
+        self.suggestions.push(Suggestion::Statement(above, statement.into()));
         self
     }
 }

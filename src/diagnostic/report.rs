@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::excerpt::Excerpt;
 use super::printable::printable;
-use super::{Class, Code, Diagnostic, Place, Source, Span};
+use super::repair::Suggestion;
+use super::{Class, Code, Diagnostic, Place, Repair, Source, Span};
 
 const MOST_LABELS: usize = 6;
 /// These lengths are in characters.
@@ -33,6 +34,8 @@ struct Contents {
     code: String,
     /// Finding a line takes a pass over the source, and most of a long list of reports is never shown.
     excerpt: OnceLock<Excerpt>,
+    spec: Option<Arc<Source>>,
+    repairs: OnceLock<Vec<Repair>>,
 }
 
 impl Report {
@@ -46,7 +49,8 @@ impl Report {
             label.window = label.window.take().or_else(|| sources.get(label.span.source as usize).cloned());
         }
         let code = format!("ways::{}", diagnostic.code.name());
-        Self(Arc::new(Contents { diagnostic, code, excerpt: OnceLock::new() }))
+        let spec = sources.first().cloned();
+        Self(Arc::new(Contents { diagnostic, code, excerpt: OnceLock::new(), spec, repairs: OnceLock::new() }))
     }
 
     /// The stable code of this kind of report, such as `ways::unknown_name`.
@@ -68,6 +72,17 @@ impl Report {
     pub fn places(&self) -> impl Iterator<Item = Place<'_>> {
         let labels = self.0.diagnostic.labels.iter();
         labels.filter_map(|label| Some(Place::new(label.window.as_ref()?, label.span.bytes(), &label.text)))
+    }
+
+    /// The changes to the spec that a program can make to be rid of it, the likeliest first. For a warning, the last
+    /// is to `allow` it.
+    pub fn repairs(&self) -> &[Repair] {
+        self.0.repairs.get_or_init(|| {
+            let Contents { diagnostic, spec, .. } = &*self.0;
+            let allow = self.is_warning().then(|| Suggestion::Allow(diagnostic.code.name()));
+            let suggestions = diagnostic.suggestions.iter().chain(&allow);
+            suggestions.filter_map(|suggestion| suggestion.resolve(spec.as_ref()?)).collect()
+        })
     }
 
     /// Whether this is only a warning, which changes no answer.
@@ -99,7 +114,7 @@ impl Report {
     }
 
     pub(crate) fn with_help(&self, help: String) -> Self {
-        Self::new(self.0.diagnostic.clone().help(help), &[])
+        Self::new(self.0.diagnostic.clone().help(help), self.0.spec.as_slice())
     }
 
     fn excerpt(&self) -> &Excerpt {

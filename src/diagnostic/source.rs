@@ -21,6 +21,16 @@ impl Span {
         Self { end: last.end.max(self.end), ..self }
     }
 
+    /// The empty span at its start.
+    pub fn before(self) -> Self {
+        Self { end: self.start, ..self }
+    }
+
+    /// The empty span at its end.
+    pub fn after(self) -> Self {
+        Self { start: self.end, ..self }
+    }
+
     pub fn bytes(self) -> std::ops::Range<usize> {
         self.start as usize..self.end as usize
     }
@@ -45,4 +55,13 @@ impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self { name: name.into(), text: text.into(), first_line: 1, first_column: 1 }
     }
+
+    pub fn is_toml(&self) -> bool {
+        is_toml(&self.name)
+    }
+}
+
+/// Whether a spec of this name is written in TOML.
+pub(crate) fn is_toml(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("toml"))
 }

@@ -9,7 +9,7 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 use super::words::{ASKING_FOR_MORE, is_reserved};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Word,
     /// Anything that begins with a digit: `12`, but also `7.5` and `3x4`.
     Number,
@@ -27,7 +27,7 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Token<'a> {
+pub(crate) struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub start: usize,
@@ -35,7 +35,7 @@ pub(super) struct Token<'a> {
 }
 
 /// A line ends with either of these, or with CR and then LF.
-pub(super) const LINE_ENDS: [char; 2] = ['\n', '\r'];
+pub(crate) const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 const LONG_SYMBOLS: [&str; 31] = [
     "...", "..=", "..<", "===", "!==", "..", "==", "!=", "<=", ">=", "//", "&&", "||", "**", "<<", ">>", "<>", "=<",
@@ -71,12 +71,12 @@ impl Token<'_> {
 }
 
 /// The tokens of a text, without blanks, line ends and comments.
-pub(super) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+pub(crate) fn tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     all_tokens(text).filter(|token| !matches!(token.kind, Kind::Blank | Kind::LineEnd | Kind::Comment))
 }
 
 /// The tokens that make up the whole text.
-pub(super) fn all_tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
+pub(crate) fn all_tokens(text: &str) -> impl Iterator<Item = Token<'_>> {
     let (mut start, mut begins_a_line) = (0, true);
     std::iter::from_fn(move || {
         let rest = &text[start..];

@@ -92,7 +92,8 @@ impl Parser<'_> {
             (None, _) => Err(mistake("there is no character between these quotes", "empty")
                 .help("a blank is `' '`, and a quote is `'\\''`")),
             _ => Err(mistake("single quotes hold one character", &format!("{} characters", text.chars().count()))
-                .help(format!("text takes double quotes: `\"{text}\"`"))),
+                .help(format!("text takes double quotes: `\"{text}\"`"))
+                .write(&*format!("\"{text}\""))),
         }
     }
 

@@ -9,7 +9,7 @@ mod dsl;
 mod expression;
 mod fragment;
 mod layer;
-mod lexer;
+pub(crate) mod lexer;
 mod literal;
 mod lossless;
 mod matcher;
@@ -24,15 +24,17 @@ pub(crate) mod tests;
 mod toml;
 pub(crate) mod tree;
 mod window;
-mod words;
+pub(crate) mod words;
 
-use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span, show_bytes};
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span, is_toml, show_bytes};
 use crate::host::Budget;
 pub(crate) use literal::exact_value;
 pub use lossless::Node;
 pub(crate) use lossless::SyntaxTree;
 use lossless::TreeBuilder;
 use matcher::Matcher;
+pub(crate) use matcher::Rule;
+pub(crate) use mistake::READ_KINDS;
 use origin::Origin;
 use parser::Parser;
 use tree::{Name, Spec, Term};
@@ -52,8 +54,7 @@ pub(crate) enum Form {
 
 impl Form {
     pub fn of_file(name: &str) -> Self {
-        let is_toml = name.rsplit_once('.').is_some_and(|(_, ending)| ending.eq_ignore_ascii_case("toml"));
-        if is_toml { Self::Toml } else { Self::Dsl }
+        if is_toml(name) { Self::Toml } else { Self::Dsl }
     }
 }
 

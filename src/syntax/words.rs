@@ -2,21 +2,21 @@
 
 use super::lexer::tokens;
 
-pub(super) const RESERVED: [&str; 21] = [
+pub(crate) const RESERVED: [&str; 21] = [
     "and", "by", "else", "false", "for", "gives", "going", "if", "in", "not", "of", "or", "over", "set", "sorted",
     "then", "true", "weight", "where", "with", "wrapping",
 ];
 
 /// A line that begins with one of these goes on with the statement above.
-pub(super) const CONTINUING: [&str; 12] =
+pub(crate) const CONTINUING: [&str; 12] =
     ["for", "if", "weight", "set", "then", "else", "and", "or", "by", "over", "with", "gives"];
 
 /// A line that ends with one of these goes on with the line below.
-pub(super) const ASKING_FOR_MORE: [&str; 20] =
+pub(crate) const ASKING_FOR_MORE: [&str; 20] =
     [",", "=", "then", "else", "and", "or", "in", "+", "-", "*", "/", "//", "%", "^", "==", "!=", "<", "<=", ">", ">="];
 
 /// The opening words of each statement, and a sample of it for reports.
-pub(super) const STATEMENTS: [(&str, &str); 34] = [
+pub(crate) const STATEMENTS: [(&str, &str); 34] = [
     ("grid", "`grid 3 by 4` or `grid x in 0..5, y in 0..5`"),
     ("moves", "`moves right, down` or `moves (k, 0) for k in 1..3 if x < 5 weight 2 set t = 0`"),
     ("slide", "`slide right, down` or `slide diagonal if x < 5 weight 2 set t = 0`"),
@@ -53,19 +53,19 @@ pub(super) const STATEMENTS: [(&str, &str); 34] = [
     ("allow", "`allow unused, outside`"),
 ];
 
-pub(super) fn is_reserved(word: &str) -> bool {
+pub(crate) fn is_reserved(word: &str) -> bool {
     RESERVED.contains(&word)
 }
 
 /// The openings of the statements whose first word this is.
-pub(super) fn openings(word: &str) -> impl Iterator<Item = &'static str> {
+pub(crate) fn openings(word: &str) -> impl Iterator<Item = &'static str> {
     let begins =
         move |opening: &&str| opening.strip_prefix(word).is_some_and(|rest| rest.is_empty() || rest.starts_with(' '));
     STATEMENTS.iter().map(|(opening, _)| *opening).filter(begins)
 }
 
 /// The opening words that a text begins with, and where they end.
-pub(super) fn opening_of(text: &str) -> Option<(&'static str, usize)> {
+pub(crate) fn opening_of(text: &str) -> Option<(&'static str, usize)> {
     openings(tokens(text).next()?.text).find_map(|opening| {
         let mut written = tokens(text);
         let end =
@@ -74,10 +74,10 @@ pub(super) fn opening_of(text: &str) -> Option<(&'static str, usize)> {
     })
 }
 
-pub(super) fn opens_a_statement(word: &str) -> bool {
+pub(crate) fn opens_a_statement(word: &str) -> bool {
     openings(word).next().is_some()
 }
 
-pub(super) fn sample(opening: &str) -> Option<&'static str> {
+pub(crate) fn sample(opening: &str) -> Option<&'static str> {
     STATEMENTS.iter().find(|(known, _)| *known == opening).map(|(_, sample)| *sample)
 }

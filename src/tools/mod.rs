@@ -1,6 +1,7 @@
 //! What can be done with a spec besides answering it.
 
 pub(crate) mod difference;
+pub(crate) mod editing;
 pub(crate) mod explain;
 pub(crate) mod family;
 pub(crate) mod generate;

@@ -20,6 +20,7 @@ pub(super) fn default_start(binder: &mut Binder) -> Bound<Vec<Diagnostic>> {
         Diagnostic::new(Code::DefaultStart, format!("without a `start`, paths begin at {lowest}, not at {centre}"))
             .at(grid.axes[axis].span, format!("the default is the lowest value, {}", region.low[axis]))
             .help(format!("add `start {centre}`, or `start {lowest}` if that is what you mean"))
+            .add_statement(grid.axes[grid.axes.len() - 1].span, format!("start {centre}"))
     });
     Ok(warning.into_iter().collect())
 }

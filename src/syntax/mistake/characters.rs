@@ -1,7 +1,7 @@
 //! Characters that arrive with text pasted from a page, a paper or another keyboard.
 
-use super::ErrorContext;
-use crate::diagnostic::{Diagnostic, is_invisible};
+use super::{ErrorContext, rewrites};
+use crate::diagnostic::{Diagnostic, Span, is_invisible};
 use crate::syntax::lexer::Kind;
 use crate::syntax::matcher::Rule;
 use crate::syntax::syntax_error;
@@ -73,7 +73,7 @@ pub(super) fn pasted(context: &ErrorContext) -> Option<Diagnostic> {
     let code = format!("U+{:04X}", u32::from(character));
     if is_invisible(character) {
         let report = syntax_error(format!("there is an invisible character here, {code}"), span, "invisible");
-        return Some(report.help("delete it, or type the line again; such characters come with pasted text"));
+        return Some(report.help("delete it, or type the line again; such characters come with pasted text").remove());
     }
 
     let Some((noun, mut plain)) = translate(character) else {
@@ -92,8 +92,21 @@ pub(super) fn pasted(context: &ErrorContext) -> Option<Diagnostic> {
         "'" | "\"" => format!("write a straight `{plain}` at both ends"),
         _ => format!("write `{plain}` in its place"),
     };
-    Some(
-        syntax_error(format!("`{character}` is {noun} ({code}), not `{plain}`"), span, format!("expected `{plain}`"))
-            .help(help),
-    )
+    let message = format!("`{character}` is {noun} ({code}), not `{plain}`");
+    let report = syntax_error(message, span, format!("expected `{plain}`")).help(help);
+    Some(match character {
+        _ if matches!(plain.as_str(), "'" | "\"") => {
+            rewrites::straighten(context, report, token.start + offset, &plain)
+        }
+        // These are written as a form, and not as a token.
+        '√' | '⊕' | '∑' | '⌊' | '⌋' => report,
+        // In `10¹⁸`, the digits are one exponent.
+        _ if SUPERSCRIPTS.contains(character) => {
+            let rest = &context.parser.text[token.start + offset..];
+            let raised = &rest[..rest.find(|c| !SUPERSCRIPTS.contains(c)).unwrap_or(rest.len())];
+            let digits = in_ascii(raised).unwrap_or_default().replace('^', "");
+            report.replace(Span { end: span.start + raised.len() as u32, ..span }, format!("^{digits}"))
+        }
+        _ => report.write(&*plain),
+    })
 }

@@ -26,7 +26,9 @@ pub(super) fn after_the_opening(context: &ErrorContext) -> Option<Diagnostic> {
         && context.found.is_some_and(|token| token.is_value())
     {
         let report = syntax_error(format!("`{opening}` is written twice"), context.span_of(word), "the second");
-        return Some(report.help("remove it; in TOML, the string holds only what follows the statement's word"));
+        return Some(
+            report.help("remove it; in TOML, the string holds only what follows the statement's word").remove(),
+        );
     }
 
     if !context.earlier.is_empty() || opening.is_empty() {
@@ -41,15 +43,22 @@ pub(super) fn after_the_opening(context: &ErrorContext) -> Option<Diagnostic> {
                 ">=" => format!("{limit}.."),
                 _ => format!("{limit} + 1.."),
             };
-            context
+            let report = context
                 .report("`length` takes a number or a range, not a comparison", "expected a range")
-                .help(format!("write `length {range}`"))
+                .help(format!("write `length {range}`"));
+            // A longer limit would not stay in one piece.
+            let is_one_token = tokens(context.parser.text).count() == 2 && context.next_text() == limit;
+            if is_one_token { report.replace(context.span_with_next(), range) } else { report }
         }
         (_, "=" | ":" | "==" | ":=" | "is") if !context.expects(Rule::name) || opening == "grid" => {
             let report = context.report(format!("`{opening}` is not followed by `{found}`"), "remove this");
             let toml = found == "=" && context.next.is_some_and(|next| next.text == "[" || next.kind == Kind::Quoted);
             let report = context.with_sample(report);
-            if toml { report.help("if this spec is TOML, its file's name must end in `.toml`") } else { report }
+            if toml {
+                report.help("if this spec is TOML, its file's name must end in `.toml`")
+            } else {
+                report.remove()
+            }
         }
         ("end" | "block" | "stop" | "start" | "must visit" | "may visit", "for") => {
             context.with_sample(context.report(format!("`{opening}` needs its cells first"), "expected cells"))
@@ -64,6 +73,7 @@ pub(super) fn missing_order(context: &ErrorContext) -> Option<Diagnostic> {
             .report("`may visit` needs `in order`", "expected `in order` here")
             .help("a path may visit any cell already, so without an order this says nothing")
             .help("add `in order`, or write `must visit`, or count the visits with `visited(…)`")
+            .write(" in order")
     })
 }
 
@@ -83,9 +93,12 @@ pub(super) fn one_too_many(context: &ErrorContext) -> Option<Diagnostic> {
         return None;
     }
     let opening = context.opening;
+    let report = context.report("a comma follows, but only one value can stand here", "unexpected comma");
     let help = match opening {
-        _ if context.next.is_none() => "remove the comma".to_owned(),
-        "keep" | "require" | "forbid" | "assume" | "until" => "join conditions with `and` or `or`".to_owned(),
+        _ if context.next.is_none() => return Some(report.help("remove the comma").remove()),
+        "keep" | "require" | "forbid" | "assume" | "until" => {
+            return Some(report.help("join conditions with `and` or `or`").write("and").write("or"));
+        }
         "minimize" | "maximize" => format!("to rank by several values, write a tuple: `{opening} (steps, turns)`"),
         "print" => {
             "to group by several values, write a tuple: `print count by (steps, turns)`; the items come before `by`"
@@ -98,7 +111,7 @@ pub(super) fn one_too_many(context: &ErrorContext) -> Option<Diagnostic> {
             "a list goes in square brackets, as in `[(1, 2), (3, 4)]`, and a cell in parentheses".to_owned()
         }
 
-        _ if CONTINUING.contains(&context.next_text()) => "remove the comma".to_owned(),
+        _ if CONTINUING.contains(&context.next_text()) => return Some(report.help("remove the comma").remove()),
         "length" => "for a range of lengths, write `length 2..10`; for others, `require steps in [2, 5]`".to_owned(),
         "moves" | "slide" | "start" if !context.expects(Rule::in_) && !context.expects(Rule::equals) => {
             format!(
@@ -109,7 +122,7 @@ pub(super) fn one_too_many(context: &ErrorContext) -> Option<Diagnostic> {
         _ => return None,
     };
 
-    Some(context.report("a comma follows, but only one value can stand here", "unexpected comma").help(help))
+    Some(report.help(help))
 }
 
 fn is_followed_by_equals(context: &ErrorContext) -> bool {
@@ -122,7 +135,9 @@ pub(super) fn misplaced(context: &ErrorContext) -> Option<Diagnostic> {
     let guard = context.earlier.windows(2).find(|pair| pair[0].text == "if").filter(|pair| pair[1].text == ",");
     if let Some(pair) = guard.filter(|_| matches!(opening, "moves" | "slide") && context.expects(Rule::then)) {
         return Some(
-            syntax_error("no comma comes before `if`", context.span_of(pair[1]), "unexpected").help("remove the comma"),
+            syntax_error("no comma comes before `if`", context.span_of(pair[1]), "unexpected")
+                .help("remove the comma")
+                .remove(),
         );
     }
 
@@ -135,7 +150,10 @@ pub(super) fn misplaced(context: &ErrorContext) -> Option<Diagnostic> {
     let own = CLAUSES.iter().find(|(statement, _)| *statement == opening).map_or(&[][..], |(_, clauses)| clauses);
     if context.back(1) == "," && own.contains(&word) {
         return Some(
-            context.report(format!("no comma comes before `{word}`"), "a clause, not an item").help("remove the comma"),
+            context
+                .report(format!("no comma comes before `{word}`"), "a clause, not an item")
+                .help("remove the comma")
+                .replace(context.span_back(), ""),
         );
     }
     if context.bracket.is_some() || !(context.expects(Rule::EOI) || opening == "print" && word == "over") {
@@ -214,7 +232,14 @@ pub(super) fn misplaced(context: &ErrorContext) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    Some(context.report(format!("`{opening}` takes no `{word}` here"), "unexpected").help(help))
+    let meant = match (opening, word) {
+        ("moves" | "slide", "where" | "when" | "while") => Some("if"),
+        ("must visit" | "may visit", "ordered") => Some("in order"),
+        ("forbid", "if") => Some("and"),
+        ("repeat", "times") => Some(""),
+        _ => None,
+    };
+    Some(context.report(format!("`{opening}` takes no `{word}` here"), "unexpected").help(help).write(meant))
 }
 
 /// `block if …`, `start at s`.
@@ -229,7 +254,8 @@ fn word_before_cells(context: &ErrorContext) -> Option<Diagnostic> {
         }
         _ => return None,
     };
-    Some(syntax_error(format!("`{opening}` takes no `{}`", first.text), context.span_of(first), label).help(help))
+    let report = syntax_error(format!("`{opening}` takes no `{}`", first.text), context.span_of(first), label);
+    Some(report.help(help).write(if first.text == "if" { "where" } else { "" }))
 }
 
 /// Says so if the mistake is on a line that its author may have meant as a statement.

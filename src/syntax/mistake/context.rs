@@ -77,6 +77,16 @@ impl<'a> ErrorContext<'a> {
         self.parser.span(self.found.map_or(end..end, |token| token.bytes()))
     }
 
+    /// The token that was found, together with the next.
+    pub fn span_with_next(&self) -> Span {
+        self.next.map_or(self.span(), |next| self.span().to(self.span_of(next)))
+    }
+
+    /// The token before the one that was found.
+    pub fn span_back(&self) -> Span {
+        self.earlier.first().map_or(self.span().before(), |last| self.span_of(*last))
+    }
+
     pub fn report(&self, message: impl Into<String>, label: impl Into<String>) -> Diagnostic {
         syntax_error(message, self.span(), label)
     }

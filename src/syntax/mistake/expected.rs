@@ -59,7 +59,7 @@ pub(super) fn wrong_word(context: &ErrorContext) -> Option<Diagnostic> {
         context.next.is_some_and(|next| next.is_value() || matches!(next.text, "(" | "[" | "-" | "not" | "by" | ".."));
     if let Some(word) = other_word.or_else(near).filter(|word| takes_more || *word == "wrapping") {
         let report = context.report(format!("expected `{word}`, but found `{text}`"), format!("expected `{word}`"));
-        return Some(report.help(format!("did you mean `{word}`?")));
+        return Some(report.did_you_mean(word));
     }
 
     if context.expects(Rule::text)
@@ -67,8 +67,11 @@ pub(super) fn wrong_word(context: &ErrorContext) -> Option<Diagnostic> {
         && found.is_value()
         && matches!(context.opening, "example" | "read")
     {
-        let help = format!("write `\"{}\"`", text.trim_matches('\''));
-        return Some(context.with_sample(context.report("this needs double quotes", "expected a text").help(help)));
+        let quoted = format!("\"{}\"", text.trim_matches('\''));
+        let report = context.report("this needs double quotes", "expected a text").help(format!("write `{quoted}`"));
+        // Of several bare values, the first alone is not the text.
+        let is_whole = context.next.is_none_or(|next| !next.is_value());
+        return Some(context.with_sample(report).write(is_whole.then_some(&*quoted)));
     }
 
     if let Some(word) = nearest(before, ["where", "not", "if"])
@@ -79,7 +82,7 @@ pub(super) fn wrong_word(context: &ErrorContext) -> Option<Diagnostic> {
             context.span_of(context.earlier[0]),
             "taken for a name",
         );
-        return Some(report.help(format!("did you mean `{word}`?")));
+        return Some(report.did_you_mean(word));
     }
     None
 }
@@ -126,9 +129,17 @@ pub(super) fn missing_link(context: &ErrorContext) -> Option<Diagnostic> {
     );
     Some(match () {
         () if is_function => {
-            report("a `(`").help(format!("a function's arguments go in parentheses: `{before}({text})`"))
+            let report = report("a `(`").help(format!("a function's arguments go in parentheses: `{before}({text})`"));
+            let is_whole = found.is_value() && !matches!(context.next_text(), "(" | "[");
+            if is_whole {
+                report.replace(context.span_back().to(context.span()), format!("{before}({text})"))
+            } else {
+                report
+            }
         }
-        () if in_a_list => report("a comma").help("put `,` between the items, or an operator if they are one value"),
+        () if in_a_list => report("a comma")
+            .help("put `,` between the items, or an operator if they are one value")
+            .replace(context.span_back().after(), ","),
         () => context.with_sample(report("an operator")),
     })
 }
@@ -165,6 +176,7 @@ pub(super) fn in_general(context: &ErrorContext) -> Diagnostic {
     };
 
     let report = context.report(format!("expected {expected}, but found {found}"), format!("expected {expected}"));
+    let report = with_the_missing_word(context, report);
     let in_a_choice = context.expects(Rule::else_) || context.expects(Rule::then) && !context.expects(Rule::EOI);
     match context.text() {
         _ if in_a_choice => report.help("a choice has all three parts: `if c then a else b`"),
@@ -177,5 +189,18 @@ pub(super) fn in_general(context: &ErrorContext) -> Diagnostic {
             report.help("this takes one expression, such as `5`, `n + 1` or `[(1, 2), (3, 4)]`")
         }
         _ => context.with_sample(report),
+    }
+}
+
+/// Offers the one word that must come next, if a value stands in its place.
+fn with_the_missing_word(context: &ErrorContext, report: Diagnostic) -> Diagnostic {
+    let mut words = tokens_expected(context)
+        .filter(|word| matches!(*word, "=" | "by" | "in" | "then" | "else" | "gives" | "from" | "to"));
+    let begins_a_value = context.found.is_some_and(|token| token.is_value() || token.kind == Kind::Open);
+    match (words.next(), words.next()) {
+        (Some(word), None) if begins_a_value && !context.expects_a_value() => {
+            report.replace(context.span().before(), format!("{word} "))
+        }
+        _ => report,
     }
 }

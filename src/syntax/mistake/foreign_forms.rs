@@ -1,6 +1,6 @@
 //! Whole forms of other languages, which show in more than one token.
 
-use super::ErrorContext;
+use super::{ErrorContext, rewrites};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::lexer::{Kind, Token, tokens};
 use crate::syntax::matcher::Rule;
@@ -13,31 +13,38 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
     let report = |message: &str, help: &str| Some(context.report(message, "unexpected").help(help));
 
     match (found.text, inside) {
-        ("x" | "X" | "," | "times", None) if context.opening == "grid" && context.expects(Rule::by) => {
-            Some(context.with_sample(context.report("the sizes of a grid are joined with `by`", "expected `by`")))
-        }
+        ("x" | "X" | "," | "times", None) if context.opening == "grid" && context.expects(Rule::by) => Some(
+            context
+                .with_sample(context.report("the sizes of a grid are joined with `by`", "expected `by`"))
+                .write("by"),
+        ),
         _ if found.kind == Kind::Quoted && touches && matches!(before, "f" | "r") => report(
             &format!("a text takes no `{before}` before it"),
             "remove it; in `print`, braces already show values: `\"paths: {count}\"`",
-        ),
+        )
+        .map(|report| report.replace(context.span_back(), "")),
 
         (",", Some(("[", true))) => report(
             "an index is one value",
             "a cell is a tuple, so write `a[(row, col)]`; for a list of rows, `a[i][j]`",
-        ),
+        )
+        .map(|report| rewrites::nest(context, report, ["(", ")"])),
         (":", Some(("[", true))) => {
             report("a list cannot be sliced", "write `[a[i] for i in 2..4]`; lists count from 1")
         }
         ("for", Some(("(", _))) => {
             report("a comprehension goes in square brackets", "write it like `sum([k * k for k in 1..n])`")
+                .map(|report| rewrites::nest(context, report, ["[", "]"]))
         }
         ("for", Some(("[", false))) if context.earlier.iter().any(|token| token.text == "for") => report(
             "a comprehension has one `for`",
             "separate its variables with commas: `[(a, b) for a in 1..3, b in 1..3 if a < b]`",
-        ),
+        )
+        .map(|report| report.write(",")),
 
         ("sorted", _) if context.next_text() == "(" => {
             report("`sorted` is no function", "write `sort(list)`; `sorted by` orders the cells of a `where`")
+                .map(|report| report.write("sort"))
         }
         ("(", _) if before == "for" => report(
             "`for` takes one name at a time, without parentheses",
@@ -49,6 +56,7 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
         ),
         ("(", _) if context.follows_a_value() && touches && !before.ends_with(')') => {
             report("a value cannot be followed by `(`", &format!("to multiply, write `{before} * (…)`"))
+                .map(|report| report.replace(context.span().before(), " * "))
         }
         ("." | "::", _) if context.follows_a_value() && next_is(Kind::Word) => report(
             "values have no fields or methods",
@@ -57,6 +65,7 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
         ),
         (".", _) if next_is(Kind::Number) => {
             report("a decimal point stands between digits", "write it like `0.5`; a range has two dots, as in `0..5`")
+                .map(|report| report.write((!context.follows_a_value()).then_some("0.")))
         }
 
         (":", Some(("(", _))) if context.opening == "let" && !context.earlier.iter().any(|token| token.text == "=") => {
@@ -72,13 +81,16 @@ pub(super) fn form(context: &ErrorContext) -> Option<Diagnostic> {
         }
         (":" | "{", _) if context.expects(Rule::then) && context.opening != "track" => {
             report(&format!("a condition is followed by `then`, not `{}`", found.text), "write `if c then a else b`")
+                .map(|report| report.write((found.text == ":").then_some("then")))
         }
         ("if" | "else", _) if context.follows_a_value() && is_python_conditional(context) => report(
             "the condition comes first in a choice between two values",
             "for `a if c else b`, write `if c then a else b`",
-        ),
+        )
+        .map(|report| rewrites::condition_first(context, report)),
         _ if found.kind == Kind::Word && context.follows_a_value() && matches!(before, "NOT" | "Not") => {
             report(&format!("`{before}` is written `not` here"), "the words of the language are in lower case")
+                .map(|report| report.replace(context.span_back(), "not"))
         }
         _ => None,
     }

@@ -53,7 +53,7 @@ pub(super) fn comment(context: &ErrorContext) -> Option<Diagnostic> {
     };
     let division = if marker == "//" { "; `//` divides, rounding down" } else { " and runs to the end of its line" };
     let report = syntax_error(format!("`{marker}` does not begin a comment"), span, "expected `#`");
-    Some(report.help(format!("a comment begins with `#`{division}")))
+    Some(report.help(format!("a comment begins with `#`{division}")).write((marker != "/*").then_some("#")))
 }
 
 /// Words after `//` or `--` read as arithmetic, until the first that cannot.
@@ -90,31 +90,41 @@ pub(super) fn operator(context: &ErrorContext) -> Option<Diagnostic> {
         context
             .report(format!("`{found}` is written `{ours}` here"), format!("expected `{ours}`"))
             .help(format!("write `{ours}` in its place"))
+            .write(ours)
     };
     // pest may have taken the first half of `**` for an operator.
     let between_values = context.follows_a_value()
         && (context.expects(Rule::operator) || context.expects_a_value())
         && (context.found?.kind == Kind::Symbol || context.next.is_some_and(|next| !matches!(next.text, "," | ":")));
-    let spaced = |first: &str| {
-        context.report(format!("`{first}=` has a blank inside it"), "unexpected").help(format!("write `{first}=`"))
+    let spaced = |first: &str, both: Span| {
+        context
+            .report(format!("`{first}=` has a blank inside it"), "unexpected")
+            .help(format!("write `{first}=`"))
+            .replace(both, format!("{first}="))
     };
     Some(match (found, translation(found)) {
-        ("=", _) if matches!(context.back(1), "<" | ">") => spaced(context.back(1)),
-        ("=" | "!", _) if context.next_text() == "=" => spaced(found),
-        ("is", _) if between_values && context.next_text() == "not" => {
-            context.report("`is not` is written `!=` here", "expected `!=`").help("write `!=` in its place")
+        ("=", _) if matches!(context.back(1), "<" | ">") => {
+            spaced(context.back(1), context.span_back().to(context.span()))
         }
+        ("=" | "!", _) if context.next_text() == "=" => spaced(found, context.span_with_next()),
+        ("is", _) if between_values && context.next_text() == "not" => context
+            .report("`is not` is written `!=` here", "expected `!=`")
+            .help("write `!=` in its place")
+            .replace(context.span_with_next(), "!="),
         ("is", _) if between_values && context.next_text() == "in" => {
-            context.report("`is in` is written `in` here", "remove this").help("write `a in list`")
+            context.report("`is in` is written `in` here", "remove this").help("write `a in list`").remove()
         }
         ("not", _) if between_values => context
             .report("`not` does not compare two values", "expected `!=` or `not in`")
-            .help("write `a != b`, or `a not in list`"),
+            .help("write `a != b`, or `a not in list`")
+            .write("!=")
+            .write("not in"),
         ("==" | ":=" | ":", _) if context.expects(Rule::equals) => context
-            .with_sample(context.report(format!("a name gets its value with `=`, not `{found}`"), "expected `=`")),
-        ("=" | ":" | "of" | "from", _) if context.expects(Rule::in_) => {
-            context.with_sample(context.report(format!("expected `in`, but found `{found}`"), "expected `in`"))
-        }
+            .with_sample(context.report(format!("a name gets its value with `=`, not `{found}`"), "expected `=`"))
+            .write("="),
+        ("=" | ":" | "of" | "from", _) if context.expects(Rule::in_) => context
+            .with_sample(context.report(format!("expected `in`, but found `{found}`"), "expected `in`"))
+            .write("in"),
         ("=", _)
             if between_values
                 && matches!(context.opening, "moves" | "slide")
@@ -123,10 +133,12 @@ pub(super) fn operator(context: &ErrorContext) -> Option<Diagnostic> {
             context
                 .report("a move changes a track with `set`", "unexpected")
                 .help("write `set` before it, as in `moves right set t = t + 1`")
+                .replace(context.span_back().before(), "set ")
         }
         ("=", _) if between_values => context
             .report("`=` does not compare", "expected `==`")
-            .help("write `==` to test whether two values are equal"),
+            .help("write `==` to test whether two values are equal")
+            .write("=="),
         ("..=", _) if context.expects_a_value() => replace("..").help("a range already includes both of its ends"),
 
         (_, Some(ours)) if between_values => replace(ours),
@@ -137,15 +149,26 @@ pub(super) fn operator(context: &ErrorContext) -> Option<Diagnostic> {
         }
         ("+", _) if context.expects_a_value() => context
             .report("a value cannot begin with `+`", "unexpected")
-            .help("remove it: a positive number has no sign"),
+            .help("remove it: a positive number has no sign")
+            .remove(),
         (";", _) if context.bracket.is_some() => replace(","),
-        (";", _) => context.report("a statement does not end with `;`", "unexpected").help(match context.next {
-            Some(_) => "write one statement a line, and commas between the items of one",
-            None => "remove the `;`",
-        }),
+        (";", _) => context
+            .report("a statement does not end with `;`", "unexpected")
+            .help(match context.next {
+                Some(_) => "write one statement a line, and commas between the items of one",
+                None => "remove the `;`",
+            })
+            .write(context.next.is_none().then_some("")),
         _ => {
             let (_, help) = FOREIGN.iter().find(|(foreign, _)| foreign.contains(&found))?;
-            context.report(format!("`{found}` has no meaning here"), "unexpected").help(*help)
+            context.report(format!("`{found}` has no meaning here"), "unexpected").help(*help).write(match found {
+                "&" if between_values => Some("and"),
+                "|" if between_values => Some("or"),
+                "~" if between_values => Some(".."),
+                "elif" | "elsif" | "elseif" => Some("else if"),
+                "$" | "@" => Some(""),
+                _ => None,
+            })
         }
     })
 }

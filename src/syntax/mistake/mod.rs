@@ -14,6 +14,7 @@ mod numbers;
 mod opening;
 mod prose;
 mod read_item;
+mod rewrites;
 mod unfinished;
 
 use super::matcher::{Rule, Stop};
@@ -24,6 +25,7 @@ use context::ErrorContext;
 pub(super) use numbers::thousands;
 pub(super) use opening::unknown_statement;
 pub(super) use prose::refuse_prose;
+pub(crate) use read_item::KINDS as READ_KINDS;
 
 /// From the most telling sign to the least.
 const FAMILIES: [fn(&ErrorContext) -> Option<Diagnostic>; 17] = [

@@ -13,22 +13,31 @@ pub(super) fn malformed(context: &ErrorContext) -> Option<Diagnostic> {
     let found = context.found?;
     if context.opening == "allow" && (matches!(found.text, "::" | "-") || found.kind == Kind::Quoted) {
         let report = context.report("`allow` takes the bare name of a code", "unexpected");
-        return Some(report.help("for `ways::no_paths`, write `allow no_paths`"));
+        let report = report.help("for `ways::no_paths`, write `allow no_paths`");
+        return Some(match found.text {
+            "::" => report.replace(context.span_back().to(context.span()), ""),
+            "-" => report.write("_"),
+            quoted => report.write(quoted.trim_matches(['"', '\'']).trim_start_matches("ways::")),
+        });
     }
     let name = *context.earlier.first().filter(|_| context.expects(Rule::equals) || context.expects(Rule::colon))?;
     if found.is_name() && TYPES.contains(&name.text) {
         let report =
             syntax_error(format!("a name needs no `{}` before it", name.text), context.span_of(name), "remove this");
-        return Some(report.help("its type follows from its value; one that changes along the path is a `track`"));
+        return Some(
+            report.help("its type follows from its value; one that changes along the path is a `track`").remove(),
+        );
     }
     let rest = match found.text {
         "-" | "." => context.next.filter(|next| next.kind == Kind::Word)?,
         _ => Some(found).filter(|word| word.is_name() && context.next_text() == "=")?,
     };
     let span = context.span_of(name).to(context.span_of(rest));
+    let joined = format!("{}_{}", name.text, rest.text);
     Some(
         syntax_error("a name is one word of letters, digits and `_`", span, "expected one name")
-            .help(format!("write `{}_{}`", name.text, rest.text)),
+            .help(format!("write `{joined}`"))
+            .write(&*joined),
     )
 }
 

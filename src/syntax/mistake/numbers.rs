@@ -23,8 +23,9 @@ pub(super) fn malformed(context: &ErrorContext) -> Option<Diagnostic> {
     let radix = [("0x", 16), ("0b", 2), ("0o", 8)].into_iter().find_map(|(prefix, radix)| {
         u64::from_str_radix(&text.to_lowercase().strip_prefix(prefix)?.replace('_', ""), radix).ok()
     });
+    let mut meant = None;
     let help = match rest.to_lowercase().as_str() {
-        _ if let Some(value) = radix => format!("numbers are decimal: write `{value}`"),
+        _ if let Some(value) = radix => format!("numbers are decimal: write `{}`", meant.insert(value.to_string())),
         _ if has_point_and_exponent => {
             format!("only an integer takes an exponent, as in `15e8`; or write `{digits} * 10^3`, or `{digits} / 10^3`")
         }
@@ -34,14 +35,26 @@ pub(super) fn malformed(context: &ErrorContext) -> Option<Diagnostic> {
         }
         "e" => format!("the exponent follows `e` directly, as in `{digits}e9`"),
         "l" | "ll" | "u" | "ul" | "ull" | "i32" | "i64" | "u32" | "u64" | "usize" => {
-            format!("integers have 64 bits and no suffix: write `{}`", digits.trim_end_matches('_'))
+            format!(
+                "integers have 64 bits and no suffix: write `{}`",
+                meant.insert(digits.trim_end_matches('_').to_owned())
+            )
         }
         _ if let Some(columns) = rest.strip_prefix(['x', 'X']).filter(|_| context.opening == "grid") => {
+            meant = Some(format!("{digits} by {columns}").trim_end().to_owned());
             format!("write `grid {digits} by {}`", if columns.is_empty() { context.next_text() } else { columns })
         }
-        _ => format!("to multiply, write `{digits} * {rest}`; a name cannot begin with a digit"),
+        _ => format!(
+            "to multiply, write `{}`; a name cannot begin with a digit",
+            meant.insert(format!("{digits} * {rest}"))
+        ),
     };
-    Some(context.report(format!("`{text}` is neither a number nor a name"), "expected a number").help(help))
+    Some(
+        context
+            .report(format!("`{text}` is neither a number nor a name"), "expected a number")
+            .help(help)
+            .write(meant.as_deref()),
+    )
 }
 
 fn is_thousands(context: &ErrorContext) -> bool {
@@ -62,4 +75,5 @@ pub(in crate::syntax) fn thousands(parser: Parser, comma: usize) -> Diagnostic {
     let span = parser.span(start..start + number.len());
     syntax_error(format!("the commas in `{number}` make it several numbers"), span, "expected one number")
         .help(format!("write `{}`, or `{}`", number.replace(',', "_"), number.replace(',', "")))
+        .write(&*number.replace(',', "_"))
 }

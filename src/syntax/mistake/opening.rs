@@ -63,7 +63,9 @@ pub(in crate::syntax) fn unknown_statement(parser: Parser) -> Diagnostic {
             .report(format!("a statement cannot begin with the name `{word}`"), "expected `let` before this")
             .help(format!(
                 "write `let {word} = {value}`, or `param {word} = {value}` for a value that `--set` can change"
-            ));
+            ))
+            .replace(context.span().before(), "let ")
+            .replace(context.span().before(), "param ");
         return match meant.filter(|_| word.len() > 2).and_then(sample) {
             Some(sample) => report.help(format!("or did you mean a statement like {sample}?")),
             None => report,
@@ -73,14 +75,15 @@ pub(in crate::syntax) fn unknown_statement(parser: Parser) -> Diagnostic {
     if meant.is_none() && next == "(" && tokens(parser.text).any(|token| token.text == "=") {
         return context
             .report(format!("a statement cannot begin with the name `{word}`"), "expected `let` before this")
-            .help(format!("a function is defined like `let {word}(a, b) = a + b`"));
+            .help(format!("a function is defined like `let {word}(a, b) = a + b`"))
+            .replace(context.span().before(), "let ");
     }
 
     let report = context.report(format!("there is no statement `{word}`"), "expected a statement");
     match meant {
-        Some(opening) => {
-            report.help(format!("did you mean `{opening}`? Write it like {}", sample(opening).unwrap_or(opening)))
-        }
+        Some(opening) => report
+            .help(format!("did you mean `{opening}`? Write it like {}", sample(opening).unwrap_or(opening)))
+            .write(opening),
         None => report.help(all_statements()),
     }
 }
@@ -99,7 +102,8 @@ fn half_an_opening(context: &ErrorContext) -> Diagnostic {
     let span = second.map_or(context.span(), |next| context.span().to(context.span_of(next)));
     let written = format!("{word} {next}");
     let choices = openings(word).map(|opening| format!("`{opening}`")).collect::<Vec<_>>().join(" or ");
-    let help = match (nearest(&written, openings(word)), next) {
+    let meant = nearest(&written, openings(word)).filter(|_| next != "not");
+    let help = match (meant, next) {
         (_, "not") => "to keep paths off some cells, write `block`; to bar a move, `forbid`".to_owned(),
         (Some(opening), _) => format!("did you mean `{opening}`?"),
         _ if word == "no" => "`no revisits` stands on no cell twice, `no retracing` takes no edge twice, \
@@ -110,6 +114,7 @@ fn half_an_opening(context: &ErrorContext) -> Diagnostic {
     };
     syntax_error(format!("there is no statement `{}`", written.trim_end()), span, format!("expected {choices}"))
         .help(help)
+        .write(meant)
 }
 
 fn no_word(context: &ErrorContext) -> Diagnostic {
@@ -145,5 +150,11 @@ fn no_word(context: &ErrorContext) -> Diagnostic {
     } else {
         format!("`{word}`")
     };
-    context.report(format!("a statement cannot begin with {found}"), "expected a statement").help(help)
+    let report = context.report(format!("a statement cannot begin with {found}"), "expected a statement").help(help);
+    match word {
+        "{" | "}" | ";" | ")" | "]" => report.remove(),
+        "%" => report.write("#"),
+        "-" if context.next_text() == "-" => report.replace(context.span_with_next(), "#"),
+        _ => report,
+    }
 }

@@ -35,16 +35,19 @@ fn in_a_list(opening: &str, item: &Term) -> Option<Diagnostic> {
         TermKind::And(parts) | TermKind::Or(parts) if parts.iter().any(is_a_place) => {
             let word = if matches!(item.kind, TermKind::And(_)) { "and" } else { "or" };
             let message = format!("`{word}` joins conditions, not the items of `{opening}`");
+            let gaps = parts.windows(2).map(|pair| (pair[0].span.after().to(pair[1].span.before()), ", "));
             Some(
                 syntax_error(message, item.span, "expected commas")
-                    .help(format!("write a comma, `,`, in place of each `{word}`")),
+                    .help(format!("write a comma, `,`, in place of each `{word}`"))
+                    .rewrite("Write commas", gaps),
             )
         }
         TermKind::Call(name, _) if matches!(name.text.as_str(), "at" | "on" | "from" | "to" | "cell" | "cells") => {
             let message = format!("`{opening}` takes no `{}`", name.text);
             Some(
                 syntax_error(message, name.span, "remove this")
-                    .help(format!("the cells follow directly: `{opening} (1, 2)`")),
+                    .help(format!("the cells follow directly: `{opening} (1, 2)`"))
+                    .remove(),
             )
         }
         _ => None,
@@ -58,6 +61,7 @@ fn misplaced_order(item: &Term) -> Option<Diagnostic> {
     (name == "order" || name == "sequence" || nearest(name, ["order", "ordered"]).is_some()).then(|| {
         syntax_error(format!("`in {name}` orders nothing here"), word.to(*span), "unexpected")
             .help("write `in order` once, after the last cell")
+            .write((name != "order").then_some("in order"))
     })
 }
 

@@ -7,7 +7,7 @@ use crate::syntax::matcher::Rule;
 use crate::syntax::syntax_error;
 
 /// The first [`COUNTED_KINDS`] of these may follow a count.
-const KINDS: [&str; 14] = [
+pub(crate) const KINDS: [&str; 14] = [
     "cells",
     "edges",
     "ints",
@@ -56,7 +56,12 @@ pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
             ),
             _ => return None,
         };
-        return Some(context.report(message, "unexpected").help(help));
+        let report = context.report(message, "unexpected").help(help);
+        return Some(match found {
+            "=" | "as" => report.replace(context.span_back().after().to(context.span()), ":"),
+            "[" | "<" | "<=" | ">" | ">=" | "(" => report,
+            _ => report.replace(context.span_back().after(), ":"),
+        });
     }
 
     if ![Rule::cells, Rule::ints].into_iter().any(|rule| context.expects(rule)) {
@@ -76,11 +81,16 @@ pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
         return None;
     }
 
+    let mut meant = None;
     let help = match word.text.to_lowercase().as_str() {
         "int" | "integer" | "number" | "long" | "i32" | "i64" | "u64" | "usize" if !counted => {
+            meant = Some((context.span_of(context.earlier[1]).to(context.span_of(word)), ""));
             "one integer needs no kind: write the name alone, as in `read N` or `read N in 1..100`".to_owned()
         }
-        "int" | "integers" | "numbers" | "values" | "list" | "array" => "a list of integers is `K ints`".to_owned(),
+        "int" | "integers" | "numbers" | "values" | "list" | "array" => {
+            meant = Some((context.span_of(word), "ints"));
+            "a list of integers is `K ints`".to_owned()
+        }
         "float" | "floats" | "double" | "doubles" | "real" | "reals" | "decimal" | "decimals" | "f64" => {
             "a number such as `0.25` or `1/4` is a `fraction`, and several are `K fractions`".to_owned()
         }
@@ -114,13 +124,17 @@ pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
             );
         }
         _ => match nearest(word.text, KINDS[..if counted { COUNTED_KINDS } else { KINDS.len() }].iter().copied()) {
-            Some(kind) => format!("did you mean `{kind}`?"),
+            Some(kind) => {
+                meant = Some((context.span_of(word), kind));
+                format!("did you mean `{kind}`?")
+            }
             None => ALL_KINDS.to_owned(),
         },
     };
 
     let message = format!("`read` has no kind of item `{}`{}", word.text, if counted { " after a count" } else { "" });
-    Some(syntax_error(message, context.span_of(word), "expected a kind").help(help))
+    let report = syntax_error(message, context.span_of(word), "expected a kind").help(help);
+    Some(meant.into_iter().fold(report, |report, (span, kind)| report.replace(span, kind)))
 }
 
 fn counts_or_kinds(context: &ErrorContext) -> &'static str {

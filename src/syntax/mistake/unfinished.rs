@@ -1,6 +1,6 @@
 //! Quotes and brackets that are never closed, and statements that stop short.
 
-use super::{ErrorContext, in_ascii};
+use super::{ErrorContext, in_ascii, rewrites};
 use crate::diagnostic::Diagnostic;
 use crate::syntax::lexer::Kind;
 use crate::syntax::matcher::Rule;
@@ -23,14 +23,14 @@ pub(super) fn quote(context: &ErrorContext) -> Option<Diagnostic> {
         _ => "add `\"` at its end; a text of several lines begins and ends with `\"\"\"`".to_owned(),
     };
     let span = context.parser.span(token.start..token.start + quote.len());
-    Some(
-        syntax_error(
-            format!("this `{quote}` is never closed"),
-            span,
-            format!("expected a second `{quote}` after this"),
-        )
-        .help(help),
-    )
+    let label = format!("expected a second `{quote}` after this");
+    let report = syntax_error(format!("this `{quote}` is never closed"), span, label).help(help);
+    let report = rewrites::straighten(context, report, token.start, quote);
+    let end = token.start + token.text.trim_end().len();
+    let lacks_its_end = report.suggestions.is_empty()
+        && !inside.trim_end().ends_with('\\')
+        && (quote == "\"" || quote == "'" && inside.trim_end().chars().count() == 1);
+    Some(if lacks_its_end { report.replace(context.parser.span(end..end), quote) } else { report })
 }
 
 pub(super) fn bracket(context: &ErrorContext) -> Option<Diagnostic> {
@@ -41,6 +41,7 @@ pub(super) fn bracket(context: &ErrorContext) -> Option<Diagnostic> {
             context
                 .report(format!("this `{found}` closes nothing"), format!("no `{opener}` is open here"))
                 .help(format!("remove it, or add the `{opener}` that it belongs to"))
+                .remove()
         });
     };
 
@@ -54,7 +55,12 @@ pub(super) fn bracket(context: &ErrorContext) -> Option<Diagnostic> {
         };
         let report =
             context.report(format!("expected `{closer}`, but found `{found}`"), format!("expected `{closer}`"));
-        return Some(report.at(context.span_of(open), format!("to close this `{opener}`")).help(help));
+        return Some(
+            report
+                .at(context.span_of(open), format!("to close this `{opener}`"))
+                .help(help)
+                .write((!range).then_some(closer)),
+        );
     }
 
     let left_behind = context.found.is_none_or(|token| token.begins_a_line && !is_closed_later(context));
@@ -63,6 +69,7 @@ pub(super) fn bracket(context: &ErrorContext) -> Option<Diagnostic> {
         syntax_error(format!("this `{opener}` is never closed"), context.span_of(open), "opened here")
             .at(context.parser.span(end..end), format!("expected `{closer}`"))
             .help(format!("add the missing `{closer}`"))
+            .replace(context.parser.span(end..end), closer)
     })
 }
 
@@ -88,14 +95,15 @@ pub(super) fn statement(context: &ErrorContext) -> Option<Diagnostic> {
             syntax_error("this range has no end", span, "expected a value after `..`")
                 .help("give its last value; a range may lack an end only in `grid`, `read` and `length`")
         }
-        "," => {
-            syntax_error("nothing follows this comma", span, "expected another item after it").help("remove the comma")
-        }
+        "," => syntax_error("nothing follows this comma", span, "expected another item after it")
+            .help("remove the comma")
+            .remove(),
         "==" | "!=" => syntax_error(format!("a value is missing after `{text}`"), span, "expected a value after this")
             .help("complete the comparison; a bare `#` begins a comment, and the character is `'#'`"),
         _ if last.asks_for_more() && context.expects_a_value() => {
             syntax_error(format!("a value is missing after `{text}`"), span, "expected a value after this")
                 .help(format!("complete the expression, or remove the `{text}`"))
+                .write((!matches!(text, "=" | "then" | "else" | "in")).then_some(""))
         }
         _ => return None,
     };

@@ -44,7 +44,7 @@ pub(super) fn unknown_key(key: &Spanned<String>, table: Option<&str>, known: &[&
     match (table, other_word.map(|(_, key)| *key).or_else(|| nearest(word, known.iter().copied()))) {
         (Some(_), _) if KEYS.contains(&word) => report.help(move_above(word, &whose)),
         (_, Some(key @ ("revisits" | "retracing"))) => report.help(format!("did you mean `{key} = false`?")),
-        (_, Some(key)) => report.help(format!("did you mean `{key}`?")),
+        (_, Some(key)) => report.did_you_mean(key),
         (Some(_), None) => report.help(format!("its keys are {}", known.join(", "))),
         (None, None) => report.help(format!(
             "a name of your own goes below a line `[let]` or `[params]`; the keys are {}",
