@@ -48,10 +48,11 @@
 //! | make inputs, test a program | [`Session::generate`], [`Session::stress`] |
 //! | set a contest's problem | [`Session::generate_tests`], [`Validator`], [`Session::package`] |
 //! | cancel a run, follow its progress | [`Host`] |
-//! | underline a mistake, look up a name | [`Report::places`], [`Analysis`] |
+//! | underline a mistake, repair it | [`Report::places`], [`Report::repairs`] |
+//! | colour, complete, rename or format a text | [`Analysis`], [`Formatted`] |
 //!
-//! The default feature `cli` is the command. Without it the crate has no terminal or process code, and builds for
-//! WebAssembly.
+//! The default features are `cli`, the command, and `lsp`, its language server. Without them the crate has no terminal
+//! or process code, and builds for WebAssembly.
 #![warn(missing_docs)]
 #![cfg_attr(not(test), deny(clippy::disallowed_methods))]
 
@@ -66,6 +67,9 @@ mod engine;
 mod expr;
 #[allow(clippy::disallowed_methods)]
 mod host;
+#[cfg(feature = "lsp")]
+#[allow(clippy::disallowed_methods)]
+mod lsp;
 mod number;
 mod plan;
 mod solve;

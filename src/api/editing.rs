@@ -31,10 +31,13 @@ impl Analysis {
     /// The text has a syntax mistake, no declared name is there, or the new one is a word of the language, a built-in,
     /// or would change the meaning.
     pub fn rename(&self, offset: usize, name: &str) -> Result<Vec<Edit>, Error> {
-        self.require_syntax()?;
+        let refused = |refusal| Error::new(vec![refusal], std::slice::from_ref(&self.source));
+        if let Some(mistake) = self.syntax_mistakes.first() {
+            return Err(refused(editing::refuse_to_rename_past(mistake)));
+        }
         let errors = self.reports().iter().filter(|report| !report.is_warning()).count();
         on_large_stack(|| editing::rename(self.document(), errors, offset, name, &self.options.budget()))
-            .map_err(|refusal| Error::new(vec![refusal], std::slice::from_ref(&self.source)))
+            .map_err(refused)
     }
 
     /// The text in the layout of `ways fmt`. A TOML spec stays as it is.
@@ -48,15 +51,10 @@ impl Analysis {
     /// # Errors
     /// Its syntax mistakes. Those of names and types do not matter.
     pub fn format(&self) -> Result<String, Error> {
-        self.require_syntax()?;
-        Ok(if self.source.is_toml() { self.source.text.clone() } else { editing::format(self.document()) })
-    }
-
-    fn require_syntax(&self) -> Result<(), Error> {
-        match self.syntax_mistakes.is_empty() {
-            true => Ok(()),
-            false => Err(Error::new(self.syntax_mistakes.clone(), std::slice::from_ref(&self.source))),
+        if !self.syntax_mistakes.is_empty() {
+            return Err(Error::new(self.syntax_mistakes.clone(), std::slice::from_ref(&self.source)));
         }
+        Ok(if self.source.is_toml() { self.source.text.clone() } else { editing::format(self.document()) })
     }
 
     fn document(&self) -> Document<'_> {

@@ -64,7 +64,7 @@ impl Spec {
 }
 
 /// The bytes of a spec, of which no more are read than its limit allows.
-fn read_bytes(input: &mut Input<'_>) -> Fallible<Vec<u8>> {
+pub(super) fn read_bytes(input: &mut Input<'_>) -> Fallible<Vec<u8>> {
     let size = input.0.size.unwrap_or(0);
     check_size(size)?;
     let mut bytes = Vec::with_capacity(size as usize);

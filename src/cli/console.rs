@@ -83,6 +83,11 @@ impl Console {
         if self.options.json { Ok(()) } else { self.write(|output| write!(output.writer, "{text}")) }
     }
 
+    /// Writes bytes in any encoding; nothing under `--json`.
+    pub fn bytes(&self, bytes: &[u8]) -> Outcome {
+        if self.options.json { Ok(()) } else { self.write(|output| output.writer.write_all(bytes)) }
+    }
+
     /// Writes a line of a spec's answer, in either form.
     pub fn items(&self, items: &[String]) -> Outcome {
         self.write(|Output { writer, has_lines, .. }| {

@@ -1,7 +1,7 @@
 //! The `ways` command: clap, files, the terminal and progress. Each command has a file.
 //!
-//! It is one client of the public API, and uses nothing else of the crate. A command writes through the [`Console`],
-//! and another thread watches it.
+//! It is one client of the public API, and uses nothing else of the crate but the language server.
+//! A command writes through the [`Console`], and another thread watches it.
 
 mod arguments;
 mod cases;
@@ -12,9 +12,12 @@ mod console;
 mod example;
 mod explain;
 mod files;
+mod format;
 mod generate;
 mod guess;
 mod join;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod options;
 mod package;
 mod package_folder;
@@ -72,6 +75,10 @@ enum Command {
     Generate(generate::Generate),
     Stress(stress::Stress),
     Package(package::Package),
+    #[command(name = "fmt")]
+    Format(format::Format),
+    #[cfg(feature = "lsp")]
+    Lsp(lsp::Lsp),
     Example(example::Example),
     Completions(completions::Completions),
 }
@@ -91,6 +98,9 @@ impl Command {
             Self::Generate(command) => command.execute(console),
             Self::Stress(command) => command.execute(console),
             Self::Package(command) => command.execute(console),
+            Self::Format(command) => command.execute(console),
+            #[cfg(feature = "lsp")]
+            Self::Lsp(_) => unreachable!("the server is started without a console"),
             Self::Example(command) => command.execute(console),
             Self::Completions(command) => command.execute(console),
         }
@@ -140,6 +150,11 @@ pub fn command_line() -> ExitCode {
             None => error.exit(),
         },
     };
+    // The server has the streams to itself, and no end to watch for.
+    #[cfg(feature = "lsp")]
+    if let Ok(Command::Lsp(server)) = command {
+        return server.execute(&shared);
+    }
     let console: &Console = Box::leak(Box::new(Console::new(shared, layout(&name))));
     watch::run(console, move || command?.execute(console))
 }

@@ -107,6 +107,7 @@ codes! {
 
         // Commands
         FailedExample = "failed_example",
+        Unformatted = "unformatted",
         BrokenRule = "broken_rule",
         NoInputFound = "no_input_found",
         Difference = "difference",

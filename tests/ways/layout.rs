@@ -52,11 +52,13 @@ fn a_folder_imports_only_from_those_below_it() {
 }
 
 #[test]
-fn the_command_uses_only_the_public_api() {
-    let imports = imports("cli", "crate::");
-    assert!(imports.len() > 5);
-    for (file, import) in imports {
-        assert_eq!(import, "api", "{file}");
+fn the_command_and_the_language_server_use_only_the_public_api() {
+    for (folder, allowed) in [("cli", &["api", "lsp"][..]), ("lsp", &["api"])] {
+        let imports = imports(folder, "crate::");
+        assert!(imports.len() > 5);
+        for (file, import) in imports {
+            assert!(allowed.contains(&import.as_str()), "{file} imports `{import}`");
+        }
     }
 }
 

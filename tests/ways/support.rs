@@ -102,3 +102,10 @@ impl Folder {
         })
     }
 }
+
+/// The text after edits that are in its order.
+pub fn edited(text: &str, edits: &[ways::Edit]) -> String {
+    let mut text = text.to_owned();
+    edits.iter().rev().for_each(|edit| text.replace_range(edit.bytes(), edit.text()));
+    text
+}

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::lexeme::Lexeme;
 use super::{Document, is_built_in};
+use crate::check::{self, Symbol, SymbolKind};
 use crate::syntax::Rule;
 use crate::syntax::lexer::Kind;
 
@@ -31,7 +32,13 @@ fn class(document: Document, lexeme: &Lexeme) -> Option<&'static str> {
 pub(super) fn names_a_built_in(document: Document, lexeme: &Lexeme) -> bool {
     let word = lexeme.token.text;
     match document.index.symbol_at(lexeme.token.start).filter(|(span, _)| span.bytes() == lexeme.token.bytes()) {
-        Some((_, symbol)) if symbol.kind != crate::check::SymbolKind::Broken => is_built_in(symbol),
-        _ => matches!(lexeme.parent.rule(), Rule::broken_statement | Rule::axis) && crate::check::is_built_in(word),
+        Some((_, symbol)) if symbol.kind != SymbolKind::Broken => is_built_in(symbol),
+        _ if matches!(lexeme.parent.rule(), Rule::broken_statement | Rule::axis) && check::is_built_in(word) => {
+            let hides_it = |symbol: &Symbol| {
+                symbol.name == word && symbol.definition.is_some() && symbol.kind != SymbolKind::Broken
+            };
+            !document.index.symbols().iter().any(hides_it)
+        }
+        _ => false,
     }
 }

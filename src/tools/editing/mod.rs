@@ -13,7 +13,7 @@ pub(crate) use completion::completions;
 pub(crate) use format::format;
 pub(crate) use highlight::highlights;
 pub(crate) use hover::hover;
-pub(crate) use rename::rename;
+pub(crate) use rename::{refuse_to_rename_past, rename};
 
 use crate::check::{Symbol, SymbolIndex, SymbolKind};
 use crate::diagnostic::Source;

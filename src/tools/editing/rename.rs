@@ -47,6 +47,12 @@ pub(crate) fn rename(
     Ok(edits)
 }
 
+/// The names in a broken statement are not known, so some could be missed.
+pub(crate) fn refuse_to_rename_past(mistake: &Diagnostic) -> Diagnostic {
+    let place = mistake.labels.first().map(|label| label.span).unwrap_or_default();
+    refusal(format!("nothing can be renamed until this is repaired: {}", mistake.message)).at(place, "the mistake")
+}
+
 fn check_name(index: &SymbolIndex, name: &str) -> Fallible<()> {
     let is_one_word = all_tokens(name).next().is_some_and(|token| token.kind == Kind::Word && token.text == name);
     let is_taken = |other: &&Symbol| other.name == name && !is_local(other);
