@@ -97,7 +97,9 @@ impl<'a> Checker<'a> {
         let report = Diagnostic::new(Code::Type, format!("{user} needs {}, but {found}", self.describe_cell(noun)))
             .at(first.span.to(last.span), format!("expected {noun}"))
             .help(format!("put its coordinates in parentheses: `{form}`"));
-        self.report(report);
+        let is_one_cell = loose.len() == self.axes() && loose.iter().all(|part| part.term.is_some());
+        let parentheses = [(first.span.before(), "("), (last.span.after(), ")")];
+        self.report(if is_one_cell { report.rewrite("Put it in `(…)`", parentheses) } else { report });
     }
 
     pub fn one_cell(&mut self, operand: Operand<'a>, user: &str) -> Expr {

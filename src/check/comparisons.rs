@@ -1,7 +1,7 @@
 //! `== != < <= > >=`, `in` and `not in`.
 
-use super::checker::Checker;
-use super::types::{Operand, common, describe, holds_residues, is_ordered};
+use super::checker::{Checker, mistaken};
+use super::types::{Operand, clash_report, common, describe, holds_residues, is_ordered};
 use crate::diagnostic::Span;
 use crate::expr::{Comparison, Expr, List, Op, Type, Value};
 use crate::syntax::tree::{Relation, Term, TermKind};
@@ -49,7 +49,9 @@ impl<'a> Checker<'a> {
             Some(_) => Some("these can be equal or not, but neither is less than the other".into()),
             None => self.comparable(left, right).or_else(|| self.comparable(right, left)),
         };
-        self.clash(format!("cannot compare {} with {}", describe(left.ty()), describe(right.ty())), left, right, help)
+        let message = format!("cannot compare {} with {}", describe(left.ty()), describe(right.ty()));
+        self.report(Self::with_character(clash_report(message, left, right, help), [left, right]));
+        mistaken(left.span.to(right.span))
     }
 
     /// How to make `other` comparable with `one`.

@@ -151,6 +151,22 @@ impl<'a> Checker<'a> {
         self.reject(report.help(help))
     }
 
+    /// Offers the character that `"#"` or `1` was meant as, where it meets a character.
+    pub fn with_character(report: Diagnostic, operands: [&Operand<'a>; 2]) -> Diagnostic {
+        let as_a_character = |operand: &&Operand| match &operand.term?.kind {
+            TermKind::Text { plain, .. } => Some((operand.span, plain.parse::<char>().ok()?)),
+            TermKind::Integer(digit) => Some((operand.span, char::from_digit(u32::try_from(*digit).ok()?, 10)?)),
+            _ => None,
+        };
+        let meets_one = operands.iter().any(|operand| *operand.ty() == Type::Character);
+        match operands.iter().find_map(as_a_character) {
+            Some((span, character)) if meets_one && character.is_ascii_graphic() => {
+                report.replace(span, format!("{character:?}"))
+            }
+            _ => report,
+        }
+    }
+
     /// How to get a value of the `wanted` type from this operand.
     pub fn conversion(&self, operand: &Operand<'a>, wanted: &Type) -> Option<String> {
         use Type::*;

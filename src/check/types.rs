@@ -191,8 +191,12 @@ impl<'a> Checker<'a> {
 
     /// Reports two operands that do not go together.
     pub fn clash(&mut self, message: String, left: &Operand<'a>, right: &Operand<'a>, help: Option<String>) -> Expr {
-        let report = Diagnostic::new(Code::Type, message).at(left.span, left.label()).at(right.span, right.label());
-        self.report(help.into_iter().fold(report, Diagnostic::help));
+        self.report(clash_report(message, left, right, help));
         mistaken(left.span.to(right.span))
     }
+}
+
+pub(super) fn clash_report(message: String, left: &Operand, right: &Operand, help: Option<String>) -> Diagnostic {
+    let report = Diagnostic::new(Code::Type, message).at(left.span, left.label()).at(right.span, right.label());
+    help.into_iter().fold(report, Diagnostic::help)
 }

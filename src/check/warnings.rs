@@ -73,37 +73,24 @@ impl Checker<'_> {
                     .at(rule.span, "it reads nothing of the cell, the move or the path")
                     .help(format!("the cell stood on is `here`, or `{}`", self.cell_pattern()))
                     .help("a promise about the input is `assume …`");
-            return Some(report);
+            return Some(report.reword("keep", "assume").reword("require", "assume"));
         }
 
         match site {
             Site::Forbid if reads == Reads::HERE => Some(
                 Diagnostic::new(Code::ConstantRule, "this `forbid` reads only the cell that a move leaves")
                     .at(rule.span, "a path may still land there, and end there")
-                    .help("to keep paths off these cells, write `block where …`; to let none leave, `stop where …`"),
+                    .help("to keep paths off these cells, write `block where …`; to let none leave, `stop where …`")
+                    .reword("forbid", "block where")
+                    .reword("forbid", "stop where"),
             ),
             Site::Require if reads == Reads::HERE && self.has_one_end() => Some(
-                self.with_keep(
-                    rule.span,
-                    Diagnostic::new(Code::LateRule, "this `require` is tested on the one end cell only")
-                        .at(rule.span, "so it holds for every path, or for none")
-                        .help("for a rule that holds on every cell of the path, write `keep` in place of `require`"),
-                ),
+                Diagnostic::new(Code::LateRule, "this `require` is tested on the one end cell only")
+                    .at(rule.span, "so it holds for every path, or for none")
+                    .help("for a rule that holds on every cell of the path, write `keep` in place of `require`")
+                    .reword("require", "keep"),
             ),
             _ => None,
-        }
-    }
-
-    /// Offers `keep` for the word of the `require` that holds this span.
-    fn with_keep(&self, condition: Span, report: Diagnostic) -> Diagnostic {
-        let statement =
-            self.spec.statements.iter().find(|statement| statement.span.bytes().contains(&condition.bytes().start));
-        // In TOML, the statement is its string alone.
-        match statement.filter(|statement| statement.span.start + "require".len() as u32 <= condition.start) {
-            Some(Statement { span, .. }) => {
-                report.replace(Span { end: span.start + "require".len() as u32, ..*span }, "keep")
-            }
-            None => report,
         }
     }
 

@@ -77,6 +77,13 @@ impl Diagnostic {
         }
     }
 
+    /// Offers other words for those that the first label begins with, if they are spelt so.
+    pub fn reword(mut self, old: &'static str, new: &'static str) -> Self {
+        let span = self.labels.first().map(|label| label.span);
+        self.suggestions.extend(span.map(|span| Suggestion::Reword(span, old, new)));
+        self
+    }
+
     /// Offers to remove what the first label points at.
     pub fn remove(self) -> Self {
         self.write("")

@@ -66,7 +66,9 @@ impl Repair {
 pub(crate) enum Suggestion {
     /// One replacement, insertion or removal.
     Replace(Span, String),
-    /// Several, with a title.
+    /// Replaces these words, if the span begins with them. A stage may know a place, but not its spelling.
+    Reword(Span, &'static str, &'static str),
+    /// Several replacements, with a title.
     Rewrite(String, Vec<(Span, String)>),
     /// A statement to put below the one that ends with this span.
     Statement(Span, String),
@@ -87,6 +89,12 @@ impl Suggestion {
                 };
                 (title, vec![replacement(spec, *span, new)?])
             }
+            Self::Reword(span, old, new) => {
+                let start = span.bytes().start;
+                text.get(start..).filter(|rest| rest.starts_with(old))?;
+                return Self::Replace(Span::new(span.source, start..start + old.len()), (*new).to_owned())
+                    .resolve(spec);
+            }
             Self::Rewrite(title, parts) => {
                 let edits = parts.iter().map(|(span, new)| replacement(spec, *span, new));
                 (title.clone(), edits.collect::<Option<_>>()?)
@@ -106,18 +114,21 @@ impl Suggestion {
 
 /// An edit that neither runs two words together nor leaves two blanks.
 fn replacement(spec: &Source, span: Span, new: &str) -> Option<Edit> {
+    let Range { start, end } = Some(span).filter(|span| span.source == 0)?.bytes();
+    let (before, old, after) = (spec.text.get(..start)?, spec.text.get(start..end)?, spec.text.get(end..)?);
     // Inside a TOML string, these would need that string's own escapes.
-    if span.source != 0 || spec.is_toml() && new.contains(['"', '\'', '\\']) {
+    let may_be_quoted = spec.is_toml() && before[lines::start(before, start)..].contains(['"', '\'']);
+    if may_be_quoted && new.contains(['"', '\'', '\\']) {
         return None;
     }
-    let Range { start, end } = span.bytes();
-    let (before, old, after) = (spec.text.get(..start)?, spec.text.get(start..end)?, spec.text.get(end..)?);
+
     let is_open_before =
         before.is_empty() || before.ends_with(|c: char| c.is_whitespace() || "([{\"\u{FEFF}".contains(c));
     let is_open_after = after.is_empty() || after.starts_with(|c: char| c.is_whitespace() || ")]},\"".contains(c));
 
     if new.is_empty() {
         return Some(match (is_open_before, is_open_after) {
+            (true, _) if after.starts_with('"') => Edit::new(start..end, ""),
             (true, true) if before.ends_with(' ') => Edit::new(before.trim_end_matches(' ').len()..end, ""),
             (true, true) => Edit::new(start..spec.text.len() - after.trim_start_matches(' ').len(), ""),
             (false, false) if old.is_ascii() && before.ends_with(char::is_alphanumeric) => Edit::new(start..end, " "),

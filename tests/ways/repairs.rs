@@ -47,7 +47,7 @@ fn each_repair_of_a_common_mistake_removes_its_report() {
 }
 
 /// A line with a mistake, and the same after its first repair.
-const LINES: [(&str, &str); 52] = [
+const LINES: &[(&str, &str)] = &[
     ("blok (2, 2)", "block (2, 2)"),
     ("no revisit", "no revisits"),
     ("k = 2", "let k = 2"),
@@ -100,13 +100,17 @@ const LINES: [(&str, &str); 52] = [
     ("example gives 6", "example gives \"6\""),
     ("allow ways::unused", "allow unused"),
     ("require row > 1", "keep row > 1"),
+    ("forbid row == 2", "block where row == 2"),
+    ("block 2, 2", "block (2, 2)"),
+    ("keep '.' != ‘#’", "keep '.' != '#'"),
+    ("keep '.' != \"#\"", "keep '.' != '#'"),
 ];
 
 #[test]
 fn the_first_repair_gives_what_was_meant() {
     let spec = |line: &str| format!("grid 3 by 3\r\nmoves right, down\r\n{line}\r\n");
     let mut faults = Vec::new();
-    for (wrong, right) in LINES {
+    for &(wrong, right) in LINES {
         let report = reports("a.ways", &spec(wrong)).remove(0);
         let repaired = report.repairs().first().map(|repair| edited(&spec(wrong), repair.edits()));
         if repaired != Some(spec(right)) || Analysis::new("a.ways", &spec(right), &Options::new()).spec().is_none() {
@@ -129,6 +133,16 @@ fn a_warning_can_be_allowed_in_either_form() {
         let repaired = edited(&text, reports(name, &text)[0].repairs().last().unwrap().edits());
         assert!(repaired.contains(expected) && reports(name, &repaired).is_empty(), "{repaired}");
     }
+}
+
+#[test]
+fn a_line_of_toml_is_repaired_and_no_string_is_broken() {
+    let spec = |line: &str| format!("grid = [3, 3]\nmoves = 'right'\n{line}\n");
+    let repaired = |line| reports("a.toml", &spec(line))[0].repairs().first().map(|it| edited(&spec(line), it.edits()));
+    assert_eq!(repaired("modulus = 10^9 + 7"), Some(spec("modulus = \"10^9 + 7\"")));
+    assert_eq!(repaired("bloked = [[1, 2]]"), Some(spec("blocked = [[1, 2]]")));
+    assert_eq!(repaired("keep = 'row>1&&col>1'"), Some(spec("keep = 'row>1 and col>1'")));
+    assert_eq!(repaired("print = \"'ab'\""), None);
 }
 
 #[test]

@@ -95,6 +95,8 @@ pub(super) fn pasted(context: &ErrorContext) -> Option<Diagnostic> {
     let message = format!("`{character}` is {noun} ({code}), not `{plain}`");
     let report = syntax_error(message, span, format!("expected `{plain}`")).help(help);
     Some(match character {
+        // The `#` has begun a comment, so the second quote is not in the statement.
+        '‘' if context.next.is_none() => report.reword("‘#’", "'#'"),
         _ if matches!(plain.as_str(), "'" | "\"") => {
             rewrites::straighten(context, report, token.start + offset, &plain)
         }

@@ -92,6 +92,7 @@ pub(super) fn shape(context: &ErrorContext) -> Option<Diagnostic> {
             "a list of integers is `K ints`".to_owned()
         }
         "float" | "floats" | "double" | "doubles" | "real" | "reals" | "decimal" | "decimals" | "f64" => {
+            meant = Some((context.span_of(word), if counted { "fractions" } else { "fraction" }));
             "a number such as `0.25` or `1/4` is a `fraction`, and several are `K fractions`".to_owned()
         }
         "line" | "rows" => "the integers of each line are `K lines`, and one word is `word`".to_owned(),

@@ -112,10 +112,15 @@ pub(super) fn invalid(error: &toml::de::Error, document: &str) -> Diagnostic {
         _ => message,
     };
     let report = syntax_error("this is not valid TOML", span, label);
-    match repair(line) {
-        Some(help) => report.help(help),
-        None => report,
-    }
+    let Some(help) = repair(line) else { return report };
+
+    // Where the help spells out the whole line, that can take its place.
+    let spelt_out = help.strip_suffix('`').and_then(|help| help.rsplit_once('`')).map(|(_, spelt)| spelt.to_owned());
+    let is_the_line =
+        |spelt: &String| spelt.contains('=') && !line.contains('#') && spelt.parse::<toml::Table>().is_ok();
+    let line_start = line_start + document[line_start..].find(line).unwrap_or(0);
+    let place = Span::new(0, line_start..line_start + line.len());
+    spelt_out.filter(is_the_line).into_iter().fold(report.help(help), |report, spelt| report.replace(place, spelt))
 }
 
 fn repair(line: &str) -> Option<String> {
