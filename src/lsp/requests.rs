@@ -114,7 +114,7 @@ pub(super) fn workspace_edit(document: &Document, edits: &[Edit]) -> WorkspaceEd
     WorkspaceEdit { changes: Some(changes), ..WorkspaceEdit::default() }
 }
 
-/// One edit, from the first line that changes to the last. A syntax mistake is underlined already, and is no error here.
+/// One edit, from the first line that changes to the last. A syntax mistake is no error: it is shown already.
 fn formatting(document: &Document) -> Option<Vec<TextEdit>> {
     let (old, new) = (document.text.as_str(), document.analysis().format().ok()?);
     let same = |(old, new): (&str, &str)| (old == new).then_some(old.len());

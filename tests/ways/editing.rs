@@ -96,7 +96,8 @@ fn rename(name: &str, marked: &str, new: &str) -> Result<String, String> {
 
 #[test]
 fn renaming_reaches_every_use_and_no_other_word() {
-    let spec = "param @ = 3  # n\ngrid @ by @\nmoves [(0, n) for n in 1..@]\nprint \"n {@}\"\nexample with @ = 2 gives \"n 2\"";
+    let spec = "param @ = 3  # n\ngrid @ by @\nmoves [(0, n) for n in 1..@]\n\
+                print \"n {@}\"\nexample with @ = 2 gives \"n 2\"";
     let toml = "grid = '@ by @'\nmoves = 'right'\n[params]\n\"@\" = 3\n[[examples]]\nwith = { @ = 2 }\ngives = 0";
     for (name, text, new) in [("a.ways", spec, "변"), ("a.toml", toml, "side")] {
         assert_eq!(rename(name, &text.replacen('@', "|n", 1).replace('@', "n"), new), Ok(text.replace('@', new)));

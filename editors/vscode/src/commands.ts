@@ -32,7 +32,8 @@ function files(spec: string): string[] {
 
 async function askForInput(spec: string): Promise<boolean> {
   const defaultUri = vscode.Uri.file(path.dirname(spec));
-  const [chosen] = (await vscode.window.showOpenDialog({ defaultUri, title: `Input for ${path.basename(spec)}` })) ?? [];
+  const title = `Input for ${path.basename(spec)}`;
+  const [chosen] = (await vscode.window.showOpenDialog({ defaultUri, title })) ?? [];
   if (chosen) {
     inputs.set(spec, chosen.fsPath);
   }

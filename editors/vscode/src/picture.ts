@@ -16,6 +16,7 @@ export interface Picture {
 }
 
 const LARGEST_OUTPUT = 256 << 20;
+const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /** `files` are the spec and perhaps its input. It fails only if the command cannot be run, or is aborted. */
 export function draw(command: string, files: string[], signal?: AbortSignal): Promise<Picture> {
@@ -43,7 +44,7 @@ export function page({ svg, reports }: Picture): string {
   const texts = reports.map(({ severity, message, help }) => `${severity}: ${message}\n${help ?? ""}`);
   return [
     "<!doctype html>",
-    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">`,
+    `<meta http-equiv="Content-Security-Policy" content="${POLICY}">`,
     "<style>img { margin-top: 1em; background: white } pre { white-space: pre-wrap }</style>",
     image ?? "",
     ...texts.map((text) => `<pre>${text.replaceAll("&", "&amp;").replaceAll("<", "&lt;")}</pre>`),

@@ -10,11 +10,13 @@ import { INITIAL, type IOnigLib, type IRawGrammar, parseRawGrammar, Registry } f
 const GRAMMAR = "syntaxes/ways.tmLanguage.json";
 const repository = process.env.WAYS_REPOSITORY ?? "../..";
 
-const onigLib: Promise<IOnigLib> = loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"))).then(() => ({
+const engine = readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"));
+const onigLib: Promise<IOnigLib> = loadWASM(engine).then(() => ({
   createOnigScanner: (patterns): OnigScanner => new OnigScanner(patterns),
   createOnigString: (text): OnigString => new OnigString(text),
 }));
-const loadGrammar = (): Promise<IRawGrammar> => Promise.resolve(parseRawGrammar(readFileSync(GRAMMAR, "utf8"), GRAMMAR));
+const raw = parseRawGrammar(readFileSync(GRAMMAR, "utf8"), GRAMMAR);
+const loadGrammar = (): Promise<IRawGrammar> => Promise.resolve(raw);
 const loaded = new Registry({ onigLib, loadGrammar }).loadGrammar("source.ways");
 
 /** Each token that is not blank, with its innermost scope. */
@@ -26,7 +28,7 @@ async function tokens(text: string): Promise<[string, string][]> {
     const { tokens, ruleStack } = grammar.tokenizeLine(line, stack);
     stack = ruleStack;
     return tokens
-      .map((token): [string, string] => [line.slice(token.startIndex, token.endIndex).trim(), token.scopes.at(-1) ?? ""])
+      .map((it): [string, string] => [line.slice(it.startIndex, it.endIndex).trim(), it.scopes.at(-1) ?? ""])
       .filter(([written]) => written !== "");
   });
 }

@@ -102,6 +102,16 @@ impl Client {
         self.wait_for(|message| message["params"]["diagnostics"].as_array().is_some_and(has_them))["params"].take()
     }
 
+    /// Waits until the server has only its main loop and its reader.
+    #[cfg(target_os = "linux")]
+    pub fn wait_until_idle(&self) {
+        let started = std::time::Instant::now();
+        while std::fs::read_dir(format!("/proc/{}/task", self.server.id())).unwrap().count() > 2 {
+            assert!(started.elapsed() < HANG, "an example is still running");
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+    }
+
     /// Closes the server's input, and gives its exit status.
     pub fn leave(mut self) -> Option<i32> {
         self.server.wait().unwrap().code()

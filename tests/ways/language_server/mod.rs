@@ -84,7 +84,8 @@ fn it_gives_what_check_gives_in_both_forms() {
 
 #[test]
 fn each_example_says_whether_it_passes() {
-    let examples = "example \"3\" gives \"6\"\nexample \"3\" gives \"7\"\nexample \"x\" gives \"1\"\nexample \"2000000000\" gives \"1\"";
+    let examples = "example \"3\" gives \"6\"\nexample \"3\" gives \"7\"\n\
+                    example \"x\" gives \"1\"\nexample \"2000000000\" gives \"1\"";
     let mut client = Client::with(&format!("read n\ngrid n by n\nmoves right, down if row * col % 7 != 5\n{examples}"));
     let hints = client.request("textDocument/inlayHint", everywhere())["result"].take();
     let labels: Vec<_> = hints.as_array().unwrap().iter().map(|hint| &hint["label"]).collect();
@@ -107,6 +108,8 @@ fn an_endless_example_blocks_nothing_and_an_edit_ends_it() {
     client.change(2, json!({"text": ENDLESS.replace("24", "0")}));
     assert_eq!(client.response(outdated)["error"]["code"], -32801);
     assert_eq!(client.request("textDocument/inlayHint", everywhere())["result"][0]["label"], "✓ passes");
+    #[cfg(target_os = "linux")]
+    client.wait_until_idle();
 
     client.change(3, json!({"text": ENDLESS}));
     assert_eq!(client.request("shutdown", Value::Null)["result"], Value::Null);
