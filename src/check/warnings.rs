@@ -7,7 +7,7 @@ use super::rules::Rule;
 use super::sites::Site;
 use crate::diagnostic::{Class, Code, Diagnostic, Span, nearest};
 use crate::expr::{Env, Expr, Reads, Value};
-use crate::syntax::tree::{Name, Shape};
+use crate::syntax::tree::{Name, Shape, Statement, StatementKind};
 
 /// Of a longer list of offsets, the rest is not looked at.
 const MAX_OFFSETS: usize = 10_000;
@@ -20,12 +20,13 @@ impl Checker<'_> {
         if let Some(code) = warnings().find(|code| code.name() == name.text) {
             return self.model.allowed.push(code);
         }
-        let help = match nearest(&name.text, warnings().map(Code::name)) {
+        let meant = nearest(&name.text, warnings().map(Code::name));
+        let help = match meant {
             Some(meant) => format!("did you mean `{meant}`?"),
             None => format!("`allow` silences {}", warnings().map(Code::name).collect::<Vec<_>>().join(", ")),
         };
         let report = Diagnostic::new(Code::UnknownName, format!("there is no warning called `{}`", name.text));
-        self.report(report.at(name.span, "not the code of a warning").help(help));
+        self.report(report.at(name.span, "not the code of a warning").help(help).write(meant));
     }
 
     pub fn warn_if_hiding(&mut self, name: &Name) {
@@ -72,22 +73,32 @@ impl Checker<'_> {
                     .at(rule.span, "it reads nothing of the cell, the move or the path")
                     .help(format!("the cell stood on is `here`, or `{}`", self.cell_pattern()))
                     .help("a promise about the input is `assume …`");
-            return Some(report);
+            return Some(report.reword("keep", "assume").reword("require", "assume"));
         }
 
         match site {
             Site::Forbid if reads == Reads::HERE => Some(
                 Diagnostic::new(Code::ConstantRule, "this `forbid` reads only the cell that a move leaves")
                     .at(rule.span, "a path may still land there, and end there")
-                    .help("to keep paths off these cells, write `block where …`; to let none leave, `stop where …`"),
+                    .help("to keep paths off these cells, write `block where …`; to let none leave, `stop where …`")
+                    .reword("forbid", "block where")
+                    .reword("forbid", "stop where"),
             ),
             Site::Require if reads == Reads::HERE && self.has_one_end() => Some(
                 Diagnostic::new(Code::LateRule, "this `require` is tested on the one end cell only")
                     .at(rule.span, "so it holds for every path, or for none")
-                    .help("for a rule that holds on every cell of the path, write `keep` in place of `require`"),
+                    .help("for a rule that holds on every cell of the path, write `keep` in place of `require`")
+                    .reword("require", "keep"),
             ),
             _ => None,
         }
+    }
+
+    /// The statement below which a new rule reads best.
+    pub fn last_rule(&self) -> Span {
+        use StatementKind::*;
+        let is_a_rule = |statement: &&Statement| !matches!(statement.kind, Example(_) | Print(_) | Mod(_) | Broken(_));
+        self.spec.statements.iter().rfind(is_a_rule).map(|statement| statement.span).unwrap_or_default()
     }
 
     fn has_one_end(&self) -> bool {
@@ -103,7 +114,7 @@ impl Checker<'_> {
             return None;
         }
         let message = "without an `end`, a path counts only if it finishes where every axis is highest";
-        let report = Diagnostic::new(Code::DefaultEnd, message);
+        let report = Diagnostic::new(Code::DefaultEnd, message).add_statement(self.last_rule(), "end anywhere");
         if let Some(length) = self.model.lengths.first() {
             let help = "to count every walk of this length, write `end anywhere`; otherwise name the cell with `end`";
             return Some(report.at(length.span, "a path of this length must also finish there").help(help));
@@ -154,7 +165,17 @@ impl Checker<'_> {
                 },
             };
             let report = Diagnostic::new(Code::Unused, format!("`{name}` is never used"));
-            Some(report.at(known.name.span, "this has no effect on the answer").help(help))
+            let report = report.at(known.name.span, "this has no effect on the answer").help(help);
+            let uses: &[&str] = match known.meaning {
+                Meaning::Input { item, .. } if matches!(item.shape, Shape::Cells { .. }) => &["block", "must visit"],
+                Meaning::Input { item, .. } if matches!(item.shape, Shape::Edges { .. }) => &["block"],
+                _ => &[],
+            };
+            Some(
+                uses.iter().fold(report, |report, opening| {
+                    report.add_statement(self.last_rule(), format!("{opening} {name}"))
+                }),
+            )
         })
     }
 }
