@@ -75,6 +75,6 @@ mod tools;
 pub use api::*;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
-pub use cli::command_line;
+pub use cli::{command_line, command_line_of};
 #[doc(hidden)]
 pub use {plan::REWRITES, solve::ENGINES};

@@ -129,7 +129,12 @@ fn go_on_if(written: Outcome, kept: &mut Outcome) -> ControlFlow<()> {
 
 /// Runs the command that the process's arguments name.
 pub fn command_line() -> ExitCode {
-    let (name, arguments) = arguments::with_the_command_first(std::env::args_os().collect());
+    command_line_of(std::env::args_os().collect())
+}
+
+/// The same for other arguments, as in an interpreter. The first is the program's name.
+pub fn command_line_of(arguments: Vec<std::ffi::OsString>) -> ExitCode {
+    let (name, arguments) = arguments::with_the_command_first(arguments);
     // clap shows its help before it has read `--color`.
     let foreseen = Shared::despite_a_mistake(&arguments);
     let matches = CommandLine::command().color(foreseen.color.into()).try_get_matches_from(&arguments);
