@@ -22,7 +22,7 @@ mod stress;
 mod validator;
 
 pub use analysis::Analysis;
-pub use answer::Answer;
+pub use answer::{Answer, Item};
 pub use built_in::BuiltIn;
 pub use error::Error;
 pub use example::{Example, Trial};

@@ -107,8 +107,8 @@ impl Session {
 
 fn sample(runner: Runner<'_>, written: &str) -> Fallible<Test> {
     let input = transcribe(runner, "example input", written.as_bytes())?.text;
-    let (lines, _) = runner.collect(super::Input::text("sample input", &input).0)?;
-    Ok(Test { answer: crate::solve::as_text(&lines), input })
+    let (printout, _) = runner.collect(super::Input::text("sample input", &input).0)?;
+    Ok(Test { answer: crate::solve::as_text(&printout.lines), input })
 }
 
 impl fmt::Debug for Submission<'_> {

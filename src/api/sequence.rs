@@ -7,11 +7,12 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::{Error, Input, Session};
+use super::answer::{items_of, lines_alone};
+use super::{Error, Input, Item, Session};
 use crate::diagnostic::Diagnostic;
 use crate::host::parallel::on_large_stack;
-use crate::solve::Solver;
 use crate::solve::sequence::{Failure, Printed, Sequence};
+use crate::solve::{Printout, Solver};
 use crate::tools::guess::Continuation;
 
 /// The answer for one value of a `param`.
@@ -19,7 +20,8 @@ use crate::tools::guess::Continuation;
 /// It displays as a line of an OEIS b-file, and serialises as a line of `ways seq --json`.
 #[derive(Clone, Debug, Serialize)]
 pub struct Term {
-    lines: Vec<Vec<String>>,
+    #[serde(rename = "lines", serialize_with = "lines_alone")]
+    printout: Printout,
     name: String,
     value: String,
     /// The running index of a single item.
@@ -32,13 +34,18 @@ pub struct Term {
 }
 
 impl Term {
-    fn new(name: &str, Printed { value, lines, is_shared }: Printed, conjectured: bool) -> Self {
-        Self { lines, name: name.into(), value: value.to_string(), index: None, conjectured, is_shared }
+    fn new(name: &str, Printed { value, printout, is_shared }: Printed, conjectured: bool) -> Self {
+        Self { printout, name: name.into(), value: value.to_string(), index: None, conjectured, is_shared }
     }
 
     /// Each printed line as its items.
     pub fn lines(&self) -> &[Vec<String>] {
-        &self.lines
+        &self.printout.lines
+    }
+
+    /// The same lines, with what each item is.
+    pub fn items(&self) -> impl Iterator<Item = Vec<Item<'_>>> {
+        items_of(&self.printout)
     }
 
     /// Whether it comes from a recurrence that is not proved, as only [`Session::extend`] gives them.
@@ -48,9 +55,9 @@ impl Term {
 
     /// A term for each printed item, as `ways seq --flatten` gives them, numbered from `index` on.
     pub fn flatten(mut self, index: i128) -> Vec<Self> {
-        let items = std::mem::take(&mut self.lines).into_iter().flatten().enumerate();
-        let single = |(place, item): (usize, String)| Self {
-            lines: vec![vec![item]],
+        let items = std::mem::take(&mut self.printout).into_single_items().enumerate();
+        let single = |(place, printout): (usize, Printout)| Self {
+            printout,
             index: Some(index.saturating_add(place as i128).to_string()),
             ..self.clone()
         };
@@ -66,7 +73,7 @@ impl Term {
 
 impl fmt::Display for Term {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{} {}", self.index.as_ref().unwrap_or(&self.value), self.lines.concat().join(" "))
+        write!(formatter, "{} {}", self.index.as_ref().unwrap_or(&self.value), self.lines().concat().join(" "))
     }
 }
 

@@ -109,8 +109,8 @@ impl Session {
     /// # Errors
     /// A mistake in the input, an error on a path, or a limit.
     pub fn answer(&self, input: Input<'_>) -> Result<Answer, Error> {
-        let (lines, used) = self.attempt(|runner| runner.collect(input.0))?;
-        Ok(Answer { lines, warnings: self.warnings(), used })
+        let (printout, used) = self.attempt(|runner| runner.collect(input.0))?;
+        Ok(Answer { printout, warnings: self.warnings(), used })
     }
 
     /// Gives each line of the answer, as its items, to `visit` as soon as it is found, until that breaks.
@@ -124,7 +124,7 @@ impl Session {
     ) -> Result<(), Error> {
         self.attempt(|runner| {
             let mut is_wanted = true;
-            let printed = runner.print(input.0, &mut |items| {
+            let printed = runner.print(input.0, &mut |items, _| {
                 is_wanted = visit(items).is_continue();
                 if is_wanted { Ok(()) } else { Err(Diagnostic::new(Code::Cancelled, "no more lines are wanted")) }
             });

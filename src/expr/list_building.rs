@@ -44,7 +44,7 @@ impl Evaluator<'_> {
         self.printed(&value, &expr.ty, expr.span)
     }
 
-    pub(super) fn printed(&mut self, value: &Value, ty: &Type, span: Span) -> Fallible<Vec<String>> {
+    pub fn printed(&mut self, value: &Value, ty: &Type, span: Span) -> Fallible<Vec<String>> {
         let count = printed_count(value);
         self.run_through(count, span)?;
         let _memory = self.budget.reserve(count as u64 * 80, "the printed list")?;

@@ -130,6 +130,22 @@ impl Value {
         }
     }
 
+    /// For each item of [`Value::push_items`], whether it is text or a character, which may look like any other item.
+    pub fn push_is_text(&self, ty: &Type, is_text: &mut Vec<bool>) {
+        match self {
+            Self::Int(_) => is_text.push(matches!(ty, Type::Character)),
+            Self::Big(_) | Self::None => is_text.push(false),
+            Self::Text(_) => is_text.push(true),
+            Self::Tuple(parts) => {
+                parts.iter().enumerate().for_each(|(place, part)| part.push_is_text(&ty.part(place), is_text));
+            }
+            Self::List(list) => {
+                let element = ty.element();
+                list.iter().for_each(|value| value.push_is_text(&element, is_text));
+            }
+        }
+    }
+
     /// The value as a spec would write it, for a report; a long list loses its end.
     pub fn show(&self, ty: &Type) -> String {
         match (self, ty) {

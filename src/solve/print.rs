@@ -14,8 +14,8 @@ const MAX_LINES: u64 = 10_000_000;
 /// The work of printing one item, in nodes evaluated, beside those of its expression.
 const ITEM_NODES: u32 = 64;
 
-/// Takes one printed line, as its items.
-pub(super) type Write<'w> = dyn FnMut(&[String]) -> Fallible<()> + 'w;
+/// Takes one printed line, as its items and whether each of them is text.
+pub(crate) type Write<'w> = dyn FnMut(&[String], &[bool]) -> Fallible<()> + 'w;
 
 /// Prints one case after another.
 pub(crate) struct Printer<'a> {
@@ -37,6 +37,7 @@ pub(super) struct Lines<'a, 'w> {
     /// The lines so far, those of earlier cases included.
     written: &'a mut u64,
     line: Vec<String>,
+    is_text: Vec<bool>,
     memory: Reservation,
 }
 
@@ -90,14 +91,20 @@ impl<'a, 'w> Lines<'a, 'w> {
         written: &'a mut u64,
         budget: &Budget,
     ) -> Self {
-        Self { keys, env, write, written, line: Vec::new(), memory: budget.empty_reservation("the printed line") }
+        let memory = budget.empty_reservation("the printed line");
+        Self { keys, env, write, written, line: Vec::new(), is_text: Vec::new(), memory }
     }
 
     /// Forgets what the case before has left, even if it failed.
     pub fn begin_case(&mut self) {
         self.env.variables.clear();
         self.env.groups.clear();
+        self.clear_line();
+    }
+
+    fn clear_line(&mut self) {
         self.line.clear();
+        self.is_text.clear();
     }
 
     /// Prints for each value of the `for` variables from the one at `depth` on.
@@ -137,15 +144,16 @@ impl<'a, 'w> Lines<'a, 'w> {
         }
 
         for value in values.iter() {
-            self.line.clear();
+            self.clear_line();
             value.push_items(&self.keys[key].ty, &mut self.line);
+            value.push_is_text(&self.keys[key].ty, &mut self.is_text);
             self.env.groups.push(InGroup { key, value });
             if self.push_items(print)? {
                 self.end_line(print)?;
             }
             self.env.groups.pop();
         }
-        self.line.clear();
+        self.clear_line();
         Ok(())
     }
 
@@ -157,9 +165,11 @@ impl<'a, 'w> Lines<'a, 'w> {
         }
         for item in &print.items {
             self.env.tick(item.size.saturating_add(ITEM_NODES))?;
-            let items = self.env.items(item)?;
+            let value = self.env.value(item)?;
+            let items = self.env.printed(&value, &item.ty, item.span)?;
             self.memory.grow(items.iter().map(|item| 80 + 2 * item.len() as u64).sum())?;
             self.line.extend(items);
+            value.push_is_text(&item.ty, &mut self.is_text);
         }
         Ok(true)
     }
@@ -167,8 +177,8 @@ impl<'a, 'w> Lines<'a, 'w> {
     fn end_line(&mut self, print: &Print) -> Fallible<()> {
         self.make_sure_of_room(1, print)?;
         *self.written += 1;
-        (self.write)(&self.line)?;
-        self.line.clear();
+        (self.write)(&self.line, &self.is_text)?;
+        self.clear_line();
         self.memory.resize(0)
     }
 

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Printer, Sharing, Solver, Used, cases, why_no_paths};
+use super::print::Write;
+use super::{Printer, Printout, Sharing, Solver, Used, cases, why_no_paths};
 use crate::bind::{self, Cases, Input, puzzle::Puzzle};
 use crate::check::model::Model;
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
@@ -30,7 +31,7 @@ impl Runner<'_> {
     }
 
     /// Gives each printed line, as its items, to `write`.
-    pub fn print(self, input: Input<'_>, write: &mut dyn FnMut(&[String]) -> Fallible<()>) -> Fallible<Used> {
+    pub fn print(self, input: Input<'_>, write: &mut Write<'_>) -> Fallible<Used> {
         let mut printer = Printer::new(self.solver);
         // With an input, having no path is an ordinary answer.
         let mut explains_zero = !self.model.reads_input() && !self.model.allowed.contains(&Code::NoPaths);
@@ -62,13 +63,13 @@ impl Runner<'_> {
     }
 
     /// Keeps all the printed lines.
-    pub fn collect(self, input: Input<'_>) -> Fallible<(Vec<Vec<String>>, Used)> {
+    pub fn collect(self, input: Input<'_>) -> Fallible<(Printout, Used)> {
         const BYTES_BESIDE_A_TEXT: u64 = 64;
-        let (mut lines, mut memory) = (Vec::new(), self.solver.budget.empty_reservation("the printed lines"));
-        let used = self.print(input, &mut |items| {
+        let (mut lines, mut memory) = (Printout::default(), self.solver.budget.empty_reservation("the printed lines"));
+        let used = self.print(input, &mut |items, is_text| {
             let text: usize = items.iter().map(String::len).sum();
             memory.grow(text as u64 + BYTES_BESIDE_A_TEXT * (items.len() as u64 + 1))?;
-            lines.push(items.to_vec());
+            lines.push(items, is_text);
             Ok(())
         })?;
         Ok((lines, used))

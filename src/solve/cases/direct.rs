@@ -96,7 +96,7 @@ impl<'a> Direct<'a> {
         let (endings, output) = (Mutex::<Endings>::default(), RefCell::new(Output::new(budget)));
         let mut answers = FromEndings { endings: &endings, columns: &self.program.columns };
         let (own, mut written) = (budget.portion(u64::MAX, Output::MOST_BYTES), 0);
-        let mut write = |items: &[String]| output.borrow_mut().push_line(items);
+        let mut write = |items: &[String], is_text: &[bool]| output.borrow_mut().push_line(items, is_text);
         let env = Evaluator::for_results(&own, &mut answers, None);
         let mut lines = Lines::new(&self.model.rules.keys, env, &mut write, &mut written, &own);
 

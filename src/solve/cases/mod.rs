@@ -182,7 +182,10 @@ fn ahead(puzzle: &Puzzle, solver: Solver<'_>) -> Option<(Output, Used)> {
     let memory = MOST_MEMORY_AHEAD.min(solver.budget.memory_left() / solver.budget.threads as u64);
     let budget = solver.budget.portion(MOST_WORK_AHEAD, memory);
     let (mut printer, mut output) = (Printer::new(Solver { budget: &budget, ..solver }), Output::new(solver.budget));
-    printer.print(puzzle, &mut |items| output.push_line(items)).and_then(|()| budget.spend(0)).ok()?;
+    printer
+        .print(puzzle, &mut |items, is_text| output.push_line(items, is_text))
+        .and_then(|()| budget.spend(0))
+        .ok()?;
     output.end_case(true);
     Some((output, printer.into_used()))
 }

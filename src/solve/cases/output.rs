@@ -14,6 +14,8 @@ pub(super) struct Output {
     line_ends: Vec<usize>,
     case_ends: Vec<usize>,
     is_answered: Vec<bool>,
+    /// For each item.
+    is_text: Vec<bool>,
     memory: Reservation,
     counted: u64,
 }
@@ -27,12 +29,12 @@ impl Output {
     pub const MOST_BYTES: u64 = 1 << 20;
 
     pub fn new(budget: &Budget) -> Self {
-        let (text, item_ends, line_ends, case_ends, is_answered) = Default::default();
+        let (text, item_ends, line_ends, case_ends, is_answered, is_text) = Default::default();
         let memory = budget.empty_reservation("the printed lines");
-        Self { text, item_ends, line_ends, case_ends, is_answered, memory, counted: 0 }
+        Self { text, item_ends, line_ends, case_ends, is_answered, is_text, memory, counted: 0 }
     }
 
-    pub fn push_line(&mut self, items: &[String]) -> Fallible<()> {
+    pub fn push_line(&mut self, items: &[String], is_text: &[bool]) -> Fallible<()> {
         let more: usize = items.iter().map(|item| item.len() + size_of::<usize>()).sum();
         let bytes =
             (self.text.len() + size_of::<usize>() * (self.item_ends.len() + self.line_ends.len()) + more) as u64;
@@ -48,6 +50,7 @@ impl Output {
             self.text += item;
             self.item_ends.push(self.text.len());
         }
+        self.is_text.extend_from_slice(is_text);
         self.line_ends.push(self.item_ends.len());
         Ok(())
     }
@@ -71,7 +74,7 @@ impl Output {
                 text.clear();
                 text.push_str(&self.text[part(&self.item_ends, item)]);
             }
-            write(&line[..items.len()])?;
+            write(&line[..items.len()], &self.is_text[items])?;
         }
         Ok(())
     }

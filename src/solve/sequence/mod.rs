@@ -16,7 +16,7 @@ use std::sync::Mutex;
 use self::batch::Tallies;
 use self::schedule::Schedule;
 use self::shape::Shape;
-use super::{Ledger, Printer, Runner, Sharing, Solver, why_no_paths};
+use super::{Ledger, Printer, Printout, Runner, Sharing, Solver, why_no_paths};
 use crate::bind::{Input, puzzle::Puzzle};
 use crate::check::{self, model::Model};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -25,9 +25,6 @@ use crate::syntax::{self, tree};
 
 /// About what a bound puzzle takes while it waits for its turn, beside its layers and lists.
 const INSTANCE_BYTES: u64 = 8 << 10;
-
-/// The lines that one value prints, each as its items.
-pub(crate) type Lines = Vec<Vec<String>>;
 
 /// A spec and its input, with one `param` left open.
 #[derive(Clone, Copy)]
@@ -50,7 +47,7 @@ pub(crate) struct Sequence<'a> {
 /// What one value prints.
 pub(crate) struct Printed {
     pub value: i64,
-    pub lines: Lines,
+    pub printout: Printout,
     /// Whether it was found together with others.
     pub is_shared: bool,
 }
@@ -128,7 +125,7 @@ impl<'a> Sequence<'a> {
     }
 
     /// Answers one value as `ways run` would.
-    fn run(&self, value: i64, solver: Solver<'_>) -> Result<Lines, Failure> {
+    fn run(&self, value: i64, solver: Solver<'_>) -> Result<Printout, Failure> {
         let model = self.model(value, solver).map_err(|errors| Failure { value, errors, is_refused: true })?;
         let warn = |warning| (self.warn)(value, warning);
         let printed =
@@ -158,14 +155,14 @@ impl<'a> Terms<'a> {
             self.walked = self.walk().map_err(|error| Failure::at(value, error))?;
         }
         let (is_shared, work) = (self.has_walked(), self.solver.budget.work_done());
-        let lines = match self.ahead.pop_front().and_then(|(_, instance)| instance) {
+        let printout = match self.ahead.pop_front().and_then(|(_, instance)| instance) {
             Some(instance) => self.print(value, instance).map_err(|error| Failure::at(value, error))?,
             None => self.sequence.run(value, self.solver)?,
         };
         if !is_shared {
             self.note_alone(work);
         }
-        Ok(Some(Printed { value, lines, is_shared }))
+        Ok(Some(Printed { value, printout, is_shared }))
     }
 
     /// Binds values until so many wait, and returns whether there are that many.
@@ -203,18 +200,18 @@ impl<'a> Terms<'a> {
         })
     }
 
-    fn print(&mut self, value: i64, instance: Instance) -> Fallible<Lines> {
+    fn print(&mut self, value: i64, instance: Instance) -> Fallible<Printout> {
         let Instance { puzzle, warnings, explains_zero, .. } = instance;
         warnings.into_iter().for_each(|warning| (self.sequence.warn)(value, warning));
 
         let budget = self.solver.budget;
         let is_shared = self.has_walked();
         let known = self.walked.as_mut().map(|walked| walked.take_next(budget)).transpose()?.unwrap_or_default();
-        let (mut printer, mut lines) = (Printer::new(self.solver), Vec::new());
+        let (mut printer, mut lines) = (Printer::new(self.solver), Printout::default());
         let mut memory = budget.empty_reservation("the printed lines");
-        let mut write = |items: &[String]| {
+        let mut write = |items: &[String], is_text: &[bool]| {
             memory.grow(64 + items.iter().map(|item| 64 + item.len() as u64).sum::<u64>())?;
-            lines.push(items.to_vec());
+            lines.push(items, is_text);
             Ok(())
         };
         match self.sequence.sharing(value) {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use super::choose::on_the_plainest_machine;
 use super::print::{Printer, Write};
 use super::results::{Known, exact_questions};
-use super::{Solver, Used};
+use super::{Printout, Solver, Used};
 use crate::bind::puzzle::Puzzle;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::engine::Tally;
@@ -41,7 +41,8 @@ pub(crate) struct Findings {
 /// All that a case has given.
 #[derive(Serialize, Deserialize)]
 struct Printed {
-    lines: Vec<Vec<String>>,
+    #[serde(flatten)]
+    printout: Printout,
     found_nothing: bool,
     found_no_path: bool,
 }
@@ -109,7 +110,7 @@ impl Sharing<'_> {
             Ledger::Join(shares) => {
                 if let Some(printed) = shares.iter().find_map(|share| share.cases.get(&name)) {
                     (printer.found_nothing, printer.found_no_path) = (printed.found_nothing, printed.found_no_path);
-                    return printed.lines.iter().try_for_each(|items| write(items));
+                    return printed.printout.each_line().try_for_each(|(items, is_text)| write(items, &is_text));
                 }
                 let mut known = Known::new();
                 for (key, question) in exact_questions(puzzle).unwrap_or_default() {
@@ -142,15 +143,15 @@ impl Sharing<'_> {
             return Ok(());
         }
 
-        let mut lines = Vec::new();
-        printer.print(puzzle, &mut |items| {
+        let mut printout = Printout::default();
+        printer.print(puzzle, &mut |items, is_text| {
             lock(progress).memory.grow(items.iter().map(|item| 3 * item.len() as u64 + 64).sum::<u64>() + 256)?;
-            lines.push(items.to_vec());
+            printout.push(items, is_text);
             Ok(())
         })?;
         // It is for the join to say why there is no path.
         let (found_nothing, found_no_path) = (std::mem::take(&mut printer.found_nothing), printer.found_no_path);
-        lock(progress).findings.cases.insert(name, Printed { lines, found_nothing, found_no_path });
+        lock(progress).findings.cases.insert(name, Printed { printout, found_nothing, found_no_path });
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use crate::check::{self, model::Model};
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible, Span};
 use crate::expr::{Reads, Type};
 use crate::host::Budget;
-use crate::solve::{Runner, Solver};
+use crate::solve::{Printout, Runner, Solver};
 use crate::syntax::tree::{Name, Print, Spec, Statement, StatementKind, Term};
 
 pub(crate) struct Condition {
@@ -38,7 +38,7 @@ impl Condition {
     pub fn holds(&self, input: &str, solver: Solver<'_>) -> Fallible<bool> {
         let runner = Runner { model: &self.model, solver, enforce_bounds: true, warn: &drop, sharing: None };
         match runner.collect(Input::of_text("input", input)) {
-            Ok((lines, _)) => Ok(!lines.is_empty() && lines.iter().all(|line| *line == ["true"])),
+            Ok((Printout { lines, .. }, _)) => Ok(!lines.is_empty() && lines.iter().all(|line| *line == ["true"])),
             Err(limit) if limit.code.class() == Class::Limit => Err(limit),
             Err(_) => Ok(false),
         }

@@ -242,7 +242,7 @@ impl<'a> Picker<'a> {
 
     fn answer(&self, input: &str, extent: Extent, budget: &Budget) -> Fallible<String> {
         let budget = &budget.portion(effort(extent).answer, ANSWER_MEMORY);
-        Ok(as_text(&self.quiet(budget).collect(Input::of_text("input", input))?.0))
+        Ok(as_text(&self.quiet(budget).collect(Input::of_text("input", input))?.0.lines))
     }
 
     /// Whether some case has a path, and the spec fails on none. It is `None` where that is too costly to tell.

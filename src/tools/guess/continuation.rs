@@ -13,8 +13,8 @@ use super::source::{is_a_limit, number};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::host::{Reservation, SECOND};
 use crate::number::long::fraction;
-use crate::solve::Solver;
 use crate::solve::sequence::{Failure, Printed, Sequence, Terms};
+use crate::solve::{Printout, Solver};
 
 /// A shorter range is not worth the search for a proof.
 const LEAST_FOR_A_PROOF: i128 = 64;
@@ -77,7 +77,9 @@ impl<'a> Continuation<'a> {
     /// Keeps a computed term for the next search.
     fn keep(&mut self, printed: &Printed) -> Fallible<()> {
         match number(printed) {
-            Ok(term) if self.memory.grow(64 + printed.lines[0][0].len() as u64).is_ok() => self.terms.push(term),
+            Ok(term) if self.memory.grow(64 + printed.printout.lines[0][0].len() as u64).is_ok() => {
+                self.terms.push(term)
+            }
             Err(error) if self.note.is_some() => return Err(error),
             _ => self.give_up(),
         }
@@ -138,6 +140,6 @@ impl<'a> Continuation<'a> {
         budget.spend(text.len() as u64).map_err(failed)?;
         self.terms.push(term);
         self.terms.remove(0);
-        Ok(Printed { value, lines: vec![vec![text]], is_shared: true })
+        Ok(Printed { value, printout: Printout::of_item(text, false), is_shared: true })
     }
 }

@@ -81,7 +81,7 @@ impl<'a> Source<'a> {
             if is_modular {
                 let Some(residue) = modulus.of_fraction(&term) else { return Ok(false) };
                 self.further.push(residue as u32);
-            } else if self.memory.grow(64 + printed.lines[0][0].len() as u64).is_ok() {
+            } else if self.memory.grow(64 + printed.printout.lines[0][0].len() as u64).is_ok() {
                 self.exact.push(term);
                 self.further.drain(..self.further.len().min(1));
             } else {
@@ -107,13 +107,13 @@ pub(super) fn is_a_limit(error: &Diagnostic) -> bool {
 
 /// The one integer or fraction that was printed.
 pub(super) fn number(printed: &Printed) -> Fallible<RBig> {
-    let items: Vec<_> = printed.lines.iter().flatten().collect();
+    let items: Vec<_> = printed.printout.lines.iter().flatten().collect();
     let found = match items[..] {
-        [item] if printed.lines.len() == 1 => match parse(item) {
+        [item] if printed.printout.lines.len() == 1 => match parse(item) {
             Some(number) => return Ok(number),
             None => format!("`{}`", crate::diagnostic::printable(item, 40)),
         },
-        _ => format!("{} items in {} lines", items.len(), printed.lines.len()),
+        _ => format!("{} items in {} lines", items.len(), printed.printout.lines.len()),
     };
     let message =
         format!("a formula needs one number for each value, but for {} the spec prints {found}", printed.value);
