@@ -38,6 +38,11 @@ impl Spec {
         self.checked.name()
     }
 
+    #[getter]
+    fn reads_input(&self) -> bool {
+        self.checked.reads_input()
+    }
+
     /// It is checked again where it is unpickled.
     fn __reduce__<'py>(&self, py: Python<'py>) -> (Bound<'py, PyType>, (&str, &str)) {
         (py.get_type::<Self>(), (self.name(), &self.text))

@@ -26,6 +26,7 @@ FRACTIONS = printing("read a: fractions\nprint a")
         [[3, 3, 2, 2, 2, 3, 2]],
         [[3, 3, 2, [[2, 2], [3, 2]]]],
         [[[3, 3, 2], [2, 2], [3, 2]]],
+        [3, 3, 2, (2, 2), (3, 2)],
         [(3, 3, 2), [(2, 2), (3, 2)]],
         [np.int8(3), np.float32(3), np.array(2), np.array([[2, 2], [3, 2]])],
         [3, 3.0, Fraction(4, 2), np.array([[2.0, 3.0], [2.0, 2.0]]).T],
@@ -44,6 +45,19 @@ def test_a_file_as_the_input(tmp_path: Path) -> None:
 def test_lists_end_the_reads_that_have_no_count() -> None:
     spec = printing("read a: ints, b: ints, t: lines\nprint len(a), len(b), [len(line) for line in t]")
     assert spec.run([], range(3), [[1], [2, 3]]).value == [0, 3, 1, 2]
+
+
+def test_brackets_are_no_letters() -> None:
+    spec = printing("read k, a: words, b: words\nprint k, len(a), [join(w) for w in b]")
+    assert spec.run(1, [], [23]).value == [1, 0, "23"]
+    assert spec.run([1, [], ["x"]]).value == [1, 0, "x"]
+
+
+def test_an_input_for_a_spec_that_reads_none() -> None:
+    with pytest.warns(UserWarning, match="no `read`"):
+        assert ways.Spec(SQUARE).run("3 3 2  2 2  3 2").value == 6
+    with fails("leftover_input"):
+        ways.Spec(SQUARE).run(40)
 
 
 def test_a_large_array_arrives_whole() -> None:

@@ -153,6 +153,11 @@ class Spec:
         for name, value in options.items():
             if value is not None and name not in params and name in self.params:
                 warn(UserWarning(f'`{name}=` is an option; `params={{"{name}": …}}` sets the param of that name'))
+        # The command does not look at such a spec's standard input either. A number was likely meant for a param, and
+        # stays an error.
+        if not self._spec.reads_input and len(inputs) == 1 and isinstance(inputs[0], str) and inputs[0].strip():
+            warn(UserWarning("the spec has no `read`, so the text given as its input is not used"))
+            inputs = ()
         return new_call(self._spec, inputs, params, keywords)
 
 

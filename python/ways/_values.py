@@ -40,7 +40,12 @@ def _part(part: object) -> bytes:
     if isinstance(part, os.PathLike):
         return Path(part).read_bytes()
     # A lone surrogate reaches the library as bytes that it refuses.
-    return (part if isinstance(part, str) else _listed(part, 0)).encode(errors="surrogatepass")
+    return (part if isinstance(part, str) else _named(_listed(part, 0))).encode(errors="surrogatepass")
+
+
+def _named(text: str) -> str:
+    """`[]` or `[1]` could be a word with brackets as letters, but not after a name."""
+    return f"_list = {text}" if text.startswith("[") and "," not in text and '"' not in text else text
 
 
 def _listed(value: object, level: int) -> str:
@@ -54,6 +59,9 @@ def _listed(value: object, level: int) -> str:
         return str(list(value))
     items = [_listed(item, level + 1) for item in value]
     between = ",\n" if any(item.startswith(("[", '"')) and len(item) > 3 for item in items) else ", "
+    if not all(item.startswith("[") for item in items):
+        # These are no rows of one table.
+        items = [_named(item) for item in items]
     return f"[{between.join(items)}]"
 
 
