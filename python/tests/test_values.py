@@ -79,6 +79,7 @@ def test_truth_values_are_0_and_1() -> None:
         [list("..#"), list("..."), list("#..")],
         np.array(["..#", "...", "#.."]),
         np.array([list("..#"), list("..."), list("#..")]),
+        ["=.#", "a=b", "#=="],
         ['"\\#', "[,]", "#한😀"],
     ],
 )
@@ -91,6 +92,7 @@ def test_words_and_spaces_arrive_as_they_are() -> None:
     assert printing("read t: words\nprint join(w) for w in t").run(words).lines == [[word] for word in words]
     spaced = ways.Spec("read m: map with spaces\nblock where m == ' '\nmoves right, down")
     assert spaced.run([".. ", "...", " .."]).value == 4
+    assert spaced.run([".= ", "...", " .="]).value == 4
 
 
 def test_numbers_are_exact() -> None:
