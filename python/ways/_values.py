@@ -44,8 +44,8 @@ def _part(part: object) -> bytes:
 
 
 def _named(text: str) -> str:
-    """`[]` or `[1]` could be a word, and a list with `=` in it a drawing, but not after a name."""
-    is_doubtful = "=" in text if '"' in text else "," not in text
+    """`[]` or `[1]` could be a word, but not after a name."""
+    is_doubtful = '"' not in text and "," not in text
     return f"_list = {text}" if text.startswith("[") and is_doubtful else text
 
 

@@ -1,6 +1,7 @@
 //! Finds the cells that pass a test, without looking at those that plainly cannot.
 
-use super::{Evaluator, Expr, Op, Ranges, Region};
+use super::sifting::SPEEDUP;
+use super::{Batch, Evaluator, Expr, LANES, MAX_AXES, Op, Ranges, Region};
 use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::host::sorted_order;
 
@@ -9,6 +10,15 @@ const MAX_TESTED: u128 = 4_000_000_000;
 
 /// A box of so few cells is not split further.
 const SMALL_BOX: u128 = 1024;
+
+/// A shorter line of cells is tested one by one.
+const FEWEST_LANES: usize = 8;
+
+/// A test, and the same for many cells at once if that is worth it.
+struct CellTest<'a> {
+    expr: &'a Expr,
+    batch: Option<Batch>,
+}
 
 type Visit<'a, 'r> = dyn FnMut(&mut Evaluator<'r>, &[i64]) -> Fallible<()> + 'a;
 
@@ -19,7 +29,7 @@ impl<'r> Evaluator<'r> {
             cells.retain(|cell| region.contains(cell));
             let mut order = sorted_order(cells.len(), &|a, b| cells[a].cmp(cells[b]), &self.budget)?;
             order.dedup_by_key(|place| cells[*place]);
-            return order.into_iter().try_for_each(|place| self.test_cells(test, &Region::point(cells[place]), visit));
+            return order.into_iter().try_for_each(|place| self.test_cell(test, cells[place], visit));
         }
 
         let narrowed = Ranges::on(region).cells_passing(test);
@@ -35,7 +45,9 @@ impl<'r> Evaluator<'r> {
 
         // Where the test can fail, every cell must get its chance to.
         let fails = region.cells() <= 1 << 24 && Ranges::on(region).can_fail(test);
-        if fails { self.test_cells(test, region, visit) } else { self.bisect(test, &narrowed, span, &mut 0, visit) }
+        let region = if fails { region } else { &narrowed };
+        let test = &mut CellTest { expr: test, batch: self.sieve_of_cells(test, region.cells()) };
+        if fails { self.test_cells(test, region, visit) } else { self.bisect(test, region, span, &mut 0, visit) }
     }
 
     /// How many cells of `region` pass `test`, counted whole boxes at a time. The count saturates.
@@ -55,13 +67,14 @@ impl<'r> Evaluator<'r> {
         let (mut waiting, mut tested) = (vec![Ranges::on(region).cells_passing(test)], 0);
         // Along an open axis, a test that the ranges cannot decide would never be done.
         let most = if waiting[0].is_bounded() { MAX_TESTED } else { 1 << 24 };
+        let mut in_lanes = CellTest { expr: test, batch: self.sieve_of_cells(test, waiting[0].cells()) };
         while let Some(part) = waiting.pop() {
             tested += part.cells().min(SMALL_BOX);
             if tested > most {
                 return Err(too_many_to_test(span));
             }
             if part.cells() <= SMALL_BOX {
-                self.test_cells(test, &part, &mut |_, _| {
+                self.test_cells(&mut in_lanes, &part, &mut |_, _| {
                     count = count.saturating_add(1);
                     Ok(())
                 })?;
@@ -87,7 +100,7 @@ impl<'r> Evaluator<'r> {
     /// Visits the passing cells in rising order, halving the region to skip the parts in which none can pass.
     fn bisect(
         &mut self,
-        test: &Expr,
+        test: &mut CellTest<'_>,
         region: &Region,
         span: Span,
         tested: &mut u128,
@@ -104,24 +117,38 @@ impl<'r> Evaluator<'r> {
         if region.cells() <= SMALL_BOX {
             return self.test_cells(test, region, visit);
         }
-        self.halves(test, region, axis)?.iter().try_for_each(|half| self.bisect(test, half, span, tested, visit))
+        self.halves(test.expr, region, axis)?.iter().try_for_each(|half| self.bisect(test, half, span, tested, visit))
     }
 
-    fn test_cells(&mut self, test: &Expr, region: &Region, visit: &mut Visit<'_, 'r>) -> Fallible<()> {
-        let mut cell = region.low.clone();
-        let mut more = !region.is_empty();
+    fn test_cells(&mut self, test: &mut CellTest<'_>, region: &Region, visit: &mut Visit<'_, 'r>) -> Fallible<()> {
+        let (mut cell, mut more, last) = (region.low.clone(), !region.is_empty(), region.low.len() - 1);
+        let mut along = [0; MAX_AXES];
+        along[last] = 1;
         while more {
-            self.here[..cell.len()].copy_from_slice(&cell);
-            self.tick(test.size)?;
-            if self
-                .holds(test)
-                .map_err(|error| error.help(format!("this happens on the cell {}", super::show_cell(&cell))))?
-            {
-                visit(self, &cell)?;
+            let (first, left) = (cell[last], region.high[last].abs_diff(cell[last]).min(LANES as u64 - 1) as usize);
+            match &mut test.batch {
+                // A lane that fails is tested alone too, for its report.
+                Some(batch) if left >= FEWEST_LANES => {
+                    batch.run_line(&cell, &along, left + 1);
+                    self.tick(test.expr.size * left as u32 / SPEEDUP)?;
+                    for (_, lane) in batch.values(0).iter().zip(0..).filter(|(holds, _)| **holds != 0) {
+                        cell[last] = first + lane;
+                        self.test_cell(test.expr, &cell, visit)?;
+                    }
+                    cell[last] = first + left as i64;
+                }
+                _ => self.test_cell(test.expr, &cell, visit)?,
             }
             more = region.advance(&mut cell);
         }
         Ok(())
+    }
+
+    fn test_cell(&mut self, test: &Expr, cell: &[i64], visit: &mut Visit<'_, 'r>) -> Fallible<()> {
+        self.here[..cell.len()].copy_from_slice(cell);
+        self.tick(test.size)?;
+        let located = |error: Diagnostic| error.help(format!("this happens on the cell {}", super::show_cell(cell)));
+        if self.holds(test).map_err(located)? { visit(self, cell) } else { Ok(()) }
     }
 }
 

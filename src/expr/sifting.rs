@@ -1,4 +1,4 @@
-//! Tests the condition of a long comprehension on many values of its last variable at once.
+//! Tests the condition of a long comprehension, or of a `where`, on many values at once.
 
 use super::{Batch, Evaluator, Expr, LANES, List, Op, Reads, Value};
 use crate::diagnostic::Fallible;
@@ -9,7 +9,7 @@ const LEAST_TESTS: u128 = 1 << 12;
 const LEAST_VALUES: u128 = 32;
 const MOST_NODES: u32 = 200;
 /// A node takes so many times less work in a lane.
-const SPEEDUP: u32 = 8;
+pub(super) const SPEEDUP: u32 = 8;
 
 #[derive(Default)]
 pub(super) struct Sifter {
@@ -19,6 +19,21 @@ pub(super) struct Sifter {
 }
 
 impl Evaluator<'_> {
+    /// A batch for a test of so many cells, with the variables in scope put in, if it can have one and that is worth it.
+    pub(super) fn sieve_of_cells(&self, test: &Expr, cells: u128) -> Option<Batch> {
+        let mut is_plain = cells >= LEAST_TESTS && self.results.is_none() && test.size <= MOST_NODES;
+        test.walk(|node| {
+            is_plain &= !matches!(node.op, Op::Where(_) | Op::Comprehension(_));
+            is_plain
+        });
+        is_plain.then_some(())?;
+        let test = test.replace(Reads::VARIABLE, &mut |leaf| {
+            let (_, value) = self.variables.iter().rfind(|(variable, _)| leaf.op == Op::Variable(*variable))?;
+            Some(Expr::constant(value.clone(), leaf.ty.clone(), leaf.span))
+        });
+        test.reads_only(Reads::HERE).then(|| Batch::new([&test], &self.budget))
+    }
+
     /// Whether [`Self::sift`] can take these values of the last variable in scope, and is worth it.
     pub(super) fn can_sift(&self, sifter: &mut Sifter, condition: &Expr, values: &List) -> bool {
         sifter.tests += values.len();

@@ -135,6 +135,17 @@ impl Simplifier<'_> {
             Op::Call(Function::Position) => self.position(&args[0], &args[1]),
             Op::In => self.membership(&args[0], &args[1]),
 
+            // A move that names the cell it lands on has an offset like `row + jump - row`.
+            Op::Arithmetic(Arithmetic::Subtract)
+                if matches!(args[1].op, Op::Here(_))
+                    && expr.ty == Type::Integer
+                    && self.is_safe(expr)
+                    && let plain = Linear::of(expr).to_expr()
+                    && plain.size < args[0].size + 1
+                    && self.is_safe(&plain) =>
+            {
+                Some(plain)
+            }
             Op::Arithmetic(Arithmetic::Add) if is(0, 0) => Some(args[1].clone()),
             Op::Arithmetic(Arithmetic::Multiply) if is(0, 1) => Some(args[1].clone()),
             Op::Arithmetic(Arithmetic::Add | Arithmetic::Subtract) if is(1, 0) => Some(args[0].clone()),
@@ -223,6 +234,12 @@ impl Simplifier<'_> {
                 _ if cells.len() <= 4 => {
                     equals(&mut cells.iter().map(|option| Expr::constant(option, value.ty.clone(), list.span)))
                 }
+                List::Packed { width: 1, data }
+                    if value.reads.intersects(Reads::PATH)
+                        && let Some(test) = in_progression(value, data) =>
+                {
+                    test
+                }
                 _ => {
                     let set = self.set_of(cells, value.parts().len())?;
                     Expr::new(Op::Member(set), value.parts(), Type::Truth, value.span)
@@ -273,6 +290,19 @@ impl Simplifier<'_> {
         }
         self.folder.sets.get(cells).cloned()
     }
+}
+
+/// The test for being one of these integers, if they are evenly spaced. It shows that a remainder may be all that matters.
+fn in_progression(value: &Expr, integers: &[i64]) -> Option<Expr> {
+    let gap = integers.get(1)?.checked_sub(integers[0]).filter(|gap| *gap != 0)?;
+    integers.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(gap)).then_some(())?;
+    let (first, last, gap) = (integers[0], integers[integers.len() - 1], gap.checked_abs()?);
+    let remainder = Expr::arithmetic(Arithmetic::Remainder, value.clone(), Expr::integer(gap), value.span);
+    Some(Expr::all([
+        value.clone().compare(Comparison::GreaterOrEqual, Expr::integer(first.min(last))),
+        value.clone().compare(Comparison::LessOrEqual, Expr::integer(first.max(last))),
+        remainder.compare(Comparison::Equal, Expr::integer(first.rem_euclid(gap))),
+    ]))
 }
 
 /// `x // k * k` as `x - x % k`, which shows what it shares with `x`.

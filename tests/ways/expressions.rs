@@ -148,3 +148,16 @@ fn toml_has_functions_choices_and_walkers() {
                    [let]\n\"gap(a, b)\" = \"abs(a - b)\"\n[tracks]\nflip = \"in 0..1 then 1 - flip\"";
     assert_eq!(run("spec.toml", &format!("{SQUARE_IN_TOML}{in_toml}"), "run").answer(), "12 60");
 }
+
+#[test]
+fn a_where_on_many_cells_finds_what_a_comprehension_does() {
+    let text = "grid 70 by 301\nmoves right\nend anywhere\nlength 0\n\
+        let found = [where (row * col + k) % 97 == 3 for k in 0..2]\n\
+        print found == [[(i, j) for i in 1..70, j in 1..301 if (i * j + k) % 97 == 3] for k in 0..2], len(found[1]) > 99";
+    let answer = ways::Spec::parse("a.ways", text).unwrap().run("", &ways::Options::new()).unwrap();
+    assert_eq!(answer.to_string(), "true true\n");
+
+    let failing = "grid 70 by 301\nmoves right\nprint len(where 5 // (row * col - 18_000) == 1)";
+    let error = ways::Spec::parse("a.ways", failing).unwrap().run("", &ways::Options::new()).unwrap_err();
+    assert!(error.to_string().contains("on the cell (60, 300)"), "{error}");
+}

@@ -273,6 +273,7 @@ fn spaces_are_cells_where_the_spec_says_so() {
     let sizing = format!("read a: map of \"#\" with spaces|{show}");
     gives(&sizing, &["\n  #\r\n \r\n#\r\n\r\n", "grid = [\"  #\", \"   \", \"#  \"]"], "3 3 1 3 3 1", &[]);
     gives(&format!("repeat|{sizing}"), &[" #\n\n  #\n#\n\n \n"], "1 2 1 2 2 3 1 3 2 1", &[]);
+    gives("read a: map with spaces|print rows, columns", &["[\" =\", \"=.\"]"], "2 2", &[]);
     fails(&sizing, &["#\t#\n"], "input_value", "write spaces");
 
     let known = format!("read n|grid n by 2|read a: map with spaces|{show}");

@@ -186,7 +186,8 @@ impl Kernel for EvenlySpaced<'_> {
                 let (start, end) = (last.end + 1, 64 * index + gaps.trailing_zeros() as usize);
                 let is_negative = bytes[start] == b'-';
                 let first = start + usize::from(is_negative);
-                let Some((size, length)) = bytes[first..].first_chunk().and_then(digits) else { break 'blocks };
+                let Some(ahead) = bytes[first..].first_chunk() else { break 'blocks };
+                let Some((size, length)) = digits(ahead) else { break 'blocks };
                 let value = if is_negative { -size } else { size };
                 if first + length != end || value < low || value > high || all.len() == enough {
                     break 'blocks;

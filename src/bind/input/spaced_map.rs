@@ -64,8 +64,9 @@ impl Reader<'_> {
     pub(super) fn spaced_map_in_a_list(&mut self, layer: &PartialLayer) -> Fallible<Option<Notation>> {
         self.scanner.pass_closings()?;
         let text = self.scanner.stream.text_ahead(GLANCE, 1)?;
-        let value = text.split_once('=').map_or(text.as_str(), |(_, value)| value);
-        if !texts::opens_list(value) || layer.item.allows('"') == Some(true) {
+        let is_list =
+            texts::opens_list(&text) || text.split_once('=').is_some_and(|(_, value)| texts::opens_list(value));
+        if !is_list || layer.item.allows('"') == Some(true) {
             return Ok(None);
         }
         self.notation(layer).map(Some)

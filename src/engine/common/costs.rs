@@ -420,6 +420,8 @@ pub(crate) mod plane {
 }
 
 pub(crate) mod search {
+    /// Sampling the tree, for a price.
+    pub const SAMPLING: f64 = 2e-3;
     /// Listing one arc of the relaxed graph.
     pub const ARC: f64 = 1.5e-7;
     /// What each node of a move's rules adds to that.

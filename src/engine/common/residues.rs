@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::job::Stop;
-use super::tally::Tally;
+use super::tally::{Group, Tally};
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::step;
 use crate::expr::Type;
@@ -54,22 +54,27 @@ impl Moduli {
         }
 
         let (mut combined, mut meter) = (Tally::default(), budget.meter());
-        for (key, group) in tallies.iter().flat_map(|tally| &tally.groups) {
+        // Mostly all have the same keys, which one pass shows.
+        let brings_keys =
+            |(index, tally): &(usize, &Tally)| *index == 0 || !tally.groups.keys().eq(tallies[0].groups.keys());
+        for (key, group) in tallies.iter().enumerate().filter(brings_keys).flat_map(|(_, tally)| &tally.groups) {
             meter.spend(step::EVALUATION)?;
             if !combined.groups.contains_key(key) {
                 let sums = vec![Amount::of(0, None); group.sums.len()];
-                combined.groups.insert(key.clone(), super::tally::Group { best: group.best.clone(), sums });
+                combined.groups.insert(key.clone(), Group { best: group.best.clone(), sums });
             }
         }
 
         let tree = ProductTree::new(&self.list, &mut meter)?;
+        let mut waiting: Vec<_> = tallies.iter().map(|tally| tally.groups.iter().peekable()).collect();
         for (key, group) in &mut combined.groups {
+            let parts: Vec<_> = waiting.iter_mut().map(|groups| groups.next_if(|(own, _)| *own == key)).collect();
             for (index, sum) in group.sums.iter_mut().enumerate() {
-                let residue = |tally: &Tally| match tally.groups.get(key).map(|group| &group.sums[index]) {
+                let residue = |part: &Option<(_, &Group)>| match part.map(|(_, group)| &group.sums[index]) {
                     Some(Amount::Residue(residue, _)) => *residue,
                     _ => 0,
                 };
-                *sum = Amount::Whole(tree.join(tallies.iter().map(residue), &mut meter)?);
+                *sum = Amount::Whole(tree.join(parts.iter().map(residue), &mut meter)?);
                 meter.spend(step::EVALUATION * tallies.len() as u64)?;
             }
         }

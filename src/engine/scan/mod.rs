@@ -188,6 +188,9 @@ impl Scan<'_> {
             .map_or(1.0, |length| (length.most as f64 - length.least as f64 + 1.0).min(self.problem.longest + 1.0));
         let ends = plan.end_box().cells() as f64 * steps * plan.register_combinations();
         let told_apart = match () {
+            () if self.problem.observes_only_the_lane(layout) => {
+                ends.min(layout.lanes() as f64 * layout.planes() as f64)
+            }
             () if observed >> layout.lane & 1 == 1 => ends,
             () if observed & layout.row_set() != 0 => ends.min(layout.rows() as f64 * layout.planes() as f64),
             () => 0.0,

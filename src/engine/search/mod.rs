@@ -53,6 +53,9 @@ const ROWS_BYTES: f64 = 1e6;
 
 /// Prices a search. Preparing one may take a share of `rival_seconds`, the lowest price that another engine asks.
 pub(crate) fn prepare<'a>(plan: &'a Plan, rival_seconds: f64, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+    if plan.history.is_some() && rival_seconds < cost::SAMPLING {
+        return Err(Stop::declined("another engine is done before it has sampled the paths"));
+    }
     dead_ends::prepare_without(plan, budget, move |plan, budget| prepare_as_it_is(plan, rival_seconds, budget))
 }
 

@@ -113,6 +113,10 @@ impl Compiler<'_> {
                 Storage::Sparse { .. } => self.apply(Operation::SetLookup(SetLookup::new(expr.op.clone())), args),
                 _ => self.apply(Operation::Layer(layer.clone()), args),
             },
+            // An `and` would skip a coordinate that fails.
+            Op::Member(set) if let Some(only) = set.as_box() => {
+                self.reduce(|| Operation::BitAnd, Expr::within(args, &only).conjuncts())?
+            }
             Op::Member(_) | Op::Rank(_) => self.apply(Operation::SetLookup(SetLookup::new(expr.op.clone())), args),
 
             Op::Negate => self.apply(Operation::Subtract, &[Expr::integer(0), args[0].clone()]),

@@ -57,7 +57,7 @@ pub(super) fn narrow_loop(rule: &MoveRule, anywhere: &Ranges, folder: &mut Folde
 }
 
 /// Inside a `where`, a value of the cell would be one of another cell.
-fn has_a_where(rule: &MoveRule) -> bool {
+pub(super) fn has_a_where(rule: &MoveRule) -> bool {
     let (lists, sets) = (rule.loops.iter().map(|(_, list)| list), rule.sets.iter().map(|(_, value)| value));
     let mut found = false;
     for expr in lists.chain(sets).chain([&rule.offsets, &rule.early_guard, &rule.late_guard, &rule.weight]) {

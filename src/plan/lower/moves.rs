@@ -1,6 +1,6 @@
 //! Spreads lists of offsets and constant `for`s into moves of their own.
 
-use super::distances::{as_ranges, bind, narrow_loop, narrow_slide};
+use super::distances::{as_ranges, bind, has_a_where, narrow_loop, narrow_slide};
 use crate::bind::puzzle::Puzzle;
 use crate::check::rules::MoveRule;
 use crate::diagnostic::Fallible;
@@ -13,6 +13,8 @@ use crate::plan::draft::MOVE_WORK;
 const MAX_SPREAD: u128 = 8192;
 /// A longer range stays a loop, which an engine can take as a running sum.
 const MAX_SPREAD_RANGE: u128 = 32;
+/// A larger list that reads the cell stays a loop, since each element is copied to wherever the variable is read.
+const MAX_LIST_NODES: u32 = 200;
 /// This variable runs through a list of offsets that is not spread. No variable of a spec has its number.
 const OFFSET: Variable = Variable::MAX;
 
@@ -51,7 +53,7 @@ pub(super) fn spread(puzzle: &Puzzle, may_narrow: bool, folder: &mut Folder, bud
             let parts = narrowed.unwrap_or(vec![rule]);
             let room = MAX_SPREAD / (positions.len() * parts.len()).max(1) as u128;
             let room = if parts.iter().any(|rule| is_wide_jump(rule, &anywhere, folder)) { 0 } else { room };
-            parts.into_iter().for_each(|rule| spread_loops(rule, room, folder, &mut rules));
+            parts.into_iter().for_each(|rule| spread_loops(rule, room, &anywhere, folder, &mut rules));
         }
         memory.grow(rules.len() as u64 * 2048)?;
 
@@ -156,32 +158,44 @@ fn is_short(list: &List, room: u128) -> bool {
     list.len() <= if is_range { room.min(MAX_SPREAD_RANGE) } else { room }
 }
 
-/// Adds a move to `spread` for each value of the rule's constant loops, while there is `room` for so many.
-fn spread_loops(mut rule: MoveRule, room: u128, folder: &mut Folder, spread: &mut Vec<MoveRule>) {
+/// Adds a move to `spread` for each value of the rule's loops whose lists are written out, while there is `room` for so
+/// many.
+fn spread_loops(mut rule: MoveRule, room: u128, anywhere: &Ranges, folder: &mut Folder, spread: &mut Vec<MoveRule>) {
     if let Some(ranges) = rule.loops.first().and_then(|(_, list)| as_ranges(list))
         && let Some(room @ 1..) = room.checked_div(ranges.len() as u128)
     {
         for range in ranges {
             rule.loops[0].1 = range;
-            spread_loops(rule.clone(), room, folder, spread);
+            spread_loops(rule.clone(), room, anywhere, folder, spread);
         }
         return;
     }
 
-    let first = rule.loops.first().and_then(|(variable, list)| Some((*variable, list.as_constant()?.clone())));
-    let (variable, values) = match first {
-        Some((variable, Value::List(values))) if is_short(&values, room) => (variable, values),
-        _ if rule.loops.is_empty() => {
-            return spread
-                .extend(positions(&rule.offsets).into_iter().map(|offsets| MoveRule { offsets, ..rule.clone() }));
+    let Some((variable, list)) = rule.loops.first().cloned() else {
+        return spread.extend(positions(&rule.offsets).into_iter().map(|offsets| MoveRule { offsets, ..rule.clone() }));
+    };
+    let is_of_the_cell = || {
+        let is_uniform = list.args.iter().all(|element| element.ty == list.ty.element());
+        list.reads == Reads::HERE && is_uniform && !has_a_where(&rule) && !anywhere.can_fail(&list)
+    };
+    let values: Vec<_> = match &list.op {
+        Op::Constant(Value::List(values)) if is_short(values, room) => {
+            values.iter().map(|value| Expr::constant(value, list.ty.element(), list.span)).collect()
+        }
+        Op::List if list.args.len() as u128 <= room && list.size <= MAX_LIST_NODES && is_of_the_cell() => {
+            list.args.clone()
         }
         _ => return spread.push(rule),
     };
 
     rule.loops.remove(0);
-    for value in values.iter() {
+    for value in &values {
         let mut rule = rule.clone();
-        bind(&mut rule, variable, &|part| Expr::constant(value.clone(), part.ty.clone(), part.span), folder);
-        spread_loops(rule, room / values.len(), folder, spread);
+        let placed = |part: &Expr| match value.as_constant() {
+            Some(constant) => Expr::constant(constant.clone(), part.ty.clone(), part.span),
+            None => value.clone(),
+        };
+        bind(&mut rule, variable, &placed, folder);
+        spread_loops(rule, room / values.len() as u128, anywhere, folder, spread);
     }
 }

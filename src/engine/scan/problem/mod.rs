@@ -7,6 +7,7 @@ mod stays;
 mod transition;
 
 use super::formula::{MAX_COORDINATE, Set, at_most, coordinate, reads};
+use super::layout::Layout;
 use crate::engine::common::costs::scan as cost;
 use crate::engine::common::job::Stop;
 use crate::expr::{Arithmetic, Comparison, Expr, Interval, Op, Ranges, Reads, Region};
@@ -138,6 +139,11 @@ impl Problem {
             longest,
             _memory: importer.memory,
         })
+    }
+
+    /// Whether the paths that end on one lane can be added up over many rows.
+    pub fn observes_only_the_lane(&self, layout: &Layout) -> bool {
+        self.observed >> layout.lane & 1 == 1 && self.observed & layout.row_set() == 0 && layout.rows() > 1
     }
 
     /// A bound on the cost of any path, either way.

@@ -117,6 +117,12 @@ impl<A: Algebra> Walk<'_, A> {
         }
 
         let first = self.store.position + lanes.start as u64;
+        if self.problem.observes_only_the_lane(layout) {
+            let (ended, lane) = (&mut self.ended[plane].1, (first % layout.lanes()) as usize);
+            ended.resize(ended.len().max(lane + sums.len()), self.lanes.algebra.zero());
+            self.lanes.join(&mut ended[lane..][..sums.len()], sums, 0, &Joining::Plain);
+            return Ok(());
+        }
         if self.problem.observed >> layout.lane & 1 == 1 {
             let sums = sums
                 .iter()
@@ -136,12 +142,18 @@ impl<A: Algebra> Walk<'_, A> {
     /// Collects what has been added up.
     pub(super) fn collect_ended(&mut self) -> Result<(), Stop> {
         for plane in 0..self.ended.len() {
-            let (position, ended) = &mut self.ended[plane];
-            let (position, mut sum) = (*position, self.lanes.algebra.zero());
-            ended.drain(..).for_each(|term| self.lanes.algebra.add(&mut sum, &term));
-            if !self.lanes.algebra.is_zero(&sum) {
-                self.collect(&sum, plane, position)?;
+            let (first, mut sums) = std::mem::take(&mut self.ended[plane]);
+            if !self.problem.observes_only_the_lane(&self.program.layout) {
+                let mut sum = self.lanes.algebra.zero();
+                sums.drain(..).for_each(|term| self.lanes.algebra.add(&mut sum, &term));
+                sums.push(sum);
             }
+            for (sum, position) in sums.drain(..).zip(first..) {
+                if !self.lanes.algebra.is_zero(&sum) {
+                    self.collect(&sum, plane, position)?;
+                }
+            }
+            self.ended[plane].1 = sums;
         }
         Ok(())
     }

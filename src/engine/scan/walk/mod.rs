@@ -84,6 +84,9 @@ pub(super) fn may_fail() -> Stop {
 pub(super) fn walk<A: Algebra>(task: Task<'_>, algebra: A, tally: &mut crate::engine::Tally) -> Result<Outcome, Stop> {
     let Task { plan, problem, program, price, budget } = task;
     let mut memory = budget.reserve(program.estimate.bytes as u64, "the rows of states")?;
+    if problem.observes_only_the_lane(&program.layout) {
+        memory.grow((2.0 * price.bytes * program.layout.lanes() as f64 * program.layout.planes() as f64) as u64)?;
+    }
     let starts = ends::listed_starts(plan, problem, &program.layout, &mut memory, budget)?;
     let mut collector = Collector::new(plan, plan.modulus, budget);
     collector.absorb(std::mem::take(tally))?;

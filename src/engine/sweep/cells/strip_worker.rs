@@ -67,8 +67,7 @@ impl Worker for StripWorker<'_, '_> {
             // A digit rests until paths start, or come from the strip above or from the limb below.
             let is_carried_into = self.carries.as_mut().is_some_and(Carries::begin_limb);
             let (digit, takes_starts) = (&mut self.digits[index], index == 0 || self.carries.is_none());
-            digit.is_empty = !is_carried_into
-                && !(may_start && takes_starts)
+            digit.is_empty = !(is_carried_into || (may_start && takes_starts))
                 && (digit.is_empty || are_zero(&digit.amounts[..layout.ones()]))
                 && are_zero(above);
             if digit.is_empty {

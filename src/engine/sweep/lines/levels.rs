@@ -18,6 +18,8 @@ use crate::host::prefer_huge_pages;
 /// A line of so many lanes or more takes many pulls in groups of this size.
 const LONG_LINE: usize = 128;
 const GROUP: usize = 8;
+/// Much of a larger ring lies outside the box, and small pages then spare filling that.
+const MOST_HUGE_BYTES: usize = 256 << 20;
 
 /// Some lanes of a visited line, as the line that they move to sees them.
 #[derive(Clone, Copy, Default)]
@@ -58,8 +60,10 @@ impl<T: Word> Levels<T> {
             if capacity == 0 { stride } else { ring * (lines * stride).next_multiple_of(PADDING) + ring * PADDING };
         let (pulls, counts) = (vec![Pull::default(); ring * lines * capacity], vec![0; ring * lines]);
         let mut paths = Paths::new(algebra, PADDING + states);
-        prefer_huge_pages(&mut paths.scores);
-        prefer_huge_pages(&mut paths.amounts);
+        if states * size_of::<T>() <= MOST_HUGE_BYTES {
+            prefer_huge_pages(&mut paths.scores);
+            prefer_huge_pages(&mut paths.amounts);
+        }
         Self { paths, stride, capacity, pulls, counts }
     }
 

@@ -33,6 +33,9 @@ families! {
         specs: 60,
         floors: &[("scan", 50)],
     }
+    named_cells {
+        floors: &[("sweep", 60)],
+    }
     many_offsets {
         oracle: GRAPH,
         runs: Runs::Only(&[Setup::on("sweep"), Setup::on_kernel("lines")]),
@@ -110,6 +113,19 @@ fn growing(mut s: Sketch) -> Draft {
     );
     s.maybe(60, "mod {modulus}");
     s.draft()
+}
+
+/// A short list names the cells to land on, and a longer one the sums to end with.
+fn named_cells(mut s: Sketch) -> Draft {
+    let (rows, columns) = (s.between(2, 5), s.between(2, 6));
+    s.plain_grid(rows, columns);
+    s.say(
+        "moves c - here for c in [{(row + a, col)|(row + 1, col)|(row + 6 // (a + 1), col)}, {(row, col + a)|here + right|(rows, col + 1)}]\
+         {| if c != here| if a > 0}{|| weight c[1]}",
+    );
+    s.maybe(60, "end anywhere");
+    s.maybe(60, "require {path_sum(a)|path_sum(b)|steps} in [{-6..2} + {1|2|3|-2} * j for j in 0..{4..9}]");
+    s.finish(50)
 }
 
 fn many_offsets(mut s: Sketch) -> Draft {
