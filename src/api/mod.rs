@@ -2,6 +2,7 @@
 
 mod analysis;
 mod answer;
+mod blocking;
 mod built_in;
 mod error;
 mod example;
@@ -11,6 +12,7 @@ mod guess;
 mod input;
 mod options;
 mod package;
+mod params;
 mod paths;
 mod picture;
 mod sequence;

@@ -19,7 +19,27 @@ impl Picture {
 
     /// As an SVG document, shaded by the counts.
     pub fn to_svg(&self) -> String {
-        self.0.to_svg()
+        self.0.to_svg(false)
+    }
+
+    /// As SVG for a web page to style and to take clicks on. It has no background, and its captions are `desc`s.
+    ///
+    /// Its groups have the classes `rulers`, `cells`, `walls`, `paths`, `lettering` and `legend`. Each cell is a `rect`
+    /// with the role `button`, which is pressed if the cell is blocked, and these attributes:
+    ///
+    /// | attribute | value |
+    /// |---|---|
+    /// | `data-cell` | the cell, for [`Session::toggle_block`] |
+    /// | `data-place` | its slice, row and column as drawn, from 0 |
+    /// | `data-heat` | from 0 to 1, where it has a count |
+    /// | `data-marked` | there if it is too small for a letter, so that its `fill` tells its role |
+    pub fn to_interactive_svg(&self) -> String {
+        self.0.to_svg(true)
+    }
+
+    /// How many cells are drawn.
+    pub fn cells(&self) -> usize {
+        self.0.cells()
     }
 }
 

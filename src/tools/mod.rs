@@ -1,5 +1,6 @@
 //! What can be done with a spec besides answering it.
 
+pub(crate) mod blocking;
 pub(crate) mod difference;
 pub(crate) mod explain;
 pub(crate) mod family;

@@ -1,6 +1,7 @@
 //! The grid as it is drawn, with its special cells and the count on each.
 
 mod counts;
+mod interactive;
 mod spot;
 mod svg;
 mod terminal;
@@ -175,6 +176,10 @@ impl Picture {
         }
     }
 
+    pub fn cells(&self) -> usize {
+        self.panels.iter().map(|panel| panel.spots.len()).sum()
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         let cells: Vec<_> = self.spots().map(Spot::to_json).collect();
         serde_json::Map::from_iter([
@@ -232,6 +237,12 @@ impl Picture {
             .map(|(mark, meaning, _)| (mark, meaning))
             .collect()
     }
+}
+
+/// The place of a cell in a layer, which is written as the grid is drawn. The grid must be no larger than a layer.
+pub(crate) fn drawn_place(grid: &Grid, cell: &[i64]) -> usize {
+    let [across, down] = [false, true].map(|vertical| Ruler::along(grid, &grid.region(), vertical));
+    down.place(cell) * across.values.len() + across.place(cell)
 }
 
 /// The region with its first two axes held at their lowest values: one cell a panel.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{Count, Picture, Position, Spot};
+use super::{Count, Picture, Position, Spot, interactive};
 use crate::diagnostic::printable;
 use crate::expr::Cell;
 use crate::number::gcd;
@@ -32,13 +32,14 @@ fn colour(mark: char) -> &'static str {
     }
 }
 
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     let text = printable(text, 200).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 struct Canvas<'a> {
     picture: &'a Picture,
+    is_interactive: bool,
     body: String,
     side: f64,
     /// The left edge of the cells, and the room above those of each panel.
@@ -49,12 +50,14 @@ struct Canvas<'a> {
 }
 
 impl Picture {
-    pub fn to_svg(&self) -> String {
+    /// An interactive picture is for a web page: its cells are buttons, and its background and captions are the page's.
+    pub fn to_svg(&self, is_interactive: bool) -> String {
         let longest = self.across.values.len().max(self.down.values.len()) as f64;
         let labels = (0..self.down.values.len()).map(|row| self.down.label(row).len());
         let margin = labels.max().unwrap_or(0).max(self.down.name.chars().count().min(12));
         let mut canvas = Canvas {
             picture: self,
+            is_interactive,
             body: String::new(),
             side: if longest <= 30.0 { ROOMY } else { (1200.0 / longest).floor().clamp(3.0, 24.0) },
             left: MARGIN + 8.0 + margin as f64 * 13.0 * ADVANCE,
@@ -63,18 +66,22 @@ impl Picture {
         };
 
         // Later elements are drawn on top of earlier ones.
-        (0..self.panels.len()).for_each(|panel| canvas.rulers(panel));
-        let heat = self.heat();
-        self.spots().for_each(|spot| canvas.tile(spot, heat(spot)));
-        self.spots().for_each(|spot| canvas.walls(spot));
-        self.paths.iter().for_each(|path| canvas.path(path));
-        self.spots().for_each(|spot| canvas.lettering(spot));
+        let (heat, mut height) = (self.heat(), 0.0);
+        canvas.group("rulers", &mut |canvas| (0..self.panels.len()).for_each(|panel| canvas.rulers(panel)));
+        canvas.group("cells", &mut |canvas| self.spots().for_each(|spot| canvas.tile(spot, heat(spot))));
+        canvas.group("walls", &mut |canvas| self.spots().for_each(|spot| canvas.walls(spot)));
+        canvas.group("paths", &mut |canvas| self.paths.iter().for_each(|path| canvas.path(path)));
+        canvas.group("lettering", &mut |canvas| self.spots().for_each(|spot| canvas.lettering(spot)));
+        canvas.group("legend", &mut |canvas| height = canvas.legend());
 
-        let (height, width) = (canvas.legend(), (canvas.width + MARGIN).ceil());
+        let width = (canvas.width + MARGIN).ceil();
+        let background = match is_interactive {
+            true => String::new(),
+            false => format!("<rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n"),
+        };
         format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\">\n\
-             <rect width=\"{width}\" height=\"{height}\" fill=\"white\"/>\n{}</svg>\n",
+             viewBox=\"0 0 {width} {height}\" font-family=\"sans-serif\">\n{background}{}</svg>\n",
             canvas.body
         )
     }
@@ -84,6 +91,16 @@ impl Canvas<'_> {
     fn add(&mut self, element: std::fmt::Arguments) {
         // Writing to a string cannot fail.
         let _ = writeln!(self.body, "{element}");
+    }
+
+    /// A page styles the parts of an interactive picture by these names.
+    fn group(&mut self, name: &str, draw: &mut dyn FnMut(&mut Self)) {
+        if !self.is_interactive {
+            return draw(self);
+        }
+        self.add(format_args!(r#"<g class="{name}">"#));
+        draw(self);
+        self.add(format_args!("</g>"));
     }
 
     fn corner(&self, (panel, row, column): Position) -> (f64, f64) {
@@ -127,7 +144,8 @@ impl Canvas<'_> {
     }
 
     fn tile(&mut self, spot: &Spot, heat: Option<f64>) {
-        let ((x, y), side) = (self.corner(self.picture.position(&spot.cell)), self.side);
+        let position = self.picture.position(&spot.cell);
+        let ((x, y), side) = (self.corner(position), self.side);
         let fill = match (spot.marks().chars().next(), heat) {
             _ if spot.blocked => BLOCKED.into(),
             (Some(mark), _) if side < ROOMY => colour(mark).into(),
@@ -138,7 +156,14 @@ impl Canvas<'_> {
             (_, None) => "white".into(),
         };
         let border = if side >= 8.0 { r##" stroke="#c3ccd6""## } else { "" };
-        self.add(format_args!(r#"<rect x="{x:.0}" y="{y:.0}" width="{side}" height="{side}" fill="{fill}"{border}/>"#));
+        let attributes = format!(r#"x="{x:.0}" y="{y:.0}" width="{side}" height="{side}" fill="{fill}"{border}"#);
+        match self.is_interactive {
+            true => {
+                let shows_a_mark = side < ROOMY && !spot.marks().is_empty();
+                self.add(format_args!("{}", interactive::button(spot, position, heat, shows_a_mark, &attributes)));
+            }
+            false => self.add(format_args!("<rect {attributes}/>")),
+        }
     }
 
     fn walls(&mut self, spot: &Spot) {
@@ -242,6 +267,10 @@ impl Canvas<'_> {
         }
         let whole = |count: &Count| self.side == ROOMY && count.text.len() <= DIGITS;
         for note in &picture.captions(whole) {
+            if self.is_interactive {
+                self.add(format_args!("<desc>{}</desc>", escaped(note)));
+                continue;
+            }
             y += LINE;
             self.text((self.left, y), 12.0, "start", &format!(r#"fill="{FAINT}""#), note);
         }

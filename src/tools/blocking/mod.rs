@@ -1,0 +1,103 @@
+//! Blocks or frees one cell by editing the text of a spec, as its author would. All else stays as it is written.
+
+mod drawn;
+mod listed;
+mod toml;
+
+use std::ops::Range;
+
+use crate::bind::puzzle::Puzzle;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::expr::{Env, Grid, show_cell};
+use crate::host::Budget;
+use crate::syntax::Form;
+use crate::syntax::tree::{Spec, Statement, StatementKind, Term};
+
+/// Bytes of the text, and what takes their place.
+type Edit = (Range<usize>, String);
+
+/// A cell of the grid, and the spec that is to block or free it.
+pub(crate) struct Target<'a> {
+    pub text: &'a str,
+    pub form: Form,
+    pub spec: &'a Spec,
+    pub grid: &'a Grid,
+    pub cell: &'a [i64],
+}
+
+impl Target<'_> {
+    /// The text with the cell drawn as a wall in a map, or else listed.
+    pub fn blocked(&self) -> String {
+        let listed = || match self.form {
+            Form::Toml => toml::add(self),
+            _ => listed::add(self),
+        };
+        self.edited(vec![drawn::add(self).unwrap_or_else(listed)])
+    }
+
+    /// The text without the cell in its maps and lists. A rule or the input may still block it.
+    pub fn freed(&self) -> String {
+        self.edited([drawn::remove(self), listed::remove(self)].concat())
+    }
+
+    fn edited(&self, mut edits: Vec<Edit>) -> String {
+        edits.sort_by_key(|(bytes, _)| bytes.start);
+        let (mut text, mut copied) = (String::new(), 0);
+        for (bytes, replacement) in edits {
+            // Two rules that read one map ask for the same edit.
+            if let Some(kept) = self.text.get(copied..bytes.start) {
+                text.extend([kept, &replacement]);
+                copied = bytes.end;
+            }
+        }
+        text + &self.text[copied..]
+    }
+
+    /// Each `block`, with its items.
+    fn blocks(&self) -> impl Iterator<Item = (&Statement, &[Term])> {
+        self.spec.statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Block(items) => Some((statement, &items[..])),
+            _ => None,
+        })
+    }
+
+    /// Adds a line below the one that holds this offset.
+    fn line_below(&self, offset: usize, line: &str) -> Edit {
+        let end = self.end_of_line(offset);
+        (end..end, format!("{}{line}", self.line_break()))
+    }
+
+    fn end_of_line(&self, offset: usize) -> usize {
+        self.text[offset..].find(['\r', '\n']).map_or(self.text.len(), |length| offset + length)
+    }
+
+    fn line_break(&self) -> &'static str {
+        if self.text.contains("\r\n") { "\r\n" } else { "\n" }
+    }
+}
+
+/// The place of the first `block` that holds on the cell.
+pub(crate) fn blocking_rule(puzzle: &Puzzle, cell: &[i64], budget: &Budget) -> Option<Span> {
+    let mut env = Env::new(budget);
+    env.here[..cell.len()].copy_from_slice(cell);
+    puzzle.blocks.iter().find(|rule| env.holds(&rule.condition).unwrap_or(false)).map(|rule| rule.span)
+}
+
+/// The report for a cell that no edit frees from this rule.
+pub(crate) fn cannot_free(cell: &[i64], rule: Span) -> Diagnostic {
+    Diagnostic::new(
+        Code::Usage,
+        format!("{} is blocked by a rule or by the input, so it stays blocked", show_cell(cell)),
+    )
+    .at(rule, "this blocks it")
+    .help("change that by hand; only a cell that `block` lists, or that a `map` in the spec draws, can be freed")
+}
+
+/// The report for a spec that an edit would break.
+pub(crate) fn cannot_edit(cell: &[i64]) -> Diagnostic {
+    Diagnostic::new(
+        Code::Usage,
+        format!("blocking or freeing {} here would leave a mistake in the spec", show_cell(cell)),
+    )
+    .help("edit the spec by hand")
+}

@@ -1,0 +1,28 @@
+//! Reports as the page shows them.
+
+use serde_json::{Value, json};
+use ways::{Place, Report};
+
+use crate::offsets::Offsets;
+use crate::work::Work;
+
+/// Nobody reads more at once.
+const MOST_REPORTS: usize = 100;
+
+/// Each report as under `--json`, with the range of each label that is in the spec.
+pub fn to_json(reports: &[Report], work: &Work) -> Value {
+    let offsets = Offsets::new(&work.spec);
+    let label = |place: Place<'_>| {
+        let mut label = json!(place);
+        label["range"] = (place.file() == work.name()).then(|| offsets.range(place.bytes())).into();
+        label["quoted"] = ways::printable(place.quoted(), 60).into();
+        label
+    };
+    let one = |report: &Report| {
+        let mut object = json!(report);
+        object["labels"] = report.places().map(label).collect();
+        object["repairs"] = json!([]);
+        object
+    };
+    reports.iter().take(MOST_REPORTS).map(one).collect()
+}
