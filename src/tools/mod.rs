@@ -2,6 +2,7 @@
 
 pub(crate) mod blocking;
 pub(crate) mod difference;
+pub(crate) mod editing;
 pub(crate) mod explain;
 pub(crate) mod family;
 pub(crate) mod generate;
