@@ -9,8 +9,6 @@ mod reports;
 mod tools;
 mod work;
 
-use std::ops::RangeInclusive;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 use ways::{BuiltIn, Error};
@@ -77,9 +75,9 @@ fn perform(task: Task, work: &Work) -> Result<Value, Error> {
         Task::Generate { seed } => tools::generate(work, seed),
         Task::Explain => tools::explain(work),
         Task::Show { case } => tools::show(work, case),
-        Task::Toggle { case, cell } => Ok(work.open()?.toggle_block(work.input(), case, &cell)?.into()),
+        Task::Toggle { case, cell } => editing::toggle(work, case, &cell),
         Task::Sample { case, seed } => tools::sample(work, case, seed),
-        Task::Sequence { name, first, last } => tools::sequence(work, &name, RangeInclusive::new(first, last)),
+        Task::Sequence { name, first, last } => tools::sequence(work, &name, first..=last),
         Task::Guess { name, first } => tools::guess(work, &name, first),
     }
 }

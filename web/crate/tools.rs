@@ -27,16 +27,16 @@ struct Quota {
 
 impl Quota {
     /// Sends as much of the line as there is room for, with `…` where it is cut.
-    fn send(&mut self, mut line: String, event: impl FnOnce(String) -> Value) -> ControlFlow<()> {
+    fn send(&mut self, mut line: String) -> ControlFlow<()> {
         let room = if self.lines < MOST_LINES { MOST_TEXT - self.bytes } else { 0 };
         self.is_passed = line.len() > room || room == 0;
         if self.is_passed {
             line.truncate(line.floor_char_boundary(room));
-            emit(&event(line + "…"));
+            emit(&json!({"kind": "line", "text": line + "…"}));
             return ControlFlow::Break(());
         }
         (self.bytes, self.lines) = (self.bytes + line.len(), self.lines + 1);
-        emit(&event(line));
+        emit(&json!({"kind": "line", "text": line}));
         ControlFlow::Continue(())
     }
 }
@@ -44,21 +44,18 @@ impl Quota {
 /// Sends each line as it is found.
 pub fn run(work: &Work) -> Result<Value, Error> {
     let mut quota = Quota::default();
-    work.open()?
-        .print(work.input(), |items| quota.send(items.join(" "), |text| json!({"kind": "line", "text": text})))?;
+    work.open()?.print(work.input(), |items| quota.send(items.join(" ")))?;
     Ok(json!({"isCut": quota.is_passed}))
 }
 
 /// Sends each term as it is found.
 pub fn sequence(work: &Work, name: &str, values: RangeInclusive<i64>) -> Result<Value, Error> {
     let mut quota = Quota::default();
-    work.open()?.sequence(name, values, work.input(), |term| {
-        quota.send(term.lines().concat().join(" "), |text| json!({"kind": "line", "text": text}))
-    })?;
+    work.open()?.sequence(name, values, work.input(), |term| quota.send(term.lines().concat().join(" ")))?;
     Ok(json!({"isCut": quota.is_passed}))
 }
 
-/// Runs the example that starts on this line. It fails if the answer differs.
+/// Runs the example that starts on this line. It fails if the answer differs. The tests of the module ask for it.
 pub fn test(work: &Work, line: usize) -> Result<Value, Error> {
     let session = work.open()?;
     let example = session.spec().examples().into_iter().find(|example| example.line() == line);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Edit, Target};
+use super::{Change, Target};
 use crate::syntax::tree::{Relation, StatementKind, Term, TermKind, WrittenLayer};
 use crate::tools::picture::drawn_place;
 
@@ -16,11 +16,11 @@ struct Square {
     wall: char,
 }
 
-pub(super) fn add(target: &Target) -> Option<Edit> {
+pub(super) fn add(target: &Target) -> Option<Change> {
     squares(target).find(|square| square.shows == FLOOR).map(|square| (square.bytes, square.wall.into()))
 }
 
-pub(super) fn remove(target: &Target) -> Vec<Edit> {
+pub(super) fn remove(target: &Target) -> Vec<Change> {
     squares(target).filter(|square| square.shows == square.wall).map(|square| (square.bytes, FLOOR.into())).collect()
 }
 

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::{Edit, Target};
+use super::{Change, Target};
 use crate::expr::{Cell, show_cell};
 use crate::syntax::tree::{StatementKind, Term, TermKind};
 
 /// Lists the cell in the last `block` that ends in such a cell, or in a new one.
-pub(super) fn add(target: &Target) -> Edit {
+pub(super) fn add(target: &Target) -> Change {
     let cell = show_cell(target.cell);
     let last_cell = target.blocks().filter_map(|(_, items)| items.last().filter(|item| literal(item).is_some())).last();
     if let Some(item) = last_cell {
@@ -22,7 +22,7 @@ pub(super) fn add(target: &Target) -> Edit {
 }
 
 /// Takes the cell out of every `block`, and drops one that lists nothing else.
-pub(super) fn remove(target: &Target) -> Vec<Edit> {
+pub(super) fn remove(target: &Target) -> Vec<Change> {
     let mut cuts = Vec::new();
     for (statement, items) in target.blocks() {
         match items.iter().all(|item| is_only_the_cell(target, item)) {

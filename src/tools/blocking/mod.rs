@@ -7,14 +7,14 @@ mod toml;
 use std::ops::Range;
 
 use crate::bind::puzzle::Puzzle;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Edit, Span};
 use crate::expr::{Env, Grid, show_cell};
 use crate::host::Budget;
 use crate::syntax::Form;
 use crate::syntax::tree::{Spec, Statement, StatementKind, Term};
 
 /// Bytes of the text, and what takes their place.
-type Edit = (Range<usize>, String);
+type Change = (Range<usize>, String);
 
 /// A cell of the grid, and the spec that is to block or free it.
 pub(crate) struct Target<'a> {
@@ -30,7 +30,7 @@ impl Target<'_> {
     pub fn blocked(&self) -> String {
         let listed = || match self.form {
             Form::Toml => toml::add(self),
-            _ => listed::add(self),
+            Form::Dsl => listed::add(self),
         };
         self.edited(vec![drawn::add(self).unwrap_or_else(listed)])
     }
@@ -40,17 +40,16 @@ impl Target<'_> {
         self.edited([drawn::remove(self), listed::remove(self)].concat())
     }
 
-    fn edited(&self, mut edits: Vec<Edit>) -> String {
-        edits.sort_by_key(|(bytes, _)| bytes.start);
-        let (mut text, mut copied) = (String::new(), 0);
-        for (bytes, replacement) in edits {
-            // Two rules that read one map ask for the same edit.
-            if let Some(kept) = self.text.get(copied..bytes.start) {
-                text.extend([kept, &replacement]);
-                copied = bytes.end;
-            }
-        }
-        text + &self.text[copied..]
+    fn edited(&self, mut changes: Vec<Change>) -> String {
+        // Two rules may read one map, and two dropped lines may claim one line break.
+        changes.sort_by_key(|(bytes, _)| bytes.start);
+        changes.dedup();
+        let apart = changes.into_iter().scan(0, |done, (bytes, text)| {
+            let start = bytes.start.max(*done);
+            *done = bytes.end.max(start);
+            Some(Edit::new(start..*done, text))
+        });
+        Edit::apply_all(&Vec::from_iter(apart), self.text)
     }
 
     /// Each `block`, with its items.
@@ -62,7 +61,7 @@ impl Target<'_> {
     }
 
     /// Adds a line below the one that holds this offset.
-    fn line_below(&self, offset: usize, line: &str) -> Edit {
+    fn line_below(&self, offset: usize, line: &str) -> Change {
         let end = self.end_of_line(offset);
         (end..end, format!("{}{line}", self.line_break()))
     }

@@ -1,10 +1,10 @@
 //! Lists one more cell under the key `blocked`, in the style that its value has.
 
-use super::{Edit, Target};
+use super::{Change, Target};
 use crate::expr::show_cell;
 use crate::syntax::tree::{StatementKind, Term, TermKind};
 
-pub(super) fn add(target: &Target) -> Edit {
+pub(super) fn add(target: &Target) -> Change {
     let text = target.text;
     let array = format!("{:?}", target.cell);
     let Some((statement, items)) = target.blocks().next() else {
@@ -42,7 +42,7 @@ fn opening_quotes(string: &str, quote: char) -> usize {
 }
 
 /// A key must stand above every table: below `grid`, or else below the comments at the top.
-fn new_key(target: &Target, line: &str) -> Edit {
+fn new_key(target: &Target, line: &str) -> Change {
     match target.spec.statements.iter().find(|statement| matches!(statement.kind, StatementKind::Grid(_))) {
         Some(grid) => target.line_below(grid.span.bytes().end, line),
         None => {

@@ -1,0 +1,5 @@
+// The bundler gives a spec as its text.
+declare module "*.ways" {
+  const text: string;
+  export default text;
+}
