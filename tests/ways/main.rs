@@ -2,6 +2,7 @@
 
 mod baekjoon;
 mod best_first;
+mod blocking;
 mod commands;
 mod coverage;
 mod endless;

@@ -54,7 +54,11 @@ export function plot(terms: Term[], width: number): SVGElement | undefined {
   );
 
   const label = `A plot of the terms${isLogarithmic ? ", by their size on a logarithmic scale" : ""}`;
-  const line = shape("polyline", { points: places.map(({ cx, cy }) => `${cx},${cy}`).join(" ") });
+  // The line breaks where a term cannot be drawn.
+  const strokes = places.map(
+    ({ cx, cy, index }, at) => `${places[at - 1]?.index === index - 1 ? "L" : "M"}${cx} ${cy}`,
+  );
+  const line = shape("path", { d: strokes.join("") });
   return shape(
     "svg",
     { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": label },
