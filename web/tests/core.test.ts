@@ -75,7 +75,7 @@ test("sizes past 32 bits give the true answer or a limit", () => {
   assert.equal(run("grid x in 0..2^32 + 5\nmoves 1\nprint total(steps)"), "4294967301");
   assert.equal(run("grid 2^32 by 2^32\nmoves right, down\nkeep row < 3 and col < 3\nend (2, 2)"), "2");
   assert.equal(run("grid 2 by 2\nmoves right, down\nprint [7, 8, 9][2^32 + 1]"), "ways::index");
-  assert.equal(run("grid 2 by 2\nmoves right, down\nprint len([k for k in 1..2^32 + 2])"), "ways::memory");
+  assert.equal(run("grid 2 by 2\nmoves right, down\nprint len([k for k in 1..2^32 + 2])"), "ways::list_size");
 });
 
 test("the deepest nesting that the language allows fits the stack", () => {

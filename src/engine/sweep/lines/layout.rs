@@ -243,6 +243,12 @@ impl Layout {
         self.times_within(sizes.map(|(other, size)| if other == dimension { part } else { Interval::new(0, size - 1) }))
     }
 
+    /// How many times a strip takes, which may be more than a `usize` of 32 bits holds.
+    pub fn time_count(&self, strip: i64) -> i64 {
+        let times = self.times_of(strip);
+        (times.end - times.start).max(0)
+    }
+
     /// The times at which there may be a start.
     pub fn times_of_starts(&self, rules: &Rules, starts: &Region) -> Range<i64> {
         self.times_within(rules.dimensions.iter().map(|Dimension { leaf, range, .. }| match leaf.op {

@@ -189,8 +189,7 @@ pub(super) fn narrow_score_offset(task: &Task<'_>) -> Option<i64> {
 impl Sweep {
     fn tally(&self, task: &Task<'_>, threads: Threads) -> Result<Tally, Stop> {
         let (plan, budget) = (&*task.plan, task.budget);
-        let levels: i64 =
-            (0..self.layout.strip_count().min(1 << 20)).map(|strip| self.layout.times_of(strip).count() as i64).sum();
+        let levels: i64 = (0..self.layout.strip_count().min(1 << 20)).map(|strip| self.layout.time_count(strip)).sum();
         if let Sums::Doubles(growth) = self.sums {
             budget.begin("sweeping the grid", levels as u64 * self.passes_in_doubles(growth) as u64);
             return self.tally_in_doubles(task, growth, threads.each);
@@ -305,8 +304,7 @@ impl Sweep {
         let waiting = layout.strips.map_or(0.0, |strips| {
             let across = layout.lines() * layout.lanes() as f64 / layout.extent(strips.dimension) as f64;
             let lines = if Some(strips.dimension) == layout.lane { across } else { across / layout.lanes() as f64 };
-            layout.times_of(strips.count / 2).count() as f64
-                * (across * strips.halo as f64 * state_bytes + 32.0 * lines)
+            layout.time_count(strips.count / 2) as f64 * (across * strips.halo as f64 * state_bytes + 32.0 * lines)
         });
         threads.passes as f64 * (threads.each as f64 * (rings + lines + rules) + waiting)
     }
