@@ -2,6 +2,7 @@
 
 mod analysis;
 mod answer;
+mod blocking;
 mod built_in;
 mod editing;
 mod error;
@@ -13,6 +14,7 @@ mod guess;
 mod input;
 mod options;
 mod package;
+mod params;
 mod paths;
 mod picture;
 mod sequence;
