@@ -207,3 +207,12 @@ def test_options_reach_the_library() -> None:
         spec.run(n=2000, engine="graph", max_memory=200_000)
     with pytest.warns(ways.SpecWarning, match="ways::bounds"):
         assert printing("read k in 1..2\nprint k").run(3, no_bounds=True).value == 3
+
+
+def test_a_list_is_never_read_as_its_punctuation():
+    size = ways.Spec("read m: map\nmoves right, down\nallow unused\nprint rows, columns")
+    assert size.run([[0]]).value == [1, 1]
+    assert size.run(np.array([[0], [1], [0]])).value == [3, 1]
+    word = ways.Spec("grid 2 by 2\nmoves right, down\nread w: words\nprint [len(one) for one in w]")
+    assert word.run(['a"b', "c"]).value == [3, 1]
+    assert word.run([1, 22, 333]).value == [1, 2, 3]

@@ -44,9 +44,8 @@ def _part(part: object) -> bytes:
 
 
 def _named(text: str) -> str:
-    """`[]` or `[1]` could be a word, but not after a name."""
-    is_doubtful = '"' not in text and "," not in text
-    return f"_list = {text}" if text.startswith("[") and is_doubtful else text
+    """A list could be a word or a drawing, but not after a name."""
+    return f"_list = {text}" if text.startswith("[") else text
 
 
 def _listed(value: object, level: int) -> str:
@@ -61,8 +60,8 @@ def _listed(value: object, level: int) -> str:
     items = [_listed(item, level + 1) for item in value]
     between = ",\n" if any(item.startswith(("[", '"')) and len(item) > 3 for item in items) else ", "
     if not all(item.startswith("[") for item in items):
-        # These are no rows of one table.
-        items = [_named(item) for item in items]
+        # These are no rows of one table. One with a comma and no text is plainly a list.
+        items = [item if "," in item and '"' not in item else _named(item) for item in items]
     return f"[{between.join(items)}]"
 
 

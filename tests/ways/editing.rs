@@ -102,6 +102,8 @@ fn renaming_reaches_every_use_and_no_other_word() {
     for (name, text, new) in [("a.ways", spec, "변"), ("a.toml", toml, "side")] {
         assert_eq!(rename(name, &text.replacen('@', "|n", 1).replace('@', "n"), new), Ok(text.replace('@', new)));
     }
+    let renamed = rename("a.toml", "grid = '|n by 2'\nmoves = 'right'\n[params]\nn = 3", "변");
+    assert_eq!(renamed.unwrap(), "grid = '변 by 2'\nmoves = 'right'\n[params]\n\"변\" = 3");
 }
 
 #[test]

@@ -301,6 +301,7 @@ fn a_map_that_is_written_as_something_else_gets_a_warning() {
     gives("read a: map of \".#\"|print rows, columns", &["..#,,\n...,,\n"], "2 3", &[]);
     gives("read a: digits|print rows, columns", &["10 2\n3 40\n"], "2 3", &["punctuation"]);
     gives(size, &["grid = [\" /\",\"/ \"]"], "2 1", &["punctuation"]);
+    gives(size, &["grid = [[0], [1]]"], "2 1", &[]);
     gives(size, &["Map\n...\n.#.\n...\n"], "4 3", &["punctuation"]);
 }
 

@@ -76,7 +76,10 @@ impl Reader<'_> {
         let takes_more = columns.is_none() && (self.is_last(item) || !opening.starts_with(LIST_OPENINGS));
         let text = self.scanner.stream.text_ahead(LOOKAHEAD, if takes_more { usize::MAX } else { 1 })?;
         let is_cut = text.len() + char::MAX.len_utf8() > LOOKAHEAD;
-        let notation = texts::notation(&text, is_cut, &Expected { allows: &|it| item.allows(it), columns });
+        // After a name, a bracket opens a list.
+        let is_punctuation = |it: char| self.scanner.name.is_some() && LIST_OPENINGS.contains(&it);
+        let allows = |it: char| item.allows(it).or(is_punctuation(it).then_some(false));
+        let notation = texts::notation(&text, is_cut, &Expected { allows: &allows, columns });
 
         match notation {
             Notation::Drawn | Notation::DrawnWith(_) if has_numbers => {

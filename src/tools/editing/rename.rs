@@ -1,5 +1,7 @@
 //! Gives a declared name another spelling, where that keeps the meaning of the spec.
 
+use std::ops::Range;
+
 use super::{Document, is_local};
 use crate::check::{self, Symbol, SymbolIndex, SymbolKind};
 use crate::diagnostic::{Class, Code, Diagnostic, Edit, Fallible};
@@ -27,7 +29,12 @@ pub(crate) fn rename(
     }
     check_name(document.index, name)?;
 
-    let mut edits: Vec<_> = symbol.uses().chain([definition]).map(|bytes| Edit::new(bytes, name)).collect();
+    let (text, is_toml) = (&document.source.text, matches!(Form::of_file(&document.source.name), Form::Toml));
+    let edit = |bytes: Range<usize>| match is_toml && !name.is_ascii() && is_bare_key(text, &bytes) {
+        true => Edit::new(bytes, format!("\"{name}\"")),
+        false => Edit::new(bytes, name),
+    };
+    let mut edits: Vec<_> = symbol.uses().chain([definition]).map(edit).collect();
     edits.sort_by_key(|edit| edit.bytes().start);
 
     // Scopes and words such as `order` are the parser's and the checker's to judge, so they see the result.
@@ -45,6 +52,12 @@ pub(crate) fn rename(
         return Err(refusal(format!("`{name}` already means something else where `{}` is used", symbol.name)));
     }
     Ok(edits)
+}
+
+/// Whether these bytes of a TOML text are a key without quotes, which can only be of ASCII.
+fn is_bare_key(text: &str, bytes: &Range<usize>) -> bool {
+    let before = text[..bytes.start].rsplit('\n').next().unwrap_or_default();
+    text[bytes.end..].trim_start().starts_with('=') && before.matches(['"', '\'']).count().is_multiple_of(2)
 }
 
 /// The names in a broken statement are not known, so some could be missed.
