@@ -1,5 +1,7 @@
 // Starts the page, and decides which work is open: a link's, a draft, an example, or the welcome.
 
+import { decompress } from "brotli/decompress";
+
 import { element, find } from "./dom.ts";
 import { type Draft, Drafts } from "./drafts.ts";
 import { Library } from "./library.ts";
@@ -53,9 +55,9 @@ async function share(work: Work): Promise<void> {
 }
 
 async function start(): Promise<void> {
-  const response = await fetch("ways.wasm");
-  if (!response.ok) throw new Error(`ways.wasm gave the status ${response.status}`);
-  const module = await WebAssembly.compile(await response.arrayBuffer());
+  const response = await fetch("core.bin");
+  if (!response.ok) throw new Error(`core.bin gave the status ${response.status}`);
+  const module = await WebAssembly.compile(new Uint8Array(decompress(new Uint8Array(await response.arrayBuffer()))));
 
   const drafts = new Drafts();
   let isSaved = true;

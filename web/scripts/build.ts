@@ -1,8 +1,9 @@
 // Builds the static page into `dist/`. With `--debug` the module is not optimised, which is quicker to rebuild.
 
 import { spawnSync } from "node:child_process";
-import { copyFileSync, existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { brotliCompressSync, constants } from "node:zlib";
 
 import { build } from "esbuild";
 
@@ -33,7 +34,8 @@ function compile(isDebug: boolean): string {
 }
 
 requireTarget();
-const module = compile(process.argv.includes("--debug"));
+const isDebug = process.argv.includes("--debug");
+const module = readFileSync(compile(isDebug));
 rmSync(DIST, { recursive: true, force: true });
 await build({
   absWorkingDir: ROOT,
@@ -44,4 +46,7 @@ await build({
   minify: true,
   target: "es2023",
 });
-copyFileSync(module, join(DIST, "ways.wasm"));
+
+// Brotli saves a quarter over gzip, but many static hosts lack it. So the page unpacks the module itself.
+const params = { [constants.BROTLI_PARAM_QUALITY]: isDebug ? 1 : 11, [constants.BROTLI_PARAM_LGWIN]: 24 };
+writeFileSync(join(DIST, "core.bin"), brotliCompressSync(module, { params }));

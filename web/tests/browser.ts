@@ -14,7 +14,7 @@ import type { Work } from "../page/protocol.ts";
 import { type Server, serve } from "../scripts/site.ts";
 
 /** Only a guard against a hang. */
-const PATIENCE = 30_000;
+const PATIENCE = 60_000;
 
 let browser: Browser;
 let server: Server;

@@ -4,13 +4,13 @@ import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
+import { brotliDecompressSync, gzipSync } from "node:zlib";
 
 import { Core } from "../page/core.ts";
 import type { Kind, Task, Value, Work } from "../page/protocol.ts";
 import { DIST, ROOT } from "../scripts/site.ts";
 
-const module = new WebAssembly.Module(readFileSync(join(DIST, "ways.wasm")));
+const module = new WebAssembly.Module(brotliDecompressSync(readFileSync(join(DIST, "core.bin"))));
 const core = new Core(module);
 
 function written(spec: string, form: Work["form"] = "ways"): Work {

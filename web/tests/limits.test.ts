@@ -5,13 +5,12 @@ import assert from "node:assert/strict";
 import { answers, editor, open, press, says, scenario, until, write } from "./browser.ts";
 
 const QUICK = "grid 3 by 3\nmoves right, down";
-/** It would take years. */
-const ENDLESS =
-  "grid x in .., y in .., z in ..\nstart (0, 0, 0)\nend anywhere\nmoves orthogonal\nno revisits\nlength 40";
+/** It would take hours. */
+const ENDLESS = "grid 10^6 by 10^6\nmoves right, down\nblock where row * col % 17 == 3\nmod 1000000007";
 
 scenario("a long run shows its progress, and Stop ends its workers", async (page) => {
   await open(page, { spec: ENDLESS });
-  await says(page, "#answer-status:has(progress) .stage", /\d/);
+  await says(page, "#answer-status:has(progress) .stage", /sweeping the grid, \d+% done/);
   await page.locator("#answer-status").getByRole("button", { name: "Stop" }).click();
   await says(page, "#answer-status .stage", "Stopped.");
   await until(() => Promise.resolve(page.workers().length <= 2), true);
@@ -26,8 +25,8 @@ scenario("a long run shows its progress, and Stop ends its workers", async (page
 scenario("the editor is served while a long run goes on", async (page) => {
   await open(page, { spec: ENDLESS });
   await page.locator("#answer-status progress").waitFor();
-  await page.locator(".token-builtin", { hasText: "orthogonal" }).hover();
-  await says(page, ".hover", /orthogonal/);
+  await page.locator(".token-builtin", { hasText: "down" }).hover();
+  await says(page, ".hover", /down/);
   assert.equal(await page.locator("#answer-status progress").count(), 1);
 
   await editor(page).press("ControlOrMeta+End");
@@ -37,15 +36,18 @@ scenario("the editor is served while a long run goes on", async (page) => {
 });
 
 scenario("a spec that needs too much memory gets a report", async (page) => {
-  await open(page, { spec: `${QUICK}\nprint len([k * k for k in 1..10^9])` });
-  await says(page, "#reports", /limit/);
+  await open(page, { spec: `${QUICK}\nprint len([2 ^ 30_000_000 + k * count for k in 1..1000])` });
+  await says(page, "#reports", /memory limit of 512 MiB/);
   await write(page, QUICK);
   await answers(page, "6");
 });
 
 scenario("a trap is reported, and the next spec runs on a new worker", async (page) => {
-  const chain = Array.from({ length: 12_000 }, (_, k) => `let a${k} = a${k + 1} + 1`).join("\n");
-  await open(page, { spec: `${QUICK}\nprint a0\n${chain}\nlet a12000 = count` });
+  const chain = Array.from(
+    { length: 990 },
+    (_, k) => `let a${k} = ${"abs(1 + ".repeat(20)}a${k + 1}${")".repeat(20)}`,
+  ).join("\n");
+  await open(page, { spec: `${QUICK}\nprint a0\n${chain}\nlet a990 = count` });
   await says(page, "#answer-section", /nests too deeply/);
   await press(page, "New");
   await answers(page, "48");
