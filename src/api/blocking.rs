@@ -1,12 +1,12 @@
 //! A cell blocked or freed by an edit of the spec.
 
 use super::{Error, Input, Session};
-use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::expr::show_cell;
 use crate::host::parallel::on_large_stack;
 use crate::solve::Runner;
 use crate::syntax::Form;
-use crate::tools::blocking::{Target, blocking_rule, cannot_edit, cannot_free};
+use crate::tools::blocking::{Target, blocking_rules, cannot_edit, cannot_free};
 use crate::tools::paths::parse_path;
 
 impl Session {
@@ -28,7 +28,7 @@ impl Session {
         let input = || Input::reader(&input.0.name, &bytes[..], Some(bytes.len() as u64));
 
         let (first, second) = (input(), input());
-        let (cell, rule, edited) = self.attempt(|runner| {
+        let (cell, rules, edited) = self.attempt(|runner| {
             runner.with_case(first.0, case, |puzzle| {
                 let cell = match &parse_path("cell", cell, puzzle.grid.axes.len())?[..] {
                     [cell] if puzzle.grid.region().contains(cell) => cell.clone(),
@@ -39,21 +39,21 @@ impl Session {
                 };
                 let (text, form) = (&self.spec.source.text, Form::of_file(self.spec.name()));
                 let target = Target { text, form, spec: &self.spec.tree, grid: &puzzle.grid, cell: &cell };
-                let rule = blocking_rule(puzzle, &cell, runner.solver.budget);
-                let edited = if rule.is_some() { target.freed() } else { target.blocked() };
-                Ok((cell, rule, edited))
+                let rules = blocking_rules(puzzle, &cell, runner.solver.budget);
+                let edited = if rules.is_empty() { target.blocked() } else { target.freed() };
+                Ok((cell, rules, edited))
             })
         })?;
 
         // The edited spec is the judge of whether the edit worked.
-        let rule_after = |runner: Runner<'_>| -> Fallible<Option<Span>> {
+        let is_open_after = |runner: Runner<'_>| -> Fallible<bool> {
             let quiet = Runner { warn: &drop, ..runner };
-            quiet.with_case(second.0, case, |puzzle| Ok(blocking_rule(puzzle, &cell, runner.solver.budget)))
+            quiet.with_case(second.0, case, |puzzle| Ok(blocking_rules(puzzle, &cell, runner.solver.budget).is_empty()))
         };
-        match (rule, self.with_text(&edited).and_then(|session| session.attempt(rule_after))) {
-            (Some(_), Ok(None)) | (None, Ok(Some(_))) => Ok(edited),
+        match (rules.is_empty(), self.with_text(&edited).and_then(|session| session.attempt(is_open_after))) {
+            (false, Ok(true)) | (true, Ok(false)) => Ok(edited),
             (_, Err(limit)) if limit.is_limit() => Err(limit),
-            (Some(rule), Ok(Some(_))) => Err(self.error(cannot_free(&cell, rule))),
+            (false, Ok(false)) => Err(self.error(cannot_free(&cell, &rules))),
             _ => Err(self.error(cannot_edit(&cell))),
         }
     }

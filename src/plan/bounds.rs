@@ -24,7 +24,7 @@ impl Plan {
     /// The ranges where a move's `early_guard` is evaluated.
     pub fn ranges_before(&self, rule: &Move) -> Ranges {
         let mut ranges = self.ranges_where_open(self.ranges(), Op::Here);
-        ranges.steps.high -= i64::from(self.length.is_some() && ranges.steps.high > 0);
+        ranges.steps.high -= i64::from(self.length.is_some_and(|length| !length.open) && ranges.steps.high > 0);
         for (variable, list) in &rule.loops {
             let values = ranges.of(list);
             ranges.variables.push((*variable, values));

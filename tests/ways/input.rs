@@ -75,7 +75,6 @@ fn mistakes_in_the_input() {
         (LAYER, "1 2\n5.5 4\n"),
         (LAYER, "[[np.int64(1), np.int64(2)]]"),
         (LAYER, "[[1 2 ... 9]]"),
-        (LAYER, "\"1\",\"\"\n"),
         (LAYER, "1 \u{2013}2\n"),
         (LAYER, "2 2\n1 2 3\n"),
         (LAYER, "1 2\n3 1,000\n"),

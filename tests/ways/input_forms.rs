@@ -360,5 +360,12 @@ fn a_narrow_table_is_a_list_of_lists() {
     );
     let walk = "read t: 3 by 2 ints|grid 3 by 2|minimize path_sum(t[row][col])|print best";
     gives(walk, &["1 2\n3 4\n5 6"], "13", &[]);
-    fails("read t: 2 by 2 ints|grid 2 by 3|minimize path_sum(t[row][col])", &["1 2\n3 4"], "index", "3");
+    fails("read t: 2 by 2 ints|grid 2 by 3|minimize path_sum(t[row][col])|print best", &["1 2\n3 4"], "index", "3");
+}
+
+#[test]
+fn a_hole_or_a_note_among_numbers_is_not_passed_in_silence() {
+    let list = "grid 1 by 1|read a: ints|print a";
+    gives(list, &["1 \"\" 3", "1\n\"\"\n3\n"], "1 3", &["empty_cell"]);
+    fails(list, &["1,2,3 end", "1,2,3 first row\n4,5,6"], "input_value", "expected an integer");
 }

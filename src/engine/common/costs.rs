@@ -110,6 +110,8 @@ pub(crate) mod sweep {
     pub const PASS_VECTOR_TERM: f64 = 0.5e-9;
     /// Looking up the terms of a cell that no pass covers.
     pub const LEFTOVER_CELL: f64 = 1.5e-9;
+    /// The same where their number differs from cell to cell.
+    pub const UNEVEN_CELL: f64 = 10e-9;
     /// Adding one such term.
     pub const LEFTOVER_TERM: f64 = 1e-9;
     /// Beginning a cell, or one move of it, where the automaton is not yet known.

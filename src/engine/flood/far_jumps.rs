@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::{flood as cost, graph};
-use crate::expr::{Batch, Expr};
+use crate::expr::{Batch, Expr, FAULT};
 use crate::host::{Budget, Reservation};
 use crate::plan::{Arrival, Plan, Walker};
 
@@ -65,6 +65,10 @@ impl<'a> Jumper<'a> {
     /// Whether the node in this lane of the batch is the first with its origin.
     pub fn is_first(&mut self, lane: usize) -> Fallible<bool> {
         self.origin.iter_mut().enumerate().for_each(|(place, value)| *value = self.batch.values(place)[lane]);
+        // A lane that failed, or met the least integer, does not tell its origin.
+        if self.origin.contains(&FAULT) {
+            return Ok(true);
+        }
         if self.seen.contains(&self.origin) {
             return Ok(false);
         }

@@ -44,6 +44,8 @@ use words::Words;
 const TOO_MANY: &str = "there are too many cells and states for dense arrays";
 /// The tables may have at least so many entries, and more on a large grid, up to the second number.
 const ENTRIES: [f64; 2] = [(1 << 16) as f64, (1 << 23) as f64];
+/// Tables whose entries times the cells pass this are of a search too large to run.
+const MAX_CELL_ENTRIES: f64 = 1e12;
 const MAX_STATES: f64 = (1 << 24) as f64;
 const MAX_CELLS: f64 = 2e9;
 /// With more nodes than this, the tables are made before the price, which they may cut by far.
@@ -193,7 +195,8 @@ fn tabulate(plan: &Plan, keys: &Keys, traversal: Traversal, budget: &Budget) -> 
         return Ok(None);
     }
     let nodes = plan.region.cells() as f64 * plan.register_combinations();
-    let entries = (nodes / 8.0).clamp(ENTRIES[0], ENTRIES[1]) as usize;
+    let entries =
+        (nodes / 8.0).min(MAX_CELL_ENTRIES / plan.region.cells() as f64).clamp(ENTRIES[0], ENTRIES[1]) as usize;
     match Tables::new(plan, keys, entries, traversal.has_marks(), budget) {
         Ok(tables) => {
             let is_weighted = plan.moves.iter().any(|rule| rule.weight.as_constant().is_none());

@@ -220,6 +220,29 @@ impl<S: Simd, const WIDE: bool> Lanes<S, WIDE> {
         self.simd.select_u32s(closed, self.zero(), amounts)
     }
 
+    /// Gives each word the word of `amounts` that `places` names, or 0 where that is all ones.
+    #[inline(always)]
+    pub fn shuffle(self, amounts: S::u32s, places: S::u32s) -> S::u32s {
+        let moved = match S::U32_LANES {
+            #[cfg(target_arch = "x86_64")]
+            16 if let Some(simd) = pulp::x86::V4::try_new() => {
+                cast(simd.avx512f._mm512_permutexvar_epi32(cast(places), cast(amounts)))
+            }
+            #[cfg(target_arch = "x86_64")]
+            8 if let Some(simd) = pulp::x86::V3::try_new() => {
+                cast(simd.avx2._mm256_permutevar8x32_epi32(cast(amounts), cast(places)))
+            }
+            lanes => {
+                let (words, mut moved) = (cast_slice::<_, u32>(std::slice::from_ref(&amounts)), places);
+                for place in cast_slice_mut::<_, u32>(std::slice::from_mut(&mut moved)) {
+                    *place = words[*place as usize % lanes];
+                }
+                moved
+            }
+        };
+        self.simd.select_u32s(self.simd.equal_u32s(places, self.simd.splat_u32s(u32::MAX)), self.zero(), moved)
+    }
+
     /// Multiplies by a weight. The estimated quotient is short by at most 1, so less than twice the modulus remains.
     #[inline(always)]
     pub fn scale(self, mut amounts: S::u32s, Factor { weight, scaled }: Factor) -> S::u32s {

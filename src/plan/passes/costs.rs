@@ -1,7 +1,7 @@
 //! Moves the sums in the objective from the state into the value: a state then keeps only its best paths.
 
 use super::COSTS;
-use crate::expr::{Expr, Linear, Op};
+use crate::expr::{Expr, Linear, Op, Reads, Type};
 use crate::plan::Plan;
 use crate::plan::draft::Draft;
 
@@ -26,6 +26,10 @@ impl SumTerms {
         };
 
         for (term, factor) in &linear.terms {
+            if let Some(on_the_start) = fixed_by_the_start(plan, term) {
+                split.first.terms.push((on_the_start, factor.checked_mul(sign)?));
+                continue;
+            }
             let Some(increments) = plan.increments(&term.op).or_else(|| offsets_along(plan, &term.op)) else {
                 split.rest.terms.push((term.clone(), *factor));
                 continue;
@@ -54,6 +58,19 @@ impl SumTerms {
             })
         })
     }
+}
+
+/// The term as a value of the start, if it reads only registers that no move changes, as `a[origin]` does.
+fn fixed_by_the_start(plan: &Plan, term: &Expr) -> Option<Expr> {
+    let mut is_fixed = !term.args.is_empty() && term.reads == Reads::REGISTERS && term.ty == Type::Integer;
+    let on_the_start = term.replace(Reads::REGISTERS, &mut |part| {
+        let Op::Register(register) = part.op else { return None };
+        is_fixed &= plan.moves.iter().all(|rule| rule.updates[register].op == part.op);
+        Some(plan.registers[register].first.clone())
+    });
+    // It is now evaluated on starts that begin no path too. A small value cannot make the sum overflow anew.
+    let ranges = is_fixed.then(|| plan.ranges())?;
+    (!ranges.can_fail(term) && ranges.of(term).magnitude() < 1 << 40).then_some(on_the_start)
 }
 
 /// A coordinate is the sum of the offsets. That is worth knowing where only a best value can end the walk.

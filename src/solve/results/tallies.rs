@@ -28,7 +28,10 @@ impl Inquiry<'_> {
         }
         let question = Question { precision: self.precision, ..need.question(&self.puzzle, self.key.as_ref()) };
         let tally = self.solver.tally(&self.puzzle, &question, &mut self.used()).map(Arc::new);
-        self.solver.budget.begin("printing", 0);
+        // A timeout is reported again later, and must name the stage that it cut short.
+        if tally.is_ok() {
+            self.solver.budget.begin("printing", 0);
+        }
         self.tallies.push((need.clone(), tally.clone()));
         tally
     }

@@ -75,21 +75,19 @@ impl Target<'_> {
     }
 }
 
-/// The place of the first `block` that holds on the cell.
-pub(crate) fn blocking_rule(puzzle: &Puzzle, cell: &[i64], budget: &Budget) -> Option<Span> {
+/// The place of each `block` that holds on the cell.
+pub(crate) fn blocking_rules(puzzle: &Puzzle, cell: &[i64], budget: &Budget) -> Vec<Span> {
     let mut env = Env::new(budget);
     env.here[..cell.len()].copy_from_slice(cell);
-    puzzle.blocks.iter().find(|rule| env.holds(&rule.condition).unwrap_or(false)).map(|rule| rule.span)
+    puzzle.blocks.iter().filter(|rule| env.holds(&rule.condition).unwrap_or(false)).map(|rule| rule.span).collect()
 }
 
-/// The report for a cell that no edit frees from this rule.
-pub(crate) fn cannot_free(cell: &[i64], rule: Span) -> Diagnostic {
-    Diagnostic::new(
-        Code::Usage,
-        format!("{} is blocked by a rule or by the input, so it stays blocked", show_cell(cell)),
-    )
-    .at(rule, "this blocks it")
-    .help("change that by hand; only a cell that `block` lists, or that a `map` in the spec draws, can be freed")
+/// The report for a cell that no edit frees from these rules.
+pub(crate) fn cannot_free(cell: &[i64], rules: &[Span]) -> Diagnostic {
+    let message = format!("{} is blocked by a rule or by the input, so it stays blocked", show_cell(cell));
+    let report = Diagnostic::new(Code::Usage, message)
+        .help("change that by hand; only a cell that `block` lists, or that a `map` in the spec draws, can be freed");
+    rules.iter().fold(report, |report, &rule| report.at(rule, "this blocks it"))
 }
 
 /// The report for a spec that an edit would break.

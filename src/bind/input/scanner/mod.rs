@@ -133,7 +133,7 @@ impl<'a> Scanner<'a> {
                     self.stream.skip(blank.len_utf8());
                     self.doubt_thousands(blank.len_utf8());
                 }
-                Some('"') if self.depth == 0 && self.is_at_an_empty_quotation()? => self.stream.skip(2),
+                Some('"') if self.depth == 0 && self.is_at_an_empty_quotation()? => self.pass_empty_quotation()?,
                 Some(first) if self.pass_label(first)? => {}
                 Some(_) => break Token::Value,
             }
@@ -145,6 +145,16 @@ impl<'a> Scanner<'a> {
     #[cold]
     fn is_at_an_empty_quotation(&mut self) -> Fallible<bool> {
         Ok(self.stream.peek(1)? == Some(b'"') && self.stream.peek_character(2)?.is_none_or(is_separator))
+    }
+
+    /// Beside a comma or a tab, the gap tells of the empty field.
+    fn pass_empty_quotation(&mut self) -> Fallible<()> {
+        let start = self.stream.position();
+        self.stream.skip(2);
+        if self.gap.commas + self.gap.tabs == 0 && !matches!(self.stream.peek(0)?, Some(b',' | b';' | b'\t')) {
+            self.doubt(Doubt::EmptyField, start..start + 2);
+        }
+        Ok(())
     }
 
     /// As [`Self::peek_token`], but passes a bracket or the end of a line or row.

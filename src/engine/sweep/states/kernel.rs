@@ -168,7 +168,7 @@ impl StateKernel<'_, '_> {
         table_source: &TableSource,
         cells: Cells,
     ) {
-        let (layout, masks) = (self.sweep.layout, &*self.sweep.terms.masks);
+        let (layout, masks, shuffles) = (self.sweep.layout, &*self.sweep.terms.masks, self.sweep.terms.shuffles);
         let (source, step) = match table_source.lag {
             Some(lag) => (self.source(lag, cells.frame), layout.cell),
             None => ((layout.wavefront.delay + 1) * layout.frame_words(), 0),
@@ -179,7 +179,7 @@ impl StateKernel<'_, '_> {
             for &(target, term) in leftovers.of(class) {
                 let mask = lanes.at(masks, term.mask as usize * S::U32_LANES, 1)[0];
                 let mut moved = lanes.at(self.amounts, source + row * step + term.source as usize, 1)[0];
-                moved = lanes.simd.and_u32s(moved, mask);
+                moved = if shuffles { lanes.shuffle(moved, mask) } else { lanes.simd.and_u32s(moved, mask) };
                 if let Some(factor) = table_source.factor {
                     moved = lanes.scale(moved, factor);
                 }

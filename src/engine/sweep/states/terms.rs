@@ -1,7 +1,8 @@
 //! The automaton's tables as masked vector additions.
 //!
 //! Every class does the same additions on the same targets, and differs only in their sources and masks, so the loop
-//! over cells has no branch to guess. What only some rare class needs is listed apart.
+//! over cells has no branch to guess. What only some rare class needs is listed apart. Where moves scramble the states,
+//! as a xor or a product does, a term shuffles its lanes instead, and all terms are listed.
 
 use rustc_hash::FxHashMap;
 
@@ -15,6 +16,12 @@ use crate::plan::{Landing, TransitionTable};
 pub(super) const WIDEST: usize = 4;
 /// A class may make every other class add so many empty terms to a vector.
 const PADDING: usize = 3;
+
+/// Shuffles are tried where shifts take more than so many terms for each vector of a move.
+const FEW_TERMS: f64 = 2.0;
+
+/// For each lane of a term, the lane of its source that it takes.
+type Mask = [Option<u8>; 16];
 
 /// A masked vector of the cell left.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -53,6 +60,10 @@ pub(super) struct Terms {
     pub leftovers: Vec<Leftovers>,
     /// The first mask is empty.
     pub masks: AlignedWords,
+    /// Whether a mask names a source for each word, with all ones for none. Otherwise all ones keep the word.
+    pub shuffles: bool,
+    /// The terms for each vector of a move, on average.
+    crowding: f64,
     /// The seconds that one cell takes.
     pub cost: f64,
     _memory: Reservation,
@@ -61,6 +72,20 @@ pub(super) struct Terms {
 impl Leftovers {
     pub fn is_empty(&self) -> bool {
         self.terms.is_empty()
+    }
+
+    /// What they take on one cell.
+    fn seconds(&self, are_all: bool) -> f64 {
+        let counts = self.starts.windows(2).map(|pair| pair[1] - pair[0]);
+        let (classes, busy) = (counts.len() as f64, counts.filter(|count| *count > 0).count() as f64);
+        let mean = self.terms.len() as f64 / classes;
+        match busy {
+            0.0 => 0.0,
+            _ if are_all => cost::LEFTOVER_CELL + cost::LEFTOVER_TERM * mean,
+            // Most classes have some, so their number is hard to guess, and each waits for the one before.
+            _ if busy > 2.0 && 2.0 * busy > classes => cost::UNEVEN_CELL + cost::LEFTOVER_TERM * mean,
+            _ => cost::LEFTOVER_CELL + cost::LEFTOVER_TERM * mean.min(20.0),
+        }
     }
 
     #[inline(always)]
@@ -81,19 +106,35 @@ impl Terms {
         shape: VectorShape,
         budget: &Budget,
     ) -> Option<Self> {
-        let (mut masks, mut memory) = (FxHashMap::from_iter([(0, 0)]), budget.empty_reservation("the table of states"));
+        let shifted = Self::of_kind(false, tables, starts, vectors, shape, budget)?;
+        let shuffled =
+            (shifted.crowding > FEW_TERMS).then(|| Self::of_kind(true, tables, starts, vectors, shape, budget));
+        Some(shuffled.flatten().filter(|shuffled| shuffled.cost < shifted.cost).unwrap_or(shifted))
+    }
+
+    fn of_kind(
+        shuffles: bool,
+        tables: &[&TransitionTable],
+        starts: usize,
+        vectors: usize,
+        shape: VectorShape,
+        budget: &Budget,
+    ) -> Option<Self> {
+        let mut masks = FxHashMap::from_iter([(Mask::default(), 0)]);
+        let (mut memory, mut crowding) = (budget.empty_reservation("the table of states"), 0.0);
         let (mut slots, mut all_leftovers, mut seconds) = (vec![Vec::<Slot>::new(); vectors], Vec::new(), 0.0);
         let mut meter = budget.meter();
         for (index, table) in tables.iter().enumerate() {
             let mut classes = Vec::new();
             for class in 0..table.classes {
-                classes.push(terms_of(table.targets(class), shape, &mut masks));
-                memory.grow(48 * (1 + classes[class].len() as u64)).ok()?;
+                let known = masks.len();
+                classes.push(terms_of(table.targets(class), shuffles, shape, &mut masks));
+                memory.grow(48 * (1 + classes[class].len() as u64) + 128 * (masks.len() - known) as u64).ok()?;
                 meter.spend(work(cost::TABLE_ENTRY) * table.targets(class).len() as u64).ok()?;
             }
 
             // Each vector gets a slot for each term that all classes add. Any further terms are left over.
-            let widths = if index < starts { vec![0; vectors] } else { widths(&classes, vectors) };
+            let widths = if index < starts || shuffles { vec![0; vectors] } else { widths(&classes, vectors) };
             memory.grow(16 * widths.iter().sum::<usize>() as u64 * table.classes as u64).ok()?;
             let firsts: Vec<usize> = slots.iter().map(Vec::len).collect();
             for (slots, &width) in slots.iter_mut().zip(&widths) {
@@ -112,9 +153,10 @@ impl Terms {
             let may_fail: Vec<_> =
                 (0..table.classes).map(|class| table.targets(class).contains(&TransitionTable::FAULT)).collect();
             leftovers.may_fail = if may_fail.contains(&true) { may_fail } else { Vec::new() };
-            if index >= starts && !leftovers.is_empty() {
-                seconds += cost::LEFTOVER_CELL
-                    + cost::LEFTOVER_TERM * (leftovers.terms.len() as f64 / table.classes as f64).min(20.0);
+            if index >= starts {
+                let terms = classes.iter().map(Vec::len).sum::<usize>();
+                crowding += terms as f64 / (table.classes * vectors * (tables.len() - starts)) as f64;
+                seconds += leftovers.seconds(shuffles);
             }
             all_leftovers.push(leftovers);
         }
@@ -128,31 +170,55 @@ impl Terms {
         }
 
         let mut words = AlignedWords::new(masks.len() * shape.vector_words);
-        for (lanes, place) in masks {
-            let vector = words[place as usize * shape.vector_words..][..shape.vector_words].iter_mut().enumerate();
-            vector.for_each(|(word, bits)| {
-                *bits = if lanes >> (word / shape.amount_words) & 1 == 1 { u32::MAX } else { 0 }
-            });
+        for (mask, place) in masks {
+            let vector = &mut words[place as usize * shape.vector_words..][..shape.vector_words];
+            for (word, bits) in vector.iter_mut().enumerate() {
+                *bits = match (mask[word / shape.amount_words], shuffles) {
+                    (Some(lane), true) => (usize::from(lane) * shape.amount_words + word % shape.amount_words) as u32,
+                    (None, true) | (Some(_), false) => u32::MAX,
+                    (None, false) => 0,
+                };
+            }
         }
-        Some(Self { passes, leftovers: all_leftovers, masks: words, cost: seconds, _memory: memory })
+        Some(Self {
+            passes,
+            leftovers: all_leftovers,
+            masks: words,
+            shuffles,
+            crowding,
+            cost: seconds,
+            _memory: memory,
+        })
     }
 }
 
-/// Makes one term for each vector of targets and each shift into it, in that order. `masks` numbers the sets of lanes.
-fn terms_of(targets: &[u32], shape: VectorShape, masks: &mut FxHashMap<u64, u32>) -> Vec<(u32, MaskedVector)> {
+/// Makes the terms of each vector of targets in turn: one for each shift into it or, with `shuffles`, as few as its
+/// source vectors allow. `masks` numbers their masks.
+fn terms_of(
+    targets: &[u32],
+    shuffles: bool,
+    shape: VectorShape,
+    masks: &mut FxHashMap<Mask, u32>,
+) -> Vec<(u32, MaskedVector)> {
     let lanes = shape.lanes() as u32;
-    let moved = (0..).zip(targets).filter(|(_, target)| **target < TransitionTable::FAULT);
-    let mut parts: Vec<(u32, u32, u32)> =
-        moved.map(|(source, target)| (target / lanes, source + lanes - target % lanes, target % lanes)).collect();
+    let mut parts = Vec::new();
+    for (first, targets) in (0..).step_by(shape.lanes()).zip(targets.chunks(shape.lanes())) {
+        for (lane, &target) in (0..).zip(targets).filter(|(_, target)| **target < TransitionTable::FAULT) {
+            let (from, source_lane) = if shuffles { (first, lane) } else { (first + lane, 0) };
+            let source = from + lanes - if shuffles { 0 } else { target % lanes };
+            // Two states of a vector that meet in one target need a term each.
+            let round = targets[..source_lane as usize].iter().filter(|other| **other == target).count();
+            parts.push(((target / lanes, source, round), target % lanes, source_lane as u8));
+        }
+    }
     parts.sort_unstable();
-    let term = |alike: &[(u32, u32, u32)]| {
-        let (count, set) = (masks.len() as u32, alike.iter().fold(0, |set, (_, _, lane)| set | 1 << lane));
-        (
-            alike[0].0,
-            MaskedVector { source: alike[0].1 * shape.amount_words as u32, mask: *masks.entry(set).or_insert(count) },
-        )
-    };
-    parts.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).map(term).collect()
+
+    let terms = parts.chunk_by(|a, b| a.0 == b.0).map(|alike| {
+        let ((vector, source, _), count, mut mask) = (alike[0].0, masks.len() as u32, Mask::default());
+        alike.iter().for_each(|&(_, lane, source_lane)| mask[lane as usize] = Some(source_lane));
+        (vector, MaskedVector { source: source * shape.amount_words as u32, mask: *masks.entry(mask).or_insert(count) })
+    });
+    terms.collect()
 }
 
 /// How many terms of each vector every class does. Most cells are taken to be of a class that moves most states with

@@ -11,6 +11,9 @@ families! {
         specs: 150,
         floors: &[("relaxed", 10)],
     }
+    priced_starts {
+        floors: &[("costs", 50)],
+    }
     bottlenecks {
         floors: &[("bottleneck", 30)],
     }
@@ -34,5 +37,17 @@ fn bottlenecks(mut s: Sketch) -> Draft {
          |maximize (path_min{worst}, {{-steps|path_max(a)}})"
     ));
     s.say("print best, {count|total(steps)}");
+    s.finish(30)
+}
+
+/// The start has a price, which need not stay in the state.
+fn priced_starts(mut s: Sketch) -> Draft {
+    let (rows, columns) = (s.between(2, 4), s.between(2, 4));
+    s.plain_grid(rows, columns);
+    s.say("moves right, down|moves right, down, (1, 1)|moves orthogonal\nlength ..3");
+    s.say("start anywhere|start where b > 0\nend anywhere|start where row == 1\nend anywhere");
+    s.maybe(30, "require here != origin|block where m == '#'");
+    s.say("{minimize|maximize} {a[origin]|-2 * b[origin]|6 // a[origin]|origin[1] * origin[2]}{| + steps| + path_sum(b) - a}");
+    s.say("print best{|, count}{|| by origin| by here}");
     s.finish(30)
 }

@@ -57,7 +57,7 @@ fn portals(mut s: Sketch) -> Draft {
     s.say("let pads = [where a == k for k in 0..3]");
     let jump = s.expand(
         "moves c - here for c in {pads[a + 1]|pads[(a + 1) % 4 + 1]|(if b > 0 then pads[a + 1] else [])|(where b != 0)}\
-         {|| if a[next] == a| if next != here| if c != here and b[c] <= b| if m == 'o'| if c[1] > row| if step[2] > 0}",
+         {|| if a[next] == a| if min(a - 9223372036854775807 - 1, 0) % 4 == a[next]| if next != here| if c != here and b[c] <= b| if m == 'o'| if c[1] > row| if step[2] > 0}",
     );
     s.say(&format!(
         "{jump}|{jump}|track used = 0\n{jump} set used = {{1|1 - used|min(used + a, 3)}}\n{{|require used == 1}}\
@@ -93,9 +93,10 @@ fn wide_falling(mut s: Sketch) -> Draft {
 
 fn fall(mut s: Sketch, [rows, columns]: [i64; 2]) -> Draft {
     s.plain_grid(rows, columns);
-    s.say("moves ({1|1|1|2}, {d|d|-d}) for d in {-columns|-columns|1 - col|-6}..{columns|0|-1|2|a}{|| if a[next] != 1| if a > 0| weight a + 1}");
+    s.say(&format!("let width = {columns}\nlet height = {rows}"));
+    s.say("moves ({1|1|1|2}, {d|d|-d}) for d in {-width|-width|1 - col|-6}..{width|0|-1|2|a}{|| if a[next] != 1| if a > 0| weight a + 1}");
     s.maybe(30, "moves right|moves down");
-    s.say("start where row == 1\nend where row == rows|start (1, columns)\nend anywhere|start (1, 3)");
+    s.say("start where row == 1\nend where row == height|start (1, width)\nend anywhere|start (1, 3)");
     s.maybe(30, "block where m == '#'");
     s.say(
         "print count|print count by col|print exists by col\
@@ -119,8 +120,9 @@ fn growing(mut s: Sketch) -> Draft {
 fn named_cells(mut s: Sketch) -> Draft {
     let (rows, columns) = (s.between(2, 5), s.between(2, 6));
     s.plain_grid(rows, columns);
+    s.say(&format!("let height = {rows}"));
     s.say(
-        "moves c - here for c in [{(row + a, col)|(row + 1, col)|(row + 6 // (a + 1), col)}, {(row, col + a)|here + right|(rows, col + 1)}]\
+        "moves c - here for c in [{(row + a, col)|(row + 1, col)|(row + 6 // (a + 1), col)}, {(row, col + a)|here + right|(height, col + 1)}]\
          {| if c != here| if a > 0}{|| weight c[1]}",
     );
     s.maybe(60, "end anywhere");

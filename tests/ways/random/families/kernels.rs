@@ -43,6 +43,12 @@ families! {
         specs: 120,
         floors: &[("sweep", 75), ("lines", 25), ("states", 30)],
     }
+    scrambled {
+        oracle: GRAPH,
+        runs: Runs::Only(&[Setup::on_kernel("states")]),
+        specs: 48,
+        floors: &[("states", 60)],
+    }
     few_states {
         oracle: GRAPH,
         runs: KERNELS,
@@ -96,6 +102,16 @@ fn registers(mut s: Sketch) -> Draft {
          |minimize path_sum(a)|maximize (path_sum(a // 2), path_sum(v))",
     );
     on_a_board(s, sizes, 0)
+}
+
+/// Moves that permute the states or merge them, in no order that a shift would follow.
+fn scrambled(mut s: Sketch) -> Draft {
+    s.say("moves F, G|moves F, G, F + G|moves F weight 3\nmoves G weight -2|moves F, G if a[next] != a");
+    s.say(
+        "track t = a then {xor(t, a[next] * 5)|xor(t, (row * 7 + col) % 64)|(t * (a[next] + 2) + 1) % {13|16|36|61}\
+         |(t * t + a[next]) % {17|40}}\n{require t % 5 < 2|require t == 3|keep t != 5|require t % 3 > 0\nminimize path_sum(a)}",
+    );
+    on_a_board(s, &[(2, 3), (7, 9), (16, 17), (33, 20)], 0)
 }
 
 /// Registers on grids so wide that lanes across cells beat lanes across states.
