@@ -1,5 +1,6 @@
 //! Tells the linker what a profile cannot.
 
+#[expect(clippy::disallowed_methods, reason = "Cargo tells a build script its target through the environment")]
 fn main() {
     println!("cargo::rerun-if-changed=crate/build.rs");
     if std::env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
