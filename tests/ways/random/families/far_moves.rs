@@ -19,8 +19,8 @@ families! {
     }
     falling {
         runs: Runs::Only(&[Setup::on("scan")]),
-        specs: 60,
-        floors: &[("scan", 60)],
+        specs: 120,
+        floors: &[("scan", 20)],
     }
     wide_falling {
         oracle: GRAPH,
