@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -47,7 +48,16 @@ pub fn emit(event: &Value) {
 }
 
 /// One thread with a clock, which tells the page all that it hears. The page cancels a run by ending its worker.
-pub struct Browser(pub Work);
+pub struct Browser {
+    work: Work,
+    warnings: AtomicUsize,
+}
+
+impl Browser {
+    pub fn new(work: Work) -> Self {
+        Self { work, warnings: AtomicUsize::new(0) }
+    }
+}
 
 impl Host for Browser {
     fn now(&self) -> Option<Duration> {
@@ -68,7 +78,9 @@ impl Host for Browser {
     }
 
     fn warning(&self, warning: &Report) {
-        emit(&json!({"kind": "warning", "report": reports::to_json(std::slice::from_ref(warning), &self.0)[0]}));
+        if self.warnings.fetch_add(1, Relaxed) < reports::MOST_REPORTS {
+            emit(&json!({"kind": "warning", "report": reports::to_json(std::slice::from_ref(warning), &self.work)[0]}));
+        }
     }
 
     fn note(&self, note: &str) {

@@ -7,7 +7,7 @@ use crate::offsets::Offsets;
 use crate::work::Work;
 
 /// Nobody reads more at once.
-const MOST_REPORTS: usize = 100;
+pub const MOST_REPORTS: usize = 100;
 
 /// Each report as under `--json`, with the range of each label that is in the spec, and with its repairs.
 pub fn to_json(reports: &[Report], work: &Work) -> Value {

@@ -48,7 +48,7 @@ impl Work {
 
     /// The options without the params.
     pub fn limits(&self) -> Options {
-        Options::new().host(Arc::new(Browser(self.clone())))
+        Options::new().host(Arc::new(Browser::new(self.clone())))
     }
 
     pub fn open(&self) -> Result<Session, Error> {

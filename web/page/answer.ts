@@ -35,11 +35,14 @@ export class Answer {
     const result = await this.#context.activity.run({ kind: "run" }, work, (update) => {
       if (update.kind === "warning") {
         warnings.push(update.report);
-        this.#report(warnings);
+        // Each redraw takes longer than the last, so only some warnings bring one.
+        if (Number.isInteger(Math.log2(warnings.length))) this.#report(warnings);
       }
       if (update.kind !== "line") return;
       lines.push(update.text);
       this.#print(lines);
+      // If the run is stopped, these lines must not pass for the whole answer.
+      this.#output.classList.add("stale");
     });
     if (!result) return;
     this.#print(lines);

@@ -21,6 +21,8 @@ export interface Context {
 export interface Tool {
   /** Works out what it shows anew. */
   refresh(checked: Checked): Promise<void>;
+  /** Forgets what belonged to the last document. */
+  reset(): void;
 }
 
 export function randomSeed(): number {

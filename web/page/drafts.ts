@@ -13,6 +13,8 @@ export interface Draft {
   /** When it was last edited, in milliseconds since 1970. */
   saved: number;
   work: Work;
+  /** Set where only the tab's own storage took it. */
+  isUnsaved?: boolean;
 }
 
 export class Drafts {
@@ -47,7 +49,7 @@ export class Drafts {
     const draft = { key, saved: Date.now(), work };
     const isKept = write(() => localStorage, key, draft);
     if (isKept) this.#open = draft;
-    write(() => sessionStorage, OPEN, draft);
+    write(() => sessionStorage, OPEN, { ...draft, isUnsaved: !isKept });
     return isKept;
   }
 
@@ -61,7 +63,8 @@ function read(storage: () => Storage, name: string): Draft | undefined {
   const record = attempt(() => JSON.parse(storage().getItem(name) ?? "") as Record<string, unknown> | null);
   const work = toWork(record?.work);
   if (!work || record?.version !== VERSION || typeof record.saved !== "number") return undefined;
-  return { key: typeof record.key === "string" ? record.key : null, saved: record.saved, work };
+  const key = typeof record.key === "string" ? record.key : null;
+  return { key, saved: record.saved, work, isUnsaved: record.isUnsaved === true };
 }
 
 function write(storage: () => Storage, name: string, draft: Draft): boolean {

@@ -74,6 +74,12 @@ export class Editor {
     this.#view.dispatch({ changes: { from, to: old.length - kept, insert: text.slice(from, text.length - kept) } });
   }
 
+  /** Undoes or redoes an edit, if a key that was pressed elsewhere would do that here. */
+  undoBy(event: KeyboardEvent): void {
+    const isForHistory = (event.ctrlKey || event.metaKey) && ["z", "y"].includes(event.key.toLowerCase());
+    if (isForHistory && view.runScopeHandlers(this.#view, event, "editor")) event.preventDefault();
+  }
+
   highlight(tokens: Highlight[]): void {
     const marks = tokens.filter(([from, to, kind]) => from < to && kind !== "name");
     const ranges = marks.map(([from, to, kind]) => Decoration.mark({ class: `token-${kind}` }).range(from, to));

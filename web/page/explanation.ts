@@ -11,6 +11,10 @@ export class Explanation implements Tool {
     this.#context = context;
   }
 
+  reset(): void {
+    find("explanation").replaceChildren();
+  }
+
   async refresh({ work }: Checked): Promise<void> {
     const result = await this.#context.activity.run({ kind: "explain" }, work);
     if (!result) return;

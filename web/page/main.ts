@@ -61,16 +61,18 @@ async function start(): Promise<void> {
 
   const drafts = new Drafts();
   let isSaved = true;
-  const bench = new Workbench(module, (work) => {
+  const save = (work: Work): void => {
     const wasSaved = isSaved;
     isSaved = drafts.save(work);
     if (wasSaved && !isSaved) notify("bad", NOT_SAVED);
-  });
+  };
+  const bench = new Workbench(module, save);
   const open = (draft: Draft | undefined): void => {
     if (!draft || !(isSaved || confirm("The open work could not be saved. Replace it all the same?"))) return;
     isSaved = true;
     drafts.open(draft);
     bench.load(draft.work);
+    if (draft.isUnsaved) save(draft.work);
   };
 
   new Library(drafts, {

@@ -28,6 +28,7 @@ export class Picture implements Tool {
     this.#grid = new Grid(find("grid"), (cell) => {
       this.#clicks = this.#clicks.then(async () => this.#apply(await toggle(cell, this.#caseNumber)));
     });
+    find("grid").addEventListener("keydown", (event) => context.editor.undoBy(event));
     this.#samples = new Samples(this.#grid);
 
     const again = (): void => {
@@ -46,7 +47,6 @@ export class Picture implements Tool {
     };
   }
 
-  /** Forgets what belonged to the last document. */
   reset(): void {
     [this.#seed, this.#case.value] = [undefined, "1"];
     this.#clear();

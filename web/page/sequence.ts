@@ -24,6 +24,11 @@ export class Sequence implements Tool {
     addEventListener("resize", () => this.#redraw());
   }
 
+  reset(): void {
+    this.#clear();
+    find("sequence-range").hidden = true;
+  }
+
   async refresh({ work, outline }: Checked): Promise<void> {
     const { activity, editor } = this.#context;
     const name = this.#offer(outline.params.map(([name]) => name));

@@ -23,7 +23,7 @@ export class Workbench {
   readonly #editor: Editor;
   readonly #params: Params;
   readonly #answer: Answer;
-  readonly #picture: Picture;
+  readonly #tools: Tool[];
   readonly #form = find("form", HTMLSelectElement);
   readonly #input = find("input", HTMLTextAreaElement);
   #tool: Tool;
@@ -44,10 +44,9 @@ export class Workbench {
     this.#answer = new Answer(this.#context(module, "answer"));
 
     const context = this.#context(module, "tools");
-    this.#tool = this.#picture = new Picture(context, (cell, inCase) =>
-      this.#edit({ kind: "toggle", cell, case: inCase }),
-    );
-    const tools = { picture: this.#picture, explanation: new Explanation(context), sequence: new Sequence(context) };
+    const picture = new Picture(context, (cell, inCase) => this.#edit({ kind: "toggle", cell, case: inCase }));
+    const tools = { picture, explanation: new Explanation(context), sequence: new Sequence(context) };
+    [this.#tool, this.#tools] = [picture, Object.values(tools)];
     connectTabs(["picture", "explanation", "sequence"], (name) => {
       this.#tool = tools[name];
       find("tools").classList.add("stale");
@@ -56,7 +55,7 @@ export class Workbench {
 
     this.#form.onchange = this.#input.oninput = changed;
     find("format").onclick = (): void => void this.#format();
-    find("generate").onclick = (): void => void this.#generate(changed);
+    find("generate").onclick = (): void => void this.#generate();
   }
 
   get work(): Work {
@@ -68,7 +67,8 @@ export class Workbench {
     [this.#form.value, this.#input.value] = [form, input];
     this.#editor.load(spec);
     this.#params.load(params);
-    this.#picture.reset();
+    for (const tool of this.#tools) tool.reset();
+    find("input-section").hidden = input === "";
     this.#update();
   }
 
@@ -138,14 +138,20 @@ export class Workbench {
     if (ending?.kind === "done" && ending.value !== null) this.#editor.rewrite(ending.value);
   }
 
-  async #generate(changed: () => void): Promise<void> {
-    if (!this.#checked) return;
+  async #generate(): Promise<void> {
+    const checked = this.#checked;
+    if (!checked) return;
     // A run that is about to begin would cancel this task.
     clearTimeout(this.#timer);
-    const input = await this.#answer.generate(this.#checked);
-    if (input === undefined) return;
-    this.#input.value = input;
-    changed();
+    const input = await this.#answer.generate(checked);
+    if (this.#checked !== checked) return;
+    if (input === undefined) return this.#tool.refresh(checked);
+
+    this.#input.focus();
+    this.#input.select();
+    // It is deprecated, but nothing else makes an edit that can be undone.
+    document.execCommand("insertText", false, input);
+    find("generate").focus();
   }
 }
 

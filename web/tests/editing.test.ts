@@ -84,6 +84,8 @@ scenario("an input is typed or generated", async (page) => {
   await press(page, "Generate");
   await answers(page, /^\d+( \d+)*$/);
   assert.match(await page.getByLabel("Input").inputValue(), /^\d+ \d+ \d+\n(\d+ \d+\n)*$/);
+  await page.getByLabel("Input").press("ControlOrMeta+z");
+  await until(() => page.getByLabel("Input").inputValue(), "6 4 2\n5 x");
 });
 
 scenario("the examples are searched by name, title and rules", async (page) => {

@@ -148,6 +148,8 @@ scenario("a full storage, and work too long for a link, are told", async (page) 
   await press(page, "Copy link");
   await says(page, "#notice", /too much for a link/);
 
+  await page.reload();
+  await says(page, "#notice", /not saved/);
   const asked = page.waitForEvent("dialog").then((dialog) => dialog.dismiss());
   await Promise.all([press(page, "New"), asked]);
   await until(() => spec(page), MINE);

@@ -52,3 +52,10 @@ scenario("a trap is reported, and the next spec runs on a new worker", async (pa
   await press(page, "New");
   await answers(page, "48");
 });
+
+scenario("of very many warnings only the first are shown", async (page) => {
+  const outside = Array.from({ length: 1500 }, (_, row) => `(${row + 4}, 1)`);
+  await open(page, { spec: `${QUICK}\nblock ${outside.join(", ")}` });
+  await answers(page, "6");
+  assert.equal(await page.locator("#reports .report").count(), 100);
+});

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 
-import { answers, cell, editor, open, openExample, press, says, scenario, spec, until, write } from "./browser.ts";
+import { answers, cell, open, openExample, press, says, scenario, spec, until, write } from "./browser.ts";
 
 const GRID = "grid 3 by 3\nmoves right, down";
 
@@ -24,7 +24,7 @@ scenario("a click blocks or frees a cell by editing the spec", async (page) => {
     }
   });
   await until(() => spec(page), `${GRID}\nblock (1, 2), (3, 1)`);
-  await editor(page).press("ControlOrMeta+z");
+  await cell(page, "(1, 1)").press("ControlOrMeta+z");
   await until(async () => (await spec(page)).includes("(3, 1)"), false);
 });
 
@@ -99,4 +99,14 @@ scenario("a sequence has its terms, its plot and its formula", async (page) => {
   assert.doesNotMatch((await page.locator("#plot path").getAttribute("d")) ?? "", /NaN|Infinity/);
   await write(page, GRID);
   await page.getByText("Give the spec one").waitFor();
+});
+
+scenario("a spec that opens with a mistake shows its input, and nothing of the last spec", async (page) => {
+  await page.goto("/");
+  await page.getByRole("tab", { name: "Sequence" }).click();
+  await page.locator("#terms li").first().waitFor();
+  await open(page, { spec: "read n\ngrid n by n\nmoves rihgt, down", input: "4" });
+  await says(page, ".cm-lintRange-error", "rihgt");
+  assert.ok(await page.getByLabel("Input").isVisible());
+  assert.equal(await page.locator("#terms li").count(), 0);
 });
