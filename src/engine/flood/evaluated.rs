@@ -131,6 +131,13 @@ impl<'a> EvaluatedNetwork<'a> {
         Ok(network)
     }
 
+    /// The node of a walker's state, unless it lies outside the network.
+    pub fn node_of(&self, state: &[i64]) -> Option<Node> {
+        let (grid, axes) = (&self.outline.grid, self.outline.grid.strides.len());
+        let place = grid.region.contains(&state[..axes]).then(|| grid.place(&state[..axes]) as u32)?;
+        Some(Node { place, state: number_of(&state[axes + 1..], &self.digits)? })
+    }
+
     fn outputs(&self, flat: FlatMove) -> [Expr; OUTPUTS] {
         // A sum of values, each less its lowest and times its unit.
         let number = |terms: &mut dyn Iterator<Item = (&Expr, i64, i64)>| {
@@ -162,7 +169,7 @@ impl<'a> EvaluatedNetwork<'a> {
         let (Outline { grid, weights, weight_numbers, .. }, mut fits) = (&mut self.outline, true);
         Walker::new(plan, self.budget).starts(|start| {
             let (cell, registers) = (&start.state[..plan.axes()], &start.state[plan.axes() + 1..]);
-            match number_of(registers, &self.digits).zip(self.keys.of_start(registers, start.costs)) {
+            match number_of(registers, &self.digits).zip(self.keys.pack(registers, start.costs)) {
                 Some((state, key)) if weights.len() < LANES => {
                     let weight = if plan.goal.sums.is_empty() { Value::Int(1) } else { start.weight.clone() };
                     let arc = (weight_numbers.len() + number(weights, weight)) as u32;
@@ -325,11 +332,10 @@ impl Evaluator<'_> {
             let (base, mut is_sound) = (if let Keys::Costs { .. } = network.keys { key } else { 0 }, true);
             jumper.jump(&state, |landing| {
                 self.meter.spend(work(graph::MOVE))?;
-                let (place, registers) = (grid.place(&landing.state[..axes]) as u32, &landing.state[axes + 1..]);
-                let new_key = network.keys.of_start(registers, landing.costs).map(|own| base + own);
-                match number_of(registers, &network.digits).zip(new_key.filter(|new_key| *new_key >= key)) {
-                    Some((state, new_key)) => {
-                        let (to, takes) = (Node { place, state }, marks.on_arrival);
+                let new_key = network.keys.pack(&landing.state[axes + 1..], landing.costs).map(|own| base + own);
+                match network.node_of(landing.state).zip(new_key.filter(|new_key| *new_key >= key)) {
+                    Some((to, new_key)) => {
+                        let takes = marks.on_arrival;
                         let is_new = with_mark!(marks, mut mark => if takes { mark.take(to) } else { mark.is_new(to) });
                         arrivals.make_room(1)?;
                         arrivals.push_if(is_new, Arrival { to, source, arc: 0 }, new_key);

@@ -27,8 +27,8 @@ impl Keys {
         Ok((Self::Costs { units }, added))
     }
 
-    /// The key of a start, unless it is past the limit.
-    pub fn of_start(&self, registers: &[i64], costs: &[i64]) -> Option<i64> {
+    /// The key of a start, or what a move adds to costs, unless it is past the limit.
+    pub fn pack(&self, registers: &[i64], costs: &[i64]) -> Option<i64> {
         match self {
             Self::Costs { units } => Some(costs.iter().zip(units).map(|(cost, unit)| cost * unit).sum()),
             Self::Register { register, sign } => {

@@ -9,6 +9,7 @@ mod dominance;
 mod ends;
 mod evaluated;
 mod far_jumps;
+mod first_path;
 mod keys;
 mod lines;
 mod marks;
@@ -34,6 +35,7 @@ use climb::Climb;
 use ends::Ends;
 use evaluated::EvaluatedNetwork;
 use far_jumps::FarJumps;
+pub(crate) use first_path::first_path;
 use keys::Keys;
 use marks::Dominance;
 use network::Network;
@@ -98,21 +100,22 @@ impl Traversal {
     }
 }
 
-pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
-    let cells = plan.region.cells() as f64;
-    let mut states = plan.register_combinations_without(plan.goal.dominant.map(|(register, _)| register));
+/// How many states a cell may have, if dense arrays can hold the plan.
+fn check_shape(plan: &Plan) -> Result<f64, Stop> {
+    let states = plan.register_combinations_without(plan.goal.dominant.map(|(register, _)| register));
     let is_cut_short = |axis: usize| plan.region.low[axis] == i64::MIN || plan.region.high[axis] == i64::MAX;
     let refusals = [
         (plan.history.is_some() || plan.holds_sets(), "the path must remember where it has been"),
         (plan.length.is_some(), "a `length` bounds the path"),
         (!plan.region.is_bounded() || (0..plan.axes()).any(is_cut_short), "an axis is open"),
         (states > MAX_STATES, "the tracks and path facts have too many values"),
-        (cells > MAX_CELLS, TOO_MANY),
+        (plan.region.cells() as f64 > MAX_CELLS, TOO_MANY),
     ];
-    if let Some((_, reason)) = refusals.into_iter().find(|(refused, _)| *refused) {
-        return Err(Stop::declined(reason));
-    }
+    refusals.into_iter().find(|(refused, _)| *refused).map_or(Ok(states), |(_, reason)| Err(Stop::declined(reason)))
+}
 
+pub(crate) fn prepare<'a>(plan: &'a Plan, budget: &'a Budget) -> Result<Job<'a>, Stop> {
+    let (cells, mut states) = (plan.region.cells() as f64, check_shape(plan)?);
     let (keys, added) = Keys::new(plan, cells * states)?;
     let far_jumps = FarJumps::of(plan).filter(|_| added.low >= 0);
     let traversal = if far_jumps.is_some() { Traversal::Rank } else { Traversal::of(plan, states, added) };

@@ -5,10 +5,15 @@ use std::sync::Arc;
 use super::inquiry::{Inquiry, Key};
 use crate::diagnostic::Fallible;
 use crate::engine::common::costs::tree::CELL_WORK;
+use crate::engine::flood;
 use crate::expr::Value;
 use crate::host::Budget;
 use crate::plan::{Arrival, Plan, Walker};
 use crate::solve::tree::{self, GraphTree, LazyTree, Purpose, Tree};
+
+const FLOOD: &str = "flood";
+/// With no more cells, a graph of the states is as quick as dense arrays.
+const FEW_CELLS: u128 = 10_000;
 
 impl Inquiry<'_> {
     pub(super) fn first(&mut self, observed: usize, group: &Key) -> Fallible<Value> {
@@ -27,6 +32,18 @@ impl Inquiry<'_> {
     fn find_first_path(&mut self, group: &Key) -> Fallible<Option<Vec<usize>>> {
         let (plans, solver, budget) = (self.plans()?, self.solver, self.solver.budget);
         let plan = &plans.counting;
+
+        let suits_flood = solver.engine.map_or(plan.region.cells() > FEW_CELLS, |engine| engine == FLOOD);
+        if suits_flood && group.is_none() && !self.has_a_graph() {
+            match flood::first_path(plan, budget) {
+                Ok(places) => {
+                    self.used().record(FLOOD, &[]);
+                    return Ok(places);
+                }
+                // Only the graph can tell whether a path meets the error.
+                Err(_) => budget.spend(0)?,
+            }
+        }
 
         // One graph serves every group, where a search would begin anew for each.
         let purpose = if group.is_some() { Purpose::Choosing } else { Purpose::Listing };

@@ -14,15 +14,25 @@ pub(super) struct Guide<'a> {
     slots: &'a [usize],
     /// Room for a state of the relaxed plan.
     state: Vec<i64>,
-    /// The node that the whole plan's state in hand stands for.
-    from: u32,
+    /// The open edges from the node that the whole plan's state in hand stands for, each after its target, in order.
+    edges: Vec<(u32, u32)>,
 }
 
 impl<'a> Guide<'a> {
     pub fn new(graph: StateGraph, open: Vec<bool>, winners: &[u32], slots: &'a [usize]) -> Self {
         let mut wins = vec![false; graph.nodes()];
         winners.iter().for_each(|node| wins[*node as usize] = true);
-        Self { graph, open, wins, slots, state: vec![0; slots.len()], from: ROOT }
+        let mut guide = Self { graph, open, wins, slots, state: vec![0; slots.len()], edges: Vec::new() };
+        guide.stand_on(ROOT);
+        guide
+    }
+
+    /// A node may have a million edges, so they are sorted to be searched.
+    fn stand_on(&mut self, node: u32) {
+        let open = self.graph.edges_from(node).filter(|edge| self.open[*edge]);
+        self.edges.clear();
+        self.edges.extend(open.map(|edge| (self.graph.target(edge), edge as u32)));
+        self.edges.sort_unstable();
     }
 
     fn node_of(&mut self, state: &[i64]) -> Option<u32> {
@@ -32,25 +42,16 @@ impl<'a> Guide<'a> {
 
     /// Goes to a state that was allowed, and returns whether a best path finishes there.
     pub fn enter(&mut self, state: &[i64]) -> bool {
-        self.from = self.node_of(state).unwrap_or(ROOT);
-        self.wins[self.from as usize]
+        let node = self.node_of(state).unwrap_or(ROOT);
+        self.stand_on(node);
+        self.wins[node as usize]
     }
 
     /// Whether a best path makes this move from the state in hand, or before any is entered, begins so.
     pub fn allows(&mut self, arrival: &Arrival<'_>) -> bool {
-        let (to, graph) = (self.node_of(arrival.state), &self.graph);
-        let is_it =
-            |edge: usize| self.open[edge] && Some(graph.target(edge)) == to && graph.cost(edge) == arrival.costs;
-        match to {
-            // There may be many starts, but their edges are in the order of the nodes that they first reach.
-            Some(to)
-                if self.from == ROOT
-                    && graph.edges_from(ROOT).contains(&(to as usize - 1))
-                    && is_it(to as usize - 1) =>
-            {
-                true
-            }
-            _ => to.is_some() && graph.edges_from(self.from).any(is_it),
-        }
+        let Some(to) = self.node_of(arrival.state) else { return false };
+        let later = &self.edges[self.edges.partition_point(|(target, _)| *target < to)..];
+        let mut onto = later.iter().take_while(|(target, _)| *target == to);
+        onto.any(|(_, edge)| self.graph.cost(*edge as usize) == arrival.costs)
     }
 }

@@ -44,6 +44,17 @@ families! {
         specs: 8,
         floors: &[("flood", 100)],
     }
+    first_paths {
+        runs: Runs::Only(&[Setup::on("flood")]),
+        specs: 80,
+        floors: &[("flood", 70)],
+    }
+    long_first_paths {
+        oracle: Oracle::Product(&[Setup::on("graph")]),
+        runs: Runs::Only(&[Setup::on("flood")]),
+        specs: 40,
+        floors: &[("flood", 70)],
+    }
     letters {
         runs: Runs::Only(&[Setup::on("search"), Setup { threads: 2, ..Setup::on("search") }]),
         specs: 40,
@@ -176,4 +187,29 @@ fn far_costs(mut s: Sketch) -> Draft {
     );
     s.say("print best|print best, count|end where row == 100\nprint best by col % 5");
     s.draft()
+}
+
+fn first_paths(s: Sketch) -> Draft {
+    first_path(s, &[&[3, 3], &[3, 4], &[2, 5], &[7], &[2, 2, 2]])
+}
+
+fn long_first_paths(s: Sketch) -> Draft {
+    first_path(s, &[&[9, 14], &[20, 17], &[60], &[4, 5, 6]])
+}
+
+/// Every move costs something, and many paths tie.
+fn first_path(mut s: Sketch, sizes: &[&[i64]]) -> Draft {
+    let sides = s.pick(sizes);
+    s.grid(sides, 12);
+    s.free_moves("{clauses}");
+    s.maybe(10, "slide {offset}");
+    s.terminals(s.corners(), 35);
+    s.several(1, "{place}");
+    s.maybe(30, "{finite_rule}");
+    s.say(
+        "minimize {steps|steps|path_sum(a + 1)|steps + b|(steps, path_sum(b))|(a, steps)|move_sum(300 * a[next] + 1)}\
+         |maximize -path_sum(a + 1)",
+    );
+    s.say("print path|print first(move_list(step))|print first(path_sum(b) * 7 + turns)");
+    s.finish(20)
 }
