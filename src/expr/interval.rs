@@ -100,6 +100,12 @@ impl Interval {
         (Self::clamped(low, high), undefined || overflows)
     }
 
+    /// Whether the operation may give the least integer, though neither operand can be that.
+    pub(super) fn gives_the_least_anew(self, operator: Arithmetic, other: Self) -> bool {
+        self.low.min(other.low) > i64::MIN
+            && extremes(operator, self.wide(), other.wide()).is_none_or(|[low, _]| low <= i64::MIN.into())
+    }
+
     /// What the comparison can give, as truth values.
     pub fn compare(self, comparison: Comparison, other: Self) -> Self {
         use std::cmp::Ordering::{Equal, Greater, Less};

@@ -16,9 +16,9 @@ pub(super) fn of_operation(expr: &Expr, operands: &[Interval], fails: &mut bool)
         let (low, high) = operands.iter().map(|range| (range.low, range.high)).unzip();
         Region { low, high }
     };
-    let mut apply = |left: Interval, operator, right| {
+    let mut apply = |left: Interval, operator, right: Interval| {
         let (range, failure) = left.apply(operator, right);
-        *fails |= failure;
+        *fails |= failure || (range.low == i64::MIN && left.gives_the_least_anew(operator, right));
         range
     };
 

@@ -50,6 +50,7 @@ impl Ranges {
         self.bounds(expr, true, &mut false)
     }
 
+    /// Whether it may have no value, or may meet the least integer, which vector lanes take for a failure.
     pub fn can_fail(&self, expr: &Expr) -> bool {
         let mut fails = false;
         self.bounds(expr, true, &mut fails);
@@ -224,8 +225,11 @@ impl Ranges {
     pub(super) fn bounds(&self, expr: &Expr, narrowing: bool, fails: &mut bool) -> Interval {
         let narrowing_here = narrowing && expr.size <= MAX_NARROWING;
         let args = &expr.args[..];
+        // Whether the least integer can only come from an argument, or is only the end of an open range.
+        let mut passes_the_least_on = true;
         let range = match &expr.op {
             Op::Constant(value) => {
+                passes_the_least_on = !matches!(value, Value::Int(_) | Value::Big(_) | Value::Tuple(_));
                 *fails |= matches!(value, Value::Big(_)) && expr.ty.is_scalar();
                 bounds_of_value(value)
             }
@@ -272,12 +276,25 @@ impl Ranges {
             }
             _ => {
                 let operands: Vec<_> = args.iter().map(|arg| self.bounds(arg, narrowing, fails)).collect();
+                passes_the_least_on = match expr.op {
+                    Op::Layer(_) | Op::Index => matches!(expr.ty, Type::List(_)),
+                    Op::Call(Function::Xor | Function::BitAnd | Function::BitOr) => {
+                        operands.iter().any(|operand| operand.low == i64::MIN)
+                    }
+                    _ => true,
+                };
                 super::operation_ranges::of_operation(expr, &operands, fails)
             }
         };
 
         let range = if expr.ty == Type::Truth { range.intersection(Interval::TRUTH) } else { range };
-        self.known.iter().filter(|(known, _)| known == expr).fold(range, |range, (_, known)| range.intersection(*known))
+        let known = self.known.iter().filter(|(known, _)| known == expr);
+        let range = known.fold(range, |range, (_, known)| range.intersection(*known));
+        if range.low == i64::MIN {
+            // A range that stays so far below 0 is no open one.
+            *fails |= !passes_the_least_on || matches!(expr.op, Op::Variable(_)) || range.high < i64::MIN / 2;
+        }
+        range
     }
 }
 
@@ -319,6 +336,7 @@ fn bounds_of_value(value: &Value) -> Interval {
     };
     match value {
         Value::Int(integer) => Interval::point(*integer),
+        Value::Big(number) if i64::try_from(number.numerator()) == Ok(i64::MIN) => Interval::ALL,
         Value::Big(number) => match (i64::try_from(number.floor()), i64::try_from(number.ceil())) {
             (Ok(low), Ok(high)) => Interval::new(low, high),
             _ => Interval::ALL,

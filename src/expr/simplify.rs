@@ -110,6 +110,11 @@ impl Simplifier<'_> {
                 let part = usize::try_from(args[1].as_integer()?).ok()?.checked_sub(1).filter(|part| *part < width)?;
                 Some(Expr::new(Op::Part(part), vec![args[0].clone()], Type::Integer, expr.span))
             }
+            // Lanes can read a table, but cannot choose between its rows.
+            Op::Index if args[0].op == Op::If && args[1].as_integer().is_some() && expr.ty.is_scalar() => {
+                let of = |branch: usize| expr.with_args(vec![args[0].args[branch].clone(), args[1].clone()]);
+                Some(Expr::if_else(args[0].args[0].clone(), of(1), of(2)))
+            }
 
             Op::Not if matches!(args[0].op, Op::Not | Op::Compare(_) | Op::And | Op::Or) => Some(args[0].negated()),
             Op::If if let Some(holds) = args[0].as_integer() => Some(args[if holds != 0 { 1 } else { 2 }].clone()),

@@ -8,8 +8,9 @@ use super::choose::GRAPH;
 use super::family::Family;
 use super::loops;
 use crate::bind::puzzle::Puzzle;
-use crate::diagnostic::{Class, Code, Fallible};
+use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
 use crate::engine::Tally;
+use crate::engine::common::costs::{chooser, work};
 use crate::expr::{Expr, Value};
 use crate::host::Budget;
 use crate::number::Amount;
@@ -235,4 +236,11 @@ pub(super) fn rescaled(mut tally: Tally, planned: &Planned, budget: &Budget) -> 
         }
     }
     Ok(tally)
+}
+
+/// The budget for work that has no price beforehand. It gives the warning once that work proves long.
+pub(super) fn warning_if_long(budget: &Budget, warning: Diagnostic) -> Budget {
+    let budget = budget.gauged();
+    budget.warn_after(work(chooser::LONGEST_UNPRICED), Box::new(|| warning));
+    budget
 }

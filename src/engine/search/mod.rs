@@ -40,6 +40,8 @@ use crate::plan::{Plan, Walker};
 const SMALL_GRAPH: usize = 20_000;
 /// A graph of more arcs than this never is.
 const LARGEST_GRAPH: f64 = 1e7;
+/// A graph does not make the search so many times quicker.
+const HOPELESS_FACTOR: f64 = 1e4;
 /// In between, listing may take this share of the time that the quickest other way would.
 const LISTING_SHARE: f64 = 0.2;
 /// The starts are all held at once, as the options at the root.
@@ -73,8 +75,12 @@ fn prepare_as_it_is<'a>(plan: &'a Plan, rival_seconds: f64, budget: &'a Budget) 
         return Ok(job);
     }
     let nodes = plan.walking_exprs().map(|expr| f64::from(expr.size)).sum::<f64>() / plan.moves.len().max(1) as f64;
-    let arcs =
-        (LISTING_SHARE * job.seconds.min(rival_seconds) / (cost::ARC + cost::ARC_RULE * nodes)).min(LARGEST_GRAPH);
+    let seconds = job.seconds.min(rival_seconds);
+    // A count that is far out of reach should be refused soon.
+    let is_hopeless =
+        seconds > HOPELESS_FACTOR * chooser::LONGEST_RUN && !plan.goal.sums.is_empty() && !plan.ranks_paths();
+    let most = if is_hopeless { LARGEST_GRAPH / 20.0 } else { LARGEST_GRAPH };
+    let arcs = (LISTING_SHARE * seconds / (cost::ARC + cost::ARC_RULE * nodes)).min(most);
     Ok(graph_job(&mut builder, arcs as usize, plan, budget)?.unwrap_or(job))
 }
 

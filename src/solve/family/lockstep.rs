@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::course::{Course, FINISHED, Place};
 use super::product::Combiner;
-use crate::diagnostic::Fallible;
+use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::engine::Tally;
 use crate::engine::common::costs::{graph as cost, work};
 use crate::engine::common::objective::add_cost;
@@ -17,6 +17,7 @@ use crate::engine::common::states::States;
 use crate::host::{Budget, Reservation};
 use crate::number::Amount;
 use crate::plan::{Order, Plan};
+use crate::solve::solver::warning_if_long;
 
 /// Whether the plan of any one walker has such a level, and finitely many states.
 pub(super) fn suits(plan: &Plan) -> bool {
@@ -43,7 +44,9 @@ struct Lockstep<'a> {
 /// The tally of the families. `plan` is that of any one walker.
 pub(super) fn tally(plan: &Plan, courses: &[Course], mut combiner: Combiner<'_>, budget: &Budget) -> Fallible<Tally> {
     budget.begin("following the walkers together", 0);
-    let mut tally = Tally::default();
+    let warning = Diagnostic::new(Code::LongRun, "this may take very long: the walkers have very many joint states")
+        .help("a determinant takes their place only where paths that cross must meet, as with `moves right, down`");
+    let (mut tally, budget) = (Tally::default(), &warning_if_long(budget, warning));
     let Some(finished) = (Lockstep { plan, courses, waiting: BTreeMap::new(), budget }).walk()? else {
         return Ok(tally);
     };

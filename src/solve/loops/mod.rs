@@ -12,10 +12,10 @@ mod system;
 use dashu_ratio::RBig;
 
 use super::choose::GRAPH;
-use super::solver::rescaled;
+use super::solver::{rescaled, warning_if_long};
 use super::{Solver, Used};
 use crate::bind::puzzle::Puzzle;
-use crate::diagnostic::{Code, Fallible};
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
 use crate::engine::common::costs;
 use crate::engine::common::state_graph::{ROOT, Trimmed};
 use crate::engine::common::tails::trusted;
@@ -100,7 +100,23 @@ fn plan(puzzle: &Puzzle, question: &Question, solver: Solver<'_>) -> Fallible<Pl
     plan::uncut(&puzzle, &question, &skipped, solver.budget)
 }
 
+/// The place of the first weight that may be a fraction.
+fn fractional_weight(plan: &Plan) -> Span {
+    let weight = plan.moves.iter().map(|rule| &rule.weight).find(|weight| weight.ty == Type::Fraction);
+    weight.map(|weight| weight.span).unwrap_or_default()
+}
+
+fn may_be_long(plan: &Plan) -> Diagnostic {
+    let warning = Diagnostic::new(Code::LongRun, "this may take very long: the loops make a large system of equations")
+        .at(fractional_weight(plan), "paths that loop add up with this weight");
+    match plan.modulus.is_none() && !plan.may_round() {
+        true => warning.help("exact fractions grow with each state: print only a `decimal`, or add a `mod`"),
+        false => warning.help("the cost is the states times the square of the grid's shorter side"),
+    }
+}
+
 fn add_up(plan: &Plan, budget: &Budget) -> Fallible<Option<Tally>> {
+    let budget = &warning_if_long(budget, may_be_long(plan));
     let is_bounded = plan.region.cells() as f64 * plan.register_combinations() <= MOST_BOUNDED_STATES;
     let mut collector = Collector::new(plan, plan.modulus, budget);
     let most_states = if is_bounded { u64::MAX } else { MOST_UNBOUNDED_STATES };
@@ -132,9 +148,8 @@ fn add_up(plan: &Plan, budget: &Budget) -> Fallible<Option<Tally>> {
     let mut exact = Collector::new(plan, None, budget);
     std::mem::swap(&mut exact.walker, &mut collector.walker);
     let mut tally = equations.collect(amounts, exact)?;
-    let span = plan.moves.iter().map(|rule| &rule.weight).find(|weight| weight.ty == Type::Fraction).map(|it| it.span);
     for sum in tally.groups.values_mut().flat_map(|group| &mut group.sums) {
-        *sum = amount_of(&Value::number(sum.to_fraction()), plan.modulus, span.unwrap_or_default())?;
+        *sum = amount_of(&Value::number(sum.to_fraction()), plan.modulus, fractional_weight(plan))?;
     }
     Ok(Some(tally))
 }

@@ -20,6 +20,8 @@ use crate::solve::{Offer, Solver, evaluate, offers};
 const NARROW_ENGINES: [&str; 2] = ["sweep", "contract"];
 /// A split must bring a share's time below this part of the whole's.
 const WORTHWHILE: f64 = 0.75;
+/// All primes together may take so many times the whole. An engine that adds long integers can be far quicker.
+const MOST_WASTE: f64 = 1.25;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -91,11 +93,8 @@ fn choose(plan: &Plan, shares: f64, forced: Option<&str>, budget: &Budget) -> Fa
     };
     let each = least(prices(&modulo(plan, primes.list[0]), forced, budget)?.iter()).map(|price| price.seconds);
     let rounds = (primes.list.len() as f64 / shares).ceil();
-    Ok(if each.is_some_and(|each| (each + cost::PRICING) * rounds < most) {
-        Method::Primes(width)
-    } else {
-        Method::Whole
-    })
+    let repays = |each: f64| each * rounds < most && each * (primes.list.len() as f64) < MOST_WASTE * quickest.seconds;
+    Ok(if each.is_some_and(|each| repays(each + cost::PRICING)) { Method::Primes(width) } else { Method::Whole })
 }
 
 struct Price {

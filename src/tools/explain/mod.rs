@@ -32,6 +32,9 @@ pub(crate) struct PlanSummary {
     engines: Vec<Estimate>,
     /// Whether the chosen engine's price is only an upper bound.
     upper_bound: bool,
+    /// Whether it leaves out work that follows the walk, as for loops that add up or for several walkers.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    lower_bound: bool,
     /// Why the run would stop at a limit.
     #[serde(skip_serializing_if = "Option::is_none")]
     refusal: Option<String>,
@@ -95,14 +98,20 @@ fn summarize(outline: &Outline, solver: Solver<'_>) -> Fallible<PlanSummary> {
         rewrites,
         engines: offers.into_iter().map(estimate).collect(),
         upper_bound: is_bound,
+        lower_bound: needs_graph && !is_bound,
         refusal,
     })
 }
 
 impl fmt::Display for PlanSummary {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let about = match (self.lower_bound, self.upper_bound) {
+            (true, _) => "at least",
+            (_, true) => "at most",
+            _ => "about",
+        };
         let engines: Vec<_> =
-            self.engines.iter().enumerate().map(|(place, it)| it.to_text(place == 0, self.upper_bound)).collect();
+            self.engines.iter().enumerate().map(|(place, it)| it.to_text(place == 0, about)).collect();
         let rewrites: Vec<_> = self.rewrites.iter().map(|it| format!("{}: {}", it.name, it.text)).collect();
         let mut results: Vec<_> = self.results.iter().map(|it| format!("{}: {}", it.name, it.text)).collect();
         if !results.is_empty() {
@@ -130,11 +139,10 @@ impl fmt::Display for PlanSummary {
 }
 
 impl Estimate {
-    fn to_text(&self, is_chosen: bool, is_bound: bool) -> String {
+    fn to_text(&self, is_chosen: bool, about: &str) -> String {
         let Self { name, text, seconds, bytes } = self;
         let Some((seconds, bytes)) = seconds.zip(*bytes) else { return format!("{name} declines because {text}") };
         let cost = format!("{} and {}", show_seconds(seconds), show_bytes(bytes));
-        let about = if is_bound { "at most" } else { "about" };
         if is_chosen {
             format!("{name}: {text}\nestimated: {about} {cost}")
         } else {

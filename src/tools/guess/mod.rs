@@ -205,7 +205,9 @@ impl Guesser<'_> {
             Some(recurrence) => recurrence.extended(&self.source.exact, count, &mut budget.meter())?,
             None => self.source.exact.clone(),
         };
-        self.growth = Growth::of(self.first, &terms).or(self.growth.take());
+        // A recurrence of order 0 says that the terms end in zeros.
+        let grows = self.recurrence.as_ref().is_none_or(|it| it.order() > 0);
+        self.growth = Growth::of(self.first, &terms).or(self.growth.take()).filter(|_| grows);
 
         let mut residues = residues_of(&terms, budget)?;
         let of_orders = self.refine_recurrence(&terms, &mut residues, budget);

@@ -62,6 +62,7 @@ impl Recurrence {
     fn is_credible(&self, terms: &[RBig]) -> bool {
         let nonzero = terms[self.used..].iter().filter(|term| !term.is_zero()).count();
         self.from.max(self.used) + SPARE <= terms.len()
+            && (self.degree() > 0 || 2 * self.order() + SPARE <= terms.len())
             && 3 * (self.from - self.order()) <= terms.len()
             && (nonzero >= LEAST_NONZERO || self.order() == 0 && self.degree() == 0)
     }

@@ -69,9 +69,11 @@ pub(crate) fn at_widest_part(error: Diagnostic, plan: &Plan, states: &States) ->
     else {
         return error;
     };
-    error
-        .at(span, format!("{values} different values or more"))
-        .help(format!("{name} has the most values: bound it with `keep`, or the path with `length`"))
+    let remedy = match plan.length.is_some() || plan.longest.is_some() {
+        true => "bound it with `keep`, or make the puzzle smaller",
+        false => "bound it with `keep`, or the path with `length`",
+    };
+    error.at(span, format!("{values} different values or more")).help(format!("{name} has the most values: {remedy}"))
 }
 
 /// The statement of a move that can make the loop's first step.

@@ -53,6 +53,10 @@ impl<'a> Checker<'a> {
     /// An integer that is worked out.
     pub fn value(&mut self, value: &Expr) {
         let Some(ranges) = self.ranges.as_ref().filter(|_| self.may_fail(value)) else { return };
+        if value.as_integer().is_some() {
+            // It is the least integer. A test of it would be folded away, so one that always fails stands in.
+            return self.divisor(&Expr::integer(0));
+        }
         // The terms of a sum read fewer coordinates than the whole, so they are checked in fewer states.
         let terms = Linear::of(value).terms.into_iter().map(|(term, _)| term).filter(|term| self.may_fail(term));
         let terms = if is_moderate(value, ranges) { terms.collect() } else { Vec::new() };
@@ -98,7 +102,7 @@ impl<'a> Checker<'a> {
             })
         });
 
-        // Lanes take the least integer for a failure.
+        // An open range too may hold the least integer, which lanes take for a failure.
         let mut fails = ranges.can_fail(&named);
         named.walk(|node| {
             fails =

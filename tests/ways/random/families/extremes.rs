@@ -2,7 +2,22 @@
 
 use crate::random::draft::Draft;
 use crate::random::family::{Family, families};
+use crate::random::setup::{Runs, Setup};
 use crate::random::sketch::Sketch;
+
+/// With every rewrite, since a sweep without `clip` would go through billions of cells.
+const EACH_ENGINE: &[Setup] = &[
+    Setup::CHOSEN,
+    Setup::on("graph"),
+    Setup::on("sweep"),
+    Setup::on("flood"),
+    Setup::on("scan"),
+    Setup::on("contract"),
+    Setup::on("power"),
+    Setup::on("frontier"),
+    Setup::on("search"),
+    Setup::on("meet"),
+];
 
 families! {
     values {
@@ -16,7 +31,13 @@ families! {
         specs: 60,
         floors: &[("sweep", 30), ("overflow", 5)],
     }
+    least_integer {
+        runs: Runs::Only(EACH_ENGINE),
+        specs: 150,
+        floors: &[("graph", 60), ("sweep", 4)],
+    }
     leaps {
+        runs: Runs::Only(EACH_ENGINE),
         floors: &[("graph", 60)],
     }
     lengths {
@@ -121,5 +142,23 @@ fn lengths(mut s: Sketch) -> Draft {
          |track left_over = {huge} then left_over {-|+} 1\nkeep left_over {>= 0|<= {huge}}",
     );
     s.question(20);
+    s.finish(40)
+}
+
+/// Rules that meet -2^63 without an overflow. Lanes use that integer to mark a failure.
+fn least_integer(mut s: Sketch) -> Draft {
+    let (rows, columns) = (s.between(1, 3), s.between(3, 5));
+    s.plain_grid(rows, columns);
+    s.say(
+        "let low = {min(a, 2) * -4611686018427387904|a - 9223372036854775807 - 1|[-9223372036854775807 - 1, 3][a % 2 + 1]\
+         |xor(9223372036854775807, -1 - a)}\n\
+         let small = {low % 7|if low < -1 then 2 else 1|max(low, -1) + 2|bit_and(low, 3)|(low + row) % 3}",
+    );
+    s.say(
+        "moves right, down{|| if small != 1| weight small + 1| weight low}|moves right * (1 + small), right, down\
+         |moves right * d, down for d in 1..3 + small",
+    );
+    s.say("keep small != 4|end where small > 0|start where small > 0|stop where small == 2|require path_sum(small) % 3 == 1");
+    s.say("print count|print exists|print total(path_sum(small))|minimize {path_sum|path_max}(small)\nprint best");
     s.finish(40)
 }
