@@ -102,13 +102,16 @@ impl<'a> Checker<'a> {
             })
         });
 
-        // An open range too may hold the least integer, which lanes take for a failure.
-        let mut fails = ranges.can_fail(&named);
-        named.walk(|node| {
-            fails =
-                fails || (node.ty.is_scalar() && !matches!(node.op, Op::Register(_)) && ranges.of(node).low == FAULT);
-            !fails
-        });
-        fails
+        ranges.can_fail(&named) || may_meet_the_least(&named, &ranges)
     }
+}
+
+/// Whether a part of it may be the least integer, which lanes take for a failure.
+pub(super) fn may_meet_the_least(expr: &Expr, ranges: &Ranges) -> bool {
+    let mut meets = false;
+    expr.walk(|node| {
+        meets = meets || (node.ty.is_scalar() && !matches!(node.op, Op::Register(_)) && ranges.of(node).low == FAULT);
+        !meets
+    });
+    meets
 }

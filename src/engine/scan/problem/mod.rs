@@ -116,6 +116,8 @@ impl Problem {
         let (transitions, staying) =
             if adds_up_stays { reader.without_stays(transitions)? } else { (transitions, Factor::one()) };
         let open = Expr::all([reader.blocked.negated(), reader.keep.clone()]);
+        // No check precedes the lanes that test a start.
+        (!checks::may_meet_the_least(&open, &reader.ranges)).then_some(()).ok_or("a rule may pass 64 bits")?;
         reader.importer.variables.clear();
         let (start, end) = (reader.start(&open), Factor { guards: reader.end().conjuncts().to_vec(), ..staying });
         let observed = plan.goal.exprs().fold(0, |set, expr| set | reads(&reader.importer.import(expr)));
