@@ -55,6 +55,16 @@ impl<'a> LatticeProblem<'a> {
         }
 
         let potential = Potential::new(plan, &rules.fixed_moves, &starts, &ends)?;
+        let may_end_beyond = |axis: usize| {
+            let far = |by: i64| i128::from(by) * i128::from(potential.moves);
+            rules.fixed_moves.iter().map(|fixed| far(fixed.offset[axis])).any(|far| {
+                (ends.high[axis] == i64::MAX && i128::from(starts.high[axis]) + far > i64::MAX.into())
+                    || (ends.low[axis] == i64::MIN && i128::from(starts.low[axis]) + far < i64::MIN.into())
+            })
+        };
+        if (0..plan.axes()).any(may_end_beyond) {
+            return Err(Stop::declined("a path may end beyond 64 bits"));
+        }
         let lattice = Lattice::new(&rules.fixed_moves)?;
         let obstacles = Obstacles::new(plan, &rules, budget)?;
         let binding = obstacles

@@ -10,7 +10,7 @@ families! {
         oracle: BARE_GRAPH,
         runs: Runs::Only(&[Setup::on("flood")]),
         specs: 80,
-        floors: &[("flood", 70)],
+        floors: &[("flood", 55)],
     }
     few_portals {
         runs: Runs::Only(&[Setup::on("flood")]),
