@@ -5,19 +5,18 @@ use dashu_ratio::RBig;
 
 use super::FRACTIONS;
 use super::steps::StepLevels;
-use crate::expr::{Expr, Ranges, Type};
+use crate::expr::{Arithmetic, Expr, Ranges, Type};
 use crate::host::Meter;
 use crate::number::{lcm, long};
-use crate::plan::Plan;
 use crate::plan::draft::Draft;
+use crate::plan::{Move, Order, Plan};
 
 pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
     let plan = &mut draft.plan;
     let (at_start, at_end, mut changed) = (plan.ranges().at(&plan.starts), plan.ranges_at_end(), false);
     let mut take_out = |number: &mut Expr, ranges: &Ranges| {
         let whole = (number.ty == Type::Fraction).then(|| number.over_constant()).flatten();
-        // An integer that was only divided is no more likely to overflow than before.
-        let whole = whole.filter(|(whole, _)| number.args.first() == Some(whole) || !ranges.can_fail(whole));
+        let whole = whole.filter(|(whole, _)| is_as_safe(number, whole, ranges));
         whole.map_or(1, |(whole, over)| {
             (*number, changed) = (whole, true);
             over
@@ -46,7 +45,40 @@ pub(super) fn fractions(draft: &mut Draft<'_>) -> bool {
             "fractions have a common denominator, so the walk is in integers and divides at the end".into(),
         );
     }
+    if invert_denominators(&mut draft.plan) {
+        draft.note(
+            FRACTIONS,
+            "a constant denominator has an inverse under the modulus, so a weight is its residue".into(),
+        );
+        return true;
+    }
     changed
+}
+
+/// Makes each weight that differs from state to state a residue, where its denominator is a constant.
+fn invert_denominators(plan: &mut Plan) -> bool {
+    // Whether loops add up depends on the true weights.
+    let Some(modulus) = plan.modulus.filter(|_| !matches!(plan.order, Order::Cyclic)) else { return false };
+    let residue = |rule: &Move| {
+        let (weight, ranges) = (&rule.weight, plan.ranges_on(rule)?);
+        let (whole, over) =
+            weight.over_constant().filter(|_| weight.ty == Type::Fraction && !weight.reads.is_empty())?;
+        let (inverse, most) = (modulus.inverse(modulus.of(over))? as i64, ranges.of(&whole).magnitude());
+        // A weight of 0 drops its move, so no other may become 0.
+        let fits = most < modulus.get() && u128::from(most) * u128::from(modulus.get()) < 1 << 62;
+        (fits && is_as_safe(weight, &whole, &ranges)).then(|| {
+            let (product, by) = (whole.times(Expr::integer(inverse)), Expr::integer(modulus.get() as i64));
+            Expr::arithmetic(Arithmetic::Remainder, product, by, weight.span)
+        })
+    };
+    let residues: Vec<_> = plan.moves.iter().map(residue).collect();
+    let changed = plan.moves.iter_mut().zip(residues).filter_map(|(rule, new)| new.map(|new| rule.weight = new));
+    changed.count() > 0
+}
+
+/// An integer that was only divided is no more likely to overflow than before.
+fn is_as_safe(number: &Expr, whole: &Expr, ranges: &Ranges) -> bool {
+    number.args.first() == Some(whole) || !ranges.can_fail(whole)
 }
 
 /// Makes the weights whole if all paths have the same number of moves, and gives what that multiplies each path by.

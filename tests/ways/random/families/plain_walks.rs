@@ -6,6 +6,9 @@ use crate::random::setup::{BARE_GRAPH, GRAPH, Runs, Setup};
 use crate::random::sketch::Sketch;
 
 families! {
+    odds_by_cell {
+        floors: &[("fractions", 30)],
+    }
     small {
         floors: &[("contract", 25), ("power", 80), ("sweep", 80), ("exact", 30)],
     }
@@ -74,4 +77,15 @@ fn unbounded(mut s: Sketch) -> Draft {
     s.say("length {{1..9}|{0..4}..{5..8}}");
     s.maybe(50, "print exists|print total(steps)");
     s.finish(85)
+}
+
+/// Weights that differ from cell to cell over one denominator, under a modulus that may share a factor with it.
+fn odds_by_cell(mut s: Sketch) -> Draft {
+    let (rows, columns) = (s.between(1, 3), s.between(2, 4));
+    s.plain_grid(rows, columns);
+    s.say("moves right, down weight {a / 4|(3 - a) / 5|b[next] / 100|1 - a / 3|(7 * a + 7) / 2}");
+    s.maybe(50, "moves left weight {(a + 1) / 6|1 / 2}\nlength ..{3..6}");
+    s.maybe(50, "end anywhere");
+    s.say("mod {7|49|15|998244353|998244353|10^9 + 7|2^61 - 1}\nprint count{|, exists}{|| by col}");
+    s.finish(0)
 }
