@@ -367,5 +367,6 @@ fn a_narrow_table_is_a_list_of_lists() {
 fn a_hole_or_a_note_among_numbers_is_not_passed_in_silence() {
     let list = "grid 1 by 1|read a: ints|print a";
     gives(list, &["1 \"\" 3", "1\n\"\"\n3\n"], "1 3", &["empty_cell"]);
-    fails(list, &["1,2,3 end", "1,2,3 first row\n4,5,6"], "input_value", "expected an integer");
+    fails(list, &["1,2,3 end", "1,2,3 first row\n4,5,6", "5,abc\n6,7"], "input_value", "expected an integer");
+    gives(list, &["Prices for 1,000,000\n1 2"], "1 2", &["skipped_line"]);
 }

@@ -7,6 +7,7 @@ import { distinct, reportCards } from "./reports.ts";
 
 /** An answer of more characters is set in smaller type. */
 const SHORT = 40;
+const FEW_WARNINGS = 8;
 
 export class Answer {
   readonly #context: Context;
@@ -35,8 +36,8 @@ export class Answer {
     const result = await this.#context.activity.run({ kind: "run" }, work, (update) => {
       if (update.kind === "warning") {
         warnings.push(update.report);
-        // Each redraw takes longer than the last, so only some warnings bring one.
-        if (Number.isInteger(Math.log2(warnings.length))) this.#report(warnings);
+        // Each redraw takes longer than the last, so many warnings wait for the end.
+        if (warnings.length <= FEW_WARNINGS) this.#report(warnings);
       }
       if (update.kind !== "line") return;
       lines.push(update.text);

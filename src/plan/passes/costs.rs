@@ -26,7 +26,7 @@ impl SumTerms {
         };
 
         for (term, factor) in &linear.terms {
-            if let Some(on_the_start) = fixed_by_the_start(plan, term) {
+            if let Some(on_the_start) = fixed_by_the_start(plan, term, *factor) {
                 split.first.terms.push((on_the_start, factor.checked_mul(sign)?));
                 continue;
             }
@@ -61,7 +61,7 @@ impl SumTerms {
 }
 
 /// The term as a value of the start, if it reads only registers that no move changes, as `a[origin]` does.
-fn fixed_by_the_start(plan: &Plan, term: &Expr) -> Option<Expr> {
+fn fixed_by_the_start(plan: &Plan, term: &Expr, factor: i64) -> Option<Expr> {
     let mut is_fixed = !term.args.is_empty() && term.reads == Reads::REGISTERS && term.ty == Type::Integer;
     let on_the_start = term.replace(Reads::REGISTERS, &mut |part| {
         let Op::Register(register) = part.op else { return None };
@@ -70,7 +70,8 @@ fn fixed_by_the_start(plan: &Plan, term: &Expr) -> Option<Expr> {
     });
     // It is now evaluated on starts that begin no path too. A small value cannot make the sum overflow anew.
     let ranges = is_fixed.then(|| plan.ranges())?;
-    (!ranges.can_fail(term) && ranges.of(term).magnitude() < 1 << 40).then_some(on_the_start)
+    let is_small = ranges.of(term).magnitude().saturating_mul(factor.unsigned_abs()) < 1 << 40;
+    (is_small && !ranges.can_fail(term)).then_some(on_the_start)
 }
 
 /// A coordinate is the sum of the offsets. That is worth knowing where only a best value can end the walk.

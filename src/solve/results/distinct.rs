@@ -58,7 +58,7 @@ impl Inquiry<'_> {
 
         // The engines would tell apart the values of the worse paths too, and those of dead ends.
         let plan = self.plans()?.observing(observed);
-        if plan.history.is_none() && !plan.is_hopeless() && (plan.ranks_paths() || !plan.has_finitely_many_states()) {
+        if plan.history.is_none() && (plan.ranks_paths() || !plan.has_finitely_many_states()) {
             match self.graph() {
                 Ok(_) => return Ok(Method::Followed(Box::new(plan))),
                 Err(error) if error.code.class() == Class::Limit && plan.has_finitely_many_states() => {

@@ -78,14 +78,20 @@ pub(crate) fn is_title(line: &str) -> bool {
     letters > 0 && (values.is_empty() || (letters >= 3 && values.len() <= words.len()))
 }
 
-/// Whether at least half of the line's fields are words, of three letters or more.
+/// Whether at least half of what blanks part on the line are words, of three letters or more. A line that begins with
+/// a number may be a row with a note after it, so there half of its fields must be words too.
 pub(crate) fn is_prose(line: &str) -> bool {
     let is_word = |part: &str| {
-        let word = part.trim_end_matches([':', '.']);
+        let word = part.trim_end_matches([',', ':', '.']);
         word.chars().count() >= 3 && word.chars().all(char::is_alphabetic) && !is_value(&word)
     };
-    let parts = || line.split(is_separator).filter(|part| part.contains(char::is_alphanumeric));
-    line.contains(char::is_alphabetic) && 2 * parts().filter(|part| is_word(part)).count() >= parts().count()
+    let has_words = |separates: fn(char) -> bool| {
+        let parts = || line.split(separates).filter(|part| part.contains(char::is_alphanumeric));
+        2 * parts().filter(|part| is_word(part)).count() >= parts().count()
+    };
+    line.contains(char::is_alphabetic)
+        && has_words(|it| it == ' ')
+        && (!begins_with_a_number(line) || has_words(is_separator))
 }
 
 pub(crate) fn begins_with_a_number(line: &str) -> bool {
