@@ -150,7 +150,7 @@ fn least_integer(mut s: Sketch) -> Draft {
     let (rows, columns) = (s.between(1, 3), s.between(3, 5));
     s.plain_grid(rows, columns);
     s.say(
-        "let low = {min(a, 2) * -4611686018427387904|a - 9223372036854775807 - 1|[-9223372036854775807 - 1, 3][a % 2 + 1]\
+        "let low = {min(a, 2) * -4611686018427387904|a - 9223372036854775807 - 1|0 + [-9223372036854775807 - 1, 3][a % 2 + 1]\
          |xor(9223372036854775807, -1 - a)}\n\
          let small = {low % 7|if low < -1 then 2 else 1|max(low, -1) + 2|bit_and(low, 3)|(low + row) % 3}",
     );
