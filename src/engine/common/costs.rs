@@ -487,7 +487,7 @@ pub(crate) mod chooser {
     pub const OVERRUN_FACTOR: f64 = 10.0;
     pub const SHORTEST_OVERRUN: f64 = 2.0;
     /// Work that has no estimate gets one after this long.
-    pub const LONGEST_UNPRICED: f64 = 0.8;
+    pub const LONGEST_UNPRICED: f64 = 0.4;
     /// An estimate of memory may be this many times too high.
     pub const MEMORY_DOUBT_FACTOR: f64 = 8.0;
     /// The bytes that `graph` fills in a second.
