@@ -10,10 +10,10 @@ from timing import Command, new_parser
 SHARES = 4
 COUNTS = {
     "primes": ["run", "@A060900", "--set", "n=1000"],
-    "subtrees": ["run", "@A001412", "--set", "n=21"],
+    "subtrees": ["run", "@A001412", "--set", "n=18"],
     "rectangles": ["run", "@A001411", "--set", "n=35"],
     "one-pass": ["seq", "@A060900", "n=0..1000"],
-    "terms": ["seq", "@A001412", "n=1..21"],
+    "terms": ["seq", "@A001412", "n=1..18"],
 }
 
 

@@ -60,14 +60,16 @@ pub(super) fn count(
     middle: u32,
     budget: &Budget,
 ) -> Fallible<Vec<u128>> {
-    let _memory = budget.reserve(graph.arcs.len() as u64 * 16 + graph.nodes.len() as u64 * 32, HELD)?;
+    let _memory = budget.reserve(graph.arcs.len() as u64 * 16 + graph.nodes.len() as u64 * 40, HELD)?;
     let (mut backward, mut some_arc) = (vec![Vec::new(); graph.nodes.len()], vec![0; graph.nodes.len()]);
-    let mut meter = budget.meter();
+    let (mut walks, mut meter) = (vec![0.0; graph.nodes.len()], budget.meter());
+    walks[0] = 1.0_f64;
     for node in 0..graph.nodes.len() as u32 {
         for index in graph.arcs_of(node) {
             let MarkedArc { to, mark } = graph.arcs[index];
             backward[to as usize].push(MarkedArc { to: node, mark });
             some_arc[to as usize] = index;
+            walks[to as usize] += walks[node as usize];
             meter.spend(4 * EDGE_WORK)?;
         }
     }
@@ -84,6 +86,8 @@ pub(super) fn count(
         images().all(|image| image >= node).then_some((node as u32, size as u128))
     };
     let mut meetings: Vec<_> = (1..graph.nodes.len()).filter(meets).filter_map(orbit).collect();
+    // There may be few, of very different sizes. With the largest first, threads and shares get about as much each.
+    meetings.sort_by(|a, b| walks[b.0 as usize].total_cmp(&walks[a.0 as usize]));
     budget.part.keep(&mut meetings);
 
     budget.begin("pairing the halves of the paths", meetings.len() as u64);
