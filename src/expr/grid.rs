@@ -40,6 +40,13 @@ pub(crate) struct Axis {
     pub span: Span,
 }
 
+impl Axis {
+    /// Whether no end stops a move that is made for ever. A region cannot tell, since an end may be the largest integer.
+    pub fn is_open_towards(&self, by: i64) -> bool {
+        by == 0 || (if by > 0 { self.high } else { self.low }.is_none() && !self.wrapping)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Going {
     Up,

@@ -77,6 +77,7 @@ impl Plan {
                     (if *by < 0 { i64::MIN } else { start[axis] }, if *by > 0 { i64::MAX } else { start[axis] });
                 (ranges.here[axis], ranges.step[axis]) = (Interval::new(low, high), Interval::point(*by));
                 extent(&self.region, axis).covers(ranges.here[axis]).then_some(())?;
+                self.grid.axes[axis].is_open_towards(*by).then_some(())?;
             }
             ranges.next = ranges.here;
 

@@ -60,6 +60,7 @@ impl Rules {
         let (mut fixed_moves, mut marked, mut ordinary) = (Vec::new(), Vec::new(), Vec::new());
         for by in &plan.moves {
             let mut offset = by.single_offset().ok_or_else(|| Stop::declined("a move's offset is not constant"))?;
+            (!offset.contains(&i64::MIN)).then_some(()).ok_or("a move's offset has no opposite in 64 bits")?;
             offset.extend(plan.length.map(|_| 1));
             let guards = by.early_guard.conjuncts().iter().chain(by.late_guard.conjuncts());
             let guards = guards.filter(|guard| !straight_guards.contains(guard)).cloned().collect();

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{StateGraph, witnesses};
 use crate::diagnostic::Fallible;
-use crate::expr::{Arithmetic, Axis, Comparison, Expr, Function, Interval, Linear, Op, Ranges, Reads};
+use crate::expr::{Arithmetic, Comparison, Expr, Function, Interval, Linear, Op, Ranges, Reads};
 use crate::plan::{Move, Plan};
 
 /// Only runs of up to so many moves are tried.
@@ -110,10 +110,9 @@ impl<'a> Shift<'a> {
         for (slot, by) in by.iter().enumerate().filter(|(_, by)| **by != 0) {
             let is_open = |low: i64, high: i64| if *by > 0 { high == i64::MAX } else { low == i64::MIN };
             let has_room = match plan.grid.axes.get(slot) {
-                Some(Axis { low, high, wrapping, .. }) => {
+                Some(axis) => {
                     is_open(plan.region.low[slot], plan.region.high[slot])
-                        && if *by > 0 { high } else { low }.is_none()
-                        && !wrapping
+                        && axis.is_open_towards(*by)
                         && plan.barred.is_none()
                 }
                 None => plan
