@@ -209,7 +209,7 @@ def test_options_reach_the_library() -> None:
         assert printing("read k in 1..2\nprint k").run(3, no_bounds=True).value == 3
 
 
-def test_a_list_is_never_read_as_its_punctuation():
+def test_a_list_is_never_read_as_its_punctuation() -> None:
     size = ways.Spec("read m: map\nmoves right, down\nallow unused\nprint rows, columns")
     assert size.run([[0]]).value == [1, 1]
     assert size.run(np.array([[0], [1], [0]])).value == [3, 1]
