@@ -29,18 +29,25 @@ Input: TypeAlias = Value | bytes | os.PathLike[str]
 
 def input_bytes(parts: Sequence[object]) -> bytes:
     """The parts of an input, each from a new line on."""
-    pieces = [_part(part) for part in parts]
+    pieces = [_part(part, place == 0) for place, part in enumerate(parts)]
     ended = [piece if piece.endswith((b"\n", b"\r")) else piece + b"\n" for piece in pieces[:-1]]
     return b"".join(ended + pieces[-1:])
 
 
-def _part(part: object) -> bytes:
+def _part(part: object, is_first: bool) -> bytes:
     if isinstance(part, bytes | bytearray):
         return bytes(part)
     if isinstance(part, os.PathLike):
         return Path(part).read_bytes()
     # A lone surrogate reaches the library as bytes that it refuses.
-    return (part if isinstance(part, str) else _named(_listed(part, 0))).encode(errors="surrogatepass")
+    return (part if isinstance(part, str) else _written(part, is_first)).encode(errors="surrogatepass")
+
+
+def _written(part: object, is_first: bool) -> str:
+    """A later tuple of numbers may be one cell among several, and no name can stand between those."""
+    text = _listed(part, 0)
+    is_cell = isinstance(part, tuple) and len(part) > 1 and all(isinstance(it, numbers.Integral) for it in part)
+    return text if is_cell and not is_first else _named(text)
 
 
 def _named(text: str) -> str:
