@@ -10,7 +10,7 @@ from timing import Command, new_parser
 SHARES = 4
 COUNTS = {
     "primes": ["run", "@A060900", "--set", "n=1000"],
-    "subtrees": ["run", "@A001412", "--set", "n=18"],
+    "subtrees": ["run", "@A001412", "--set", "n=19"],
     "rectangles": ["run", "@A001411", "--set", "n=35"],
     "one-pass": ["seq", "@A060900", "n=0..1000"],
     "terms": ["seq", "@A001412", "n=1..18"],

@@ -58,9 +58,7 @@ impl<'a> Layers<'a> {
     pub fn new(plan: &'a Plan, budget: &'a Budget) -> Self {
         let offsets = if plan.length.is_some() { plan.offset_ranges() } else { Vec::new() };
         let reach = |axis: usize| offsets.iter().fold(Interval::point(0), |reach, offset| reach.hull(offset[axis]));
-        let reach = (0..plan.axes())
-            .map(|axis| if plan.grid.axes[axis].wrapping { Interval::ALL } else { reach(axis) })
-            .collect();
+        let reach = (0..plan.axes()).map(reach).collect();
         let (state, costs, env) = (vec![0; plan.state_width()], Vec::new(), Env::new(budget));
         Self {
             plan,
@@ -221,7 +219,8 @@ impl<'a> Layers<'a> {
         let left = i128::from(length.most - state[self.reach.len()]);
         self.reach.iter().enumerate().all(|(axis, reach)| {
             let [lowest, highest] = reach.wide().map(|step| i128::from(state[axis]) + left * step);
-            left == 0 || (lowest <= ends.high[axis].into() && highest >= ends.low[axis].into())
+            let is_anywhere = left == 0 || self.plan.grid.axes[axis].wrapping;
+            is_anywhere || (lowest <= ends.high[axis].into() && highest >= ends.low[axis].into())
         })
     }
 
