@@ -12,6 +12,8 @@ use crate::host::{Budget, Reservation};
 const NODE_WORK: u64 = 5;
 /// The budget hears of the work once so many nodes have been evaluated.
 const NODES_PER_BATCH: u32 = 1 << 15;
+/// Numbering a set takes the work of so many nodes, apart from its members.
+const NEW_SET_NODES: u32 = 80;
 
 /// An evaluator that asks for no results, and so borrows nothing.
 pub(crate) type Env = Evaluator<'static>;
@@ -326,6 +328,7 @@ impl Evaluator<'_> {
                 if expr.op == Op::SetHas {
                     truth(self.sets.has(set, &value))
                 } else {
+                    self.tick(NEW_SET_NODES + self.sets.size(set) as u32 / 4)?;
                     Value::Int(self.sets.with(set, value)?)
                 }
             }

@@ -121,6 +121,11 @@ impl Interval {
         [self.low.into(), self.high.into()]
     }
 
+    /// The ends of a range of steps. An open one is the widest gap between two cells, which a slide can cross.
+    pub fn reach(self) -> [i128; 2] {
+        self.ends().map(|end| end.clamp(-1 << 64, 1 << 64))
+    }
+
     /// Its true ends, with [`INFINITY`] for an open one.
     pub(super) fn ends(self) -> [i128; 2] {
         let end = |bound: i64, limit, open| if bound == limit && self.low < self.high { open } else { bound.into() };

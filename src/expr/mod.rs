@@ -26,6 +26,7 @@ mod residue;
 mod results;
 mod rewrite;
 mod set_numbers;
+mod shaving;
 mod show;
 mod sifting;
 mod simplify;

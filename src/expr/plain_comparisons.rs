@@ -1,5 +1,6 @@
 //! Says a comparison of integers in fewer words, so that rules which mean the same look the same.
 
+use super::ranges::squared;
 use super::{Comparison, Expr, Function, Linear, Op, Type};
 
 /// A smaller condition with the same value. `is_safe` says that this one cannot fail.
@@ -35,6 +36,15 @@ pub(super) fn plainer(condition: &Expr, is_safe: &dyn Fn(&Expr) -> bool) -> Opti
         (Op::Call(function @ (Function::Min | Function::Max)), [a, b]) if a.ty.is_scalar() && b.ty.is_scalar() => {
             let capped = [(a, b), (b, a)].into_iter().find_map(|(value, cap)| Some((value, cap.as_integer()?)));
             capped.and_then(|(value, cap)| Some(compared(value, without_cap(*function, cap, comparison, bound)?)))
+        }
+        // A bound on a square of a sum is two straight barriers.
+        _ if let Some(base) = squared(term).filter(|base| !base.args.is_empty() && bound > 0 && is_safe(term)) => {
+            let (comparison, root) = match comparison {
+                Comparison::LessOrEqual | Comparison::Greater => (comparison, bound.isqrt()),
+                Comparison::Less | Comparison::GreaterOrEqual => (comparison, (bound - 1).isqrt() + 1),
+                _ => Some((comparison, bound.isqrt())).filter(|(_, root)| root * root == bound)?,
+            };
+            Some(Expr::call(Function::Abs, vec![base.clone()]).compare(comparison, Expr::integer(root)))
         }
         _ => None,
     };

@@ -151,9 +151,9 @@ impl Budget {
     pub fn advance(&self, units: u64, work: u64) -> Fallible<()> {
         self.record(units, work);
         self.check_interruption()?;
-        if let Some(alarm) = self.gauge.as_ref().filter(|_| self.portion.is_none()).and_then(|gauge| gauge.due_alarm())
-        {
-            self.warn(alarm());
+        // Only the whole sets an alarm, but its side questions keep the user waiting too.
+        if let Some(alarm) = self.gauge.as_ref().and_then(|gauge| gauge.due_alarm()) {
+            self.give(alarm());
         }
         if self.portions().any(|portion| portion.work.load(Relaxed) > portion.allowed) {
             return Err(Diagnostic::new(Code::Timeout, "this takes more work than was set aside for it"));
@@ -197,9 +197,11 @@ impl Budget {
         }
     }
 
-    /// The same budget with a count of its own, for [`Self::gauged_work`] and [`Self::warn_after`].
+    /// The same budget with a count of its own, for [`Self::gauged_work`] and [`Self::warn_after`]. A side question
+    /// stays in the count of the whole.
     pub fn gauged(&self) -> Self {
-        Self { gauge: Some(Arc::default()), ..self.clone() }
+        let of_the_whole = self.gauge.clone().filter(|_| self.portion.is_some());
+        Self { gauge: Some(of_the_whole.unwrap_or_default()), ..self.clone() }
     }
 
     pub fn gauged_work(&self) -> u64 {
@@ -208,12 +210,37 @@ impl Budget {
 
     /// Gives a warning once so much more work is spent, in place of any that was set before.
     pub fn warn_after(&self, work: u64, alarm: Alarm) {
-        self.gauge.iter().zip([alarm]).for_each(|(gauge, alarm)| gauge.set_alarm(work, alarm));
+        if let Some(gauge) = self.gauge_that_warns() {
+            gauge.reword(alarm);
+            gauge.set_due(work);
+        }
+    }
+
+    /// Changes what that warning says, but not when.
+    pub fn reword_warning(&self, alarm: Alarm) {
+        if let Some(gauge) = self.gauge_that_warns() {
+            gauge.reword(alarm);
+        }
+    }
+
+    /// Keeps that warning back for at least so much more work.
+    pub fn put_off_warning(&self, work: u64) {
+        self.gauge.iter().for_each(|gauge| gauge.put_off(work));
+    }
+
+    fn gauge_that_warns(&self) -> Option<&Gauge> {
+        self.gauge.as_deref().filter(|_| self.portion.is_none() && self.warn.is_some())
     }
 
     /// Warns that the work is long, unless this is a side question, or its gauge has warned before.
     pub fn warn(&self, warning: Diagnostic) {
-        if let (Some(warn), None) = (&self.warn, &self.portion)
+        if self.portion.is_none() {
+            self.give(warning);
+        }
+    }
+
+    fn give(&self, warning: Diagnostic) {
+        if let Some(warn) = &self.warn
             && self.gauge.as_ref().is_none_or(|gauge| gauge.is_first_warning())
         {
             warn(warning);

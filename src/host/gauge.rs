@@ -34,9 +34,18 @@ impl Gauge {
         self.work.load(Relaxed)
     }
 
-    pub fn set_alarm(&self, work: u64, alarm: Alarm) {
+    pub fn reword(&self, alarm: Alarm) {
         *self.alarm.lock().unwrap_or_else(PoisonError::into_inner) = Some(alarm);
+    }
+
+    pub fn set_due(&self, work: u64) {
         self.due.store(self.work().saturating_add(work).max(1), Relaxed);
+    }
+
+    pub fn put_off(&self, work: u64) {
+        if self.due.load(Relaxed) > 0 {
+            self.due.fetch_max(self.work().saturating_add(work), Relaxed);
+        }
     }
 
     /// The alarm, once, when its work is spent.

@@ -102,4 +102,10 @@ impl Amount {
         };
         if words > 2 { 24 + 9 * words as u64 } else { 0 }
     }
+
+    /// How many operations on words it takes to add this to another. A fraction is then reduced, which is quadratic.
+    pub fn adding_words(&self) -> u64 {
+        let words = self.heap_bytes() / 8;
+        if matches!(self, Self::Fraction(_)) { words.saturating_mul(4 * words) } else { words }
+    }
 }

@@ -1,7 +1,7 @@
 //! Plans with fewer states, whose best paths say something of a plan's own.
 
 use super::passes::{BOTTLENECK, DOMINANCE, RELAXED};
-use super::{Move, Plan, Reason};
+use super::{Move, Order, Plan, Reason};
 use crate::expr::{Comparison, Expr, Function, Interval, Op, Reads};
 
 /// A bottleneck with fewer values than this is cheaper to carry in the state than to find first.
@@ -37,6 +37,22 @@ impl Plan {
         }
         found.reverse();
         found
+    }
+
+    /// The relaxed plan whose state is the cell alone, if this one has more. It has no `length` either.
+    pub fn bare(&self) -> Option<Relaxed> {
+        // A best path seldom has just the one length that is asked for.
+        let has_slack = self.length.is_none_or(|length| length.least < length.most);
+        let has_more = !self.registers.is_empty() || self.length.is_some();
+        (has_more && has_slack && self.choices.is_empty() && self.allows(RELAXED)).then_some(())?;
+        let mut relaxed = self.without(&mut vec![true; self.registers.len()])?;
+
+        let plan = &mut relaxed.plan;
+        (!plan.exprs().any(|expr| expr.reads.contains(Reads::STEPS))).then_some(())?;
+        // The rules that are gone may have given the order, and its bound on the moves.
+        (plan.length, plan.longest, plan.order) = (None, None, Order::Cyclic);
+        relaxed.reason.text = "a best path is found by the cells alone, and it obeys the other rules too".into();
+        Some(relaxed)
     }
 
     /// The plan without these registers and those that depend on them, if only conditions and sums read them.

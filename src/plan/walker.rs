@@ -2,7 +2,7 @@
 
 use super::{Choice, Move, Plan};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
-use crate::expr::{Env, Interval, MAX_AXES, MAX_LIST, Reads, Value, show_cell};
+use crate::expr::{Env, Interval, MAX_AXES, MAX_LIST, Reads, Value, overflow, show_cell};
 use crate::host::Budget;
 
 /// A state that a start or a move leads to, and that passes `keep`.
@@ -148,8 +148,11 @@ impl<'a> Walker<'a> {
         let within_reach = |walker: &Self| {
             (0..axes).all(|axis| walker.reaches[by][axis].hull(Interval::point(0)).contains(walker.env.step[axis]))
         };
-        let mut distance = 0;
+        let (mut distance, mut step_fits) = (0, true);
         while within_reach(self) && self.advance(&offset, rule)? && self.env.next[..axes] != state[..axes] {
+            if !step_fits && rule.landing_exprs().any(|expr| expr.reads.contains(Reads::STEP)) {
+                return Err(overflow("the `step` of this slide", rule.span));
+            }
             self.land(by, state, arrive)?;
             self.env.tick(rule.late_guard.size)?;
             distance += 1;
@@ -157,8 +160,8 @@ impl<'a> Walker<'a> {
                 return Err(endless_slide(rule));
             }
             for (step, part) in self.env.step.iter_mut().zip(offset) {
-                let Some(further) = step.checked_add(part) else { return Ok(()) };
-                *step = further;
+                step_fits &= step.checked_add(part).is_some();
+                *step = step.saturating_add(part);
             }
         }
         Ok(())
@@ -177,10 +180,9 @@ impl<'a> Walker<'a> {
                     let beyond = i128::from(from[index]) + i128::from(offset[index]) - i128::from(low);
                     low.wrapping_add(beyond.rem_euclid(plan.region.side(index) as i128) as i64)
                 }
-                None if offset[index] > 0 && axis.high.is_none() && high == i64::MAX => {
-                    return Err(past_64_bits(&axis.name, from[index], offset[index], rule));
-                }
-                None if offset[index] < 0 && axis.low.is_none() && low == i64::MIN => {
+                None if axis.is_open_towards(offset[index])
+                    && if offset[index] > 0 { high == i64::MAX } else { low == i64::MIN } =>
+                {
                     return Err(past_64_bits(&axis.name, from[index], offset[index], rule));
                 }
                 _ => return Ok(false),

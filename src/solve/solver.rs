@@ -161,8 +161,20 @@ impl<'a> Solver<'a> {
             Err(error) if planned.legs.len() > 1 && error.code.class() != Class::Limit => {
                 self.run(&plan::uncut(puzzle, question, self.skipped, self.budget)?, used)
             }
+            Err(error) if error.code == Code::Overflow && planned.legs.iter().any(|leg| leg.costs() > 0) => {
+                self.tally_without_costs(puzzle, question, used)?.ok_or(error)
+            }
             outcome => outcome,
         }
+    }
+
+    /// Costs are multiples of the spec's sums, negated to be maximized, and so may overflow where those sums fit.
+    fn tally_without_costs(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Option<Tally>> {
+        let skipped = [self.skipped, &[plan::COSTS.into()]].concat();
+        let portion = self.budget.portion(work(chooser::LONGEST_PROBE), u64::MAX);
+        let planned = plan::uncut(puzzle, question, &skipped, &portion);
+        let tally = planned.and_then(|planned| Solver { budget: &portion, ..self }.run(&planned, used));
+        self.budget.spend(0).map(|()| tally.ok())
     }
 
     /// Counts all paths, best or not. A loop on them is an error, even one that adds up.

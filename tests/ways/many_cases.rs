@@ -180,3 +180,11 @@ fn a_typed_case_is_answered_before_the_next_is_waited_for() {
         assert_eq!(printed.map(|()| answered.load(Relaxed)).unwrap(), 8);
     }
 }
+
+#[test]
+fn a_step_of_the_least_integer_keeps_its_direction_in_later_cases() {
+    let text =
+        "repeat\nread n\ngrid x in 0..n wrapping\nmoves 1, -2^62 * 2\nlength 2\nend anywhere\nprint total(turns)";
+    let answer = Spec::parse("cases.ways", text).unwrap().run("2 2 2", &Options::new()).unwrap();
+    assert_eq!(answer.to_string(), "2\n2\n2\n");
+}

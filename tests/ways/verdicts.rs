@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use ways::{Error, Host, Options, Report, Session, Spec};
 
@@ -33,6 +34,9 @@ fn a_refusal_points_at_the_rule_that_drives_the_cost() {
     let walk = "grid 10^6 by 10^6; moves right, down; mod 10^9 + 7; block (5, 5)";
     let shown = refusal(&format!("{walk}; require path_sum(row * col) % 1009 == 3")).to_string();
     assert!(shown.contains("must remember `path_sum`"), "{shown}");
+
+    let shown = refusal("grid 3000 by 3000; moves right, down; print count by path_sum(row)").to_string();
+    assert!(shown.contains("`path_sum` may have") && shown.contains("`mod 10^9 + 7`"), "{shown}");
 }
 
 #[test]
@@ -54,7 +58,7 @@ fn a_list_of_a_trillion_rounds_is_not_begun() {
     assert_eq!(error.reports()[0].code(), "ways::list_size");
 }
 
-/// Cancels the run at its first warning.
+/// Cancels the run at its first warning. It has no clock, so a timeout is one of counted work.
 #[derive(Default)]
 struct Impatient {
     heard: Mutex<String>,
@@ -62,6 +66,10 @@ struct Impatient {
 }
 
 impl Host for Impatient {
+    fn now(&self) -> Option<Duration> {
+        None
+    }
+
     fn is_cancelled(&self) -> bool {
         self.has_heard.load(Relaxed)
     }
@@ -82,6 +90,38 @@ fn a_long_run_says_so_and_why() {
 }
 
 #[test]
+fn a_hopeless_spec_gets_a_report_within_two_seconds_of_work() {
+    for statements in [
+        "grid 10^5 by 10^5; moves right, down; print len(covered)",
+        "grid 30 by 30; moves orthogonal; must visit where row * col % 20 == 1; minimize steps",
+        "grid 2000 by 2000; moves right weight 1 / row; moves down",
+        "grid 30 by 30; moves orthogonal; no revisits; maximize path_sum(row)",
+        "grid 900 by 900; start anywhere; end anywhere; moves king; require here != origin; minimize steps + origin[1] % 2",
+    ] {
+        let host = Arc::new(Impatient::default());
+        let options = Options::new().timeout(Duration::from_secs(2)).max_memory(4 << 30).host(host.clone());
+        let error = spec(statements).run("", &options).unwrap_err();
+        let is_refused = ["ways::work", "ways::memory"].contains(&error.reports()[0].code());
+        assert!(is_refused || host.heard.lock().unwrap().contains("ways::long_run"), "{statements}: {error}");
+    }
+}
+
+#[test]
+fn a_price_past_64_bits_does_not_wrap() {
+    refusal("grid x in 0..10^11, y in 0..3000; moves orthogonal; length 10^12; end anywhere; mod 7");
+}
+
+#[test]
+fn a_rule_that_never_binds_is_only_checked() {
+    let walk = "grid 100 by 100; moves orthogonal; minimize path_sum(row * col % 9 + 1)";
+    let plain = spec(walk).run("", &options()).unwrap().to_string();
+    for rule in ["keep steps <= 9000", "keep path_sum(row) <= 10^6"] {
+        let answer = spec(&format!("{walk}; {rule}")).run("", &options()).unwrap();
+        assert!(answer.to_string() == plain && answer.rewrites().contains(&"relaxed"), "{rule}");
+    }
+}
+
+#[test]
 fn explain_names_the_engine_that_runs() {
     for statements in [
         "grid 3 by 3; moves right, down",
@@ -90,6 +130,8 @@ fn explain_names_the_engine_that_runs() {
         "grid 10^5 by 10^5; moves right, down; block where (row + col) % 50 == 20 or gcd(row, col) == 3; end anywhere; mod 97",
         "grid 20 by 20; moves right * k, down * k for k in 1..sum([c % 2 for c in col..20]) if step != last",
         "grid 5 by 5; moves orthogonal; no revisits",
+        "grid 100 by 100; moves orthogonal; no revisits; keep turns <= 2",
+        "grid 30 by 30; moves right, down; print len(covered)",
     ] {
         let spec = spec(statements);
         let explained = serde_json::to_value(Session::new(&spec, &options()).unwrap().explain(None).unwrap()).unwrap();

@@ -39,6 +39,27 @@ const PUZZLES: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "grid 40 by 40; mod 1000000007; block where (row * 7 + col * col) % 23 == 5",
+        &[
+            "moves right, down",
+            "slide right, down if step in [right, down]",
+            "slide right, down if step[1] + step[2] == 1",
+            "slide right, down if abs(step[1]) + abs(step[2]) < 2",
+        ],
+    ),
+    (
+        "grid 9000 by 9000; mod 1000000007; moves right, down",
+        &["keep abs(row - col) <= 2", "keep (row - col) ^ 2 <= 4", "keep (row - col) * (row - col) < 9"],
+    ),
+    (
+        "grid 40 by 40; mod 1000000007; moves right, down; require code % 3 == 0",
+        &[
+            "track code = 0 then (code + col) % 3",
+            "track code = 0 then (10 * code + col) % 3000",
+            "track code = 0 then 10 * code + col",
+        ],
+    ),
+    (
         "grid 40 by 40; mod 1000000007; let a = row * col % 97; start anywhere; end anywhere; moves orthogonal",
         &[
             "forbid a[next] <= a",

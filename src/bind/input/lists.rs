@@ -32,7 +32,7 @@ pub(super) struct PartialList<'a> {
     pub begun: u64,
     /// How many brackets were open before the list.
     outer_depth: u64,
-    /// What separates the coordinates of the first cell.
+    /// What separates the coordinates of the first cell on this line, or in this bracket.
     inner_delimiter: Option<u8>,
     pub memory: Reservation,
 }
@@ -179,7 +179,9 @@ impl Reader<'_> {
             // A single cell may come as `x = 1, y = 2`.
             self.scanner.is_between_items |= matches!(list.item.read.shape, Shape::Cell);
             self.find_part(list)?;
-            if axis > 0 && self.scanner.broken_by.is_some() {
+            if axis == 0 && self.scanner.broken_by.is_some() {
+                list.inner_delimiter = None;
+            } else if self.scanner.broken_by.is_some() {
                 self.doubt_split_cell(list, grid.axes.len())?;
             } else if let Some(delimiter) = self.scanner.delimiter.filter(|_| axis > 0) {
                 let delimiter = if delimiter == b'\t' { b' ' } else { delimiter };

@@ -340,8 +340,12 @@ pub(crate) mod contract {
 pub(crate) mod graph {
     /// Making one move and looking up the state that it leads to.
     pub const MOVE: f64 = 6e-8;
+    /// The same where long moves land in thousands of layers.
+    pub const SCATTERED_MOVE: f64 = 4e-7;
     /// Adding one word of an exact count.
     pub const WORD: f64 = 1e-9;
+    /// What a new state takes on top of its move, in a table that has outgrown the cache.
+    pub const COLD_STATE: f64 = 1.2e-7;
     /// The bytes that a state takes at least, beside its integers.
     pub const STATE_BYTES: f64 = 48.0;
     /// So many states are as good as endless.
@@ -486,10 +490,16 @@ pub(crate) mod chooser {
     /// A run gets one too once it has taken so many times its estimate, and this long.
     pub const OVERRUN_FACTOR: f64 = 10.0;
     pub const SHORTEST_OVERRUN: f64 = 2.0;
-    /// Work that has no estimate gets one after this long.
-    pub const LONGEST_UNPRICED: f64 = 0.4;
+    /// A plan gets one after this long, unless a price or a forecast promises an end in time.
+    pub const LONGEST_SILENCE: f64 = 0.5;
+    /// Work that has no estimate at all gets one after this long.
+    pub const LONGEST_UNPRICED: f64 = 0.3;
+    /// The factor by which a forecast of `graph` must beat another engine's price.
+    pub const FORECAST_FACTOR: f64 = 20.0;
     /// An estimate of memory may be this many times too high.
     pub const MEMORY_DOUBT_FACTOR: f64 = 8.0;
+    /// Finding the first best path by the cells alone, for each move from a cell.
+    pub const BARE_MOVE: f64 = 2.5e-8;
     /// The bytes that `graph` fills in a second.
     pub const BYTES_PER_SECOND: f64 = 2e8;
     /// What a best self-avoiding path is taken to cost for each cell, before any engine is asked.

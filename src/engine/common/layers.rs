@@ -19,6 +19,8 @@ use crate::plan::{Arrival, Order, Plan, level_of};
 const MAX_UPDATES: f64 = 1e13;
 /// The work left is projected only once so many states show how wide the layers are.
 const PROJECTED_FROM: u64 = 1 << 21;
+/// The tables of so many layers fit the cache.
+const CACHED_LAYERS: usize = 1 << 12;
 
 /// The states of one level, each with its best costs and the weight of the paths that have them.
 pub(crate) struct Layer {
@@ -124,9 +126,10 @@ impl<'a> Layers<'a> {
                 .moves(&state, |arrival| self.arrive(&arrival, costs, amount, plan.moves[arrival.by].weight.span))
                 .map_err(|error| witnesses::with_widest_part(error, plan, &layer.states))?;
             let updates = self.updates - updates + 1;
-            let words = amount.heap_bytes() / 8 * updates;
+            let words = amount.adding_words() * updates;
             self.words += words;
-            self.meter.advance(1, work(graph::MOVE) * updates + work(graph::WORD) * words)?;
+            let each = if self.waiting.len() > CACHED_LAYERS { graph::SCATTERED_MOVE } else { graph::MOVE };
+            self.meter.advance(1, work(each) * updates + work(graph::WORD) * words)?;
         }
 
         self.left = state;
@@ -217,8 +220,9 @@ impl<'a> Layers<'a> {
     fn can_finish(&self, state: &[i64]) -> bool {
         let (ends, Some(length)) = (&self.plan.ends, self.plan.length) else { return true };
         let left = i128::from(length.most - state[self.reach.len()]);
-        self.reach.iter().enumerate().all(|(axis, reach)| {
-            let [lowest, highest] = reach.wide().map(|step| i128::from(state[axis]) + left * step);
+        self.reach.iter().enumerate().all(|(axis, steps)| {
+            let [lowest, highest] =
+                steps.reach().map(|step| left.saturating_mul(step).saturating_add(state[axis].into()));
             let is_anywhere = left == 0 || self.plan.grid.axes[axis].wrapping;
             is_anywhere || (lowest <= ends.high[axis].into() && highest >= ends.low[axis].into())
         })

@@ -3,6 +3,7 @@
 use hashbrown::HashTable;
 
 use super::costs::traversal::REHASH_WORK;
+use super::costs::{graph::COLD_STATE, work};
 use super::numbering::LARGE_TABLE;
 use super::state_box::StateBox;
 use crate::diagnostic::{Code, Diagnostic, Fallible};
@@ -11,6 +12,9 @@ use crate::host::{Budget, Reservation};
 
 /// A box gets its index once the states fill one in so many of its places. Until then hashing takes less memory.
 const SPARSEST: usize = 64;
+/// So many states fit the cache. The work of later ones is counted in batches.
+const CACHED: usize = 1 << 16;
+const BATCH: usize = 1 << 12;
 
 /// Distinct states of `width` integers each, laid end to end.
 pub(crate) struct States {
@@ -111,6 +115,9 @@ impl States {
     fn push(&mut self, state: &[i64]) -> Fallible<u32> {
         if self.len >= u32::MAX as usize - 1 {
             return Err(Diagnostic::new(Code::States, "paths reach more than 4,294,967,295 states"));
+        }
+        if self.len >= CACHED && self.len.is_multiple_of(BATCH) {
+            self.budget.spend(BATCH as u64 * work(COLD_STATE))?;
         }
         self.memory.make_room(&mut self.words, self.width)?;
         self.words.extend(state.iter().copied());

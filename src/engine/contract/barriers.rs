@@ -1,6 +1,6 @@
 //! The walls that are in the way, and how the walks that cross them are counted.
 
-use super::lattice::Lattice;
+use super::lattice::{Lattice, narrowed};
 use super::mirrors::Mirror;
 use super::walls::Wall;
 use crate::diagnostic::Fallible;
@@ -72,7 +72,7 @@ impl Barriers {
 impl Slope {
     fn new(walls: &[Wall], lattice: &Lattice) -> Option<Self> {
         let ([wall], [a, b], None) = (walls, &lattice.fixed_moves[..], &lattice.relation) else { return None };
-        let [a, b] = [a, b].map(|fixed| i64::try_from(level_of(&wall.factors, &fixed.offset)).ok());
+        let [a, b] = [a, b].map(|fixed| narrowed(level_of(&wall.factors, &fixed.offset)));
         let changes = [a?, b?];
         let unit = gcd(changes[0].unsigned_abs(), changes[1].unsigned_abs());
         let steep = 1 - changes.iter().position(|change| change.unsigned_abs() == unit)?;

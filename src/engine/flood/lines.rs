@@ -134,7 +134,8 @@ impl<'a> Lines<'a> {
                 }
                 Run::List(list, offset) => {
                     self.env.here[..cell.len()].copy_from_slice(cell);
-                    let (list, first) = (self.env.list(list), usize::try_from(cell[last].saturating_add(offset - 1)));
+                    let (list, first) =
+                        (self.env.list(list), usize::try_from(cell[last].saturating_add(*offset).saturating_sub(1)));
                     let (Ok(List::Packed { width: 1, data }), Ok(first)) = (list.as_deref(), first) else {
                         return Source::Written;
                     };

@@ -2,7 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostic, Fallible, show_seconds};
 use crate::engine::common::census;
-use crate::engine::common::costs::{chooser, graph as cost};
+use crate::engine::common::costs::{chooser, graph as cost, work};
 use crate::engine::common::layers::Layers;
 use crate::engine::common::state_graph::witnesses;
 use crate::engine::common::trend::Trend;
@@ -12,6 +12,8 @@ use crate::plan::Plan;
 
 /// The seconds of work at which the walk first looks ahead. It does so again each time they double.
 const FIRST_LOOK: f64 = 0.004;
+/// With its rules and its tables, the work up to the next look is at most so many times the seconds so far.
+const NEXT_LOOK: f64 = 4.0;
 /// Until then, a forecast is too rough for a refusal or a warning.
 const SETTLED: f64 = 0.2;
 /// A walk is refused for its digits only if they take this many times the longest run, since layers may narrow.
@@ -83,6 +85,9 @@ impl<'a> Outlook<'a> {
         let Some((seconds, bytes)) = self.seconds.at(widest_at).zip(self.bytes.at(widest_at)) else { return Ok(()) };
         let seconds = seconds / widest_at;
         budget.foresee(Forecast { seconds, bytes });
+        if seconds <= chooser::LEAST_TO_WARN && bytes <= self.memory_at_first as f64 {
+            budget.put_off_warning(work(NEXT_LOOK * so_far));
+        }
         if so_far < SETTLED {
             return Ok(());
         }

@@ -96,7 +96,8 @@ fn runs_passing(test: &Expr, variable: Variable, values: Interval, anywhere: &Ra
             (Some(_), Some(last)) if last.high + 1 == part.low => last.high = part.high,
             (Some(_), _) => runs.push(part),
             (None, _) => {
-                let middle = Some(part.low.midpoint(part.high).min(part.high - 1)).filter(|_| part.size() > 1)?;
+                let middle =
+                    Some(part.low.midpoint(part.high).min(part.high.saturating_sub(1))).filter(|_| part.size() > 1)?;
                 waiting.extend([Interval::new(middle + 1, part.high), Interval::new(part.low, middle)]);
             }
         }
@@ -104,8 +105,14 @@ fn runs_passing(test: &Expr, variable: Variable, values: Interval, anywhere: &Ra
     waiting.is_empty().then_some(runs)
 }
 
-/// A slide that nothing can stop, and whose guards allow few distances or a known one, as plain moves.
-pub(super) fn narrow_slide(rule: &MoveRule, anywhere: &Ranges, folder: &mut Folder) -> Option<Vec<MoveRule>> {
+/// A slide whose guards allow few distances or a known one, as plain moves. If something `can_stop` it, it must pass
+/// no cell on its way.
+pub(super) fn narrow_slide(
+    rule: &MoveRule,
+    can_stop: bool,
+    anywhere: &Ranges,
+    folder: &mut Folder,
+) -> Option<Vec<MoveRule>> {
     let unit = rule.offsets.as_constant().filter(|_| rule.slide && !matches!(rule.offsets.ty, Type::List(_)))?;
     let (unit, distance) = (unit.coordinates(), Expr::leaf(Op::Variable(DISTANCE)));
     let farthest = unit.iter().zip(anywhere.here).filter(|(part, _)| **part != 0).map(|(_, side)| side.size()).min()?;
@@ -116,7 +123,12 @@ pub(super) fn narrow_slide(rule: &MoveRule, anywhere: &Ranges, folder: &mut Fold
 
     let narrowed = narrow_loop(&MoveRule { slide: false, offsets, loops, ..rule.clone() }, anywhere, folder)?;
     let tried: u128 = narrowed.iter().flat_map(|rule| &rule.loops).map(|(_, list)| anywhere.of(list).size()).sum();
-    (tried <= MOST_SLIDE_DISTANCES.min(farthest / 2)).then_some(narrowed)
+    let passes_no_cell = |rule: &MoveRule| match &rule.loops[..] {
+        [(_, list)] => Interval::point(1).covers(anywhere.of(list)),
+        _ => rule.offsets.as_constant().is_some_and(|offset| offset.coordinates() == unit),
+    };
+    let is_few = tried <= MOST_SLIDE_DISTANCES.min(farthest / 2);
+    (is_few && (!can_stop || narrowed.iter().all(passes_no_cell))).then_some(narrowed)
 }
 
 /// The value that an equation gives a variable, in terms of no variable.

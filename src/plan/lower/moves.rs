@@ -35,10 +35,8 @@ pub(super) fn spread(puzzle: &Puzzle, may_narrow: bool, folder: &mut Folder, bud
     let not_stopped = Expr::all(puzzle.stops.iter().map(|stop| stop.condition.negated()));
     let not_forbidden = Expr::all(puzzle.rules.forbids.iter().map(|forbid| forbid.condition.negated()));
     let mut spread = Spread::default();
-    let slides_freely = puzzle.blocks.is_empty()
-        && puzzle.barred.is_none()
-        && !puzzle.grid.wraps()
-        && puzzle.grid.region().is_bounded();
+    let may_narrow_slides = may_narrow && !puzzle.grid.wraps() && puzzle.grid.region().is_bounded();
+    let can_stop = !puzzle.blocks.is_empty() || puzzle.barred.is_some();
     let (mut memory, mut meter) = (budget.empty_reservation("the moves"), budget.meter());
 
     for rule in &puzzle.rules.moves {
@@ -48,7 +46,7 @@ pub(super) fn spread(puzzle: &Puzzle, may_narrow: bool, folder: &mut Folder, bud
             let rule = MoveRule { offsets: offsets.clone(), late_guard, ..rule.clone() };
             let narrowed = may_narrow.then(|| narrow_loop(&rule, &anywhere, folder)).flatten();
             let narrowed =
-                narrowed.or_else(|| (may_narrow && slides_freely).then(|| narrow_slide(&rule, &anywhere, folder))?);
+                narrowed.or_else(|| may_narrow_slides.then(|| narrow_slide(&rule, can_stop, &anywhere, folder))?);
             spread.is_narrowed |= narrowed.is_some();
             let parts = narrowed.unwrap_or(vec![rule]);
             let room = MAX_SPREAD / (positions.len() * parts.len()).max(1) as u128;

@@ -164,8 +164,9 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
     plan.starts = plan.starts.intersection(&region);
     plan.ends = plan.ends.intersection(&region);
     if !region.is_bounded() && !plan.ends.is_empty() {
-        let of_cell = plan.require.conjuncts().iter().filter(|rule| rule.reads == Reads::HERE).cloned();
-        plan.ends = Ranges::on(&plan.ends).cells_passing(&Expr::all([plan.end.clone()].into_iter().chain(of_cell)));
+        let of_cell = plan.require.conjuncts().iter().filter(|rule| rule.reads.contains(Reads::HERE)).cloned();
+        let finishes = Expr::all([plan.end.clone()].into_iter().chain(of_cell));
+        plan.ends = plan.ranges_at_end().cells_passing_closely(&finishes);
     }
     plan.region = region;
 }
@@ -173,7 +174,7 @@ fn shrink(plan: &mut Plan, offsets: &[Vec<Interval>]) {
 /// The coordinates on an axis that a path can get to from a start, and still come back from to an end.
 fn reach_along(plan: &Plan, axis: usize, offsets: &[Vec<Interval>], spans: &[RisingSpan]) -> Interval {
     let step = offsets.iter().fold(Interval::point(0), |range, offset| range.hull(offset[axis]));
-    let most = |range: Interval, sign: i128| range.wide().map(|end| end * sign).into_iter().fold(0, i128::max);
+    let most = |range: Interval, sign: i128| range.reach().map(|end| end * sign).into_iter().fold(0, i128::max);
 
     // How far a path could go down the axis, and up it, if it spent all its moves, or all of one span, that way.
     let by_moves = [-1, 1].map(|sign| most(step, sign).saturating_mul(plan.longest.map_or(OPEN << 3, i128::from)));

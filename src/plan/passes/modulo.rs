@@ -1,8 +1,9 @@
-//! A sum that is only read through `% K` is stored modulo `K`.
+//! A register that is only read through `% K`, and whose remainder tells its next one, is stored modulo `K`.
 
 use super::MODULO;
 use crate::expr::{Arithmetic, Expr, Function, Interval, Linear, Op};
 use crate::number::{gcd, lcm};
+use crate::plan::Move;
 use crate::plan::draft::Draft;
 
 pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
@@ -10,18 +11,31 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
     for register in 0..draft.plan.registers.len() {
         let (plan, own) = (&mut draft.plan, Op::Register(register));
         let range = plan.registers[register].range;
-        // A sum that may really overflow is left to do so.
-        if plan.increments(&own).is_none() || (plan.longest.is_some() && !range.is_bounded()) {
+        let readers = plan.walk_exprs_beside(register).chain(plan.goal.exprs()).map(|expr| period(expr, &own));
+        let mut divisors = Vec::new();
+        let updates: Vec<_> =
+            plan.moves.iter().map(|rule| carried(&rule.updates[register], &own, &mut divisors)).collect();
+        let period = readers.chain(updates).try_fold(1, |known, period| multiple(known, period?));
+        let repays = |period: &i64| (*period as u128) < range.size() && divisors.iter().all(|by| by % period == 0);
+        let Some(period) = period.filter(repays) else { continue };
+
+        // A multiple of a remainder may overflow where that of the value itself would not.
+        let may_overflow = |rule: &Move| {
+            plan.ranges_on(rule).is_some_and(|mut ranges| {
+                ranges.registers[register] = Interval::new(0, period - 1);
+                ranges.can_fail(&rule.updates[register])
+            })
+        };
+        if plan.increments(&own).is_none() && plan.moves.iter().any(may_overflow) {
             continue;
         }
-        let period = plan
-            .walk_exprs_beside(register)
-            .chain(plan.goal.exprs())
-            .try_fold(1, |known, expr| multiple(known, period(expr, &own)?));
-        let Some(period) = period.filter(|period| (*period as u128) < range.size()) else { continue };
 
-        let reduced =
-            |value: &Expr| Expr::arithmetic(Arithmetic::Remainder, value.clone(), Expr::integer(period), value.span);
+        let reduced = |value: &Expr| {
+            let is_reduced = value.op == Op::Arithmetic(Arithmetic::Remainder)
+                && value.args[1].as_integer().is_some_and(|by| by > 0 && by % period == 0);
+            let value = if is_reduced { &value.args[0] } else { value };
+            Expr::arithmetic(Arithmetic::Remainder, value.clone(), Expr::integer(period), value.span)
+        };
         plan.moves.iter_mut().for_each(|rule| rule.updates[register] = reduced(&rule.updates[register]));
         let register = &mut plan.registers[register];
         (register.first, register.range) = (reduced(&register.first), Interval::new(0, period - 1));
@@ -65,7 +79,23 @@ pub(super) fn period(expr: &Expr, own: &Op) -> Option<i64> {
     }
 }
 
-/// The same for the parts of an integer polynomial in the register, whose own remainder follows the register's.
+/// The register's remainder by any multiple of this tells that of the update, if the multiple divides all `divisors`.
+fn carried(update: &Expr, own: &Op, divisors: &mut Vec<i64>) -> Option<i64> {
+    match (&update.op, &update.args[..]) {
+        _ if !update.uses(own) || update.size > 2_000 => inner_period(update, own),
+        (Op::Arithmetic(Arithmetic::Remainder), [value, by]) if let Some(by @ 1..) = by.as_integer() => {
+            divisors.push(by);
+            carried(value, own, divisors)
+        }
+        (Op::If, [test, then, otherwise]) => {
+            let branches = multiple(carried(then, own, divisors)?, carried(otherwise, own, divisors)?)?;
+            multiple(branches, period(test, own)?)
+        }
+        _ => inner_period(update, own),
+    }
+}
+
+/// As [`period`], for the parts of an integer polynomial in the register, whose own remainder follows the register's.
 fn inner_period(expr: &Expr, own: &Op) -> Option<i64> {
     let in_ring =
         |operator: &Arithmetic| matches!(operator, Arithmetic::Add | Arithmetic::Subtract | Arithmetic::Multiply);

@@ -184,6 +184,7 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
         }
 
         let period = period.unwrap_or(1);
+        let Some(last) = cap.checked_add(period - 1) else { continue };
         let capped = |value: &Expr| {
             let beyond = Expr::arithmetic(Arithmetic::Subtract, value.clone(), Expr::integer(cap), value.span);
             let round = Expr::arithmetic(Arithmetic::Remainder, beyond, Expr::integer(period), value.span);
@@ -196,7 +197,7 @@ pub(super) fn saturate(draft: &mut Draft<'_>) -> bool {
         }
         let register = &mut plan.registers[way.register];
         register.first = capped(&register.first);
-        *if way.rising { &mut register.range.high } else { &mut register.range.low } = cap + period - 1;
+        *if way.rising { &mut register.range.high } else { &mut register.range.low } = last;
 
         let text = match period {
             1 => format!("nothing tells {} apart from {cap} on, so it stops there", register.name),

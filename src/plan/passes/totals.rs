@@ -3,6 +3,8 @@
 //! The total of a monomial after a move is then a linear combination of the totals of monomials before it: these are the
 //! **moments**. One marker says which of them a path stands for, and a copy of the move weighs each coefficient. For a
 //! plain sum that is the weight of the paths with one move marked, where the marked move also weighs its term.
+//!
+//! Weights are multiplied at any size, so a register that would have passed 64 bits gives its true total.
 
 use super::polynomial::{Monomial, Polynomial, Reader};
 use super::{TOTALS, saturate};
@@ -51,8 +53,7 @@ fn chosen_registers(plan: &Plan) -> Vec<bool> {
     let firsts: Vec<_> = firsts.collect();
     let suits = |register: usize| {
         let (range, first) = (plan.registers[register].range, &firsts[register]);
-        // A sum that may really overflow is left to do so.
-        (range.size() > 2 && (range.is_bounded() || plan.longest.is_none()))
+        range.size() > 2
             && (first.reads_only(Reads::HERE | Reads::REGISTERS) && !anywhere.can_fail(first))
             && !firsts.iter().any(|first| first.uses(&Op::Register(register)))
     };
@@ -65,12 +66,7 @@ fn chosen_registers(plan: &Plan) -> Vec<bool> {
 
         let mut unfit: Vec<usize> = Vec::new();
         for sum in &plan.goal.sums {
-            let overflows = plan.longest.is_some() && plan.ranges_at_end().can_fail(&whole(sum).0);
-            unfit.extend(if overflows {
-                sum.registers()
-            } else {
-                reader.read(&whole(sum).0).err().unwrap_or_default()
-            });
+            unfit.extend(reader.read(&whole(sum).0).err().unwrap_or_default());
         }
         for register in (0..chosen.len()).filter(|register| chosen[*register]) {
             // What is not linear in another register can still take that one as a coefficient.

@@ -178,7 +178,10 @@ fn turns(slot: usize, axes: usize) -> Vec<(usize, Code)> {
         let step = &slots[STEP..STEP + axes];
         match step.iter().all(|part| part.unsigned_abs() <= 1) {
             true => step[axis],
-            false => step[axis] / step.iter().fold(0, |all, part| gcd(all, part.unsigned_abs())) as i64,
+            false => {
+                let length = step.iter().fold(0, |all, part| gcd(all, part.unsigned_abs()));
+                (i128::from(step[axis]) / i128::from(length)) as i64
+            }
         }
     };
     let count = Code::new(move |frame| {

@@ -2,7 +2,7 @@
 
 use super::offers::{GRAPH, offers};
 use crate::diagnostic::{Diagnostic, Span};
-use crate::engine::common::costs::work;
+use crate::engine::common::costs::{chooser, work};
 use crate::expr::{Expr, Reads};
 use crate::host::Budget;
 use crate::number::Modulus;
@@ -37,33 +37,38 @@ impl Cause {
 
 /// Points at the rule without which the engines ask least, unless the report already has a place and `mod` is no cure.
 pub(super) fn by_prices(report: Diagnostic, plan: &Plan, budget: &Budget) -> Diagnostic {
-    let Some(mut cheapest) = price(plan, budget).map(|seconds| seconds / LEAST_SAVING) else {
-        return at_first_sight(report, plan);
-    };
-    let mut blamed = None;
-    let with_mod =
-        long_digits(plan).map(|cause| (Plan { modulus: Some(Modulus::new(1_000_000_007)), ..plan.clone() }, cause));
-    if let Some((with_mod, cause)) = with_mod
-        && price(&with_mod, budget).is_some_and(|seconds| seconds <= cheapest)
-    {
-        return cause.added_to(report);
-    }
-    if !report.labels.is_empty() {
-        return report;
-    }
+    let Some(seconds) = price(plan, budget) else { return at_first_sight(report, plan) };
+    let with_mod = long_digits(plan).and_then(|cause| {
+        let with_mod = Plan { modulus: Some(Modulus::new(1_000_000_007)), ..plan.clone() };
+        let seconds = price(&with_mod, budget).filter(|less| *less <= seconds / LEAST_SAVING)?;
+        Some((with_mod, seconds, cause))
+    });
 
-    for (without, cause) in suspects(plan).into_iter().take(MOST_SUSPECTS) {
-        if let Some(seconds) = price(&without, budget).filter(|seconds| *seconds < cheapest) {
-            (cheapest, blamed) = (seconds, Some(cause));
-        }
-    }
-    match blamed.filter(|_| plan.history.is_none()) {
-        Some(cause) => cause.added_to(report),
-        None => at_first_sight(report, plan),
+    match with_mod {
+        Some((_, seconds, cause)) if seconds <= chooser::LEAST_TO_WARN => cause.added_to(report),
+        // With a `mod` it would still be long, so a rule may be to blame as well.
+        Some((with_mod, seconds, cause)) => match dearest_rule(&with_mod, seconds, budget) {
+            Some(rule) => Cause { help: cause.help, ..rule }.added_to(report),
+            None if seconds > chooser::LONGEST_RUN => at_first_sight(report, plan),
+            None => cause.added_to(report),
+        },
+        None if !report.labels.is_empty() => report,
+        None => match dearest_rule(plan, seconds, budget) {
+            Some(cause) => cause.added_to(report),
+            None => at_first_sight(report, plan),
+        },
     }
 }
 
-/// Points at the part of the state that may have the most values.
+/// The rule without which the plan takes least, if that is far less than its `seconds`.
+fn dearest_rule(plan: &Plan, seconds: f64, budget: &Budget) -> Option<Cause> {
+    plan.history.is_none().then_some(())?;
+    let priced = suspects(plan).into_iter().take(MOST_SUSPECTS);
+    let priced = priced.filter_map(|(without, cause)| Some((price(&without, budget)?, cause)));
+    priced.filter(|(less, _)| *less < seconds / LEAST_SAVING).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cause)| cause)
+}
+
+/// Points at the part of the state, or the `for` of a move, that may have the most values.
 pub(super) fn at_first_sight(report: Diagnostic, plan: &Plan) -> Diagnostic {
     if let Some(history) = &plan.history {
         return report.at(history.span, "this rule allows no shortcut");
@@ -72,7 +77,10 @@ pub(super) fn at_first_sight(report: Diagnostic, plan: &Plan) -> Diagnostic {
     let axes = axes.map(|(index, axis)| (plan.region.side(index), format!("the axis `{}`", axis.name), axis.span));
     let steps = plan.length.map(|length| (length.most.max(0) as u128 + 1, "`steps`".into(), length.span));
     let registers = plan.registers.iter().map(|register| (register.range.size(), register.name.clone(), register.span));
-    let Some((values, name, span)) = axes.chain(steps).chain(registers).max_by_key(|(values, ..)| *values) else {
+    let loops = plan.moves.iter().filter(|rule| !rule.loops.is_empty());
+    let loops = loops.map(|rule| (plan.choices_in_loops(rule) as u128, "this `for`".into(), rule.span));
+    let parts = loops.chain(axes).chain(steps).chain(registers);
+    let Some((values, name, span)) = parts.max_by_key(|(values, ..)| *values) else {
         return report;
     };
 

@@ -1,5 +1,6 @@
 //! Chooses the engine for a plan: the one with the lowest estimate, or the next if that one declines after all.
 
+mod bare_path;
 mod blame;
 mod offers;
 mod probe;
@@ -15,7 +16,7 @@ use crate::host::{Budget, Forecast};
 use crate::plan::{Plan, Reason};
 pub use offers::ENGINES;
 pub(crate) use offers::{GRAPH, Offer, offers};
-use offers::{fits, offers_until};
+use offers::{fits, is_short, offers_until, overrun_work};
 use probe::Probed;
 pub(crate) use rehearsal::{Foreseen, Rehearsal};
 
@@ -27,9 +28,25 @@ pub(crate) fn evaluate(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fa
     in_stages(plan, forced, None, &budget.gauged())
 }
 
+/// The budget for following the states of a plan outside any engine. It warns as `graph` would.
+pub(crate) fn watching_the_states(plan: &Plan, budget: &Budget) -> Fallible<Budget> {
+    let budget = budget.gauged();
+    watch(plan, &budget);
+    offers(plan, Some(GRAPH), &budget).map(drop)?;
+    Ok(budget)
+}
+
+/// Sets the warning that comes soon, whatever is being tried, unless a price or a forecast puts it off.
+fn watch(plan: &Plan, budget: &Budget) {
+    let plan = plan.clone();
+    let alarm = move || blame::at_first_sight(reports::has_no_bound(), &plan);
+    budget.warn_after(work(cost::LONGEST_SILENCE), Box::new(alarm));
+}
+
 /// Where a bottleneck is best found first, that is a run of its own.
 fn in_stages(plan: &Plan, forced: Option<&str>, rehearsal: Option<&Rehearsal>, budget: &Budget) -> Fallible<Solved> {
     let run = |plan: &Plan| {
+        watch(plan, budget);
         if forced.is_none_or(|engine| engine == GRAPH) {
             reports::refuse_an_endless_ray(plan, false)?;
             if let Some(solved) = probe::without_history(plan, budget)? {
@@ -90,10 +107,12 @@ fn choose(
         refused: None,
         last_resort: None,
         forecast: None,
+        rival_seconds: f64::INFINITY,
     };
 
     // An offer that takes less time than asking the other engines would is taken at once.
-    for Offer { engine, job } in offers_until(cost::PRICING, plan, forced, budget)? {
+    for Offer { engine, job, rival_seconds } in offers_until(cost::PRICING, plan, forced, budget)? {
+        chooser.rival_seconds = rival_seconds;
         let job = match job {
             Ok(job) => job,
             Err(reason) => {
@@ -141,6 +160,8 @@ struct Chooser<'a> {
     last_resort: Option<Job<'a>>,
     /// What `graph` would take, as far as a probe has shown.
     forecast: Option<Forecast>,
+    /// What the engine in hand was told when it was asked, and a rehearsal tells it again.
+    rival_seconds: f64,
 }
 
 impl<'a> Chooser<'a> {
@@ -160,9 +181,20 @@ impl<'a> Chooser<'a> {
 
         // After a refusal the probes have had their chance, and the offers that are left are worse still.
         if self.refused.is_none() && (self.is_free || engine == GRAPH) {
+            if engine != GRAPH && job.seconds > cost::LEAST_TO_WARN {
+                let (warning, plan, apart) = (reports::is_long("may", engine, &job), plan.clone(), budget.gauged());
+                // No second warning will follow, but a refusal will, and it can take its time to find the cause.
+                budget.reword_warning(Box::new(move || match fits {
+                    true => blame::by_prices(warning, &plan, &apart),
+                    false => blame::at_first_sight(warning, &plan),
+                }));
+            }
             match probe::before(engine, job.seconds, fits, self.is_free, plan, budget)? {
                 Probed::Solved(solved) => return Ok(Some(solved)),
                 Probed::Unsolved(forecast) => self.forecast = forecast,
+            }
+            if fits && let Some(solved) = self.by_the_forecast(job.seconds)? {
+                return Ok(Some(solved));
             }
         }
 
@@ -175,10 +207,27 @@ impl<'a> Chooser<'a> {
         Ok(None)
     }
 
+    /// Lets `graph` go on where it foresees far less than the `rival_seconds`, for as long as it keeps near to that.
+    fn by_the_forecast(&self, rival_seconds: f64) -> Fallible<Option<Solved>> {
+        let is_far_better = |forecast: &Forecast| {
+            cost::FORECAST_FACTOR * forecast.seconds < rival_seconds
+                && forecast.bytes <= self.budget.memory_left() as f64
+        };
+        let Some(forecast) = self.forecast.filter(is_far_better) else { return Ok(None) };
+        if let Some(rehearsal) = self.rehearsal {
+            rehearsal.expect(GRAPH, forecast);
+            return Ok(Some((Tally::default(), GRAPH, Vec::new())));
+        }
+        Ok(match probe::with_graph(2.0 * forecast.seconds, self.plan, self.budget)? {
+            Probed::Solved(solved) => Some(solved),
+            Probed::Unsolved(_) => None,
+        })
+    }
+
     fn run(&mut self, engine: &'static str, job: Job<'a>) -> Fallible<Option<Solved>> {
         let Self { plan, budget, .. } = *self;
         let outcome = match self.rehearsal {
-            Some(rehearsal) => rehearsal.run(engine, &job, plan, budget),
+            Some(rehearsal) => rehearsal.run(engine, &job, self.rival_seconds, plan, budget),
             None => {
                 self.say_what_to_expect(engine, &job);
                 (job.run)()
@@ -210,23 +259,22 @@ impl<'a> Chooser<'a> {
         let Self { plan, budget, .. } = *self;
         let seconds = job.seconds;
         // An upper bound would alarm the user for nothing, so `graph` goes by its own forecasts.
-        if engine == GRAPH && !fits(job, budget) {
-            budget.announce(reports::may_be_long(job, plan));
-            let warning = blame::at_first_sight(reports::has_no_bound(job), plan);
-            return budget.warn_after(work(cost::SHORTEST_OVERRUN), Box::new(|| warning));
+        if engine == GRAPH && !is_short(job, budget) {
+            return budget.announce(reports::may_be_long(job, plan));
         }
         if engine != GRAPH && seconds > cost::LEAST_TO_ANNOUNCE {
             budget.announce(reports::will_be_long(job, plan));
         }
         if engine != GRAPH && seconds > cost::LEAST_TO_WARN {
-            budget.warn(self.blamed(reports::is_long(engine, job)));
+            budget.warn(self.blamed(reports::is_long("will", engine, job)));
         }
 
-        let allowed = (cost::OVERRUN_FACTOR * seconds * budget.threads as f64).max(cost::SHORTEST_OVERRUN);
-        budget.warn_after(work(allowed), Box::new(move || reports::overrun(engine, seconds)));
+        budget.warn_after(overrun_work(job, budget), Box::new(move || reports::overrun(engine, seconds)));
     }
 
     fn blamed(&self, report: Diagnostic) -> Diagnostic {
+        // The report is about to come, and needs no warning before it.
+        self.budget.put_off_warning(work(cost::LONGEST_SILENCE));
         blame::by_prices(report, self.plan, self.budget)
     }
 

@@ -1,7 +1,7 @@
 //! The table of engines, and what each asks for a plan.
 
 use crate::diagnostic::Fallible;
-use crate::engine::common::costs::chooser as cost;
+use crate::engine::common::costs::{chooser as cost, work};
 use crate::engine::common::job::{Job, Prepare, Stop};
 use crate::engine::{contract, flood, frontier, graph, meet, power, scan, search, sweep};
 use crate::host::Budget;
@@ -58,6 +58,8 @@ impl Pricing {
 pub(crate) struct Offer<'a> {
     pub engine: &'static str,
     pub job: Result<Job<'a>, String>,
+    /// The quickest offer that it was told of.
+    pub rival_seconds: f64,
 }
 
 /// Each engine's offer, or only the forced one's. Those that fit the limits come first and the quickest of them first
@@ -92,8 +94,12 @@ pub(super) fn offers_until<'a>(
             Err(Stop::Failed(error)) => budget.spend(0).map(|()| Err(error.message.clone()))?,
         };
 
-        quickest = job.as_ref().map_or(quickest, |job| quickest.min(job.seconds));
-        offers.push(Offer { engine, job });
+        if let Some(job) = job.as_ref().ok().filter(|job| is_short(job, budget)) {
+            budget.put_off_warning(overrun_work(job, budget));
+        }
+        let seconds = job.as_ref().map_or(f64::INFINITY, |job| job.seconds);
+        offers.push(Offer { engine, job, rival_seconds: quickest });
+        quickest = quickest.min(seconds);
         if quickest < enough {
             break;
         }
@@ -116,4 +122,14 @@ fn ranked<'a>(offers: Vec<Offer<'a>>, budget: &Budget) -> Vec<Offer<'a>> {
 /// Whether the job is expected to stay within the limits of memory and work.
 pub(super) fn fits(job: &Job<'_>, budget: &Budget) -> bool {
     job.bytes <= budget.memory_left() as f64 && job.seconds <= cost::LONGEST_RUN
+}
+
+/// Whether it fits, and needs no warning.
+pub(super) fn is_short(job: &Job<'_>, budget: &Budget) -> bool {
+    fits(job, budget) && job.seconds <= cost::LEAST_TO_WARN
+}
+
+/// The work from which on the job is far past its estimate.
+pub(super) fn overrun_work(job: &Job<'_>, budget: &Budget) -> u64 {
+    work((cost::OVERRUN_FACTOR * job.seconds * budget.threads as f64).max(cost::SHORTEST_OVERRUN))
 }

@@ -2,8 +2,8 @@
 //!
 //! Each try is bounded by counted work, so the same engine answers on any machine.
 
-use super::Solved;
 use super::offers::{GRAPH, SELF_AVOIDING, TABLE};
+use super::{Solved, bare_path};
 use crate::diagnostic::{Class, Fallible};
 use crate::engine::common::costs::{chooser as cost, work};
 use crate::engine::graph;
@@ -41,6 +41,9 @@ pub(super) fn before(
 ) -> Fallible<Probed> {
     let is_long = seconds > cost::LEAST_TO_PROBE;
     let share = if fits { (SHARE * seconds).min(cost::LONGEST_PROBE) } else { cost::LONGEST_PROBE };
+    if let Some(solved) = bare_path::try_within(seconds, plan, budget)? {
+        return Ok(Probed::Solved(solved));
+    }
     if plan.history.is_none() && is_worth_relaxing(seconds, plan, budget) {
         // The rules may confine the paths to far fewer states than there are without them.
         if is_long

@@ -48,8 +48,8 @@ impl Rehearsal {
         let mut offers = offers(plan, forced, budget)?;
         for (engine, reason) in rehearsal.declined.take() {
             if let Some(place) = offers.iter().position(|offer| offer.engine == engine) {
-                offers.remove(place);
-                offers.push(Offer { engine, job: Err(reason) });
+                let offer = offers.remove(place);
+                offers.push(Offer { job: Err(reason), ..offer });
             }
         }
 
@@ -84,10 +84,17 @@ impl Rehearsal {
     }
 
     /// Stands in for the job's run. One that is cut short gives an empty tally.
-    pub(super) fn run(&self, engine: &'static str, job: &Job<'_>, plan: &Plan, budget: &Budget) -> Result<Tally, Stop> {
+    pub(super) fn run(
+        &self,
+        engine: &'static str,
+        job: &Job<'_>,
+        rival_seconds: f64,
+        plan: &Plan,
+        budget: &Budget,
+    ) -> Result<Tally, Stop> {
         let Some((_, pricing)) = TABLE.iter().find(|(name, _)| *name == engine) else { return Ok(Tally::default()) };
         let (portion, before) = (budget.portion(work(cost::REHEARSAL), u64::MAX), budget.gauged_work());
-        let outcome = pricing.ask(plan, job.seconds, &portion).and_then(|job| (job.run)());
+        let outcome = pricing.ask(plan, rival_seconds, &portion).and_then(|job| (job.run)());
         let spent = budget.gauged_work() - before;
         if let Err(Stop::Declined(reason)) = &outcome {
             self.declined.borrow_mut().push((engine, reason.clone()));
@@ -109,11 +116,16 @@ impl Rehearsal {
             (true, None) => Forecast { bytes: seen.bytes.max(job.bytes), ..priced },
         };
 
-        let earlier = self.cost.get().unwrap_or(Forecast { seconds: 0.0, bytes: 0.0 });
-        self.cost.set(Some(Forecast { seconds: earlier.seconds + cost.seconds, bytes: earlier.bytes.max(cost.bytes) }));
+        self.expect(engine, cost);
         self.is_bound.set(engine == GRAPH && is_cut_short && forecast.is_none());
-        self.latest.set(Some(engine));
         self.work.set(self.work.get() + spent);
         if is_cut_short { Ok(Tally::default()) } else { outcome }
+    }
+
+    /// Notes that the engine runs next, at this cost.
+    pub(super) fn expect(&self, engine: &'static str, cost: Forecast) {
+        let earlier = self.cost.get().unwrap_or(Forecast { seconds: 0.0, bytes: 0.0 });
+        self.cost.set(Some(Forecast { seconds: earlier.seconds + cost.seconds, bytes: earlier.bytes.max(cost.bytes) }));
+        self.latest.set(Some(engine));
     }
 }

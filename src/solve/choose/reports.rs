@@ -23,16 +23,16 @@ fn hint_at_mod(plan: &Plan) -> String {
         .map_or(String::new(), |digits| format!("; without `mod`, the count may have {digits} digits"))
 }
 
-/// The warning before a run whose estimate is very long.
-pub(super) fn is_long(engine: &str, job: &Job<'_>) -> Diagnostic {
-    Diagnostic::new(Code::LongRun, format!("this will take about {}", show_seconds(job.seconds)))
+/// The warning for a job whose estimate is very long. It "will" take that, or "may" while others are still tried.
+pub(super) fn is_long(verb: &str, engine: &str, job: &Job<'_>) -> Diagnostic {
+    Diagnostic::new(Code::LongRun, format!("this {verb} take about {}", show_seconds(job.seconds)))
         .help(format!("the quickest way is the `{engine}` engine: {}", job.method))
 }
 
-/// The warning during a run whose upper bound is past the limits.
-pub(super) fn has_no_bound(job: &Job<'_>) -> Diagnostic {
-    Diagnostic::new(Code::LongRun, "this may never finish: nothing known keeps it within the limits")
-        .help(format!("no quicker way than the `graph` engine is known: {}", job.method))
+/// The warning during work that nothing has promised an end of.
+pub(super) fn has_no_bound() -> Diagnostic {
+    Diagnostic::new(Code::LongRun, "this may take very long: no way is known that is sure to take under a minute")
+        .help("the run goes on; `--timeout` sets a limit, and `ways explain` shows what each engine asks")
 }
 
 /// The warning during a run that is far past its estimate.

@@ -86,7 +86,7 @@ impl Lockstep<'_> {
                 }
 
                 for edge in paths.edges_from(node).filter(|edge| pinned.is_none_or(|only| only as usize == *edge)) {
-                    meter.spend(work(cost::MOVE) + state.len() as u64 + work(cost::WORD) * amount.heap_bytes() / 8)?;
+                    meter.spend(work(cost::MOVE) + state.len() as u64 + work(cost::WORD) * amount.adding_words())?;
                     state[walker] = paths.graph.target(edge).into();
                     if self.meets(&state, walker) {
                         continue;

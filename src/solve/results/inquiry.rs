@@ -20,6 +20,7 @@ use crate::expr::{Comparison, Expr, Op, Outcome, Reads, Value};
 use crate::host::Budget;
 use crate::number::Precision;
 use crate::plan::{self, Plan, Question};
+use crate::solve::choose::watching_the_states;
 use crate::solve::{ENGINES, Solver, Used};
 
 /// The value of the key that a group's paths have; `None` stands for all paths.
@@ -224,7 +225,10 @@ impl<'a> Inquiry<'a> {
 
     /// The graph of the counting plan's paths.
     pub fn graph(&mut self) -> Fallible<Arc<PathGraph>> {
-        let graph = self.graph.take().unwrap_or_else(|| self.graph_within(self.solver.budget));
+        let graph = self.graph.take().unwrap_or_else(|| {
+            let budget = watching_the_states(&self.plans()?.counting, self.solver.budget)?;
+            self.graph_within(&budget)
+        });
         self.graph.insert(graph).clone()
     }
 

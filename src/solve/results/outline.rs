@@ -24,6 +24,13 @@ pub(crate) struct Outline {
     pub methods: Vec<Method>,
 }
 
+impl Outline {
+    /// Whether a result needs the whole graph of states, whichever engine would count the paths.
+    pub fn needs_graph(&self) -> bool {
+        self.methods.contains(&COVERED)
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Method {
     /// The result, as a spec writes it.

@@ -24,6 +24,8 @@ const MOST_CELLS_ASKED: u128 = 1 << 16;
 
 /// How `through` is answered. The number of cells is not known beforehand, so it may change as they come.
 pub(super) enum Method {
+    /// By the engines for the first cell, since the graph may be far too large.
+    EnginesOnce,
     /// By the engines, until they have used up this portion and the graph would have been worth building.
     EnginesWithin(Budget),
     Graph,
@@ -43,6 +45,13 @@ impl Inquiry<'_> {
             let method = self.through_method.take().map_or_else(|| self.first_method(), Ok)?;
             let (answer, next) = match self.through_method.insert(method) {
                 Method::Engines => return self.through_by_engines(&cell, group, budget),
+                Method::EnginesOnce => {
+                    self.through_method = Some(engines_within(cost::LONGEST_CELL_BY_CELL, budget));
+                    match self.through_by_engines(&cell, group, budget) {
+                        Err(error) if is_endless(&error) => (Err(error), Method::Graph),
+                        answer => return answer,
+                    }
+                }
                 Method::EnginesWithin(portion) => {
                     let portion = portion.clone();
                     (self.through_by_engines(&cell, group, &portion), Method::Graph)
@@ -61,10 +70,10 @@ impl Inquiry<'_> {
         Ok(match self.solver.engine {
             Some(engine) if engine != ENGINES[0] => Method::Engines,
             engine if engine.is_some() || self.has_a_graph() => Method::Graph,
-            _ => {
-                let seconds = (cost::CELL_BY_CELL_FACTOR * self.seconds_for_a_graph()?).min(cost::LONGEST_CELL_BY_CELL);
-                Method::EnginesWithin(self.solver.budget.portion(work(seconds), u64::MAX))
-            }
+            _ => match self.seconds_for_a_graph()? {
+                seconds if seconds > cost::LONGEST_GRAPH => Method::EnginesOnce,
+                seconds => engines_within(cost::CELL_BY_CELL_FACTOR * seconds, self.solver.budget),
+            },
         })
     }
 
@@ -140,6 +149,10 @@ impl Inquiry<'_> {
         }
         Ok(List::Packed { width: region.low.len(), data: cells })
     }
+}
+
+fn engines_within(seconds: f64, budget: &Budget) -> Method {
+    Method::EnginesWithin(budget.portion(work(seconds.min(cost::LONGEST_CELL_BY_CELL)), u64::MAX))
 }
 
 /// The cells on which the paths stand, rising. They lie in the region.

@@ -190,7 +190,7 @@ impl Terms<'_> {
         let mut price = Price { seconds: more, engines: Vec::new() };
         let mut add = |plan: &Plan| {
             let offers = offers(plan, solver.engine, solver.budget).ok()?;
-            let Offer { engine, job } =
+            let Offer { engine, job, .. } =
                 offers.iter().find(|offer| !self.schedule.unreliable.contains(&offer.engine))?;
             price.seconds += job.as_ref().ok()?.seconds;
             price.engines.push(engine);

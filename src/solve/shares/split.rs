@@ -104,7 +104,8 @@ struct Price {
 }
 
 fn prices(plan: &Plan, forced: Option<&str>, budget: &Budget) -> Fallible<Vec<Price>> {
-    let price = |Offer { engine, job }| job.ok().map(|job| Price { engine, seconds: job.seconds, splits: job.splits });
+    let price =
+        |Offer { engine, job, .. }| job.ok().map(|job| Price { engine, seconds: job.seconds, splits: job.splits });
     Ok(unless_accident(offers(plan, forced, budget))?.into_iter().flatten().filter_map(price).collect())
 }
 

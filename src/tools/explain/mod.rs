@@ -65,6 +65,7 @@ fn summarize(outline: &Outline, solver: Solver<'_>) -> Fallible<PlanSummary> {
     let Outline { puzzle, question, methods, .. } = outline;
     let Walks { legs, needs_graph } = solver.outline(puzzle, question)?;
     let largest = legs.iter().max_by_key(|leg| leg.region.cells()).unwrap_or(&legs[0]);
+    let needs_graph = needs_graph || (outline.needs_graph() && largest.history.is_none() && solver.engine.is_none());
     let mut grid = puzzle.grid.show();
     if legs.len() > 1 {
         grid += &format!("; what follows is the largest of its {} boxes", legs.len());
@@ -82,7 +83,7 @@ fn summarize(outline: &Outline, solver: Solver<'_>) -> Fallible<PlanSummary> {
     // Each leg is taken to cost in proportion to its cells.
     let cells = |leg: &Plan| leg.region.cells() as f64;
     let scale = legs.iter().map(cells).sum::<f64>().max(1.0) / cells(largest).max(1.0);
-    let estimate = |Offer { engine: name, job }| match job {
+    let estimate = |Offer { engine: name, job, .. }| match job {
         Ok(job) => Estimate { name, text: job.method, seconds: Some(job.seconds * scale), bytes: Some(job.bytes) },
         Err(reason) => Estimate { name, text: reason, seconds: None, bytes: None },
     };
@@ -114,7 +115,7 @@ impl fmt::Display for PlanSummary {
             self.engines.iter().enumerate().map(|(place, it)| it.to_text(place == 0, about)).collect();
         let rewrites: Vec<_> = self.rewrites.iter().map(|it| format!("{}: {}", it.name, it.text)).collect();
         let mut results: Vec<_> = self.results.iter().map(|it| format!("{}: {}", it.name, it.text)).collect();
-        if !results.is_empty() {
+        if !results.is_empty() && self.engines[0].name != GRAPH {
             results
                 .push(format!("the chosen engine only counts; to follow the states costs about what `{GRAPH}` asks"));
         }

@@ -98,7 +98,10 @@ impl<'a> Explorer<'a> {
             counted_edges: 0,
         };
 
-        walker.starts(|arrival| explorer.add_edge(ROOT, &arrival))?;
+        // No rewrite has shrunk a plan that plainly has no path, so its states may have no end.
+        if !plan.is_hopeless() {
+            walker.starts(|arrival| explorer.add_edge(ROOT, &arrival))?;
+        }
         explorer.close(ROOT, 0, ROOT + 1, walker)?;
         Ok(explorer)
     }

@@ -12,7 +12,7 @@ use super::solutions::{Loops, refuse_if_endless};
 use super::{ROOT, drift, witnesses};
 use crate::diagnostic::{Class, Code, Diagnostic, Fallible};
 use crate::engine::common::census;
-use crate::engine::common::costs::{graph as cost, work};
+use crate::engine::common::costs::{chooser, graph as cost, work};
 use crate::engine::common::states::States;
 use crate::engine::common::trend::Trend;
 use crate::engine::{Collector, Tally};
@@ -78,6 +78,12 @@ impl<'a> Lookout<'a> {
 
         let forecast = level.and_then(|_| self.forecast(reached, most_states));
         forecast.into_iter().for_each(|forecast| budget.foresee(forecast));
+        // To be near an end says little where `require` may still be far from holding.
+        let is_short = |it: Forecast| it.seconds <= chooser::LEAST_TO_WARN && it.bytes <= budget.memory_left() as f64;
+        if forecast.is_some_and(is_short) && plan.require.is_true() {
+            let moves = self.due as f64 * (plan.moves_per_state() + 1.0);
+            budget.put_off_warning(work(moves * (cost::MOVE + cost::COLD_STATE)));
+        }
 
         // In a bounded grid without registers, the search is as quick as one from the other side.
         if self.useful.is_none() && (most_states > plan.region.cells() as f64 || most_states > cost::ENDLESS_STATES) {

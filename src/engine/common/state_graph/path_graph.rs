@@ -186,7 +186,7 @@ impl<'a> Paths<'a> {
 
 /// The work of passing an amount along one edge.
 pub(crate) fn adding_work(amount: &Amount) -> u64 {
-    AMOUNT_WORK + work(WORD) * amount.heap_bytes() / 8
+    AMOUNT_WORK + work(WORD) * amount.adding_words()
 }
 
 impl Amounts {

@@ -13,7 +13,6 @@ use crate::engine::common::costs::traversal::EDGE_WORK;
 use crate::engine::common::costs::traversal::RANK_WORK;
 use crate::engine::common::costs::{graph::WORD, work};
 use crate::engine::{Collector, Tally, amount_of};
-use crate::expr::Expr;
 use crate::host::{Budget, Reservation};
 use crate::number::Amount;
 use crate::plan::{Plan, Relaxed};
@@ -155,9 +154,6 @@ impl<'a> Solutions<'a> {
 impl PathGraph {
     /// Explores a plan that counts, and has no history.
     pub fn new(plan: &Plan, loops: Loops, budget: &Budget) -> Fallible<Self> {
-        // No rewrite has shrunk a plan that plainly has no path, so its states may have no end.
-        let unstarted = plan.is_hopeless().then(|| Plan { start: Expr::truth(false), ..plan.clone() });
-        let plan = unstarted.as_ref().unwrap_or(plan);
         let Solutions { graph, selection, mut collector, memory, .. } = Solutions::new(plan, loops, budget)?;
         let Selection { open, order, distances, .. } = selection;
 

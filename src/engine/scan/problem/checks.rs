@@ -4,7 +4,7 @@
 //! the walk can decline where a path really may meet an error.
 
 use super::transition::Transition;
-use crate::engine::scan::formula::{Set, coordinate, difference, is_affine, is_moderate, reads};
+use crate::engine::scan::formula::{Set, apply, coordinate, difference, is_affine, is_moderate, reads};
 use crate::expr::{Arithmetic, Comparison, Expr, FAULT, Interval, Linear, Op, Ranges, Reads};
 
 /// Follows the rules of one move, or of one state, in the order in which they are evaluated.
@@ -53,21 +53,20 @@ impl<'a> Checker<'a> {
     /// An integer that is worked out.
     pub fn value(&mut self, value: &Expr) {
         let Some(ranges) = self.ranges.as_ref().filter(|_| self.may_fail(value)) else { return };
-        if value.as_integer().is_some() {
-            // It is the least integer. A test of it would be folded away, so one that always fails stands in.
-            return self.divisor(&Expr::integer(0));
-        }
         // The terms of a sum read fewer coordinates than the whole, so they are checked in fewer states.
         let terms = Linear::of(value).terms.into_iter().map(|(term, _)| term).filter(|term| self.may_fail(term));
         let terms = if is_moderate(value, ranges) { terms.collect() } else { Vec::new() };
         for part in if terms.is_empty() { vec![value.clone()] } else { terms } {
-            self.steps.push((part.clone().compare(Comparison::Equal, part), true));
+            // The walk takes the least integer for a failure however it came about, so the check must fail on it too.
+            let is_sound = part.compare(Comparison::GreaterOrEqual, Expr::integer(FAULT + 1));
+            self.steps.push((over(is_sound).compare(Comparison::Equal, Expr::integer(0)), true));
         }
     }
 
     pub fn divisor(&mut self, divisor: &Expr) {
         if !divisor.is_true() {
-            self.value(&Expr::arithmetic(Arithmetic::FloorDivide, Expr::integer(0), divisor.clone(), divisor.span));
+            self.value(divisor);
+            self.value(&over(divisor.clone()));
         }
     }
 
@@ -104,6 +103,11 @@ impl<'a> Checker<'a> {
 
         ranges.can_fail(&named) || may_meet_the_least(&named, &ranges)
     }
+}
+
+/// It is 0, and fails where the divisor is.
+fn over(divisor: Expr) -> Expr {
+    apply(Arithmetic::FloorDivide, Expr::integer(0), divisor)
 }
 
 /// Whether a part of it may be the least integer, which lanes take for a failure.

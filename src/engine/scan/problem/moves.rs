@@ -246,7 +246,9 @@ impl Reader<'_> {
                 let Line { slope, rest } = Line::of(&transition.shift(index), variable)?;
                 let slope = slope.as_integer().filter(|slope| *slope != 0);
                 slope.map(|slope| {
-                    (slope.abs() == 1 && formula::is_affine(&rest) && formula::reads(&rest) & !coordinates == 0)
+                    (slope.unsigned_abs() == 1
+                        && formula::is_affine(&rest)
+                        && formula::reads(&rest) & !coordinates == 0)
                         .then(|| combine(&[(&rest, -slope)], 0))
                 })
             });

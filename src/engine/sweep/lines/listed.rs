@@ -34,7 +34,7 @@ struct Entry {
 impl Listed {
     /// `None` if no coordinate tells the position. It is empty until it is [filled](Self::fill).
     pub fn new(op: &Op, line: Vec<(usize, i64)>) -> Option<Self> {
-        let pivot = line.iter().position(|(_, slope)| slope.abs() == 1)?;
+        let pivot = line.iter().position(|(_, slope)| slope.unsigned_abs() == 1)?;
         let (set, _, absent) = contents(op)?;
         let boxes = if matches!(op, Op::Member(_)) { set.boxes.clone() } else { Vec::new() };
         let lines = Region { low: vec![i64::MAX; line.len()], high: vec![i64::MIN; line.len()] };

@@ -29,7 +29,7 @@ impl LineCost {
     /// The seconds of a whole sweep on one thread.
     pub fn seconds(self, rules: &Rules, layout: &Layout) -> f64 {
         let lines = rules.states() / layout.usual_lanes();
-        let times = (layout.strip_count() * layout.time_count(layout.strip_count() / 2)) as f64;
+        let times = layout.strip_count() as f64 * layout.time_count(layout.strip_count() / 2) as f64;
         let scanning = times * (cost::LINES_LEVEL + cost::LINES_SCAN * layout.lines());
         scanning + lines * self.line + rules.states() * self.lane
     }

@@ -103,7 +103,7 @@ impl Operation {
     pub fn cost(&self) -> f64 {
         match self {
             Self::Quotient(_) | Self::Remainder(_) => cost::LANE_DIVISION,
-            Self::Load { stride, drifts, .. } if stride.abs() > 1 && !drifts => cost::LANE_GATHER,
+            Self::Load { stride, drifts, .. } if stride.unsigned_abs() > 1 && !drifts => cost::LANE_GATHER,
             Self::Load { .. } => cost::LANE_LOAD,
             Self::Gather(_) => cost::LANE_GATHER,
             Self::Evaluate(expr) => cost::LANE_EVALUATION * f64::from(expr.size.min(20)),

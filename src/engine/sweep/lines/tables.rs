@@ -88,8 +88,11 @@ pub(super) fn place_in(layer: &Layer, cell: &[Expr]) -> Expr {
 /// Whether a line that is read from the place `first` on, a stride apart, reads the neighbouring entries a time later.
 pub(super) fn drifts(first: &Expr, stride: i64) -> bool {
     let terms = Linear::of(first).terms;
-    let is_slow = |(term, factor): &(Expr, i64)| term.op == Op::Steps && factor.abs() <= 2;
-    stride.abs() > 1 && terms.len() <= 2 && terms.iter().any(is_slow) && terms.iter().all(|term| term.0.args.is_empty())
+    let is_slow = |(term, factor): &(Expr, i64)| term.op == Op::Steps && factor.unsigned_abs() <= 2;
+    stride.unsigned_abs() > 1
+        && terms.len() <= 2
+        && terms.iter().any(is_slow)
+        && terms.iter().all(|term| term.0.args.is_empty())
 }
 
 impl Table {

@@ -11,6 +11,11 @@ families! {
         specs: 150,
         floors: &[("relaxed", 10)],
     }
+    bare_paths {
+        runs: Runs::Only(&[Setup::on("graph")]),
+        specs: 100,
+        floors: &[("relaxed", 10)],
+    }
     priced_starts {
         floors: &[("costs", 50)],
     }
@@ -26,6 +31,17 @@ fn relaxed(mut s: Sketch) -> Draft {
     s.say("{minimize|maximize} {steps|path_sum(a)|path_sum(b)|{costs}}");
     s.say("print best{|, count|, total(path_sum(b) * turns)}{|| by {finite}}");
     s.finish(30)
+}
+
+/// Only the best value is asked, so one best path that obeys the rules is enough.
+fn bare_paths(mut s: Sketch) -> Draft {
+    let (rows, columns) = (s.between(2, 3), s.between(2, 4));
+    s.plain_grid(rows, columns);
+    s.say("moves {orthogonal|king|right, down, up}{clauses}\nlength {|||{1..3}}..{4..7}");
+    s.maybe(30, "{place}|start {cells}|end {cells}");
+    s.several(1, "{rule}");
+    s.say("{minimize |maximize -}{path_sum(a + 1)|(move_sum({toll} + 1) + b)|(2 * steps + path_sum(a))}\nprint best");
+    s.finish(0)
 }
 
 fn bottlenecks(mut s: Sketch) -> Draft {

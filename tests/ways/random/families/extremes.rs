@@ -40,6 +40,13 @@ families! {
         runs: Runs::Only(EACH_ENGINE),
         floors: &[("graph", 60)],
     }
+    far_slides {
+        runs: Runs::Only(EACH_ENGINE),
+        floors: &[("graph", 40), ("overflow", 5)],
+    }
+    products {
+        floors: &[("totals", 20), ("modulo", 10), ("beyond 64 bits", 30)],
+    }
     lengths {
         floors: &[("sweep", 50), ("length_rules", 10)],
     }
@@ -127,6 +134,28 @@ fn leaps(mut s: Sketch) -> Draft {
     s.maybe(30, "no revisits|forbid step == -last|require turns < 2|keep x // {huge} != 1");
     s.maybe(50, "print count by {x|last}|print total(x)|{minimize|maximize} {x|move_sum(step)}\nprint best, count");
     s.finish(20)
+}
+
+/// Slides whose whole distance passes 64 bits, though each landing is in the grid.
+fn far_slides(mut s: Sketch) -> Draft {
+    s.say(
+        "grid x in {0..{2..6} wrapping|-4611686018427387904..4611686018427387904|-9223372036854775807..9223372036854775807}\n\
+         slide {|-}{4611686018427387904|4611686018427387901|3074457345618258603|9223372036854775807}{||| if step != 5}",
+    );
+    s.say("length {|..}{1..2}\nend anywhere{||\nstart 1}");
+    s.maybe(50, "print count by {x|last}|require turns == 0|maximize x\nprint best, count|print covered");
+    s.finish(20)
+}
+
+/// Tracks that pass 64 bits, and that only a `total` or a remainder reads.
+fn products(mut s: Sketch) -> Draft {
+    s.bounded_walk();
+    s.say(
+        "let big = {1000003 * (a + 1)|4294967297 - b|-2147483648|3037000500 + a}\n\
+         track haul = {1|a + 1|big} then {haul * big|haul * big + b[next]|(haul + 1) * big[next]|if a > 1 then haul * big else -haul}\n\
+         {print total({haul|haul|haul + a|2 * haul - steps}){||, count|, exists}|print total(haul)|require haul % {2..7} != 1}",
+    );
+    s.finish(50)
 }
 
 /// Bounds far beyond any path.

@@ -9,6 +9,9 @@ families! {
     small {
         floors: &[("sweep", 60), ("power", 40), ("clip", 40)],
     }
+    curved_ends {
+        floors: &[("clip", 80), ("sweep", 60)],
+    }
 }
 
 fn small(mut s: Sketch) -> Draft {
@@ -30,4 +33,23 @@ fn small(mut s: Sketch) -> Draft {
     s.several(1, "{rule}");
     s.question(20);
     s.finish(40)
+}
+
+/// Only a product, a quotient or a root keeps the ends within 8 of the start, along each axis.
+fn curved_ends(mut s: Sketch) -> Draft {
+    s.is_open = true;
+    (s.names, s.low, s.high) = (vec!["x", "y"], vec![0, 0], vec![1, 1]);
+    let sign = s.pick(&["", "-"]);
+    s.say(&format!(
+        "grid x in {{0..|..}}, y in ..\nstart (0, 0)\nmoves (1, 0), (0, {sign}1){{|, (1, {sign}1)|, (2, 0)}}\n\
+         let z = {sign}y\n{HORIZON} 9"
+    ));
+    s.say(
+        "let finish = {x * z == {1..8}|(x + 1) * (z + 1) {<=|==} {1..8}|(x + z) // {2|3} == {0..2}|isqrt(abs(x) + abs(z)) <= 2\
+         |x * (x + 1) // 2 + z * z * z {<=|==} {1..9}|x * z * (turns + 1) == {2..8}|1 <= x * z <= 4 or x + z == 5}",
+    );
+    s.say("end anywhere\nrequire finish");
+    s.maybe(40, "block (1, 0)|require turns <= 2|avoid (1, 0), (1, 0)|keep x - z != 2");
+    s.maybe(40, "print count by x|print exists|maximize steps\nprint best, count|print total(x)");
+    s.finish(30)
 }

@@ -26,6 +26,11 @@ families! {
         specs: 100,
         floors: &[("automaton", 10)],
     }
+    remainders {
+        runs: Runs::EachLeftOut,
+        specs: 60,
+        floors: &[("modulo", 30)],
+    }
     values {
         runs: Runs::EachLeftOut,
         specs: 150,
@@ -77,7 +82,9 @@ fn rules(mut s: Sketch) -> Draft {
              |track @ = 0 then {v[next]|if a > 1 then v else @}\n{forbid @ % 2 == a[next]|require @ > 3 or sign(@) == 0}\
              |moves {right|down} weight {m[next] != '#'|if {allowed} then {factor} else 0|{factor} * (a > 0)}\
              |moves {right|down} * k for k in {1..2}..{4|40} if k {==|<=} {a|a + 1|2|b|steps}\
-             |slide {right|down|(1, 1)} if step[1] + step[2] {==|<=} {a|2|b}";
+             |slide {right|down|(1, 1)} if step[1] + step[2] {==|<=} {a|2|b}\
+             |slide {right|down|(1, 1)} if step[1] + step[2] {==|<=} {1|1|2}\nblock {cell}\
+             |{keep|require} (row - col + {b|0|1}) ^ 2 {<|<=|>|>=|==|!=} {0..9}";
         s.say(&rule.replace('@', &name));
     }
     s.maybe(25, "{place}");
@@ -104,6 +111,17 @@ fn machines(mut s: Sketch) -> Draft {
         "avoid {offset}, {pattern}|avoid {offset}, {pattern}|{finite_rule}|require occurrences({pattern}) <= {0..2}\
          |require {finite} + {finite} {<|!=} {2..4}|keep {flag} or {usual}",
     );
+    s.finish(30)
+}
+
+/// A polynomial track that is read through a remainder, which may or may not divide its own.
+fn remainders(mut s: Sketch) -> Draft {
+    loop_free(&mut s);
+    s.say(
+        "track code = {0|1|b} then {{10|-3|a} * code + {change}|(code * code + {toll}) % {12|30|7}|(code * 3 - b[next]) % {60|-12}\
+         |if code % {2|5} == 0 then code * 2 + 1 else (code + a) % 30|if {allowed} then code * b else v[next]}",
+    );
+    s.say("require code % {2..6} != 1|forbid (code + a) % {2..4} == 0 and step == right|print count by code % {2..6}");
     s.finish(30)
 }
 
