@@ -50,7 +50,8 @@ impl Plan {
     /// At most how many moves leave a cell and its hubs in [`Self::with_hubs`], if that has any.
     pub fn moves_with_hubs(&self) -> Option<f64> {
         let is_plain = self.history.is_none() && self.barred.is_none() && !self.is_family && !self.grid.wraps();
-        let suits = is_plain && self.axes() <= 2 && self.region.cells() <= MOST_CELLS && self.allows(RUNNING_SUMS);
+        let is_small = self.axes() <= 2 && self.region.is_bounded() && self.region.cells() <= MOST_CELLS;
+        let suits = is_plain && is_small && self.allows(RUNNING_SUMS);
         (suits && self.moves.iter().any(|rule| self.jump(rule).is_some())).then_some(())?;
         let moves =
             |rule: &Move| self.jump(rule).map_or(self.choices_in_loops(rule) * self.choices_in_slide(rule), |_| 6.0);

@@ -93,7 +93,7 @@ fn a_long_run_says_so_and_why() {
 fn a_hopeless_spec_gets_a_report_within_two_seconds_of_work() {
     for statements in [
         "grid 10^5 by 10^5; moves right, down; print len(covered)",
-        "grid 30 by 30; moves orthogonal; must visit where row * col % 20 == 1; minimize steps",
+        "grid 30 by 30; moves orthogonal; must visit where row * col % 10 == 1; minimize steps",
         "grid 2000 by 2000; moves right weight 1 / row; moves down",
         "grid 30 by 30; moves orthogonal; no revisits; maximize path_sum(row)",
         "grid 900 by 900; start anywhere; end anywhere; moves king; require here != origin; minimize steps + origin[1] % 2",
@@ -113,7 +113,7 @@ fn a_price_past_64_bits_does_not_wrap() {
 
 #[test]
 fn a_rule_that_never_binds_is_only_checked() {
-    let walk = "grid 100 by 100; moves orthogonal; minimize path_sum(row * col % 9 + 1)";
+    let walk = "grid 150 by 150; moves orthogonal; minimize path_sum(row * col % 9 + 1)";
     let plain = spec(walk).run("", &options()).unwrap().to_string();
     for rule in ["keep steps <= 9000", "keep path_sum(row) <= 10^6"] {
         let answer = spec(&format!("{walk}; {rule}")).run("", &options()).unwrap();
@@ -132,6 +132,7 @@ fn explain_names_the_engine_that_runs() {
         "grid 5 by 5; moves orthogonal; no revisits",
         "grid 100 by 100; moves orthogonal; no revisits; keep turns <= 2",
         "grid 30 by 30; moves right, down; print len(covered)",
+        "grid 300_000 by 300_000; moves right, down; keep gcd(row - col, 6) > 3 or (row - col) ^ 4 < 9; mod 97",
     ] {
         let spec = spec(statements);
         let explained = serde_json::to_value(Session::new(&spec, &options()).unwrap().explain(None).unwrap()).unwrap();

@@ -12,6 +12,10 @@ use crate::plan::{Arrival, Plan, Relaxed, Walker};
 
 /// The try is made if its price is so many times lower than that of the run.
 const LEAST_SAVING: f64 = 20.0;
+/// With so many states a cell a rule seldom binds, and a price that counts on dominance is far too low. Any saving will do.
+const MANY_STATES: f64 = 1000.0;
+/// A shorter run is not worth the try.
+const SHORTEST_RUN: f64 = 0.002;
 /// It may take this factor of its price, and these seconds more.
 const FACTOR: f64 = 4.0;
 const SLACK: f64 = 0.01;
@@ -19,11 +23,12 @@ const SLACK: f64 = 0.01;
 /// The tally, if only the best value is asked and the try shows it. The run that it would spare takes `seconds`.
 pub(super) fn try_within(seconds: f64, plan: &Plan, budget: &Budget) -> Fallible<Option<Solved>> {
     let suits = plan.ranks_paths() && plan.goal.sums.is_empty() && plan.goal.key.is_none() && plan.history.is_none();
-    if !suits || (seconds < SLACK && !budget.overrides.is_eager) {
+    if !suits || (seconds < SHORTEST_RUN && !budget.overrides.is_eager) {
         return Ok(None);
     }
     let price = plan.region.cells() as f64 * plan.moves_per_state() * cost::BARE_MOVE;
-    let repays = (LEAST_SAVING * price <= seconds && price <= cost::LEAST_TO_WARN) || budget.overrides.is_eager;
+    let saving = if plan.register_combinations() < MANY_STATES { LEAST_SAVING } else { 1.0 };
+    let repays = (saving * price <= seconds && price <= cost::LEAST_TO_WARN) || budget.overrides.is_eager;
     let Some(Relaxed { plan: bare, reason, .. }) = (repays && may_skip_states(plan)).then(|| plan.bare()).flatten()
     else {
         return Ok(None);

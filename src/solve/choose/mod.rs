@@ -213,7 +213,9 @@ impl<'a> Chooser<'a> {
             cost::FORECAST_FACTOR * forecast.seconds < rival_seconds
                 && forecast.bytes <= self.budget.memory_left() as f64
         };
-        let Some(forecast) = self.forecast.filter(is_far_better) else { return Ok(None) };
+        // A search that can loop forecasts only how long it takes to get to an end.
+        let is_sound = self.plan.require.is_true() || !self.plan.may_be_endless();
+        let Some(forecast) = self.forecast.filter(|it| is_sound && is_far_better(it)) else { return Ok(None) };
         if let Some(rehearsal) = self.rehearsal {
             rehearsal.expect(GRAPH, forecast);
             return Ok(Some((Tally::default(), GRAPH, Vec::new())));

@@ -101,7 +101,7 @@ fn bend(node: &Expr, along: Along, ranges: &Ranges, anywhere: &Ranges) -> Option
         // A shift that goes round is one of two plain shifts.
         (Op::Arithmetic(Arithmetic::Remainder), [value, period], Along::Lane(lane)) => {
             let (Line { slope, rest }, side) = (Line::of(value, lane)?, anywhere.registers[lane]);
-            let slope = slope.as_integer().filter(|slope| slope.abs() == 1)?;
+            let slope = slope.as_integer().filter(|slope| slope.unsigned_abs() == 1)?;
             let size = period.as_integer().filter(|size| *size > 0 && *size as u128 >= side.size())?;
             let least = if slope > 0 { side.low } else { -side.high };
             let first = apply(Arithmetic::Remainder, combine(&[(&rest, 1)], least), period.clone());
