@@ -208,7 +208,7 @@ impl Budget {
         self.gauge.as_ref().map_or(0, |gauge| gauge.work())
     }
 
-    /// Gives a warning once so much more work is spent, in place of any that was set before.
+    /// Gives a warning once so much more work is spent, by side questions too, in place of any that was set before.
     pub fn warn_after(&self, work: u64, alarm: Alarm) {
         if let Some(gauge) = self.gauge_that_warns() {
             gauge.reword(alarm);

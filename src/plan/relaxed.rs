@@ -44,7 +44,7 @@ impl Plan {
         // A best path seldom has just the one length that is asked for.
         let has_slack = self.length.is_none_or(|length| length.least < length.most);
         let has_more = !self.registers.is_empty() || self.length.is_some();
-        (has_more && has_slack && self.choices.is_empty() && self.allows(RELAXED)).then_some(())?;
+        (has_more && has_slack && !self.is_family && self.choices.is_empty() && self.allows(RELAXED)).then_some(())?;
         let mut relaxed = self.without(&mut vec![true; self.registers.len()])?;
 
         let plan = &mut relaxed.plan;

@@ -171,7 +171,7 @@ impl<'a> Walker<'a> {
     #[inline]
     fn advance(&mut self, offset: &[i64], rule: &Move) -> Fallible<bool> {
         let (plan, env) = (self.plan, &mut self.env);
-        let (from, axes) = (env.next, plan.axes());
+        let (from, axes, mut too_far) = (env.next, plan.axes(), None);
         for (index, axis) in plan.grid.axes.iter().enumerate() {
             let (low, high) = (plan.region.low[index], plan.region.high[index]);
             env.next[index] = match from[index].checked_add(offset[index]) {
@@ -183,12 +183,17 @@ impl<'a> Walker<'a> {
                 None if axis.is_open_towards(offset[index])
                     && if offset[index] > 0 { high == i64::MAX } else { low == i64::MIN } =>
                 {
-                    return Err(past_64_bits(&axis.name, from[index], offset[index], rule));
+                    too_far.get_or_insert(index);
+                    continue;
                 }
                 _ => return Ok(false),
             };
         }
 
+        // A move that crosses a border on another axis is only a miss.
+        if let Some(axis) = too_far {
+            return Err(past_64_bits(&plan.grid.axes[axis].name, from[axis], offset[axis], rule));
+        }
         if plan.barred.as_ref().is_some_and(|edges| edges.joins(&from[..axes], &env.next[..axes])) {
             return Ok(false);
         }

@@ -156,11 +156,14 @@ impl<'a> Solver<'a> {
             // What is observed may grow with each round of a loop, and then hides that the paths are endless.
             self.count_without_loops(puzzle, used)?;
         }
-        match self.run(planned, used) {
+        let outcome = match self.run(planned, used) {
             // A leg knows only its own part of the path to an error.
             Err(error) if planned.legs.len() > 1 && error.code.class() != Class::Limit => {
                 self.run(&plan::uncut(puzzle, question, self.skipped, self.budget)?, used)
             }
+            outcome => outcome,
+        };
+        match outcome {
             Err(error) if error.code == Code::Overflow && planned.legs.iter().any(|leg| leg.costs() > 0) => {
                 self.tally_without_costs(puzzle, question, used)?.ok_or(error)
             }
@@ -173,7 +176,8 @@ impl<'a> Solver<'a> {
         let skipped = [self.skipped, &[plan::COSTS.into()]].concat();
         let portion = self.budget.portion(work(chooser::LONGEST_PROBE), u64::MAX);
         let planned = plan::uncut(puzzle, question, &skipped, &portion);
-        let tally = planned.and_then(|planned| Solver { budget: &portion, ..self }.run(&planned, used));
+        let solver = Solver { engine: self.engine.map(|_| GRAPH), budget: &portion, ..self };
+        let tally = planned.and_then(|planned| solver.run(&planned, used));
         self.budget.spend(0).map(|()| tally.ok())
     }
 

@@ -43,6 +43,17 @@ fn outcome(statements: &str) -> String {
     }
 }
 
+/// Only a walker can follow the plan of a family, whose layers lack its last axis.
+#[test]
+fn best_families_on_a_layer_are_found_among_looping_moves() {
+    let row = |row: i64| (1..=12).map(|col| format!("{} ", (row * 5 + col * col) % 9 + 1)).collect::<String>() + "\n";
+    let layer = format!("layer a \"\"\"\n{}\"\"\"", (1..=12).map(row).collect::<String>());
+    let rules = "moves orthogonal; block where a == 9; minimize path_sum(a); print best";
+    let best = |walkers: &str| outcome(&format!("{layer}; {rules}; {walkers}")).parse::<i64>().unwrap();
+    let apart = best("start (1, 1); end (1, 4)") + best("start (12, 1); end (12, 4)");
+    assert_eq!(best("walkers from (1, 1), (12, 1) to (1, 4), (12, 4); no meetings"), apart);
+}
+
 fn show([row, column]: &Cell) -> String {
     format!("({row}, {column})")
 }

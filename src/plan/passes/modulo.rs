@@ -1,10 +1,10 @@
 //! A register that is only read through `% K`, and whose remainder tells its next one, is stored modulo `K`.
 
 use super::MODULO;
-use crate::expr::{Arithmetic, Expr, Function, Interval, Linear, Op};
+use crate::expr::{Arithmetic, Expr, Function, Interval, Linear, Op, Ranges};
 use crate::number::{gcd, lcm};
-use crate::plan::Move;
 use crate::plan::draft::Draft;
+use crate::plan::{Move, Plan};
 
 pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
     let mut changed = false;
@@ -19,14 +19,7 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
         let repays = |period: &i64| (*period as u128) < range.size() && divisors.iter().all(|by| by % period == 0);
         let Some(period) = period.filter(repays) else { continue };
 
-        // A multiple of a remainder may overflow where that of the value itself would not.
-        let may_overflow = |rule: &Move| {
-            plan.ranges_on(rule).is_some_and(|mut ranges| {
-                ranges.registers[register] = Interval::new(0, period - 1);
-                ranges.can_fail(&rule.updates[register])
-            })
-        };
-        if plan.increments(&own).is_none() && plan.moves.iter().any(may_overflow) {
+        if may_overflow_anew(plan, register, period) {
             continue;
         }
 
@@ -44,6 +37,26 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
         changed = true;
     }
     changed
+}
+
+/// Whether a multiple of the remainder may overflow, where that of a small negative value would not.
+fn may_overflow_anew(plan: &Plan, register: usize, period: i64) -> bool {
+    let own = Op::Register(register);
+    let overflows = |expr: &Expr, mut ranges: Ranges| {
+        ranges.registers[register] = Interval::new(0, period - 1);
+        let mut found = false;
+        expr.walk(|part| {
+            let reads = part.uses(&own);
+            found |= reads && part.operators().contains(&Arithmetic::Multiply) && !ranges.of(part).is_bounded();
+            reads && !found
+        });
+        found
+    };
+    let on_a_move = |rule: &Move| {
+        let ranges = plan.ranges_on_landing(rule).unwrap_or_else(|| plan.ranges_before(rule));
+        rule.rules().chain(&rule.updates).any(|expr| expr.uses(&own) && overflows(expr, ranges.clone()))
+    };
+    plan.moves.iter().any(on_a_move) || plan.ending_exprs().chain([&plan.keep]).any(|it| overflows(it, plan.ranges()))
 }
 
 /// The least common multiple, while a product of two remainders still fits 64 bits.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::expr::{Arithmetic, Expr, Linear, Op, Type};
+use crate::expr::{Arithmetic, Expr, Linear, Op, Ranges, Type};
 use crate::number::Modulus;
 
 /// No polynomial has more terms, or a higher degree.
@@ -77,6 +77,17 @@ impl Reader<'_> {
     /// The variables that an expression reads.
     pub fn variables_of(&self, expr: &Expr) -> Obstacles {
         expr.registers().into_iter().filter(|register| self.variables[*register].is_some()).collect()
+    }
+
+    /// Whether a part without variables may fail. Were it to cancel, its error would go with it.
+    pub fn has_a_failing_coefficient(&self, expr: &Expr, ranges: &Ranges) -> bool {
+        let mut fails = false;
+        expr.walk(|part| {
+            let is_coefficient = self.variables_of(part).is_empty();
+            fails |= is_coefficient && ranges.can_fail(part);
+            !is_coefficient && !fails
+        });
+        fails
     }
 
     pub fn read(&self, expr: &Expr) -> Result<Polynomial, Obstacles> {

@@ -66,11 +66,16 @@ fn chosen_registers(plan: &Plan) -> Vec<bool> {
 
         let mut unfit: Vec<usize> = Vec::new();
         for sum in &plan.goal.sums {
+            if plan.longest.is_some() && reader.has_a_failing_coefficient(&whole(sum).0, &plan.ranges_at_end()) {
+                unfit.extend(sum.registers());
+            }
             unfit.extend(reader.read(&whole(sum).0).err().unwrap_or_default());
         }
         for register in (0..chosen.len()).filter(|register| chosen[*register]) {
             // What is not linear in another register can still take that one as a coefficient.
             for rule in &plan.moves {
+                let fails = |ranges| reader.has_a_failing_coefficient(&rule.updates[register], &ranges);
+                unfit.extend((plan.longest.is_some() && plan.ranges_on(rule).is_some_and(fails)).then_some(register));
                 let products =
                     |update: Polynomial| update.0.into_keys().filter(|term| term.len() > 1).flatten().collect();
                 let obstacles: Vec<_> = reader.read(&rule.updates[register]).map_or_else(|found| found, products);

@@ -16,7 +16,7 @@ use crate::host::{Budget, Forecast};
 use crate::plan::{Plan, Reason};
 pub use offers::ENGINES;
 pub(crate) use offers::{GRAPH, Offer, offers};
-use offers::{fits, is_short, offers_until, overrun_work};
+use offers::{fits, is_short, offers_until, overrun_work, promise};
 use probe::Probed;
 pub(crate) use rehearsal::{Foreseen, Rehearsal};
 
@@ -179,6 +179,7 @@ impl<'a> Chooser<'a> {
             return Ok(None);
         }
 
+        promise(&job, budget);
         // After a refusal the probes have had their chance, and the offers that are left are worse still.
         if self.refused.is_none() && (self.is_free || engine == GRAPH) {
             if engine != GRAPH && job.seconds > cost::LEAST_TO_WARN {
@@ -239,6 +240,8 @@ impl<'a> Chooser<'a> {
         match outcome {
             Ok(tally) => Ok(Some((tally, engine, job.rewrites))),
             Err(Stop::Declined(reason)) => {
+                // What it promised no longer holds.
+                watch(plan, budget);
                 self.reasons.push((engine, reason));
                 Ok(None)
             }

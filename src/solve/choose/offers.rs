@@ -94,9 +94,7 @@ pub(super) fn offers_until<'a>(
             Err(Stop::Failed(error)) => budget.spend(0).map(|()| Err(error.message.clone()))?,
         };
 
-        if let Some(job) = job.as_ref().ok().filter(|job| is_short(job, budget)) {
-            budget.put_off_warning(overrun_work(job, budget));
-        }
+        job.iter().for_each(|job| promise(job, budget));
         let seconds = job.as_ref().map_or(f64::INFINITY, |job| job.seconds);
         offers.push(Offer { engine, job, rival_seconds: quickest });
         quickest = quickest.min(seconds);
@@ -127,6 +125,13 @@ pub(super) fn fits(job: &Job<'_>, budget: &Budget) -> bool {
 /// Whether it fits, and needs no warning.
 pub(super) fn is_short(job: &Job<'_>, budget: &Budget) -> bool {
     fits(job, budget) && job.seconds <= cost::LEAST_TO_WARN
+}
+
+/// Puts off the warning that a run is long, if this job would keep it short.
+pub(super) fn promise(job: &Job<'_>, budget: &Budget) {
+    if is_short(job, budget) {
+        budget.put_off_warning(overrun_work(job, budget));
+    }
 }
 
 /// The work from which on the job is far past its estimate.

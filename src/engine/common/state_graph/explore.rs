@@ -98,7 +98,7 @@ impl<'a> Explorer<'a> {
             counted_edges: 0,
         };
 
-        // No rewrite has shrunk a plan that plainly has no path, so its states may have no end.
+        // A hopeless plan is not clipped, so its states may have no end.
         if !plan.is_hopeless() {
             walker.starts(|arrival| explorer.add_edge(ROOT, &arrival))?;
         }

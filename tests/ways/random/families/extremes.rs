@@ -42,7 +42,7 @@ families! {
     }
     far_slides {
         runs: Runs::Only(EACH_ENGINE),
-        floors: &[("graph", 40), ("overflow", 5)],
+        floors: &[("graph", 60), ("beyond 64 bits", 20)],
     }
     products {
         floors: &[("totals", 20), ("modulo", 10), ("beyond 64 bits", 30)],

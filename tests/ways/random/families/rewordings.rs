@@ -121,7 +121,10 @@ fn remainders(mut s: Sketch) -> Draft {
         "track code = {0|1|b} then {{10|-3|a} * code + {change}|(code * code + {toll}) % {12|30|7}|(code * 3 - b[next]) % {60|-12}\
          |if code % {2|5} == 0 then code * 2 + 1 else (code + a) % 30|if {allowed} then code * b else v[next]}",
     );
-    s.say("require code % {2..6} != 1|forbid (code + a) % {2..4} == 0 and step == right|print count by code % {2..6}");
+    s.say(
+        "require code % {2..6} != 1|forbid (code + a) % {2..4} == 0 and step == right|print count by code % {2..6}\
+           |require code * code * code % 2147483647 != 1",
+    );
     s.finish(30)
 }
 
