@@ -148,6 +148,7 @@ fn extremes(operator: Arithmetic, a: [i128; 2], b: [i128; 2]) -> Option<[i128; 2
         Arithmetic::Remainder if b[0] == b[1] && b[0] != 0 && floor(a[0], b[0]) == floor(a[1], b[0]) => {
             a.map(|n| n - floor(n, b[0]) * b[0]).into()
         }
+        Arithmetic::Remainder if a[0] >= 0 && b[0] > a[1] => a.into(),
         Arithmetic::Remainder if a[0] >= 0 && b[0] > 0 => vec![0, a[1].min(b[1] - 1)],
         Arithmetic::Remainder => vec![(b[0] + 1).min(0), (b[1] - 1).max(0)],
         Arithmetic::Power => {

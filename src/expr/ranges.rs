@@ -102,6 +102,10 @@ impl Ranges {
             _ if let Some((linear, comparison)) = Linear::of_comparison(condition) => {
                 self.assume_linear(&linear, comparison)
             }
+            Op::In if condition.args[0].ty.is_scalar() => {
+                let elements = self.rough_bounds(&condition.args[1]);
+                self.narrow(condition, Interval::point(1)) && self.narrow(&condition.args[0], elements)
+            }
             Op::Not => self.narrow(&condition.args[0], Interval::point(0)),
             _ => self.narrow(condition, Interval::point(1)),
         }

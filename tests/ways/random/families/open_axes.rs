@@ -46,7 +46,8 @@ fn curved_ends(mut s: Sketch) -> Draft {
     ));
     s.say(
         "let finish = {x * z == {1..8}|(x + 1) * (z + 1) {<=|==} {1..8}|(x + z) // {2|3} == {0..2}|isqrt(abs(x) + abs(z)) <= 2\
-         |x * (x + 1) // 2 + z * z * z {<=|==} {1..9}|x * z * (turns + 1) == {2..8}|1 <= x * z <= 4 or x + z == 5}",
+         |x * (x + 1) // 2 + z * z * z {<=|==} {1..9}|x * z * (turns + 1) == {2..8}|1 <= x * z <= 4 or x + z == 5\
+         |x * z in {[2, 6]|[1, 2, 3, 5, 8]|3..6}|x * z > 0 and {6|8} % (x * z) == 0}",
     );
     s.say("end anywhere\nrequire finish");
     s.maybe(40, "block (1, 0)|require turns <= 2|avoid (1, 0), (1, 0)|keep x - z != 2");
