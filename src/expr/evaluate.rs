@@ -39,6 +39,10 @@ pub(crate) struct Evaluator<'r> {
     pub(super) built_memory: Reservation,
     /// The nodes evaluated since the budget last heard of them.
     work: u32,
+    /// The work that it has heard of.
+    pub(super) spent: u64,
+    /// Whether a list has been said to take long.
+    pub(super) has_warned: bool,
 }
 
 /// How many sets and lists an evaluator had numbered at some time.
@@ -73,6 +77,8 @@ impl Evaluator<'_> {
             built: 0,
             built_memory: budget.empty_reservation("the lists being built"),
             work: 0,
+            spent: 0,
+            has_warned: false,
         }
     }
 
@@ -93,7 +99,9 @@ impl Evaluator<'_> {
         if self.work < NODES_PER_BATCH {
             return Ok(());
         }
-        self.budget.spend(NODE_WORK * u64::from(std::mem::take(&mut self.work)))
+        let work = NODE_WORK * u64::from(std::mem::take(&mut self.work));
+        self.spent += work;
+        self.budget.spend(work)
     }
 
     #[inline]

@@ -5,14 +5,17 @@ use std::sync::Arc;
 use super::evaluate::unavailable;
 use super::sifting::Sifter;
 use super::{Evaluator, Expr, Grid, List, MAX_LIST, Type, Value, Variable};
-use crate::diagnostic::{Code, Diagnostic, Fallible, Span};
-use crate::host::sorted_order;
+use crate::diagnostic::{Code, Diagnostic, Fallible, Span, show_seconds};
+use crate::host::{SECOND, sorted_order};
 use crate::number::long::fraction;
 
 /// Counts the bytes of a growing list twice, since its buffer doubles.
 const BYTES_PER_WORD: u64 = 16;
 /// So many rounds of a comprehension take about an hour.
 const MAX_ROUNDS: u128 = 100_000_000_000;
+/// After this much work a comprehension's rate is trusted, and it warns if the whole would take so many seconds.
+const SETTLED: u64 = SECOND / 4;
+const LEAST_TO_WARN: f64 = 60.0;
 
 #[cold]
 fn list_too_long(length: Option<u128>, span: Span) -> Diagnostic {
@@ -145,8 +148,14 @@ impl Evaluator<'_> {
         let (slot, size) = (self.variables.len(), args[1].size.saturating_add(args[2].size));
         self.variables.push((*variable, Value::None));
         let sifts = inner.is_empty() && self.can_sift(sifter, &args[1], &values);
+        let (before, mut done) = (self.spent, 0);
         let mut take = |env: &mut Self, sifter: &mut Sifter, value| {
             env.tick(size)?;
+            done += 1;
+            // A sifted list takes only some of its values, which tell nothing of its progress.
+            if env.spent - before > SETTLED && !sifts {
+                env.warn_if_long((env.spent - before) as f64 * values.len() as f64 / f64::from(done), span);
+            }
             env.variables[slot].1 = value;
             env.comprehend(inner, &args[1..], span, (list, sifter))
         };
@@ -160,6 +169,15 @@ impl Evaluator<'_> {
         }
         self.variables.truncate(slot);
         Ok(())
+    }
+
+    /// Says once that a list will take this much work, if that is long.
+    fn warn_if_long(&mut self, work: f64, span: Span) {
+        let seconds = work / SECOND as f64;
+        if seconds > LEAST_TO_WARN && !std::mem::replace(&mut self.has_warned, true) {
+            let message = format!("at the present rate, this will take about {}", show_seconds(seconds));
+            self.budget.warn(Diagnostic::new(Code::LongRun, message).at(span, "this list takes long to build"));
+        }
     }
 
     /// The cells of a `where`, in rising order or sorted by its key.

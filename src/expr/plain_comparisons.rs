@@ -51,6 +51,31 @@ pub(super) fn plainer(condition: &Expr, is_safe: &dyn Fn(&Expr) -> bool) -> Opti
     plain.or_else(|| (condition.size > term.size + 2).then(|| compared(term, comparison)))
 }
 
+/// An `if` that picks the lesser or the greater of its branches, as a `min` or a `max`.
+pub(super) fn as_extreme(choice: &Expr, is_safe: &dyn Fn(&Expr) -> bool) -> Option<Expr> {
+    let [test, then, otherwise] = &choice.args[..] else { return None };
+    (then.ty == Type::Integer && otherwise.ty == Type::Integer).then_some(())?;
+    let (tested, comparison) = Linear::of_comparison(test).filter(|(tested, _)| !tested.terms.is_empty())?;
+
+    // What the first branch has over the second, or the second over the first, is what is tested, but for a constant.
+    let (comparison, threshold) =
+        [(1, comparison), (-1, mirrored(comparison))].into_iter().find_map(|(sign, comparison)| {
+            let mut rest = tested.clone();
+            rest.add(then, -sign).and_then(|()| rest.add(otherwise, sign))?;
+            Some((comparison, rest.constant.checked_mul(-sign).filter(|_| rest.terms.is_empty())?))
+        })?;
+    // Where the branches are equal, either will do.
+    let function = match (comparison, threshold) {
+        (Comparison::Greater, -1 | 0) | (Comparison::GreaterOrEqual, 0 | 1) => Function::Max,
+        (Comparison::Less, 0 | 1) | (Comparison::LessOrEqual, -1 | 0) => Function::Min,
+        _ => return None,
+    };
+
+    // Both branches are now evaluated, and the test is not.
+    let tests_the_branches = test.args.contains(then) && test.args.contains(otherwise);
+    (tests_the_branches || choice.args.iter().all(is_safe)).then(|| Expr::call(function, choice.args[1..].to_vec()))
+}
+
 /// A sum or a comparison with `step` in place of `next - here`, if it has that along one of these axes.
 pub(super) fn in_steps(expr: &Expr, axes: &[usize]) -> Option<Expr> {
     let compared = Linear::of_comparison(expr);

@@ -21,12 +21,7 @@ pub(super) struct Sifter {
 impl Evaluator<'_> {
     /// A batch for a test of so many cells, with the variables in scope put in, if it can have one and that is worth it.
     pub(super) fn sieve_of_cells(&self, test: &Expr, cells: u128) -> Option<Batch> {
-        let mut is_plain = cells >= LEAST_TESTS && self.results.is_none() && test.size <= MOST_NODES;
-        test.walk(|node| {
-            is_plain &= !matches!(node.op, Op::Where(_) | Op::Comprehension(_));
-            is_plain
-        });
-        is_plain.then_some(())?;
+        (cells >= LEAST_TESTS && self.results.is_none() && suits_lanes(test)).then_some(())?;
         let test = test.replace(Reads::VARIABLE, &mut |leaf| {
             let (_, value) = self.variables.iter().rfind(|(variable, _)| leaf.op == Op::Variable(*variable))?;
             Some(Expr::constant(value.clone(), leaf.ty.clone(), leaf.span))
@@ -42,7 +37,7 @@ impl Evaluator<'_> {
             && values.len() >= LEAST_VALUES
             && self.results.is_none()
             && condition.reads == Reads::VARIABLE
-            && condition.size <= MOST_NODES
+            && suits_lanes(condition)
             && (matches!(values, List::Packed { width: 1, .. })
                 || matches!(values, List::Box(it) if it.low.len() == 1))
             && outer.iter().all(|(_, value)| value.as_integer().is_some());
@@ -83,4 +78,14 @@ impl Evaluator<'_> {
             .map(|(it, _)| Value::Int(*it))
             .collect())
     }
+}
+
+/// Lanes would leave a list that is built to the scalar evaluator, and in every lane.
+fn suits_lanes(test: &Expr) -> bool {
+    let mut is_plain = test.size <= MOST_NODES;
+    test.walk(|node| {
+        is_plain &= !matches!(node.op, Op::Where(_) | Op::Comprehension(_));
+        is_plain
+    });
+    is_plain
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::plain_comparisons::{in_steps, plainer};
+use super::plain_comparisons::{as_extreme, in_steps, plainer};
 use super::unroll;
 use super::{
     Arithmetic, CellSet, Comparison, Expr, Folder, Function, Linear, List, Memo, Op, Ranges, Reads, Type, Value,
@@ -121,6 +121,7 @@ impl Simplifier<'_> {
             Op::If if args[1] == args[2] && self.is_safe(&args[0]) => Some(args[1].clone()),
             Op::If if args[0].ty == Type::Truth && args[1].is_true() && args[2].is_false() => Some(args[0].clone()),
             Op::If if args[0].ty == Type::Truth && args[1].is_false() && args[2].is_true() => Some(args[0].negated()),
+            Op::If if expr.size <= MAX_JUDGED => as_extreme(expr, &|part| self.is_safe(part)),
             Op::Compare(_) | Op::Arithmetic(Arithmetic::Subtract)
                 if expr.reads.contains(Reads::HERE | Reads::NEXT)
                     && expr.ty.is_scalar()

@@ -81,7 +81,7 @@ impl Runner<'_> {
         let mut cases = Cases::new(self.model, input, self.enforce_bounds, budget);
         let (mut warnings, mut given) = (self.model.warnings.clone(), FxHashSet::default());
         loop {
-            budget.begin("reading the input", 0);
+            budget.begin(if self.model.reads_input() { "reading the input" } else { "working out the constants" }, 0);
             let case = cases.next_case(&mut warnings)?;
             self.pass_on(&mut warnings, &mut given);
 

@@ -94,6 +94,7 @@ fn a_hopeless_spec_gets_a_report_within_two_seconds_of_work() {
     for statements in [
         "grid 10^5 by 10^5; moves right, down; print len(covered)",
         "grid 30 by 30; moves orthogonal; must visit where row * col % 10 == 1; minimize steps",
+        "grid len([p for p in 2..10^6 if all([p % d != 0 for d in 2..p - 1])]) by 3; moves right, down",
         "grid 2000 by 2000; moves right weight 1 / row; moves down",
         "grid 30 by 30; moves orthogonal; no revisits; maximize path_sum(row)",
         "grid 900 by 900; start anywhere; end anywhere; moves king; require here != origin; minimize steps + origin[1] % 2",
@@ -132,7 +133,6 @@ fn explain_names_the_engine_that_runs() {
         "grid 5 by 5; moves orthogonal; no revisits",
         "grid 100 by 100; moves orthogonal; no revisits; keep turns <= 2",
         "grid 30 by 30; moves right, down; print len(covered)",
-        "grid 300_000 by 300_000; moves right, down; keep gcd(row - col, 6) > 3 or (row - col) ^ 4 < 9; mod 97",
     ] {
         let spec = spec(statements);
         let explained = serde_json::to_value(Session::new(&spec, &options()).unwrap().explain(None).unwrap()).unwrap();
@@ -140,4 +140,13 @@ fn explain_names_the_engine_that_runs() {
         assert_eq!(plan["engines"][0]["name"], spec.run("", &options()).unwrap().engines()[0], "{statements}");
         assert!(plan["engines"][0]["seconds"].as_f64().unwrap() < 5.0 && plan.get("refusal").is_none(), "{plan}");
     }
+}
+
+#[test]
+fn a_forecast_far_below_the_best_price_is_followed() {
+    let narrow = |rule: &str| spec(&format!("grid 400_000 by 400_000; moves right, down; keep {rule}; mod 10^9 + 7"));
+    let (plain, hidden) = (narrow("abs(row - col) <= 3"), narrow("(row - col) ^ 4 < 99"));
+    let answer = hidden.run("", &options().threads(1)).unwrap();
+    assert_eq!(answer.engines(), ["graph"]);
+    assert_eq!(answer.to_string(), plain.run("", &options()).unwrap().to_string());
 }

@@ -48,6 +48,14 @@ const PUZZLES: &[(&str, &[&str])] = &[
         ],
     ),
     (
+        "grid 40 by 40; moves orthogonal; let a = row * col * 7919 % 100003",
+        &[
+            "minimize path_max(a)",
+            "track worst = a then if a[next] > worst then a[next] else worst; minimize worst",
+            "track worst = a then if a[next] - worst < 1 then worst else a[next]; minimize worst",
+        ],
+    ),
+    (
         "grid 9000 by 9000; mod 1000000007; moves right, down",
         &["keep abs(row - col) <= 2", "keep (row - col) ^ 2 <= 4", "keep (row - col) * (row - col) < 9"],
     ),

@@ -19,7 +19,7 @@ use super::draft::Draft;
 use super::passes::{DISTANCES, LOOP_FREE, NEVER_RETURNS, REWRITES};
 use super::{Goal, History, Length, Order, Plan, Question, order};
 use crate::bind::puzzle::Puzzle;
-use crate::check::rules::Rule;
+use crate::check::rules::{FactKind, Rule};
 use crate::diagnostic::{Fallible, Span};
 use crate::expr::{Comparison, Expr, Folder, Interval, Op, Ranges};
 use crate::host::Budget;
@@ -104,7 +104,8 @@ pub(super) fn lower<'a>(
     if draft.allows(LOOP_FREE) {
         draft.plan.order = order::of_cells(&draft.plan).unwrap_or(Order::Cyclic);
     }
-    let origin = origin(&mut draft.plan, rules.closed.unwrap_or_default());
+    let reads_origin = rules.facts.iter().find(|fact| matches!(fact.kind, FactKind::Origin)).map(|fact| fact.span);
+    let origin = origin(&mut draft.plan, rules.closed.or(reads_origin).unwrap_or_default());
     let reuse = revisits::lower(&mut draft, rules);
     let never_returns = history(&mut draft, rules.closed.is_some(), reuse, &origin);
     let mut visits = visits::Visits::new(&draft.plan, origin);

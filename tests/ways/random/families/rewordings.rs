@@ -26,6 +26,11 @@ families! {
         specs: 100,
         floors: &[("automaton", 10)],
     }
+    picks {
+        runs: Runs::EachLeftOut,
+        specs: 60,
+        floors: &[("graph", 80), ("dominance", 5)],
+    }
     remainders {
         runs: Runs::EachLeftOut,
         specs: 60,
@@ -112,6 +117,18 @@ fn machines(mut s: Sketch) -> Draft {
          |require {finite} + {finite} {<|!=} {2..4}|keep {flag} or {usual}",
     );
     s.finish(30)
+}
+
+/// An `if` that is a `min` or a `max`, or misses being one by a little.
+fn picks(mut s: Sketch) -> Draft {
+    loop_free(&mut s);
+    s.say(
+        "track peak = {b|0} then if {b[next] {<|<=|>|>=} peak{|| + 1| - 1| + 2}|peak - b[next] {<|<=|>|>=} {-2..2}} \
+         then {b[next] else peak|peak else b[next]}\
+         |track peak = 0 then if peak {<|<=|>|>=} {1..3} then {peak + 1 else {1..4}|{1..4} else peak + 1}",
+    );
+    s.say("print count by peak|{minimize|maximize} peak|require peak {<=|==} {0..2}");
+    s.finish(0)
 }
 
 /// A polynomial track that is read through a remainder, which may or may not divide its own.
