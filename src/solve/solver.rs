@@ -103,6 +103,11 @@ impl<'a> Solver<'a> {
         let failure = match loops::tally(puzzle, question, self, used) {
             Ok(Some(tally)) => return Ok(tally),
             Ok(None) => None,
+            // A weight times a term of a `total` may overflow, which is beside the point if even the count has no end.
+            Err(error) if error.code == Code::Overflow => {
+                let count = loops::tally(puzzle, &Question::count(), self, used);
+                Some(error).filter(|_| !matches!(count, Ok(None)))
+            }
             Err(error) => Some(error),
         };
         self.tally_finite(&planned, puzzle, question, used)

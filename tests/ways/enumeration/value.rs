@@ -28,6 +28,7 @@ use Value::{Character, Edge, Fraction, Integer, List, Nothing, Residue, Text, Tr
 
 /// The code of an error.
 pub type Fault = &'static str;
+pub const NO_INVERSE: Fault = "ways::no_inverse";
 pub const OVERFLOW: Fault = "ways::overflow";
 pub const DIVISION_BY_ZERO: Fault = "ways::division_by_zero";
 pub const INDEX: Fault = "ways::index";

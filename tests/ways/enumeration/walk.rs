@@ -12,7 +12,7 @@ use super::evaluate::{Scope, Stand, ends_with};
 use super::expression::Expr;
 use super::loops::Loops;
 use super::puzzle::{Move, Puzzle};
-use super::value::{Cell, Fault, Value};
+use super::value::{Cell, Fault, NO_INVERSE, Value, residue};
 
 /// A path that counts, before the objective is applied.
 pub struct Finish {
@@ -296,6 +296,8 @@ impl Walker<'_> {
         }
         let weight = rule.weight.as_ref().and_then(|weight| self.noting(scope.value(weight), &mut in_doubt));
         let weight = Some(weight.map_or(RBig::ONE, |weight| weight.number())).filter(|weight| !weight.is_zero())?;
+        // A run may report it, unless it has scaled the fractions away.
+        self.walked.faults.extend(puzzle.modulus.filter(|by| residue(&weight, *by).is_none()).map(|_| NO_INVERSE));
         let tracks = puzzle.tracks.iter().zip(&scope.path[scope.path.len() - 1].tracks).map(|(track, old)| {
             let set = rule.sets.iter().find(|(name, _)| *name == track.name).map(|(_, update)| update);
             set.or(track.then.as_ref()).map_or_else(|| old.clone(), |update| scope.value(update))
