@@ -46,7 +46,7 @@ pub(crate) use listed::{ordinary, sparse_lookup};
 pub(crate) use lower::only_cell;
 pub(crate) use order::{extent, level_of};
 pub use passes::REWRITES;
-pub(crate) use passes::{COSTS, DETERMINANT, OBJECTIVE_CASES, RUNNING_SUMS};
+pub(crate) use passes::{DETERMINANT, MULTIPLYING, OBJECTIVE_CASES, RUNNING_SUMS};
 pub(crate) use relaxed::Relaxed;
 pub(crate) use shape::{Choice, Goal, History, Length, Move, Order, Plan, Reason, Register};
 pub(crate) use variants::Variant;

@@ -169,21 +169,22 @@ impl<'a> Solver<'a> {
             outcome => outcome,
         };
         match outcome {
-            Err(error) if error.code == Code::Overflow && planned.legs.iter().any(|leg| leg.costs() > 0) => {
-                self.tally_without_costs(puzzle, question, used)?.ok_or(error)
+            Err(error) if error.code == Code::Overflow && planned.legs.iter().any(multiplies_anew) => {
+                self.tally_as_written(puzzle, question, used)?.ok_or(error)
             }
             outcome => outcome,
         }
     }
 
-    /// Costs are multiples of the spec's sums, negated to be maximized, and so may overflow where those sums fit.
-    fn tally_without_costs(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Option<Tally>> {
-        let skipped = [self.skipped, &[plan::COSTS.into()]].concat();
-        let portion = self.budget.portion(work(chooser::LONGEST_PROBE), u64::MAX);
-        let planned = plan::uncut(puzzle, question, &skipped, &portion);
-        let solver = Solver { engine: self.engine.map(|_| GRAPH), budget: &portion, ..self };
-        let tally = planned.and_then(|planned| solver.run(&planned, used));
-        self.budget.spend(0).map(|()| tally.ok())
+    /// A short try with the spec's own sums in the state, which may fit 64 bits where their multiples did not.
+    fn tally_as_written(self, puzzle: &Puzzle, question: &Question, used: &mut Used) -> Fallible<Option<Tally>> {
+        let skipped = &[self.skipped, &plan::MULTIPLYING.map(String::from)].concat();
+        let budget = &self.budget.portion(work(chooser::LONGEST_PROBE), u64::MAX);
+        let solver = Solver { engine: self.engine.map(|_| GRAPH), skipped, budget };
+        match solver.plan(puzzle, question).and_then(|planned| solver.tally_finite(&planned, puzzle, question, used)) {
+            Err(error) if error.code == Code::InfinitePaths => Err(error),
+            outcome => self.budget.spend(0).map(|()| outcome.ok()),
+        }
     }
 
     /// Counts all paths, best or not. A loop on them is an error, even one that adds up.
@@ -234,6 +235,10 @@ impl<'a> Solver<'a> {
         }
         rescaled(tally, planned, self.budget)
     }
+}
+
+fn multiplies_anew(plan: &Plan) -> bool {
+    plan.reasons.iter().any(|reason| plan::MULTIPLYING.contains(&reason.pass))
 }
 
 /// Whether some register has so many values that it may well grow with each round of a loop.

@@ -168,7 +168,8 @@ impl Wavefront {
         if part.is_empty() || apart(0) || apart(1) {
             return Some(false);
         }
-        corners.iter().all(|corner| part.contains(&corner[..self.axes])).then_some(true)
+        // With one axis, a tile still reaches out along the second coordinate.
+        corners.iter().all(|at| (0..2).all(|axis| (low[axis]..=high[axis]).contains(&at[axis]))).then_some(true)
     }
 
     /// A range of times that includes those of all cells of `part`.

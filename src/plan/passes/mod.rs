@@ -76,6 +76,9 @@ rewrites! {
 /// These keep the answer but not each path with its own weight.
 pub(super) const UNFAITHFUL: [&str; 6] = [BOXES, FRACTIONS, SHORTCUTS, TOTALS, BACKWARDS, DOMINANCE];
 
+/// These take multiples of the spec's terms, by a sign, a factor or a weight, and so may overflow where it does not.
+pub(crate) const MULTIPLYING: [&str; 2] = [COSTS, TOTALS];
+
 /// These may change a register that moves only add to.
 pub(super) const AGAINST_SUMS: [&str; 4] = [STEP_TRACKS, CELL_TRACKS, READINGS, AUTOMATON];
 

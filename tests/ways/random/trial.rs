@@ -175,6 +175,11 @@ impl Trial {
             setups.push(Setup { portable: true, threads: 2, form: Form::Reading, ..forced });
         }
 
+        if engine == "sweep" && !first.code().is_some_and(is_refusal) {
+            // On a small puzzle the sweep would never choose these for itself.
+            setups.extend(["cells", "states"].map(Setup::on_kernel));
+        }
+
         if let Oracle::Enumeration = self.oracle {
             // Without a rewrite the states may be endless, so these runs get little memory.
             let confined = forced.within(1);

@@ -75,6 +75,12 @@ families! {
         specs: 9,
         floors: &[("sweep", 100), ("cells", 100)],
     }
+    many_starts {
+        oracle: GRAPH,
+        runs: KERNELS,
+        specs: 60,
+        floors: &[("sweep", 80), ("cells", 50), ("states", 30)],
+    }
     any_axes {
         oracle: GRAPH,
         runs: KERNELS,
@@ -210,4 +216,16 @@ fn board_input(s: &mut Sketch, rows: i64, columns: i64, drawn_width: i64) -> Str
         input.extend((place < 5).then(|| format!("{place} ")));
     }
     input
+}
+
+/// Starts and ends that cover whole tiles, on grids that are narrower than one.
+fn many_starts(mut s: Sketch) -> Draft {
+    let sides = s.pick(&[&[1][..], &[2], &[5], &[16], &[17], &[70], &[300], &[1, 9], &[9, 1], &[2, 2], &[40, 3]]);
+    s.grid(sides, 0);
+    s.rising_offsets(0);
+    s.say_offsets("moves @{||{clauses}}");
+    s.say("start {anywhere|anywhere|{box}|where {usual}}{|| weight 3}\nend {anywhere|anywhere|{box}|where {usual}}");
+    s.maybe(40, "{finite_rule}|{place}");
+    s.maybe(30, "print count by {finite}|print total({axis})|print count, exists");
+    s.finish(50)
 }
