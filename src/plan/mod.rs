@@ -122,6 +122,17 @@ pub(crate) fn uncut(puzzle: &Puzzle, question: &Question, skipped: &[String], bu
     rewritten(puzzle, question, skipped, false, budget).map(Draft::into_planned)
 }
 
+/// The plan of a single walker from any first cell to any last, which [`Plan::on_route`] can narrow to each walker's own.
+pub(crate) fn of_any_walker(
+    puzzle: &Puzzle,
+    question: &Question,
+    skipped: &[String],
+    budget: &Budget,
+) -> Fallible<Planned> {
+    // Its starts must stay the first cells.
+    uncut(&puzzle.alone(), question, &[skipped, &[passes::BACKWARDS.into()]].concat(), budget)
+}
+
 /// One plan whose paths, weights and order of moves are the puzzle's own, for following paths one by one.
 ///
 /// An objective with fractions may be scaled.

@@ -114,7 +114,7 @@ impl<'a> Family<'a> {
     }
 
     fn plan_of_any_walker(&self, question: &Question) -> Fallible<Planned> {
-        plan::uncut(&self.puzzle.alone(), question, self.solver.skipped, self.solver.budget)
+        plan::of_any_walker(self.puzzle, question, self.solver.skipped, self.solver.budget)
     }
 
     fn tally_by(&self, method: Method, used: &mut Used) -> Fallible<Tally> {

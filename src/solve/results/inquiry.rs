@@ -12,7 +12,7 @@ use super::objective_cases::Winner;
 use super::passages::Passages;
 use super::{distinct, through};
 use crate::bind::puzzle::Puzzle;
-use crate::check::rules::{FactKind, Rule};
+use crate::check::rules::{Fact, FactKind, Rule};
 use crate::diagnostic::{Code, Diagnostic, Fallible};
 use crate::engine::Tally;
 use crate::engine::common::state_graph::{Loops, PathGraph};
@@ -256,6 +256,18 @@ impl<'a> Inquiry<'a> {
 
 impl Plans {
     fn new(inquiry: &Inquiry<'_>) -> Fallible<Self> {
+        let plans = Self::planned(inquiry, false)?;
+        let reads_steps = |observed: &usize| inquiry.puzzle.rules.observed[*observed].reads.contains(Reads::STEPS);
+        if plans.counting.has_finitely_many_states() || !plans.observed.iter().any(reads_steps) {
+            return Ok(plans);
+        }
+        // A rule may need few values of `steps`, and have all of them only because they are observed.
+        let apart = Self::planned(inquiry, true)?;
+        Ok(if apart.counting.has_finitely_many_states() { apart } else { plans })
+    }
+
+    /// With `steps_apart`, what is observed counts the moves for itself, and no rewrite merges that with `steps`.
+    fn planned(inquiry: &Inquiry<'_>, steps_apart: bool) -> Fallible<Self> {
         let (key, budget) = (inquiry.key.as_ref(), inquiry.solver.budget);
         let mut puzzle = Puzzle { modulus: None, ..without_needless_history(&inquiry.puzzle, key, budget)? };
         let observer = |outcome: &Outcome| match outcome {
@@ -263,12 +275,13 @@ impl Plans {
             _ => None,
         };
         let observed: Vec<_> = inquiry.need.outcomes.iter().filter_map(observer).collect();
-        let sums = observed.iter().map(|observed| with_facts_of_its_own(*observed, &mut puzzle)).collect();
+        let sums = observed.iter().map(|observed| with_facts_of_its_own(*observed, steps_apart, &mut puzzle)).collect();
 
         // A count comes last, so that the plan asks for sums even if nothing is observed.
         let mut question = Question { key: key.cloned(), sums, count_place: Some(observed.len()), ..Question::count() };
         question.sums.push(Expr::integer(1));
-        let observing = plan::faithful(&puzzle, &question, budget)?;
+        let faithful = if steps_apart { plan::faithful_with_sums } else { plan::faithful };
+        let observing = faithful(&puzzle, &question, budget)?;
         let counting = Plan { modulus: inquiry.puzzle.modulus, ..observing.observing(vec![Expr::integer(1)]) };
         Ok(Self { observing, observed, counting })
     }
@@ -281,9 +294,13 @@ impl Plans {
 }
 
 /// An observed value, reading copies of the path facts. The planner can then still shrink what the rules read of them.
-fn with_facts_of_its_own(observed: usize, puzzle: &mut Puzzle) -> Expr {
+fn with_facts_of_its_own(observed: usize, steps_apart: bool, puzzle: &mut Puzzle) -> Expr {
     let (facts, mut copies) = (&mut puzzle.rules.facts, BTreeMap::new());
-    puzzle.rules.observed[observed].replace(Reads::REGISTERS, &mut |leaf| match leaf.op {
+    puzzle.rules.observed[observed].replace(Reads::PATH, &mut |leaf| match leaf.op {
+        Op::Steps if steps_apart => {
+            facts.push(Fact { name: "steps".into(), kind: FactKind::MoveSum(Expr::integer(1)), span: leaf.span });
+            Some(Expr::leaf(Op::Fact(facts.len() - 1)))
+        }
         Op::Fact(fact) if !matches!(facts[fact].kind, FactKind::Track { .. }) => {
             let copy = *copies.entry(fact).or_insert_with(|| {
                 facts.push(facts[fact].clone());

@@ -21,6 +21,11 @@ families! {
         runs: Runs::Only(&[Setup::CHOSEN]),
         floors: &[("`meetings`", 80)],
     }
+    rewritten {
+        runs: Runs::Only(&[Setup::CHOSEN]),
+        specs: 100,
+        floors: &[("`meetings`", 70), ("totals", 3), ("guards", 3)],
+    }
     any_rules {
         runs: FEW_RUNS,
         specs: 40,
@@ -71,6 +76,23 @@ fn crossing(mut s: Sketch) -> Draft {
     );
     s.say("no meetings\n{||block {cell}|require turns <= {1..2}|length ..3|must visit {cell}}");
     s.finish(30)
+}
+
+/// What a rewrite of one walker's plan must keep for the family.
+fn rewritten(mut s: Sketch) -> Draft {
+    any_moves(&mut s);
+    routes(&mut s);
+    s.say("no meetings");
+    s.say(
+        "track purse = {0|b} then purse + {change}\n{{maximize|minimize} {path_min|path_max}(purse)\nprint best{|, count}\
+         |print total(path_{min|max}(purse))|print count by path_min(purse)}\
+         |track haul = {1|a} then {haul * {toll}|2 * haul + b[next]}\n{print total(haul)|require haul % 3 != 1}\
+         |print total({{sum} * {sum}|{fact} <= {0..4}})|{minimize|maximize} {path_max(a)|min({sum}, {sum})|abs({sum})}\
+         |track hit = {false|{rare}} then hit or {m[next] == '#'|next == {cell}}\nrequire {not hit|hit}\
+         |track earlier = {0|-1} then a\nkeep a >= earlier|require visited({cells}) == {0..2}|forbid {m[next] == '#'|a == 0}\
+         |track shift = {0|{axis}} then shift + {part}\n{keep|require} shift {<=|>=|==} {0..3}|length {{1..4}|..{2..4}}",
+    );
+    s.finish(20)
 }
 
 fn any_rules(mut s: Sketch) -> Draft {
