@@ -39,7 +39,7 @@ pub(super) fn modulo(draft: &mut Draft<'_>) -> bool {
     changed
 }
 
-/// Whether a multiple of the remainder may overflow, where that of a small negative value would not.
+/// Whether arithmetic on the remainder may overflow, where that on a small negative value would not.
 fn may_overflow_anew(plan: &Plan, register: usize, period: i64) -> bool {
     let own = Op::Register(register);
     let overflows = |expr: &Expr, mut ranges: Ranges| {
@@ -47,7 +47,10 @@ fn may_overflow_anew(plan: &Plan, register: usize, period: i64) -> bool {
         let mut found = false;
         expr.walk(|part| {
             let reads = part.uses(&own);
-            found |= reads && part.operators().contains(&Arithmetic::Multiply) && !ranges.of(part).is_bounded();
+            // A sum with a term that nothing bounds is as likely to overflow either way.
+            let is_bounded = |value: &Expr| ranges.of(value).is_bounded();
+            let grows = |operator: &Arithmetic| *operator == Arithmetic::Multiply || part.args.iter().all(is_bounded);
+            found |= reads && part.operators().iter().any(grows) && !is_bounded(part);
             reads && !found
         });
         found

@@ -51,8 +51,8 @@ pub enum Oracle {
 /// The ways in which each spec of a family is answered.
 #[derive(Clone, Copy)]
 pub enum Runs {
-    /// In every form, and on every engine: on threads, without vectors, on the tabulated kernels and, if the oracle is enumeration, without each
-    /// rewrite that applied.
+    /// In every form, and on every engine: on threads, without vectors, on the tabulated kernels and, if the oracle is
+    /// enumeration, without each rewrite that applied.
     All,
     /// Once in each of these ways, which affords many more specs. Unless a setup asks for several threads, the seed
     /// gives its threads and vectors.
