@@ -26,7 +26,7 @@ const SLOW: [(&str, &str); 8] = [
     ("flood", "grid 3000 by 3000\nmoves orthogonal\nminimize path_sum((row * col) % 9 + 1)"),
     ("contract", "grid 300000 by 300000\nmoves right, down"),
     ("printing", "grid 1 by 1\nmoves right\nprint 7^11000000"),
-    ("reading the input", BUSY_INPUT),
+    ("working out the constants", BUSY_INPUT),
 ];
 
 /// How often a run may look at its host, once the slow part has begun, before it is stopped.
@@ -44,7 +44,7 @@ struct Recorder {
 impl Host for Recorder {
     fn now(&self) -> Option<Duration> {
         let is_slow = |stage: &String| match ENGINES.contains(&self.slow_part) {
-            true => !["reading the input", "planning"].contains(&stage.as_str()),
+            true => !["working out the constants", "planning"].contains(&stage.as_str()),
             false => stage == self.slow_part,
         };
         let has_begun = self.heard.lock().unwrap().iter().any(is_slow);
